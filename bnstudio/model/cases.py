@@ -1,0 +1,149 @@
+"""Observations of several variables, one case after another."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bnstudio.errors import Error, InvalidQuery
+from bnstudio.model.frozen import frozen
+from bnstudio.model.node import Array
+from bnstudio.phrases import counted, quoted, suggestion
+
+Codes = NDArray[np.signedinteger[Any]]
+
+MISSING = -1
+
+
+class InvalidCases(Error):
+    """Cases do not fit the network, or cannot serve for what is asked of them."""
+
+
+def code_type(states: int) -> np.dtype[np.signedinteger[Any]]:
+    """The smallest type that numbers so many states. Widen it before any arithmetic."""
+    return np.min_scalar_type(-max(states, 1))
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Cases:
+    """Immutable cases. The order of `states` gives the order of the variables.
+
+    >>> cases = Cases({"Rain": ["no", "yes"], "Wet": ["no", "yes"]}, [[0, 1, 1], [0, 1, -1]])
+    >>> cases
+    <Cases: 3 cases of 2 variables>
+    >>> cases.evidence(2)
+    {'Rain': 'yes'}
+    """
+
+    states: Mapping[str, tuple[str, ...]]
+    codes: Codes
+    """State numbers, with a row for each variable and a column for each case; -1 is missing."""
+    weights: Array | None
+    """How many times each case counts. None means once."""
+    row_numbers: NDArray[np.int64]
+    """Where each case stands in its file, counting from 1."""
+
+    def __init__(
+        self,
+        states: Mapping[str, Iterable[str]],
+        codes: ArrayLike,
+        weights: ArrayLike | None = None,
+        row_numbers: ArrayLike | None = None,
+    ) -> None:
+        listed = {variable: tuple(own) for variable, own in states.items()}
+        given = np.asarray(codes)
+        _check_codes(listed, given)
+        count = given.shape[1]
+        widest = max(map(len, listed.values()), default=1)
+        rows = np.arange(1, count + 1) if row_numbers is None else row_numbers
+        vars(self).update(
+            states=frozen(listed),
+            codes=_read_only(given, code_type(widest)),
+            weights=None if weights is None else _read_only(weights, np.float64),
+            row_numbers=_read_only(rows, np.int64),
+        )
+        if self.row_numbers.shape != (count,):
+            raise InvalidCases("Each case needs one row number.")
+        if (own := self.weights) is not None and not (
+            own.shape == (count,) and np.isfinite(own).all() and (own >= 0).all()
+        ):
+            raise InvalidCases("Each case needs one count, which is a number of 0 or more.")
+
+    @cached_property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(self.states)
+
+    @cached_property
+    def numbers(self) -> Mapping[str, int]:
+        """Each variable's row in `codes`."""
+        return {name: number for number, name in enumerate(self.states)}
+
+    @cached_property
+    def total(self) -> float:
+        """The number of cases, each taken as often as it counts."""
+        return float(len(self) if self.weights is None else self.weights.sum())
+
+    @cached_property
+    def complete(self) -> bool:
+        return bool(self.codes.min(initial=0) > MISSING)
+
+    def column(self, variable: str) -> Codes:
+        """The variable's state number in each case."""
+        if variable not in self.numbers:
+            raise InvalidQuery(
+                f"The cases have no column for {quoted(variable)}."
+                + suggestion(variable, self.variables)
+            )
+        codes: Codes = self.codes[self.numbers[variable]]
+        return codes
+
+    def evidence(self, case: int) -> dict[str, str]:
+        """What case number `case`, from 0, has observed."""
+        pairs = zip(self.states.items(), self.codes[:, case].tolist())
+        return {variable: states[code] for (variable, states), code in pairs if code != MISSING}
+
+    def take(self, which: slice | Sequence[int] | NDArray[Any]) -> "Cases":
+        """The cases that a slice, a list of numbers or a mask picks."""
+        weights = None if self.weights is None else self.weights[which]
+        return Cases(self.states, self.codes[:, which], weights, self.row_numbers[which])
+
+    def only(self, variables: Iterable[str]) -> "Cases":
+        """The same cases, of these variables in this order."""
+        columns = {variable: self.column(variable) for variable in variables}
+        codes = np.array(list(columns.values())).reshape(len(columns), len(self))
+        states = {variable: self.states[variable] for variable in columns}
+        return Cases(states, codes, self.weights, self.row_numbers)
+
+    def __len__(self) -> int:
+        return int(self.codes.shape[1])
+
+    def __eq__(self, other: object) -> bool:
+        """Row numbers do not count."""
+        if not isinstance(other, Cases):
+            return NotImplemented
+        mine, theirs = (np.ones(len(c)) if c.weights is None else c.weights for c in (self, other))
+        return (
+            list(self.states.items()) == list(other.states.items())
+            and np.array_equal(self.codes, other.codes)
+            and np.array_equal(mine, theirs)
+        )
+
+    def __repr__(self) -> str:
+        return f"<Cases: {counted(len(self), 'case')} of {counted(len(self.states), 'variable')}>"
+
+
+def _check_codes(states: Mapping[str, tuple[str, ...]], codes: NDArray[Any]) -> None:
+    if codes.ndim != 2 or len(codes) != len(states) or (codes.size and codes.dtype.kind not in "iu"):
+        raise InvalidCases("The codes must be whole numbers, in one row for each variable.")
+    for (variable, own), row in zip(states.items(), codes):
+        if row.size and not MISSING <= int(row.min()) <= int(row.max()) < len(own):
+            raise InvalidCases(f"The codes of {quoted(variable)} must be -1 to {len(own) - 1}.")
+
+
+def _read_only(values: ArrayLike, kind: Any) -> NDArray[Any]:
+    copy = np.array(values, dtype=kind, order="C")
+    copy.setflags(write=False)
+    return copy
