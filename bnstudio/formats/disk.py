@@ -17,7 +17,7 @@ MOST_EXPANSION, _ALWAYS_UNPACKED = 200, 30 * 10**6
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
+def read_bytes(path: Path) -> bytes:
     limit = LARGEST_FILE
     try:
         with path.open("rb") as file:
@@ -37,6 +37,11 @@ def read_text(path: Path, encoding: str | None = None) -> str:
             f"{path}: expands past the limit of {MOST_EXPANSION} times its size. If you trust it, "
             "unpack it first."
         )
+    return data
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    data = read_bytes(path)
     if encoding:
         try:
             return data.decode(encoding).removeprefix("\ufeff")
