@@ -7,16 +7,25 @@ from bnstudio.model.network import Network as Network
 from bnstudio.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from bnstudio.api import *  # noqa: F403
+    from bnstudio.api.analysis import *  # noqa: F403
+    from bnstudio.api.cases import *  # noqa: F403
+    from bnstudio.api.core import *  # noqa: F403
+    from bnstudio.api.learning import *  # noqa: F403
+    from bnstudio.api.modelling import *  # noqa: F403
+    from bnstudio.api.reshaping import *  # noqa: F403
 else:
     # The other names load on first use, so the window and each command load only their own.
 
     def __getattr__(name):
-        api = import_module("bnstudio.api")
-        globals().update({key: getattr(api, key) for key in (*api.__all__, "__all__")})
-        if name not in globals():
+        offered = []
+        for subject in import_module("bnstudio.api").SUBJECTS:
+            module = import_module(f"bnstudio.api.{subject}")
+            if name in module.__all__:
+                return globals().setdefault(name, getattr(module, name))
+            offered += module.__all__
+        if name != "__all__":
             raise AttributeError(f"module 'bnstudio' has no attribute {name!r}")
-        return globals()[name]
+        return sorted(offered)
 
     def __dir__():
         return __getattr__("__all__")

@@ -15,12 +15,25 @@ from bnstudio.version import __version__
 
 COMMANDS = {
     "query": "print posterior probabilities",
-    "cost": "print what an elimination order costs, step by step",
+    "mpe": "print the most probable explanation of the evidence",
+    "why": "print each finding's effect on a target, or the strength of each arrow",
+    "inform": "rank variables by what they would tell about a target",
+    "sensitivity": "print how a probability depends on each parameter",
+    "scenarios": "compare a file's scenarios side by side",
     "explain": "print a worked solution to a query",
-    "independent": "say whether two variables are d-separated, and why",
+    "cost": "print what an elimination order costs, step by step",
+    "independent": "say whether two variables are independent, in the graph or in cases",
     "handout": "write a file's questions as a handout, or as its answer key",
     "check": "list the table rows that do not sum to 1",
     "convert": "write a network in another format, or as a figure",
+    "edit": "reverse arrows or absorb nodes, keeping the joint distribution",
+    "report": "write a printable report of the whole model",
+    "tables": "write the tables as a workbook, or read one back",
+    "sample": "simulate cases",
+    "learn": "fill in the tables from cases",
+    "discover": "learn a structure from cases",
+    "check-structure": "test the independences that the arrows imply against cases",
+    "predict": "score a network's predictions on cases",
 }
 """Each is a module of this package, loaded only when it is run."""
 
@@ -50,7 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run_command(name: str, arguments: list[str]) -> int:
-    command = import_module(f"{__package__}.{name}")
+    command = import_module(f"{__package__}.{name.replace('-', '_')}")
     parser = argparse.ArgumentParser(f"bnstudio {name}", description=command.__doc__)
     command.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -59,7 +72,7 @@ def _run_command(name: str, arguments: list[str]) -> int:
 
 
 def _open_editor(arguments: list[str]) -> int:
-    summaries = "\n".join(f"  {name:13}{summary}" for name, summary in COMMANDS.items())
+    summaries = "\n".join(f"  {name:17}{summary}" for name, summary in COMMANDS.items())
     parser = argparse.ArgumentParser(
         "bnstudio",
         usage="bnstudio [FILE ...]\n       bnstudio COMMAND ...",

@@ -4,23 +4,26 @@ import argparse
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.registry import read_file
 from bnstudio.inference.notation import (
     is_notation,
+    parse_condition,
     parse_finding,
+    parse_likelihood,
     parse_order,
     parse_query,
     variable_named,
-    with_findings,
+    with_conditions,
 )
 from bnstudio.inference.orders import HEURISTICS
 from bnstudio.inference.query import Query
+from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
+from bnstudio.phrases import names, quoted, suggestion
 
 
 def add_query_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,12 +31,21 @@ def add_query_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "targets", nargs="*", metavar="TARGET", help='variables, or one query: "P(B | J=true)"'
     )
-    parser.add_argument(
-        "-e", "--evidence", action="append", default=[], metavar="VAR=STATE", help="a finding"
+    add_evidence_arguments(parser)
+
+
+def add_evidence_arguments(parser: argparse.ArgumentParser) -> None:
+    def repeated(*flags: str, metavar: str, help: str) -> None:
+        parser.add_argument(*flags, action="append", default=[], metavar=metavar, help=help)
+
+    repeated("-e", "--evidence", metavar="VAR=STATE", help="a finding; VAR!=STATE rules one out")
+    repeated("--likelihood", metavar="VAR=W1,W2,...", help="a weight for each state")
+    repeated("--do", metavar="VAR=STATE", help="an intervention")
+    saved = parser.add_mutually_exclusive_group()
+    saved.add_argument(
+        "--saved-evidence", action="store_true", help="also use the evidence saved in the file"
     )
-    parser.add_argument(
-        "--saved-evidence", action="store_true", help="also use the findings saved in the file"
-    )
+    saved.add_argument("--scenario", metavar="NAME", help="also use a scenario saved in the file")
 
 
 def add_order_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,10 +73,33 @@ def query_of(project: Project, options: argparse.Namespace) -> tuple[Query, bool
         query = parse_query(network, words[0])
     else:
         query = Query(tuple(dict.fromkeys(variable_named(network, word) for word in words)))
-    query = with_findings(query, [parse_finding(network, text) for text in options.evidence])
-    if options.saved_evidence:
-        query = replace(query, evidence={**project.evidence, **query.evidence})
-    return query, notation
+    return _with_options(project, query, options), notation
+
+
+def conditions_of(project: Project, options: argparse.Namespace) -> Conditions:
+    return _with_options(project, Query(), options).conditions
+
+
+def scenario_named(project: Project, name: str) -> Conditions:
+    if name not in (saved := project.scenarios):
+        there = f"it has {names(saved, 10)}" if saved else "it has none"
+        raise InvalidQuery(
+            f"The file has no scenario {quoted(name)}; {there}.{suggestion(name, saved)}"
+        )
+    return saved[name]
+
+
+def _with_options(project: Project, query: Query, options: argparse.Namespace) -> Query:
+    network = project.network
+    query = with_conditions(
+        query,
+        *(parse_condition(network, text) for text in options.evidence),
+        *(parse_likelihood(network, text) for text in options.likelihood),
+        *(Conditions(interventions=dict([parse_finding(network, text)])) for text in options.do),
+    )
+    if options.scenario is not None:
+        return query.under(scenario_named(project, options.scenario) | query.conditions)
+    return query.under(project.conditions | query.conditions) if options.saved_evidence else query
 
 
 def order_of(network: Network, options: argparse.Namespace) -> Sequence[str] | None:

@@ -1,10 +1,9 @@
 """Write a network in the format that OUT's extension names."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
-from bnstudio.cli.common import notify, print_json, query_of
+from bnstudio.cli.common import add_evidence_arguments, conditions_of, notify, print_json
 from bnstudio.drawing.export import export
 from bnstudio.errors import FileError
 from bnstudio.formats.arrangement import spread_for_cards
@@ -21,20 +20,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("out", metavar="OUT")
     parser.add_argument("--library", type=str.lower, choices=LIBRARIES, help="for a .py script")
     parser.add_argument("--bars", action="store_true", help="draw the posteriors in a figure")
-    parser.add_argument(
-        "-e", "--evidence", action="append", default=[], metavar="VAR=STATE", help="for the bars"
-    )
-    parser.add_argument(
-        "--saved-evidence", action="store_true", help="also use the file's findings for the bars"
-    )
+    add_evidence_arguments(parser)
     parser.add_argument(
         "--dpi", type=int, metavar="N", help="dots per inch of a .png; 300 by default"
     )
-    parser.set_defaults(targets=[])
 
 
 def run(options: argparse.Namespace) -> int:
-    with_bars = options.bars or options.evidence or options.saved_evidence
+    with_bars = options.bars or options.evidence or options.likelihood or options.do
+    with_bars = with_bars or options.saved_evidence or options.scenario
     name = options.out.lower().removesuffix(".gz")
     if with_bars and not name.endswith(_FIGURES):
         raise FileError(f"{options.out}: bars and their findings are for figures only.")
@@ -48,8 +42,8 @@ def run(options: argparse.Namespace) -> int:
         project = spread_for_cards(project)
     beliefs = None
     if with_bars:
-        project = replace(project, evidence=query_of(project, options)[0].evidence)
-        *_, (beliefs, _) = refining_beliefs(project.network, None, project.evidence, Settings())
+        project = project.under(conditions_of(project, options))
+        *_, (beliefs, _) = refining_beliefs(project.network, None, project.conditions, Settings())
         notify(beliefs.report.notices)
     library = options.library or LIBRARIES[0]
     notices = export(project, Path(options.out), beliefs, library, options.dpi)

@@ -56,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
     try:
         _answer(network, query, settings, options, as_joint=notation)
     except ImpossibleEvidence:
-        raise narrowed(network, query.evidence) from None
+        raise narrowed(network, query.conditions) from None
     except UnfinishedRow as error:
         raise UnfinishedRow(f"{options.file}: {error}") from None
     except TooCostly as error:
@@ -80,7 +80,7 @@ def _answer(
     *,
     as_joint: bool,
 ) -> None:
-    for refinement in refining_beliefs(network, query.targets or None, query.evidence, settings):
+    for refinement in refining_beliefs(network, query.targets or None, query.conditions, settings):
         beliefs, progress = refinement
         show_progress(progress)
     notices, content = beliefs.report.notices, _content(beliefs) if options.json else {}
@@ -95,12 +95,12 @@ def _answer(
         if event.log_value is not None:
             content["log_probability"] = event.log_value
             shown = probability_from_log(event.log_value, 6)
-        line = f"{query} {'= ' if beliefs.exact else ''}{shown}"
+        line = f"{query.text(network)} {'= ' if beliefs.exact else ''}{shown}"
         as_text = partial("\n".join, (line, beliefs.report.summary()))
         as_csv = partial(probability_csv, str(query), event.value, event.error, exact=beliefs.exact)
         notices = notices if beliefs.exact else event.report.notices
     elif as_joint and len(query.targets) > 1:
-        joint = joint_answer(network, query.targets, query.evidence, settings)
+        joint = joint_answer(network, query.targets, query.conditions, settings)
         if options.json:
             content["joint"] = _joint_rows(joint, query)
         as_text, as_csv = partial(joint.text, query.event), partial(joint_csv, joint, query.event)

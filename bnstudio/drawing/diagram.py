@@ -63,7 +63,7 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
             painter.setFont(title_font())
             painter.drawText(rects[name], Qt.AlignmentFlag.AlignCenter, "\n".join(titles[name]))
             return
-        look.table = "not filled in" if node.table is None else "filled"
+        look.table = "not filled in" if not node.filled_in else "filled"
         estimate = not beliefs.exact and seen is None
         bars = Bars(shape_of(node), *beliefs.lists(name), estimate) if name in beliefs else None
         paint_card(painter, shape_of(node), look, bars, LIGHT, zoom=1)

@@ -178,7 +178,7 @@ class Setting:
                 Step(last_titles[1], lambda: self._division_blocks(joint, total), self.focus),
             ]
             answer = self._answer(joint, total)
-        uniform = not_filled_in_notices(v for v in self.relevant if network.node(v).table is None)
+        uniform = not_filled_in_notices(v for v in self.relevant if not network.node(v).filled_in)
         difficulty, every = classify(network, query), [first, *steps, *last]
         return Solution(
             query, method, difficulty, self.pruned, every, answer, uniform + notices, facts

@@ -7,11 +7,11 @@ import numpy as np
 
 from bnstudio.formats.assembly import Assembly, Draft, Family
 from bnstudio.formats.intervals import at_values, between
-from bnstudio.formats.noisy_max import noisy_max_table
 from bnstudio.formats.properties import take_network_property, take_node_property
 from bnstudio.formats.reading import PYAGRUM_DOUBT, Malformed, Reading
 from bnstudio.formats.xml_tree import Element, parse
 from bnstudio.model.node import Array
+from bnstudio.model.noisy_max import NoisyMax
 from bnstudio.model.project import Note, Point
 from bnstudio.phrases import quoted
 
@@ -137,7 +137,7 @@ def _noisy_max(assembly: Assembly, node: Element, parameters: Array, family: Fam
         causes.append(rows[start + row_of_state])
         start += size
     assembly.note("Noisy-MAX nodes were expanded to full tables: {}.", name)
-    return noisy_max_table(causes, rows[-1]).reshape(-1, family.width)
+    return NoisyMax(causes, rows[-1]).table.reshape(-1, family.width).copy()
 
 
 def _cases(assembly: Assembly, cases: Element) -> None:

@@ -11,15 +11,25 @@ from msgspec import Meta
 
 from bnstudio.errors import InvalidNetwork, InvalidQuery
 from bnstudio.formats.reading import Malformed, Reading
+from bnstudio.model.conditions import Conditions, as_conditions
 from bnstudio.model.exercise import Exercise, Kind
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.model.project import Diagram, Note, Point, Project
-from bnstudio.phrases import counted, quoted, suggestion
+from bnstudio.model.noisy_max import NoisyMax
+from bnstudio.model.project import Diagram, Group, Note, Point, Project
+from bnstudio.phrases import counted, names, quoted, suggestion
 
 VERSION = 1
 
 Name = Annotated[str, Meta(min_length=1)]
+
+
+class NoisyMaxEntry(msgspec.Struct, forbid_unknown_fields=True):
+    """In place of a table. Each parent has a row per state, for its effect when it acts alone."""
+
+    causes: dict[str, list[list[float]]]
+    leak: list[float]
+    strongest_first: list[Name] | None = None
 
 
 class NodeEntry(msgspec.Struct, forbid_unknown_fields=True):
@@ -35,6 +45,29 @@ class NodeEntry(msgspec.Struct, forbid_unknown_fields=True):
     description: str = ""
     state_labels: dict[str, str] = {}
     intervals: dict[str, tuple[float | None, float | None]] = {}
+    noisy_max: NoisyMaxEntry | None = None
+    deterministic: bool = False
+    source: str = ""
+    table_description: str = ""
+    table_source: str = ""
+    compact: bool = False
+
+
+class GroupEntry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A titled box around some nodes."""
+
+    title: str
+    nodes: Annotated[list[Name], Meta(min_length=1)]
+    colour: str | None = None
+
+
+class ScenarioEntry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A named set of evidence."""
+
+    name: Name
+    evidence: dict[str, str] = {}
+    likelihoods: dict[str, list[float]] = {}
+    interventions: dict[str, str] = {}
 
 
 class NoteEntry(msgspec.Struct, forbid_unknown_fields=True):
@@ -64,8 +97,13 @@ class NetworkFile(msgspec.Struct, forbid_unknown_fields=True):
     nodes: list[NodeEntry]
     name: str = ""
     description: str = ""
+    source: str = ""
     evidence: dict[str, str] = {}
+    likelihoods: dict[str, list[float]] = {}
+    interventions: dict[str, str] = {}
+    scenarios: list[ScenarioEntry] = []
     notes: list[NoteEntry] = []
+    groups: list[GroupEntry] = []
     exercises: list[ExerciseEntry] = []
 
 
@@ -87,35 +125,67 @@ def read(text: str) -> Reading:
         content = msgspec.convert(tree, NetworkFile)
     except msgspec.ValidationError as error:
         raise Malformed(_in_plain_words(str(error), tree)) from None
-    network = Network(map(_node, content.nodes), content.name, content.description)
+    network = Network(map(_node, content.nodes), content.name, content.description, content.source)
     diagram = Diagram(
         {node.name: node.position for node in content.nodes if node.position},
         {node.name: node.colour for node in content.nodes if node.colour is not None},
         tuple(Note(note.text, note.position) for note in content.notes),
+        tuple(_group(entry, network) for entry in content.groups),
+        frozenset(node.name for node in content.nodes if node.compact),
     )
     exercises = tuple(Exercise(**msgspec.structs.asdict(entry)) for entry in content.exercises)
+    scenarios: dict[str, Conditions] = {}
+    for entry in content.scenarios:
+        if entry.name in scenarios:
+            raise Malformed(f"two scenarios are named {quoted(entry.name)}.")
+        scenarios[entry.name] = _conditions(entry, network, f"the scenario {quoted(entry.name)}")
+    project = Project(network, diagram, exercises=exercises, scenarios=scenarios)
+    return Reading(project.under(_conditions(content, network, '"evidence"')))
+
+
+def _conditions(entry: NetworkFile | ScenarioEntry, network: Network, place: str) -> Conditions:
     try:
-        return Reading(Project(network, diagram, content.evidence, exercises))
+        conditions = as_conditions(entry.evidence, entry.likelihoods, entry.interventions)
+        conditions.check(network)
     except InvalidQuery as error:
-        raise Malformed(f'in "evidence": {error}') from None
+        raise Malformed(f"in {place}: {error}") from None
+    return conditions
+
+
+def _group(entry: GroupEntry, network: Network) -> Group:
+    try:
+        members = tuple(network.node(name).name for name in dict.fromkeys(entry.nodes))
+    except InvalidQuery as error:
+        raise Malformed(f"in the group {quoted(entry.title)}: {error}") from None
+    return Group(entry.title, members, entry.colour)
 
 
 def write(project: Project) -> str:
     """One table row to a line, so that versions of a file compare well."""
     network = project.network
     lines = _lines(
-        format="bnstudio", version=VERSION, name=network.name, description=network.description
+        format="bnstudio",
+        version=VERSION,
+        name=network.name,
+        description=network.description,
+        source=network.source,
     )
     lines.append(_array("nodes", [_node_text(project, node) for node in network.nodes]))
-    lines += _lines(evidence=dict(project.evidence))
-    lists = {
+    lines += _lines(**_parts(project.conditions))
+    lists: dict[str, list[Any]] = {
+        "scenarios": [ScenarioEntry(name, **_parts(c)) for name, c in project.scenarios.items()],
         "notes": [NoteEntry(text, _short(position)) for text, position in project.diagram.notes],
+        "groups": [GroupEntry(g.title, list(g.nodes), g.colour) for g in project.diagram.groups],
         "exercises": [_exercise_entry(exercise) for exercise in project.exercises],
     }
     for key, entries in lists.items():
         if entries:
             lines.append(_array(key, [_json(entry) for entry in msgspec.to_builtins(entries)]))
     return "{\n  " + ",\n  ".join(lines) + "\n}\n"
+
+
+def _parts(conditions: Conditions) -> dict[str, Any]:
+    return {key: dict(part) for key, part in vars(conditions).items()}
 
 
 def _lines(**values: object) -> list[str]:
@@ -150,6 +220,7 @@ def _node_text(project: Project, node: Node) -> str:
         name=node.name,
         label=node.label,
         description=node.description,
+        source=node.source,
         states=node.states,
         state_labels=dict(node.state_labels),
         intervals={
@@ -159,7 +230,19 @@ def _node_text(project: Project, node: Node) -> str:
         parents=node.parents,
         position=position and _short(position),
         colour=project.diagram.colours.get(node.name),
+        compact=node.name in project.diagram.compact,
+        table_description=node.table_description,
+        table_source=node.table_source,
+        deterministic=node.deterministic,
     )
+    if noisy := node.noisy:
+        causes = [f"{_json(p)}: {_json(c.tolist())}" for p, c in zip(node.parents, noisy.causes)]
+        parts = [
+            *_lines(strongest_first=[node.states[number] for number in noisy.ranking]),
+            '"causes": {' + ",".join(f"\n          {cause}" for cause in causes) + "\n        }",
+            *_lines(leak=noisy.leak.tolist()),
+        ]
+        lines.append('"noisy_max": {\n        ' + ",\n        ".join(parts) + "\n      }")
     if node.table is not None:
         packed = msgspec.json.encode(project.network.rows(node.name).tolist()).decode()
         rows = packed[1:-1].replace(",", ", ").replace("], [", "],\n        [")
@@ -177,7 +260,7 @@ def _parse(text: str) -> object:
         fault = f"{error.msg.removesuffix(' at')} at column {error.colno}"
         raise Malformed(f"this is not valid JSON. {fault}.", error.lineno) from None
     except RecursionError:
-        raise Malformed("it is nested too deeply; a network needs five levels.") from None
+        raise Malformed("it is nested too deeply; a network needs seven levels.") from None
     except ValueError:
         raise Malformed("it holds a number with thousands of digits.") from None
 
@@ -203,7 +286,33 @@ def _node(entry: NodeEntry) -> Node:
         for state, (low, high) in entry.intervals.items()
     }
     words = entry.label, entry.description, entry.state_labels
-    return Node(entry.name, entry.states, entry.parents, entry.table, *words, intervals)
+    node = Node(
+        *(entry.name, entry.states, entry.parents, entry.table, *words, intervals),
+        noisy=_noisy_max(entry, entry.noisy_max) if entry.noisy_max else None,
+        deterministic=entry.deterministic,
+        source=entry.source,
+        table_description=entry.table_description,
+        table_source=entry.table_source,
+    )
+    if entry.deterministic and not node.deterministic:
+        message = f"{quoted(node.name)} is deterministic, so each of its rows needs one 1, and 0s."
+        raise InvalidNetwork(message)
+    return node
+
+
+def _noisy_max(node: NodeEntry, entry: NoisyMaxEntry) -> NoisyMax:
+    ranked = entry.strongest_first or node.states
+    try:
+        if entry.causes.keys() != set(node.parents):
+            raise InvalidNetwork(
+                f'"causes" must list its parents: {names(node.parents) or "none"}.'
+            )
+        if sorted(ranked) != sorted(node.states):
+            raise InvalidNetwork('"strongest_first" must list each of its states once.')
+        causes = [entry.causes[parent] for parent in node.parents]
+        return NoisyMax(causes, entry.leak, map(node.states.index, ranked))
+    except InvalidNetwork as error:
+        raise InvalidNetwork(f"In the noisy node {quoted(node.name)}: {error}") from None
 
 
 def _in_plain_words(message: str, tree: dict[str, Any]) -> str:

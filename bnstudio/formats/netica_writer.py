@@ -64,7 +64,7 @@ def _node(project: Project, node: Node) -> Iterator[str]:
     if levels:
         yield f"\tlevels = {_list(map(short_number, levels)).replace('inf', 'INFINITY')};"
     yield f"\tparents = {_list(node.parents)};"
-    if node.table is not None:
+    if node.filled_in:
         indent = "\t\t"
         yield f"\tprobs =\n{indent}{nested_table(project.network, node.name, ', ', indent)};"
     yield from _texts({"title": node.label, "comment": node.description}, "\t")

@@ -24,7 +24,7 @@ def to_networkx(network: Network) -> "networkx.DiGraph[str]":
         graph.nodes[node.name].update(
             states=node.states,
             parents=node.parents,
-            table=None if node.table is None else network.table(node.name),
+            table=network.table(node.name) if node.filled_in else None,
             label=node.title,
             description=node.description,
         )

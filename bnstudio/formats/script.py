@@ -38,7 +38,7 @@ def _bnstudio(project: Project) -> Iterator[str]:
     for node in network.nodes:
         yield f"        bnstudio.Node(\n            {node.name!r},"
         yield from _keywords(12, states=list(node.states), parents=list(node.parents))
-        if node.table is not None:
+        if node.filled_in:
             yield f"            table={_matrix(network.rows(node.name), 12)},"
         intervals = {state: _floats(ends) for state, ends in node.intervals.items()}
         yield from _keywords(12, label=node.label, description=node.description)

@@ -72,7 +72,7 @@ def single_states(network: Network, tool: str) -> tuple[str, ...]:
 def table_notices(network: Network, *, holds_gaps: bool = False) -> tuple[str, ...]:
     """`holds_gaps` says whether the format can mark a table as not filled in."""
     notices = []
-    if not holds_gaps and (gaps := [node.name for node in network.nodes if node.table is None]):
+    if not holds_gaps and (gaps := [node.name for node in network.nodes if not node.filled_in]):
         notices.append(f"Tables that are not filled in were written as uniform, for {names(gaps)}.")
     if unfinished := [node.name for node in network.nodes if node.unfinished_rows]:
         notices.append(

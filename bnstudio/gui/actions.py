@@ -1,9 +1,10 @@
 """Every command of the window as a row of data, and the menus and toolbar made from them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeVar
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar, QWidget
 
 from bnstudio.gui.focus import finish_typing
@@ -11,6 +12,8 @@ from bnstudio.gui.theme import Theme
 
 Key = QKeySequence.StandardKey
 SEPARATOR = ""
+
+Choice = TypeVar("Choice")
 
 
 class Command(NamedTuple):
@@ -53,6 +56,17 @@ class Actions(dict[str, QAction]):
                 holder.addSeparator()
             else:
                 holder.addAction(self[entry] if isinstance(entry, str) else entry)
+
+
+def fill_choices(
+    menu: QMenu, titles: Mapping[Choice, str], chosen: Choice, choose: Callable[[Choice], object]
+) -> None:
+    group = menu.findChild(QActionGroup) or QActionGroup(menu)
+    for choice, title in titles.items():
+        action = menu.addAction(title, partial(choose, choice))
+        action.setCheckable(True)
+        action.setChecked(choice == chosen)
+        group.addAction(action)
 
 
 def _sequences(key: Key | str) -> list[QKeySequence]:

@@ -166,7 +166,7 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             lambda: editing.clear_evidence(document),
             ["Ctrl+R"],
             "retract",
-            lambda: document.project.evidence,
+            lambda: document.project.conditions,
         ),
         "manual": Command("&Manual", lambda: show_manual(window), [Key.HelpContents, "F1"]),
         "about": Command("&About BN Studio", lambda: dialogs.about(window)),

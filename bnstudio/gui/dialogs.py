@@ -45,14 +45,24 @@ def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.W
 
 
 def fill_in(
-    parent: QWidget, title: str, fields: Mapping[str, QWidget], accept: Callable[[], None]
+    parent: QWidget,
+    title: str,
+    fields: Mapping[str, QWidget] | list[tuple[str, QWidget]],
+    accept: Callable[[], None],
 ) -> None:
-    """A form. If `accept` raises an `Error`, it stays open and shows why."""
+    """A form, in which a field with no name is full width.
+
+    If `accept` raises an `Error`, it stays open and shows why.
+    """
     dialog, form, complaint = QDialog(parent), QFormLayout(), label(role="problem", wrap=True)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(500)
-    for name, field in fields.items():
-        form.addRow(name, field)
+    for name, field in fields if isinstance(fields, list) else fields.items():
+        if name:
+            form.addRow(name, field)
+            field.setAccessibleName(field.accessibleName() or name.replace("&", ""))
+        else:
+            form.addRow(field)
     kinds = QDialogButtonBox.StandardButton
     buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
 

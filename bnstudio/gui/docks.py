@@ -14,18 +14,28 @@ class Docks:
         self.left = self._dock("Nodes", left, _Area.LeftDockWidgetArea)
         self.bottom = self._dock("Table", bottom, _Area.BottomDockWidgetArea)
         self.right = self._dock("Posterior", right, _Area.RightDockWidgetArea)
-        self.classroom = self._dock("Classroom", QWidget(), _Area.RightDockWidgetArea)
+        self._wide: dict[str, QDockWidget] = {}
         self._other_width = 0
-        self.classroom.hide()
+        self.classroom = self.wide("Classroom")
 
-    def show_classroom(self, shown: bool) -> None:
-        """It takes the place of the posterior panel, and more width."""
-        if shown == self.classroom.isVisible():
+    def wide(self, title: str) -> QDockWidget:
+        """A panel that takes the place of the posterior panel, and more width, while it shows."""
+        if title not in self._wide:
+            self._wide[title] = self._dock(title, QWidget(), _Area.RightDockWidgetArea)
+            self._wide[title].hide()
+        return self._wide[title]
+
+    def show_wide(self, title: str | None) -> None:
+        """With no title, the posterior panel comes back."""
+        shown = next((dock for dock in self._wide.values() if not dock.isHidden()), self.right)
+        coming = self.wide(title) if title else self.right
+        if coming is shown:
             return
-        line = self._window.fontMetrics().height()
-        leaving, coming = (self.right, self.classroom) if shown else (self.classroom, self.right)
-        width, self._other_width = self._other_width or line * 39, leaving.width()
-        leaving.hide()
+        width = shown.width()
+        if self.right in (shown, coming):
+            usual = self._window.fontMetrics().height() * 39
+            width, self._other_width = self._other_width or usual, width
+        shown.hide()
         coming.show()
         self._window.resizeDocks([coming], [width], Qt.Orientation.Horizontal)
 
@@ -43,7 +53,7 @@ class Docks:
         return [dock.toggleViewAction() for dock in (self.left, self.bottom, self.right)]
 
     def reset(self) -> None:
-        self.show_classroom(False)
+        self.show_wide(None)
         for dock in (self.left, self.bottom, self.right):
             dock.show()
         line = self._window.fontMetrics().height()
@@ -62,7 +72,7 @@ class Docks:
             self.reset()
 
     def remember(self) -> None:
-        self.show_classroom(False)
+        self.show_wide(None)
         settings = QSettings()
         settings.setValue("window/geometry", self._window.saveGeometry())
         settings.setValue("window/state", self._window.saveState())

@@ -43,8 +43,8 @@ class Document(QObject):
     status_changed = Signal()
     """The source or the modified flag may differ."""
     refused = Signal(str)
-    revealed = Signal(str, int)
-    """Views should bring a node into sight and, unless it is -1, a row of its table."""
+    revealed = Signal(str, int, int)
+    """Views should bring a node into sight, and its table's row and state unless they are -1."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -68,7 +68,7 @@ class Document(QObject):
     def modified(self) -> bool:
         """Findings are saved, but trying them out is no change to the file."""
         saved, now = self._saved, self.project
-        if saved is None or saved.exercises != now.exercises:
+        if saved is None or (saved.exercises, saved.scenarios) != (now.exercises, now.scenarios):
             return True
         return saved.network is not now.network or saved.diagram is not now.diagram
 
@@ -121,10 +121,10 @@ class Document(QObject):
             self.selection = selection
             self.selection_changed.emit()
 
-    def reveal(self, node: str, row: int = -1) -> None:
+    def reveal(self, node: str, row: int = -1, column: int = -1) -> None:
         if node in self.network:
             self.select([node])
-            self.revealed.emit(node, row)
+            self.revealed.emit(node, row, column)
 
     def replace(self, project: Project, source: Source, *, saved: bool = True) -> None:
         self._latest = None

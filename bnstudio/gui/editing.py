@@ -14,6 +14,7 @@ from bnstudio.formats.registry import NATIVE
 from bnstudio.formats.writing import Options
 from bnstudio.gui.document import Document
 from bnstudio.model import edits
+from bnstudio.model.conditions import Conditions
 from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
 
@@ -88,7 +89,7 @@ def delete_note(document: Document, number: int) -> None:
 
 
 def clear_evidence(document: Document) -> None:
-    document.apply("Clear Evidence", replace(document.project, evidence={}))
+    document.apply("Clear Evidence", document.project.under(Conditions()))
 
 
 def move_selection(document: Document, across: float, down: float, *, nudge: bool = False) -> None:

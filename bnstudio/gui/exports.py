@@ -42,11 +42,11 @@ class Exports(QObject):
             if f.writer not in ("dot", "tikz", "script")
             for extension in f.extensions
         }
-        self._export("Network", kinds, lambda path, _: export(project, path))
+        self.export("Network", kinds, lambda path, _: export(project, path))
 
     def script(self, library: str) -> None:
         project = self._window.document.project
-        self._export(
+        self.export(
             "Script",
             {".py": "Python script"},
             lambda path, _: export(project, path, library=library),
@@ -74,7 +74,7 @@ class Exports(QObject):
         )
         if chosen:
             [(first, drawn, dots)] = chosen
-            self._export(
+            self.export(
                 "Diagram",
                 {first: kinds[first]} | kinds,
                 lambda path, _: export(project, path, drawn, dpi=dots),
@@ -102,7 +102,7 @@ class Exports(QObject):
             )
             return beliefs.report.notices
 
-        self._export("Posteriors", {".csv": "CSV"}, write, "posteriors")
+        self.export("Posteriors", {".csv": "CSV"}, write, "posteriors")
 
     def plot(self, picture: "Callable[[], Picture]") -> None:
         """A plot is a widget, so it is painted here and not on the worker."""
@@ -134,7 +134,7 @@ class Exports(QObject):
             )
             return notices
 
-        self._export(
+        self.export(
             "Answer Key" if answers else "Handout",
             DOCUMENT_FORMATS,
             write,
@@ -151,9 +151,9 @@ class Exports(QObject):
             publish(work(checkpoint).blocks, path)
             return ()
 
-        self._export("Solution", DOCUMENT_FORMATS, write, "solution")
+        self.export("Solution", DOCUMENT_FORMATS, write, "solution")
 
-    def _export(self, title: str, kinds: Mapping[str, str], write: Writer, part: str = "") -> None:
+    def export(self, title: str, kinds: Mapping[str, str], write: Writer, part: str = "") -> None:
         window, banners = self._window, self._window.banners
         suggestion = window.files.suggested_path(f" {part}" if part else "")
         if (path := choose_destination(window, f"Export {title}", suggestion, kinds)) is None:

@@ -15,6 +15,7 @@ from bnstudio.inference.engine import Engine
 from bnstudio.inference.methods import METHODS, refining_beliefs
 from bnstudio.inference.question import Settings
 from bnstudio.model.changes import Change
+from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 from bnstudio.progress import Checkpoint
@@ -118,7 +119,7 @@ class _Solver:
         self, project: Project, settings: Settings, checkpoint: Checkpoint
     ) -> Iterator[Outcome]:
         """The posteriors first, then the prior and the exact values that go beside them."""
-        network, evidence = project.network, project.evidence
+        network, evidence = project.network, project.conditions
         if self._prior is not None and self._prior.network is not network:
             self._prior = None
         outcome = Outcome()
@@ -133,13 +134,13 @@ class _Solver:
             if not evidence and outcome.beliefs.exact:
                 self._prior = outcome.beliefs
             else:
-                self._prior = self._affordable(replace(project, evidence={}), checkpoint)
+                self._prior = self._affordable(project.under(Conditions()), checkpoint)
             yield replace(outcome, prior=self._prior)
 
     def _posteriors(
         self, project: Project, settings: Settings, checkpoint: Checkpoint
     ) -> Iterator[Outcome]:
-        network, evidence = project.network, project.evidence
+        network, evidence = project.network, project.conditions
         exact = None if METHODS[settings.method].exact else self._affordable(project, checkpoint)
         start = shown_at = time.perf_counter()
         if settings.method == "auto":
@@ -160,6 +161,6 @@ class _Solver:
     def _affordable(self, project: Project, checkpoint: Checkpoint) -> Beliefs | None:
         self._reference.network = project.network
         try:
-            return self._reference.beliefs(project.evidence, checkpoint)
+            return self._reference.beliefs(project.conditions, checkpoint)
         except TooCostly:
             return None

@@ -1,18 +1,22 @@
 """The menu bar, the toolbar and the canvas's context menus."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from bnstudio.formats.examples import EXAMPLES
-from bnstudio.gui import editing
+from bnstudio.gui import editing, evidence
 from bnstudio.gui.actions import SEPARATOR as _
+from bnstudio.gui.actions import fill_choices
+from bnstudio.gui.analysis import entry as analysis
 from bnstudio.gui.canvas.scene import Hit
+from bnstudio.gui.data import entry as data
 from bnstudio.gui.files import recent_files
+from bnstudio.gui.tables import entry as tables
 from bnstudio.gui.theme import CHOICES
 from bnstudio.gui.widgets import menu_text
 from bnstudio.inference.methods import METHODS
@@ -20,10 +24,6 @@ from bnstudio.inference.question import Settings
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
-
-Choice = TypeVar("Choice")
-
-_MOST_STATES_LISTED = 1000
 
 
 def build_menus(window: "MainWindow") -> None:
@@ -37,7 +37,12 @@ def build_menus(window: "MainWindow") -> None:
         submenu("Open &Recent", _fill_recent),
         submenu("Open &Example", _fill_examples),
     )
-    observe, methods = submenu("&Observe", _fill_states), submenu("&Method", _fill_methods)
+    observe, methods = (
+        submenu("&Observe", evidence.fill_findings),
+        submenu("&Method", _fill_methods),
+    )
+    rule_out = submenu("Rule O&ut", evidence.fill_ruled_out)
+    intervene = submenu("&Intervene", evidence.fill_interventions)
     export = QMenu("Ex&port", window)
     scripts = [name for name in window.commands if name.startswith("script ")]
     window.commands.fill(
@@ -91,7 +96,10 @@ def build_menus(window: "MainWindow") -> None:
             "lay out",
             "network properties",
         ],
-        "&Inference": [observe, "clear evidence", _, methods],
+        "Ta&ble": [*tables.MENU],
+        "&Inference": [observe, rule_out, "likelihood", intervene, "clear evidence", _, methods],
+        "&Analysis": [*analysis.MENU],
+        "&Data": [*data.MENU],
         "&Teach": [
             "ask",
             "classroom",
@@ -145,6 +153,9 @@ def build_menus(window: "MainWindow") -> None:
         if hit.card:
             entries = [
                 observe,
+                rule_out,
+                "likelihood",
+                intervene,
                 _,
                 "rename",
                 "edit table",
@@ -185,40 +196,14 @@ def _fill_examples(window: "MainWindow", menu: QMenu) -> None:
         menu.addAction(example.title, partial(window.files.open_example, example))
 
 
-def _fill_states(window: "MainWindow", menu: QMenu) -> None:
-    document, node = window.document, window.document.current
-    if node is None:
-        menu.addAction("Select a node first").setEnabled(False)
-        return
-    states = document.network.states(node)[:_MOST_STATES_LISTED]
-    choices: dict[str | None, str] = {
-        None: "(not observed)",
-        **{state: menu_text(state) for state in states},
-    }
-    _fill_choices(
-        menu, choices, document.project.evidence.get(node), partial(editing.observe, document, node)
-    )
-
-
 def _fill_methods(window: "MainWindow", menu: QMenu) -> None:
     titles = {name: method.title for name, method in METHODS.items()}
     inference = window.inference
-    _fill_choices(
+    fill_choices(
         menu, titles, inference.settings.method, lambda name: inference.use(Settings(name))
     )
 
 
 def _fill_themes(window: "MainWindow", menu: QMenu) -> None:
     titles = {choice: f"&{choice.capitalize()}" for choice in CHOICES}
-    _fill_choices(menu, titles, window.theme.choice, window.theme.choose)
-
-
-def _fill_choices(
-    menu: QMenu, titles: Mapping[Choice, str], chosen: Choice, choose: Callable[[Choice], object]
-) -> None:
-    group = menu.findChild(QActionGroup) or QActionGroup(menu)
-    for choice, title in titles.items():
-        action = menu.addAction(title, partial(choose, choice))
-        action.setCheckable(True)
-        action.setChecked(choice == chosen)
-        group.addAction(action)
+    fill_choices(menu, titles, window.theme.choice, window.theme.choose)

@@ -53,7 +53,7 @@ class Status(QObject):
         inference, project = self._inference, self._document.project
         outcome, stale = inference.outcome, inference.stale
         bare = not_filled_in(project.network)
-        parts = [counted(len(project.evidence), "finding") if project.evidence else "No findings"]
+        parts = [project.conditions.summary()]
         if stale:
             parts.append(
                 "cancelled: the bars are out of date" if inference.cancelled else "working…"

@@ -8,14 +8,17 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
 
 from bnstudio.gui.actions import Actions
+from bnstudio.gui.analysis.entry import Analysis
 from bnstudio.gui.banners import Banners
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.classroom.room import Classroom
 from bnstudio.gui.commands import commands_of
+from bnstudio.gui.data.entry import Data
 from bnstudio.gui.docks import Docks
 from bnstudio.gui.document import Document, Source
 from bnstudio.gui.editing import NODE_KINDS
+from bnstudio.gui.evidence import evidence_commands
 from bnstudio.gui.exports import Exports
 from bnstudio.gui.files import Files
 from bnstudio.gui.live_inference import LiveInference
@@ -24,6 +27,7 @@ from bnstudio.gui.panels.nodes import NodesPanel
 from bnstudio.gui.panels.problems import ProblemsPanel
 from bnstudio.gui.panels.side import SidePanel
 from bnstudio.gui.status import Status
+from bnstudio.gui.tables.entry import table_commands
 from bnstudio.gui.tables.panel import TablePanel
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.welcome import Welcome
@@ -56,7 +60,12 @@ class MainWindow(QMainWindow):
         self.docks = Docks(self, self.nodes, self.tabs, self.side)
         self.exports = Exports(self)
         self.classroom = Classroom(self)
-        self.commands = Actions(self, theme, commands_of(self))
+        self.analysis = Analysis(self)
+        self.data = Data(self)
+        commands = commands_of(self) | table_commands(self) | evidence_commands(self)
+        self.commands = Actions(
+            self, theme, commands | self.analysis.commands() | self.data.commands()
+        )
         self._opening = ""
 
         self.setCentralWidget(self.canvas)
@@ -78,6 +87,9 @@ class MainWindow(QMainWindow):
         window.move(frame.topLeft() + QPoint(30, 30) * room.contains(frame.translated(30, 30)))
         window.show()
         return window
+
+    def show_wide(self, title: str | None) -> None:
+        self.canvas.keeping_in_sight(lambda: self.docks.show_wide(title))
 
     def find_node(self) -> None:
         self.docks.left.show()
@@ -145,7 +157,7 @@ class MainWindow(QMainWindow):
         )
         self._show_status()
 
-    def _show_table(self, _: str, row: int) -> None:
+    def _show_table(self, _: str, row: int, column: int) -> None:
         if row >= 0:
             self.docks.bottom.show()
             self.tabs.setCurrentWidget(self.table)

@@ -158,13 +158,13 @@ class Beliefs(Mapping[str, Answer], _Reported):
         self.network = network
         self.report = report
         self._offsets = offsets
-        self._flat = flat
+        self.flat = flat
         self._errors = errors
 
     def __getitem__(self, variable: str) -> Answer:
         span = self._span(variable)
         errors = None if self._errors is None else self._errors[span]
-        return Answer(self.network, (variable,), self._flat[span], self.report, errors)
+        return Answer(self.network, (variable,), self.flat[span], self.report, errors)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._offsets)
@@ -178,7 +178,7 @@ class Beliefs(Mapping[str, Answer], _Reported):
     def lists(self, variable: str) -> tuple[list[float], list[float] | None]:
         """One variable's probabilities and standard errors, in the order of its states."""
         span = self._span(variable)
-        return self._flat[span].tolist(), None if self._errors is None else self._errors[
+        return self.flat[span].tolist(), None if self._errors is None else self._errors[
             span
         ].tolist()
 
@@ -188,7 +188,7 @@ class Beliefs(Mapping[str, Answer], _Reported):
             for variable, answer in self.items()
             for number, row in enumerate(answer._rows())
         )
-        table = _printed([["variable", "state", "probability"]], rows, self._flat.size, most_rows)
+        table = _printed([["variable", "state", "probability"]], rows, self.flat.size, most_rows)
         return f"{table}\n{self.report.summary()}"
 
     def __repr__(self) -> str:

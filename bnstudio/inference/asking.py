@@ -12,10 +12,11 @@ from bnstudio.inference.cost import Cost, elimination_cost
 from bnstudio.inference.event import event_probability
 from bnstudio.inference.junction_tree import JunctionTree
 from bnstudio.inference.methods import joint_answer, refining_beliefs
-from bnstudio.inference.notation import is_notation, parse_query, with_findings
+from bnstudio.inference.notation import is_notation, parse_query, with_conditions
 from bnstudio.inference.numbered import Numbered
 from bnstudio.inference.query import Query
 from bnstudio.inference.question import Settings
+from bnstudio.model.conditions import Given, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
 from bnstudio.model.project import Evidence
@@ -28,8 +29,10 @@ Targets = str | Iterable[str]
 def ask(
     network: Network,
     target: Targets,
-    evidence: Evidence | None = None,
+    evidence: Given | None = None,
     *,
+    likelihoods: Mapping[str, Iterable[float]] | None = None,
+    do: Evidence | None = None,
     method: str = "auto",
     order: Sequence[str] | None = None,
     samples: int | None = None,
@@ -37,17 +40,19 @@ def ask(
     memory_limit: float | None = None,
 ) -> Answer:
     """The posterior of one variable, or the joint posterior of several, keyed by tuples."""
-    query = query_from(network, target, evidence)
+    query = query_from(network, target, as_conditions(evidence, likelihoods, do))
     settings = Settings(method, order, samples, seed, memory_limit)
-    answer = joint_answer(network, query.targets, query.evidence, settings)
+    answer = joint_answer(network, query.targets, query.conditions, settings)
     warn(answer.report.notices)
     return answer
 
 
 def posteriors(
     network: Network,
-    evidence: Evidence | None = None,
+    evidence: Given | None = None,
     *,
+    likelihoods: Mapping[str, Iterable[float]] | None = None,
+    do: Evidence | None = None,
     variables: Iterable[str] | None = None,
     method: str = "auto",
     order: Sequence[str] | None = None,
@@ -58,16 +63,22 @@ def posteriors(
     """The posterior of each of `variables`; by default of every variable, observed ones too."""
     targets = None if variables is None else query_from(network, variables, None).targets
     settings = Settings(method, order, samples, seed, memory_limit)
-    [(beliefs, _)] = deque(refining_beliefs(network, targets, evidence or {}, settings), maxlen=1)
+    given = as_conditions(evidence, likelihoods, do)
+    [(beliefs, _)] = deque(refining_beliefs(network, targets, given, settings), maxlen=1)
     warn(beliefs.report.notices)
     return beliefs
 
 
 def probability(
-    network: Network, event: str | Mapping[str, str], evidence: Evidence | None = None
+    network: Network,
+    event: str | Mapping[str, str],
+    evidence: Given | None = None,
+    *,
+    likelihoods: Mapping[str, Iterable[float]] | None = None,
+    do: Evidence | None = None,
 ) -> float:
     """The exact probability of an event: a mapping to states, or text such as "P(A=1, B=0)"."""
-    query = query_from(network, event, evidence)
+    query = query_from(network, event, as_conditions(evidence, likelihoods, do))
     if not isinstance(event, str):
         query = replace(query, event=event)
     if not query.asks_one_number:
@@ -111,7 +122,8 @@ def treewidth(network: Network) -> Treewidth:
     return treewidth_bounds(Numbered(network).families)
 
 
-def query_from(network: Network, target: Targets, evidence: Evidence | None) -> Query:
+def query_from(network: Network, target: Targets, given: Given | None) -> Query:
     if isinstance(target, str) and is_notation(network, target):
-        return with_findings(parse_query(network, target), (evidence or {}).items())
-    return Query((target,) if isinstance(target, str) else tuple(target), evidence or {})
+        return with_conditions(parse_query(network, target), as_conditions(given))
+    query = Query((target,) if isinstance(target, str) else tuple(target))
+    return query.under(as_conditions(given))

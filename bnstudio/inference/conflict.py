@@ -3,25 +3,27 @@
 from bnstudio.errors import ImpossibleEvidence, TooCostly
 from bnstudio.inference.budget import Budget
 from bnstudio.inference.numbered import Numbered
-from bnstudio.inference.part import impossible
 from bnstudio.inference.planner import Planner
 from bnstudio.inference.selection import Selection
+from bnstudio.inference.unfolding import impossible_under, unfold
+from bnstudio.model.conditions import Given, as_conditions
 from bnstudio.model.network import Network
-from bnstudio.model.project import Evidence
 from bnstudio.progress import Checkpoint, carry_on
 
 _MOST_TRIALS = 80
 
 
 def narrowed(
-    network: Network, evidence: Evidence, checkpoint: Checkpoint = carry_on
+    network: Network, given: Given, checkpoint: Checkpoint = carry_on
 ) -> ImpossibleEvidence:
-    """The error for impossible `evidence`, naming only the findings that are to blame.
+    """The error for impossible evidence, naming only the findings that are to blame.
 
     It drops ever smaller runs of findings for as long as the rest stays impossible. Unless the
     trials run out, no finding that it names can be spared.
     """
-    numbered = Numbered(network)
+    conditions = as_conditions(given)
+    plain, evidence, helpers = unfold(network, conditions)
+    numbered = Numbered(plain)
     planner = Planner(numbered, Budget(), checkpoint)
 
     def still_impossible(kept: list[tuple[int, int]]) -> bool:
@@ -44,4 +46,5 @@ def narrowed(
                 blamed = rest
             else:
                 start += length
-    return impossible(numbered, dict(blamed))
+    named = [helpers[v].node if v in helpers else v for v in numbered.names(dict(blamed))]
+    return impossible_under(network, conditions.carried(dict(zip(named, named))))

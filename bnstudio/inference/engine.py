@@ -1,16 +1,20 @@
 """All posteriors of a network, exactly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from bnstudio.errors import warn
+from bnstudio.errors import ImpossibleEvidence, warn
 from bnstudio.inference.answers import Beliefs, Report, normalised, starts_of
 from bnstudio.inference.budget import Budget
 from bnstudio.inference.marginals import Marginals
-from bnstudio.inference.numbered import Findings, Numbered
+from bnstudio.inference.numbered import Findings, Numbered, require_network
 from bnstudio.inference.part import Part
 from bnstudio.inference.planner import Planner
+from bnstudio.inference.unfolding import Unfolding, impossible_under
+from bnstudio.model.conditions import Conditions, Given, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
@@ -57,60 +61,74 @@ class Engine:
     The answer depends on the evidence passed alone. Use an engine from one thread at a time.
     """
 
-    _checked: bool
-    _offsets: dict[str, int]
-    _notices: tuple[str, ...]
-
     def __init__(self, network: Network, *, memory_limit: float | None = None) -> None:
+        self.network = require_network(network)
+        """Can be replaced. If only numbers differ, the plan is kept."""
         self._memory_limit = memory_limit
         self._planned: PlannedMarginals | None = None
-        self._adopt(Numbered(network))
+        self._prepared: _Prepared | None = None
 
-    @property
-    def network(self) -> Network:
-        return self._numbered.network
-
-    @network.setter
-    def network(self, network: Network) -> None:
-        """If only numbers differ, the plan is kept."""
-        if network is not self.network:
-            old, new = self._numbered, Numbered(network)
-            if (old.sizes, old.families) != (new.sizes, new.families):
-                self._planned = None
-            self._adopt(new)
-
-    def posteriors(self, evidence: Evidence | None = None) -> Beliefs:
-        beliefs = self.beliefs(evidence or {}, carry_on)
+    def posteriors(
+        self,
+        evidence: Given | None = None,
+        *,
+        likelihoods: Mapping[str, Iterable[float]] | None = None,
+        do: Evidence | None = None,
+    ) -> Beliefs:
+        beliefs = self.beliefs(as_conditions(evidence, likelihoods, do), carry_on)
         warn(beliefs.report.notices)
         return beliefs
 
-    def beliefs(self, evidence: Evidence, checkpoint: Checkpoint) -> Beliefs:
+    def beliefs(self, given: Given, checkpoint: Checkpoint) -> Beliefs:
         """As `posteriors`, but it can be cancelled and leaves its notices in the report."""
-        numbered = self._numbered
-        if not self._checked:
-            require_finished_rows(numbered.network)
-            self._checked = True
+        network, conditions = self.network, as_conditions(given)
+        prepared = self._prepare(conditions)
+        numbered, evidence = (
+            prepared.numbered,
+            prepared.unfolding.under(conditions.evidence).evidence,
+        )
         findings = numbered.with_certainties(numbered.findings(evidence))
         if self._planned is None or not self._planned.suits(findings):
             self._planned = None  # Frees its arrays before the new plan is sized up.
             everything = range(len(numbered.sizes))
             planner = Planner(numbered, Budget(self._memory_limit), checkpoint)
             parts = planner.parts_for_marginals(everything, findings, reusable=True)
-            self._planned = PlannedMarginals(numbered, everything, parts)
-        flat, log_evidence = self._planned.compute(numbered, findings, checkpoint)
-        report = Report(log_evidence, notices=self._notices)
-        return Beliefs(numbered.network, self._offsets, flat, report)
+            self._planned = PlannedMarginals(numbered, range(len(network)), parts)
+        try:
+            flat, log_evidence = self._planned.compute(numbered, findings, checkpoint)
+        except ImpossibleEvidence:
+            raise impossible_under(network, conditions) from None
+        report = Report(log_evidence, notices=prepared.notices)
+        return Beliefs(network, prepared.offsets, flat, report)
 
-    def _adopt(self, numbered: Numbered) -> None:
-        self._numbered = numbered
-        self._checked = False
-        self._offsets = dict(zip(numbered.network.variables, starts_of(numbered.sizes)))
-        self._notices = not_filled_in_notices(not_filled_in(numbered.network))
+    def _prepare(self, conditions: Conditions) -> "_Prepared":
+        old = self._prepared
+        if old is None or not old.serves(self.network, conditions):
+            self._prepared = new = _Prepared(self.network, conditions)
+            if old is None or old.structure != new.structure:
+                self._planned = None
+            return new
+        return old
 
-    def __getstate__(self) -> tuple[Network, float | None]:
-        return self.network, self._memory_limit
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Engine, memory_limit=self._memory_limit), (self.network,)
 
-    def __setstate__(self, state: tuple[Network, float | None]) -> None:
-        network, self._memory_limit = state
-        self._planned = None
-        self._adopt(Numbered(network))
+
+class _Prepared:
+    """What an engine works out once for a network, its likelihoods and its interventions."""
+
+    def __init__(self, network: Network, conditions: Conditions) -> None:
+        self._network, self._conditions = network, conditions
+        self.unfolding = Unfolding(network, conditions)
+        require_finished_rows(self.unfolding.network)
+        self.numbered = numbered = Numbered(self.unfolding.network)
+        self.structure = len(network), numbered.sizes, numbered.families
+        self.offsets = dict(zip(network.variables, starts_of(numbered.sizes)))
+        self.notices = not_filled_in_notices(not_filled_in(numbered.network))
+
+    def serves(self, network: Network, conditions: Conditions) -> bool:
+        mine = self._conditions
+        return network is self._network and (mine.likelihoods, mine.interventions) == (
+            conditions.likelihoods,
+            conditions.interventions,
+        )

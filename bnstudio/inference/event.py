@@ -26,15 +26,16 @@ def event_probability(network: Network, query: Query, settings: Settings) -> Eve
         network.state_number(variable, state)
     method = METHODS.get(settings.method)
     if len(query.event) == 1 or not (method and method.exact):
-        answer = joint_answer(network, list(query.event), query.evidence, settings)
+        answer = joint_answer(network, list(query.event), query.conditions, settings)
         outcome, errors = tuple(query.event.values()), answer.standard_error
         return EventProbability(answer[outcome], answer.report, errors[outcome] if errors else None)
 
-    [(given, _)] = refining_beliefs(network, (), query.evidence, replace(settings, order=None))
+    [(given, _)] = refining_beliefs(network, (), query.conditions, replace(settings, order=None))
     if any(query.evidence.get(name, state) != state for name, state in query.event.items()):
         return EventProbability(0.0, given.report)
     try:
-        [(both, _)] = refining_beliefs(network, (), {**query.evidence, **query.event}, settings)
+        with_event = replace(query, evidence={**query.evidence, **query.event}).conditions
+        [(both, _)] = refining_beliefs(network, (), with_event, settings)
     except ImpossibleEvidence:
         return EventProbability(0.0, given.report)
     log_value = min(both.log_evidence - given.log_evidence, 0.0)

@@ -1,5 +1,6 @@
 """The inference methods, one to a row, and the one way in to all of them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,9 +11,10 @@ from bnstudio.inference.estimates import gibbs, weighting
 from bnstudio.inference.estimates.audit import audited_loopy, audited_mean_field
 from bnstudio.inference.numbered import Numbered
 from bnstudio.inference.question import Question, Result, Settings, Solver, final
+from bnstudio.inference.unfolding import NOISY_ROWS, in_own_terms, unfold
+from bnstudio.model.conditions import Given
 from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES, Network
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
-from bnstudio.model.project import Evidence
 from bnstudio.phrases import big_number, names, quoted, suggestion
 from bnstudio.progress import Checkpoint, carry_on
 
@@ -23,16 +25,22 @@ class Method(NamedTuple):
     exact: bool = True
     takes_order: bool = False
     default_samples: int | None = None
+    noisy_rows: float = NOISY_ROWS
+    """It is given the full table of a noisy node that has up to this many rows."""
+
+
+_WHOLE = 2**14
+"""A noisy node's parts are certain given each other, which slows and misleads an estimate."""
 
 
 METHODS = {
     "auto": Method("Exact", exact.elimination, takes_order=True),
-    "enumeration": Method("Enumeration", exact.enumeration),
+    "enumeration": Method("Enumeration", exact.enumeration, noisy_rows=math.inf),
     "elimination": Method("Variable elimination", exact.elimination, takes_order=True),
     "junction-tree": Method("Junction tree", exact.junction_tree, takes_order=True),
     "sum-product": Method("Sum-product", exact.sum_product),
     "rejection": Method(
-        "Rejection sampling", weighting.rejection, False, False, weighting.DEFAULT_SAMPLES
+        "Rejection sampling", weighting.rejection, False, False, weighting.DEFAULT_SAMPLES, _WHOLE
     ),
     "likelihood-weighting": Method(
         "Likelihood weighting",
@@ -40,31 +48,33 @@ METHODS = {
         False,
         False,
         weighting.DEFAULT_SAMPLES,
+        _WHOLE,
     ),
-    "gibbs": Method("Gibbs sampling", gibbs.gibbs, False, False, gibbs.DEFAULT_SAMPLES),
+    "gibbs": Method("Gibbs sampling", gibbs.gibbs, False, False, gibbs.DEFAULT_SAMPLES, _WHOLE),
     "loopy": Method("Loopy belief propagation", audited_loopy, exact=False),
-    "mean-field": Method("Mean-field", audited_mean_field, exact=False),
+    "mean-field": Method("Mean-field", audited_mean_field, exact=False, noisy_rows=_WHOLE),
 }
 
 
 def refining_beliefs(
     network: Network,
     targets: Sequence[str] | None,
-    evidence: Evidence,
+    evidence: Given,
     settings: Settings,
     checkpoint: Checkpoint = carry_on,
 ) -> Iterator[tuple[Beliefs, float]]:
     """Each target's posterior, or every variable's, with the share of the work done so far."""
     question = _question(network, targets, evidence, settings, checkpoint, joint=False)
     offsets = dict(zip(question.numbered.names(question.targets), question.starts))
-    for flat, report, errors, progress in _results(question):
-        yield Beliefs(network, offsets, flat, report, errors), progress
+    with in_own_terms(network, evidence):
+        for flat, report, errors, progress in _results(question):
+            yield Beliefs(network, offsets, flat, report, errors), progress
 
 
 def joint_answer(
     network: Network,
     targets: Sequence[str],
-    evidence: Evidence,
+    evidence: Given,
     settings: Settings,
     checkpoint: Checkpoint = carry_on,
 ) -> Answer:
@@ -79,7 +89,8 @@ def joint_answer(
             entries,
             variables,
         )
-    flat, report, errors, _ = final(_results(question))
+    with in_own_terms(network, evidence):
+        flat, report, errors, _ = final(_results(question))
     shape = [question.numbered.sizes[target] for target in question.targets]
     shaped_errors = None if errors is None else errors.reshape(shape)
     return Answer(network, variables, flat.reshape(shape), report, shaped_errors)
@@ -88,7 +99,7 @@ def joint_answer(
 def _question(
     network: Network,
     targets: Sequence[str] | None,
-    evidence: Evidence,
+    evidence: Given,
     settings: Settings,
     checkpoint: Checkpoint,
     *,
@@ -101,17 +112,20 @@ def _question(
         )
     if settings.order is not None and not METHODS[settings.method].takes_order:
         raise InvalidQuery(f"The method {quoted(settings.method)} takes no elimination order.")
-    numbered = Numbered(network)
+    # An order names the user's own variables, so it cannot place a noisy node's parts.
+    rows = METHODS[settings.method].noisy_rows if settings.order is None else math.inf
+    plain, evidence, _ = unfold(network, evidence, rows)
+    numbered = Numbered(plain)
     asked = range(len(network)) if targets is None else numbered.numbers(dict.fromkeys(targets))
     findings = numbered.findings(evidence)
-    require_finished_rows(network)
+    require_finished_rows(plain)
     return Question(numbered, asked, findings, joint, settings, checkpoint)
 
 
 def _results(question: Question) -> Iterator[Result]:
     nodes = question.numbered.network.nodes
     uniform = not_filled_in_notices(
-        nodes[v].name for v in question.relevant if nodes[v].table is None
+        nodes[v].name for v in question.relevant if not nodes[v].filled_in
     )
     for result in METHODS[question.settings.method].solve(question):
         report = result.report

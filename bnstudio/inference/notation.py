@@ -1,20 +1,24 @@
-"""Queries as textbooks write them: P(B | J=true), P(b | j, ¬m), P(+b | +j, -m)."""
+"""Queries as textbooks write them: P(B | J=true), P(b | j, ¬m), P(W | do(S=yes), R≠none)."""
 
 import difflib
+import operator
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import replace
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.query import Query
+from bnstudio.model.conditions import Conditions, ruling_out
 from bnstudio.model.network import Network
-from bnstudio.model.project import Evidence
+from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.phrases import assignments, listing, quoted
 
 _OPENING = re.compile(r"\s*(?:P|p|Pr)\s*\(")
 _NAME = re.compile(r'\s*(?:"((?:[^"]|"")*+)"|([^,|()="]*))\s*')
 _SIGNED = re.compile(r"(\+|[-−¬~!]|not\s)\s*(.+)", re.DOTALL)
+_DO = re.compile(r"\s*do\s*\(")
+_PARTIAL = re.compile(r'\s*("(?:[^"]|"")*+"|[^,|()="]+?)\s*(!=|≠|~(?=[^,|()="]*:))')
+"""The start of a ruled-out state, X≠a, or of a likelihood, X~0.8:0.2."""
 _TRUE = {"true", "t", "yes", "y", "1", "on", "present", "positive", "pos"}
 _FALSE = {"false", "f", "no", "n", "0", "off", "absent", "negative", "neg"}
 
@@ -40,13 +44,7 @@ def written(name: str) -> str:
 
 def query_text(query: Query) -> str:
     """As `parse_query` would read it back."""
-
-    def quoting(states: Evidence) -> Evidence:
-        return {written(variable): written(state) for variable, state in states.items()}
-
-    return str(
-        Query(tuple(map(written, query.targets)), quoting(query.evidence), quoting(query.event))
-    )
+    return query.text(spell=written)
 
 
 def parse_query(network: Network, text: str) -> Query:
@@ -54,12 +52,43 @@ def parse_query(network: Network, text: str) -> Query:
     if not opening:
         raise NotationError('A query starts with "P(", as in P(Rain | Wet=yes).', 0, len(text))
     reader = _Reader(network, text, opening.end())
-    asked = reader.terms(given=False)
-    given = reader.terms(given=True) if reader.skip("|") else {}
+    asked = reader.targets()
+    query = Query(tuple(asked), event={name: s for name, s in asked.items() if s is not None})
+    if given := reader.skip("|"):
+        query = reader.conditions(query)
     if not reader.skip(")"):
         raise reader.unexpected('a comma or ")"' if given else 'a comma, "|" or ")"')
     reader.finish()
-    return Query(tuple(asked), _with_states(given), _with_states(asked))
+    return query
+
+
+def parse_condition(network: Network, text: str) -> Conditions:
+    """A finding, or VARIABLE!=STATE to rule a state out."""
+    try:
+        return Conditions(dict([parse_finding(network, text)]))
+    except InvalidQuery:
+        if not re.search("!=|≠", text):
+            raise
+    variable, state = parse_finding(network, re.sub("!=|≠", "=", text, count=1))
+    return Conditions(likelihoods={variable: ruling_out(network, variable, state, None)})
+
+
+def parse_likelihood(network: Network, text: str) -> Conditions:
+    """VARIABLE=W1,W2,… with a weight for each state."""
+    name, sign, weights = text.rpartition("=")
+    if not sign:
+        raise InvalidQuery(f"Write a likelihood as VARIABLE=W1,W2,…, and not {quoted(text)}.")
+    [variable] = [name] if name in network else parse_order(network, written(name.strip(' "')))
+    return _likelihood(network, variable, re.split(";" if ";" in weights else "[,:]", weights))
+
+
+def _likelihood(network: Network, variable: str, weights: Iterable[str]) -> Conditions:
+    try:
+        given = Conditions(likelihoods={variable: tuple(map(parse_probability, weights))})
+    except BadNumber as error:
+        raise InvalidQuery(f"In the likelihood of {quoted(variable)}: {error}") from None
+    given.check(network)
+    return given
 
 
 def parse_finding(network: Network, text: str) -> tuple[str, str]:
@@ -96,15 +125,22 @@ def parse_order(network: Network, text: str) -> list[str]:
     return order
 
 
-def with_findings(query: Query, findings: Iterable[tuple[str, str]]) -> Query:
-    evidence = dict(query.evidence)
-    for variable, state in findings:
-        if evidence.setdefault(variable, state) != state:
-            raise InvalidQuery(
-                f"{quoted(variable)} is given as both {quoted(evidence[variable])} and "
-                f"{quoted(state)}."
-            )
-    return replace(query, evidence=evidence)
+def with_conditions(query: Query, *added: Conditions) -> Query:
+    """Two likelihoods on one variable are two observations, and multiply."""
+    evidence, interventions = dict(query.evidence), dict(query.interventions)
+    likelihoods = dict(query.likelihoods)
+    for more in added:
+        for states, new in ((evidence, more.evidence), (interventions, more.interventions)):
+            for variable, state in new.items():
+                if states.setdefault(variable, state) != state:
+                    raise InvalidQuery(
+                        f"{quoted(variable)} is given as both {quoted(states[variable])} and "
+                        f"{quoted(state)}."
+                    )
+        for variable, weights in more.likelihoods.items():
+            earlier = likelihoods.get(variable, (1.0,) * len(weights))
+            likelihoods[variable] = tuple(map(operator.mul, earlier, weights))
+    return query.under(Conditions(evidence, likelihoods, interventions))
 
 
 def variable_named(network: Network, name: str) -> str:
@@ -134,10 +170,6 @@ def _ignoring_case(typed: str, choices: Iterable[str]) -> str:
 
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
-
-
-def _with_states(terms: dict[str, str | None]) -> Evidence:
-    return {variable: state for variable, state in terms.items() if state is not None}
 
 
 def _truth(states: tuple[str, ...], wanted: bool) -> str | None:
@@ -183,31 +215,78 @@ class _Reader:
         self.position = match.end()
         return name
 
-    def terms(self, *, given: bool) -> dict[str, str | None]:
+    def targets(self) -> dict[str, str | None]:
         terms: dict[str, str | None] = {}
         while not terms or self.skip(","):
             start = self.position
-            variable, state = self.term(given=given)
+            variable, state = self.term(given=False)
             if terms.setdefault(variable, state) != state:
                 message = f"{quoted(variable)} appears twice, in two ways."
                 raise NotationError(message, start, self.position)
         return terms
+
+    def conditions(self, query: Query) -> Query:
+        while True:
+            start = self.position
+            try:
+                query = with_conditions(query, *self._condition())
+            except NotationError:
+                raise
+            except InvalidQuery as error:
+                raise NotationError(str(error), start, self.position) from None
+            if not self.skip(","):
+                return query
+
+    def _condition(self) -> list[Conditions]:
+        if opening := _DO.match(self.text, self.position):
+            self.position = opening.end()
+            done: list[Conditions] = []
+            while not done or self.skip(","):
+                done.append(Conditions(interventions=self._finding()))
+            if not self.skip(")"):
+                raise self.unexpected('a comma or ")"')
+            while self.skip(" "):
+                pass
+            return done
+        partial = _PARTIAL.match(self.text, self.position)
+        try:
+            finding = Conditions(self._finding())
+            if not partial or self.position >= partial.end():
+                return [finding]
+        except NotationError:
+            if not partial:
+                raise
+        variable = self._variable_or_initial(_Reader(self.network, partial[1]).name("a variable"))
+        self.position = partial.end()
+        if partial[2] == "~":
+            return [_likelihood(self.network, variable, self.name("weights").split(":"))]
+        weights = ruling_out(self.network, variable, self._state_of(variable), None)
+        return [Conditions(likelihoods={variable: weights})]
+
+    def _finding(self) -> dict[str, str]:
+        variable, state = self.term(given=True)
+        assert state is not None
+        return {variable: state}
+
+    def _state_of(self, variable: str) -> str:
+        states = self.network.states(variable)
+        state = self.name(f"a state of {quoted(variable)}")
+        state = state if state in states else _ignoring_case(state, states)
+        self.network.state_number(variable, state)
+        return state
 
     def term(self, *, given: bool) -> tuple[str, str | None]:
         start = self.position
         word = self.name("a variable")
         try:
             if word == "do" and self.text.startswith("(", self.position):
-                raise InvalidQuery("Interventions, do(…), are not supported.")
+                raise InvalidQuery('An intervention goes after the "|", as in P(Y | do(X=x)).')
             if not self.text.startswith("=", self.position):
                 return self._shorthand(word, given=given)
             variable = self._variable_or_initial(word)
             self.skip("=")
             start = self.position
-            states = self.network.states(variable)
-            state = self.name(f"a state of {quoted(variable)}")
-            state = state if state in states else _ignoring_case(state, states)
-            self.network.state_number(variable, state)
+            state = self._state_of(variable)
         except NotationError:
             raise
         except InvalidQuery as error:

@@ -12,12 +12,16 @@ from bnstudio.model.project import Evidence
 Findings = Mapping[int, int]
 
 
+def require_network(network: Network) -> Network:
+    if not isinstance(network, Network):
+        kind = type(network).__name__
+        raise InvalidQuery(f"A Network is needed, as load() gives, and this is a {kind}.")
+    return network
+
+
 class Numbered:
     def __init__(self, network: Network) -> None:
-        if not isinstance(network, Network):
-            kind = type(network).__name__
-            raise InvalidQuery(f"A Network is needed, as load() gives, and this is a {kind}.")
-        self.network = network
+        self.network = require_network(network)
         number_of = network.numbers.__getitem__
         self.sizes = [len(node.states) for node in network.nodes]
         self.families: list[Scope] = [
@@ -32,8 +36,6 @@ class Numbered:
         return tuple(map(self.network.variables.__getitem__, variables))
 
     def findings(self, evidence: Evidence) -> dict[int, int]:
-        if not isinstance(evidence, Mapping):
-            raise InvalidQuery('Evidence maps variables to states, as in {"xray": "yes"}.')
         states = [self.network.state_number(name, state) for name, state in evidence.items()]
         return dict(zip(map(self.network.numbers.__getitem__, evidence), states))
 

@@ -18,8 +18,9 @@ from bnstudio.inference.numbered import Findings, Numbered
 from bnstudio.inference.plan import Plan
 from bnstudio.inference.run import Run
 from bnstudio.inference.selection import Selection
+from bnstudio.inference.unfolding import impossible_under
+from bnstudio.model.conditions import Conditions
 from bnstudio.model.node import Array
-from bnstudio.phrases import assignments, listing
 from bnstudio.progress import Checkpoint
 
 
@@ -97,7 +98,5 @@ def joint_of(run: Run, variables: Sequence[int]) -> tuple[Array, float]:
 
 def impossible(numbered: Numbered, findings: Findings) -> ImpossibleEvidence:
     nodes = numbered.network.nodes
-    seen = {nodes[v].name: nodes[v].states[s] for v, s in findings.items() if numbered.sizes[v] > 1}
-    shown = listing(assignments(seen.items()))
-    fault = "has probability 0" if len(seen) == 1 else "cannot hold together"
-    return ImpossibleEvidence(f"The evidence is impossible: {shown} {fault}.", tuple(seen))
+    seen = {nodes[v].name: nodes[v].states[s] for v, s in findings.items()}
+    return impossible_under(numbered.network, Conditions(seen))

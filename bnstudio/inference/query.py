@@ -1,10 +1,10 @@
 """A question about a network."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
-from bnstudio.model.project import Evidence
-from bnstudio.phrases import assignments
+from bnstudio.model.conditions import Conditions, Evidence, Likelihoods
+from bnstudio.model.network import Network
 
 
 @dataclass(frozen=True)
@@ -14,12 +14,25 @@ class Query:
     targets: tuple[str, ...] = ()
     evidence: Evidence = field(default_factory=dict)
     event: Mapping[str, str] = field(default_factory=dict)
+    likelihoods: Likelihoods = field(default_factory=dict)
+    interventions: Evidence = field(default_factory=dict)
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(self.evidence, self.likelihoods, self.interventions)
+
+    def under(self, conditions: Conditions) -> "Query":
+        return replace(self, **vars(conditions))
 
     @property
     def asks_one_number(self) -> bool:
         return bool(self.targets) and len(self.event) == len(self.targets)
 
+    def text(self, network: Network | None = None, spell: Callable[[str], str] = str) -> str:
+        event = {name: f"={spell(state)}" for name, state in self.event.items()}
+        asked = ", ".join(spell(target) + event.get(target, "") for target in self.targets)
+        given = ", ".join(self.conditions.terms(network, spell))
+        return f"P({asked}{' | ' + given if given else ''})"
+
     def __str__(self) -> str:
-        asked = [f"{t}={self.event[t]}" if t in self.event else t for t in self.targets]
-        given = ", ".join(assignments(self.evidence.items()))
-        return f"P({', '.join(asked)}{' | ' + given if given else ''})"
+        return self.text()

@@ -15,9 +15,9 @@ class Change:
     """Their states, parents, numbers or words differ."""
     moved: tuple[str, ...]
     observed: tuple[str, ...]
-    """Their finding was entered, changed or retracted."""
+    """Their finding, likelihood or intervention was entered, changed or retracted."""
     restyled: bool
-    """Whether any colour or note differs."""
+    """Whether any colour, note, group or compact card differs."""
     structure: bool
     """Whether any name, state or arrow differs."""
 
@@ -49,8 +49,11 @@ def change_between(old: Project, new: Project) -> Change:
         moved = tuple(n for n, at in new.diagram.positions.items() if was_at.get(n, at) != at)
     observed = tuple(
         name
-        for name in {**old.evidence, **new.evidence}
-        if name in after and old.evidence.get(name) != new.evidence.get(name)
+        for name in dict.fromkeys(old.conditions.variables + new.conditions.variables)
+        if name in after and old.conditions.on(name) != new.conditions.on(name)
     )
-    restyled = (old.diagram.colours, old.diagram.notes) != (new.diagram.colours, new.diagram.notes)
+    restyled = any(
+        getattr(old.diagram, style) != getattr(new.diagram, style)
+        for style in ("colours", "notes", "groups", "compact")
+    )
     return Change(added, removed, edited, moved, observed, restyled, structure)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bnstudio.errors import InvalidNetwork
-from bnstudio.model.frozen import Value
+from bnstudio.model.conditions import Conditions, Weights, carried
 from bnstudio.model.network import Network, table_shape
-from bnstudio.model.node import Node
+from bnstudio.model.node import Array, Node
 from bnstudio.model.project import Note, Point, Project
 from bnstudio.phrases import quoted
 
@@ -58,17 +58,28 @@ def set_note(project: Project, number: int, note: Note | None) -> Project:
 
 def set_table(project: Project, variable: str, table: ArrayLike | None) -> Project:
     node = project.network.node(variable)
-    return with_nodes(project, replace(node, table=None if table is None else np.asarray(table)))
+    numbers = None if table is None else np.asarray(table)
+    return with_nodes(project, replace(node, table=numbers, noisy=None))
 
 
 def observe(project: Project, variable: str, state: str | None) -> Project:
-    """Enter a finding or, with no state, retract it."""
-    evidence = {name: seen for name, seen in project.evidence.items() if name != variable}
-    return replace(project, evidence=evidence if state is None else evidence | {variable: state})
+    """Enter a finding or, with no state, retract whatever is given of the variable."""
+    return _giving(project, variable, Conditions({} if state is None else {variable: state}))
 
 
-def describe_network(project: Project, name: str, description: str) -> Project:
-    return replace(project, network=Network(project.network.nodes, name, description))
+def weigh(project: Project, variable: str, weights: Weights | None) -> Project:
+    """Enter a likelihood. Equal weights say nothing, and retract it."""
+    given = Conditions(likelihoods={variable: weights} if weights else {})
+    return _giving(project, variable, given if len(set(weights or ())) > 1 else Conditions())
+
+
+def intervene(project: Project, variable: str, state: str | None) -> Project:
+    given = Conditions(interventions={} if state is None else {variable: state})
+    return _giving(project, variable, given)
+
+
+def describe_network(project: Project, name: str, description: str, source: str = "") -> Project:
+    return replace(project, network=Network(project.network.nodes, name, description, source))
 
 
 def rename_node(project: Project, old: str, new: str) -> Project:
@@ -78,19 +89,26 @@ def rename_node(project: Project, old: str, new: str) -> Project:
 
 
 def add_arrow(project: Project, parent: str, child: str) -> Project:
-    """The child's rows repeat for each state of its new, last parent."""
+    """The child's rows repeat for each state of its new, last parent. A new cause has no effect."""
     network = project.network
     node = network.node(child)
+    if noisy := node.noisy:
+        idle = np.tile(noisy.no_effect, (len(network.states(parent)), 1))
+        grown = replace(noisy, causes=(*noisy.causes, idle))
+        return with_nodes(project, replace(node, parents=(*node.parents, parent), noisy=grown))
     bare = replace(node, parents=(*node.parents, parent), table=None)
     shape = table_shape(bare, {name: network.node(name) for name in bare.parents})
     table = None if node.table is None else np.broadcast_to(node.table[..., None, :], shape)
-    return with_nodes(project, replace(bare, table=table))
+    return with_nodes(project, replace(node, parents=bare.parents, table=table))
 
 
 def remove(
     project: Project, nodes: Collection[str] = (), arrows: Iterable[tuple[str, str]] = ()
 ) -> Project:
-    """A node that loses a parent gets the average of the rows that differed only in it."""
+    """A node that loses a parent gets the average of the rows that differed only in it.
+
+    A noisy node just loses that cause.
+    """
     gone, cut = set(nodes), set(arrows)
     kept = [
         _without_parents(node, {p for p in node.parents if p in gone or (p, node.name) in cut})
@@ -104,7 +122,7 @@ def reorder_parents(project: Project, variable: str, parents: Sequence[str]) -> 
     node = project.network.node(variable)
     axes = [*map(node.parents.index, parents), len(node.parents)]
     table = None if node.table is None else node.table.transpose(axes)
-    return with_nodes(project, replace(node, parents=tuple(parents), table=table))
+    return with_nodes(project, _with_parents(node, parents, table))
 
 
 def excerpt(project: Project, variables: Collection[str]) -> Project:
@@ -117,7 +135,7 @@ def excerpt(project: Project, variables: Collection[str]) -> Project:
         if node.name in chosen or node.name in outside
     ]
     diagram = _rebuilt(project, nodes, {name: name for name in chosen}).diagram
-    return Project(Network(nodes), replace(diagram, notes=()))
+    return Project(Network(nodes), replace(diagram, notes=(), groups=()))
 
 
 def paste(project: Project, copied: Project, offset: Point) -> tuple[Project, list[str]]:
@@ -143,8 +161,13 @@ def paste(project: Project, copied: Project, offset: Point) -> tuple[Project, li
     grown = with_nodes(project, *map(copied.network.node, new_names.values()))
     shifted = {n: (x + offset[0], y + offset[1]) for n, (x, y) in copied.diagram.positions.items()}
     colours = {**project.diagram.colours, **copied.diagram.colours}
-    grown = replace(grown, diagram=replace(grown.diagram, colours=colours))
+    compact = project.diagram.compact | copied.diagram.compact
+    grown = replace(grown, diagram=replace(grown.diagram, colours=colours, compact=compact))
     return move(grown, shifted), list(new_names.values())
+
+
+def _giving(project: Project, variable: str, given: Conditions) -> Project:
+    return project.under(project.conditions.without([variable]) | given)
 
 
 def _require_free(network: Network, name: str) -> None:
@@ -167,20 +190,29 @@ def _renamed(project: Project, new_names: Mapping[str, str]) -> Project:
 
 
 def _rebuilt(project: Project, nodes: Iterable[Node], kept: Mapping[str, str]) -> Project:
-    """`kept` gives the new name of each node whose position, colour and finding are to stay."""
-
-    def carried(items: Mapping[str, Value]) -> dict[str, Value]:
-        return {kept[name]: value for name, value in items.items() if name in kept}
-
+    """`kept` gives the new name of each node whose place in the diagram and evidence is to stay."""
     diagram = project.diagram
-    return replace(
-        project,
-        network=project.network.made_of(nodes),
-        diagram=replace(
-            diagram, positions=carried(diagram.positions), colours=carried(diagram.colours)
-        ),
-        evidence=carried(project.evidence),
+    groups = (
+        group._replace(nodes=tuple(kept[name] for name in group.nodes if name in kept))
+        for group in diagram.groups
     )
+    diagram = replace(
+        diagram,
+        positions=carried(diagram.positions, kept),
+        colours=carried(diagram.colours, kept),
+        groups=tuple(group for group in groups if group.nodes),
+        compact=frozenset(kept[name] for name in diagram.compact if name in kept),
+    )
+    rebuilt = project.rebuilt(project.network.made_of(nodes), lambda given: given.carried(kept))
+    return replace(rebuilt, diagram=diagram)
+
+
+def _with_parents(node: Node, parents: Sequence[str], table: Array | None) -> Node:
+    """Some of its present parents, in any order. A noisy node's causes follow them."""
+    if noisy := node.noisy:
+        causes = dict(zip(node.parents, noisy.causes))
+        noisy = replace(noisy, causes=tuple(causes[parent] for parent in parents))
+    return replace(node, parents=tuple(parents), table=table, noisy=noisy)
 
 
 def _without_parents(node: Node, lost: Collection[str]) -> Node:
@@ -192,4 +224,4 @@ def _without_parents(node: Node, lost: Collection[str]) -> Node:
         least = table.min(axis=axes)
         # Where the rows agree, a mean could still move their last digit.
         table = np.where(least == table.max(axis=axes), least, table.mean(axis=axes))
-    return replace(node, parents=tuple(p for p in node.parents if p not in lost), table=table)
+    return _with_parents(node, [p for p in node.parents if p not in lost], table)

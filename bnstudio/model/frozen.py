@@ -1,6 +1,6 @@
 """A read-only dict that, unlike a mapping proxy, can be pickled."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
@@ -18,6 +18,9 @@ class FrozenMap(Mapping[str, Value], Generic[Value]):
 
     def __len__(self) -> int:
         return len(self._items)
+
+    def items(self) -> ItemsView[str, Value]:
+        return self._items.items()
 
     def __repr__(self) -> str:
         return repr(self._items)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bnstudio.errors import InvalidNetwork, InvalidQuery
+from bnstudio.errors import InvalidNetwork, InvalidQuery, TooCostly
 from bnstudio.graph.dag import Dag
 from bnstudio.model.node import Array, Node
 from bnstudio.phrases import big_number, counted, names, quoted, suggestion
@@ -31,7 +31,9 @@ class Network:
     array([0.2, 0.8])
     """
 
-    def __init__(self, nodes: Iterable[Node] = (), name: str = "", description: str = "") -> None:
+    def __init__(
+        self, nodes: Iterable[Node] = (), name: str = "", description: str = "", source: str = ""
+    ) -> None:
         by_name: dict[str, Node] = {}
         for node in nodes:
             if node.name in by_name:
@@ -41,6 +43,7 @@ class Network:
             by_name[node.name] = _with_one_axis_per_parent(node, by_name)
         self._name = name
         self._description = description
+        self._source = source
         self._nodes = by_name
         self._dag = Dag({node.name: node.parents for node in by_name.values()})
 
@@ -53,6 +56,10 @@ class Network:
         return self._description
 
     @property
+    def source(self) -> str:
+        return self._source
+
+    @property
     def dag(self) -> Dag:
         return self._dag
 
@@ -63,6 +70,10 @@ class Network:
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
         return tuple(self._nodes.values())
+
+    @cached_property
+    def noisy_nodes(self) -> tuple[Node, ...]:
+        return tuple([node for node in self.nodes if node.noisy])
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:
@@ -93,6 +104,16 @@ class Network:
     def table(self, variable: str) -> Array:
         """Read-only, with the parents' axes and then the node's. Uniform if not filled in."""
         node = self.node(variable)
+        if node.noisy:
+            if not _fits(shape := self.shape(variable)):
+                raise TooCostly(
+                    f"This needs the full table of the noisy node {quoted(variable)}, which would "
+                    f"have {big_number(math.prod(shape))} numbers; the limit is "
+                    f"{MOST_TABLE_ENTRIES:,}.",
+                    math.prod(shape),
+                    (*node.parents, variable),
+                )
+            return node.noisy.table.view()
         if node.table is None:
             return np.broadcast_to(1 / len(node.states), self.shape(variable))
         return node.table.view()
@@ -124,8 +145,8 @@ class Network:
         return self.made_of((self._nodes | {node.name: node for node in nodes}).values())
 
     def made_of(self, nodes: Iterable[Node]) -> "Network":
-        """A network of these nodes alone, with this one's name and description."""
-        return Network(nodes, self._name, self._description)
+        """A network of these nodes alone, with this one's name, description and source."""
+        return Network(nodes, self._name, self._description, self._source)
 
     def __contains__(self, variable: object) -> bool:
         return variable in self._nodes
@@ -145,7 +166,7 @@ class Network:
         return hash((self._name, self.variables))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Network, (self.nodes, self._name, self._description)
+        return Network, (self.nodes, self._name, self._description, self._source)
 
     def __repr__(self) -> str:
         title = f" {quoted(self._name)}" if self._name else ""
@@ -164,18 +185,30 @@ def table_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
             + suggestion(parent, nodes.keys() - {node.name}),
             node.name,
         ) from None
-    if len(node.parents) > MOST_PARENTS or math.prod(shape) > MOST_TABLE_ENTRIES:
+    if not (node.noisy or _fits(shape)):
         raise InvalidNetwork(
             f"The table of {quoted(node.name)} is too large to hold: with "
             f"{counted(len(node.parents), 'parent')} it has {big_number(math.prod(shape))} "
-            f"numbers. The limits are {MOST_TABLE_ENTRIES:,} numbers and {MOST_PARENTS} parents.",
+            f"numbers. The limits are {MOST_TABLE_ENTRIES:,} numbers and {MOST_PARENTS} parents. "
+            "A noisy-OR or noisy-MAX node can have more.",
             node.name,
         )
     return shape
 
 
+def _fits(shape: tuple[int, ...]) -> bool:
+    return len(shape) <= MOST_PARENTS + 1 and math.prod(shape) <= MOST_TABLE_ENTRIES
+
+
 def _with_one_axis_per_parent(node: Node, nodes: Mapping[str, Node]) -> Node:
     shape = table_shape(node, nodes)
+    for parent, size, cause in zip(node.parents, shape, node.noisy.causes) if node.noisy else ():
+        if len(cause) != size:
+            raise InvalidNetwork(
+                f"The noisy node {quoted(node.name)} has {counted(len(cause), 'row')} for "
+                f"{quoted(parent)}, which has {counted(size, 'state')}.",
+                node.name,
+            )
     if node.table is None or node.table.shape == shape:
         return node
     rows, width = math.prod(shape[:-1]), shape[-1]

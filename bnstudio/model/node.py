@@ -3,45 +3,23 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from bnstudio.errors import InvalidNetwork
 from bnstudio.model.frozen import EMPTY, frozen
+from bnstudio.model.noisy_max import NoisyMax
+from bnstudio.model.tables import Array as Array
+from bnstudio.model.tables import frozen_numbers
+from bnstudio.model.tables import misses_one as misses_one
+from bnstudio.model.tables import row_sums as row_sums
 from bnstudio.phrases import counted, quoted
 
-Array = NDArray[np.float64]
 Interval = tuple[float, float]
-
-_ALL_BUT_THE_TABLE = (
-    "name",
-    "states",
-    "parents",
-    "label",
-    "description",
-    "state_labels",
-    "intervals",
-)
-
-ROW_TOLERANCE = 1e-6
-"""A row whose sum is this close to 1 is good."""
-LARGEST_NUMBER = 1e100
-"""Keeps a row's sum finite, whatever is typed into it."""
-
-
-def row_sums(table: Array) -> Array:
-    # A product with ones is many times faster than sum() along a short last axis.
-    width = table.shape[-1]
-    return table.reshape(-1, width) @ np.ones(width)
-
-
-def misses_one(sums: Array) -> NDArray[np.bool_]:
-    # The slack admits a row such as 0.333333 three times, which misses by the tolerance exactly.
-    return np.abs(sums - 1) > ROW_TOLERANCE * (1 + 1e-6)
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -49,7 +27,8 @@ class Node:
     """A variable of a network.
 
     `table` has a row for each combination of parent states, the last parent changing fastest, or
-    an axis for each parent and one for the node. Without a table the node is *not filled in*.
+    an axis for each parent and one for the node. A `noisy` node has parameters in place of a
+    table. With neither, the node is *not filled in*.
     """
 
     name: str
@@ -62,6 +41,12 @@ class Node:
     state_labels: Mapping[str, str]
     intervals: Mapping[str, Interval]
     """The numbers that a state stands for. A single number is an interval with equal ends."""
+    noisy: NoisyMax | None
+    deterministic: bool
+    """Whether it is edited as one outcome per row. This lapses if a row is not certain."""
+    source: str
+    table_description: str
+    table_source: str
     probabilities: Array | None = field(default=None, init=False, repr=False)
     """The table with each row scaled to a sum of exactly 1, if all its rows are good."""
     unfinished_rows: tuple[int, ...] = field(default=(), init=False, repr=False)
@@ -76,6 +61,11 @@ class Node:
         description: str = "",
         state_labels: Mapping[str, str] = EMPTY,
         intervals: Mapping[str, Interval] = EMPTY,
+        noisy: NoisyMax | None = None,
+        deterministic: bool = False,
+        source: str = "",
+        table_description: str = "",
+        table_source: str = "",
     ) -> None:
         if not isinstance(name, str) or not name:
             raise InvalidNetwork(f"A node's name must be text that is not empty, not {name!r}.")
@@ -83,11 +73,18 @@ class Node:
             name=name,
             states=_distinct_names(name, "state", states),
             parents=_distinct_names(name, "parent", parents),
-            table=None if table is None else _frozen_numbers(name, table),
+            table=None
+            if table is None
+            else frozen_numbers(table, f"the table of {quoted(name)}", name),
             label=label,
             description=description,
             state_labels=frozen(state_labels),
             intervals=frozen(intervals),
+            noisy=noisy,
+            deterministic=False,
+            source=source,
+            table_description=table_description,
+            table_source=table_source,
         )
         if not self.states:
             raise InvalidNetwork(f"{quoted(name)} has no states; it needs at least one.", name)
@@ -95,6 +92,22 @@ class Node:
             self._check_state_details()
         if self.table is not None:
             self._sum_rows(self.table)
+            if deterministic and not self.unfinished_rows:
+                vars(self).update(deterministic=bool(np.isin(self.table, (0, 1)).all()))
+        if noisy is not None:
+            self._check_parameters(noisy)
+
+    def _check_parameters(self, noisy: NoisyMax) -> None:
+        if self.table is not None:
+            message = f"{quoted(self.name)} has both a table and noisy-MAX parameters."
+            raise InvalidNetwork(message, self.name)
+        if (len(noisy.causes), len(noisy.leak)) != (len(self.parents), len(self.states)):
+            raise InvalidNetwork(
+                f"{quoted(self.name)} has {counted(len(self.parents), 'parent')} and "
+                f"{counted(len(self.states), 'state')}, but its noisy-MAX parameters are for "
+                f"{len(noisy.causes)} and {len(noisy.leak)}.",
+                self.name,
+            )
 
     def _check_state_details(self) -> None:
         for state in (*self.state_labels, *self.intervals):
@@ -136,6 +149,10 @@ class Node:
         return {state: number for number, state in enumerate(self.states)}
 
     @property
+    def filled_in(self) -> bool:
+        return self.table is not None or self.noisy is not None
+
+    @property
     def title(self) -> str:
         return self.label or self.name
 
@@ -152,7 +169,7 @@ class Node:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Node):
             return NotImplemented
-        if any(getattr(self, key) != getattr(other, key) for key in _ALL_BUT_THE_TABLE):
+        if any(getattr(self, key) != getattr(other, key) for key in _GIVEN if key != "table"):
             return False
         if self.table is None or other.table is None:
             return self.table is other.table
@@ -162,8 +179,10 @@ class Node:
         return hash((self.name, self.states, self.parents))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        details = self.label, self.description, self.state_labels, self.intervals
-        return Node, (self.name, self.states, self.parents, self.table, *details)
+        return Node, tuple(getattr(self, key) for key in _GIVEN)
+
+
+_GIVEN = [each.name for each in fields(Node) if each.init]
 
 
 def _distinct_names(node: str, kind: str, names: Iterable[str]) -> tuple[str, ...]:
@@ -179,23 +198,3 @@ def _distinct_names(node: str, kind: str, names: Iterable[str]) -> tuple[str, ..
         [(repeated, _)] = Counter(found).most_common(1)
         raise InvalidNetwork(f"{quoted(node)} lists the {kind} {quoted(repeated)} twice.", node)
     return found
-
-
-def _frozen_numbers(node: str, table: ArrayLike) -> Array:
-    try:
-        numbers = np.array(table, dtype=np.float64, order="C", ndmin=1)
-    except (ValueError, TypeError, OverflowError):
-        raise InvalidNetwork(
-            f"The table of {quoted(node)} must be rows of numbers, all of one length.", node
-        ) from None
-    if numbers.size and not (numbers.min() >= 0 and numbers.max() <= LARGEST_NUMBER):
-        flat = numbers.ravel()
-        at = int(np.argmin((flat >= 0) & (flat <= LARGEST_NUMBER)))
-        fault = "cannot be negative" if flat[at] < 0 else "is a number from 0 to 1"
-        raise InvalidNetwork(
-            f"Row {at // numbers.shape[-1] + 1} of the table of {quoted(node)} holds "
-            f"{flat[at]:g}, but a probability {fault}.",
-            node,
-        )
-    numbers.setflags(write=False)
-    return numbers

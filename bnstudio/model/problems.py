@@ -35,7 +35,7 @@ def require_finished_rows(network: Network) -> None:
 
 
 def not_filled_in(network: Network) -> list[str]:
-    return [node.name for node in network.nodes if node.table is None]
+    return [node.name for node in network.nodes if not node.filled_in]
 
 
 def not_filled_in_notices(variables: Iterable[str]) -> tuple[str, ...]:

@@ -1,19 +1,20 @@
-"""Everything that a file holds: the network, its diagram, the saved evidence and the exercises."""
+"""Everything that a file holds: the network, its diagram, evidence, scenarios and exercises."""
 
 import math
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from bnstudio.errors import InvalidNetwork
+from bnstudio.model.conditions import Conditions, Likelihoods
+from bnstudio.model.conditions import Evidence as Evidence
 from bnstudio.model.exercise import Exercise
 from bnstudio.model.frozen import frozen
 from bnstudio.model.network import Network
 from bnstudio.phrases import quoted
 
 Point = tuple[float, float]
-Evidence = Mapping[str, str]
 
 FARTHEST_POSITION = 1e7
 
@@ -25,6 +26,14 @@ class Note(NamedTuple):
     position: Point
 
 
+class Group(NamedTuple):
+    """A titled box around some nodes."""
+
+    title: str
+    nodes: tuple[str, ...]
+    colour: str | None = None
+
+
 @dataclass(frozen=True)
 class Diagram:
     """How the network is drawn. A position is a centre, and y runs downward."""
@@ -33,6 +42,9 @@ class Diagram:
     colours: Mapping[str, str] = field(default_factory=dict)
     """Each as #rrggbb."""
     notes: tuple[Note, ...] = ()
+    groups: tuple[Group, ...] = ()
+    compact: frozenset[str] = frozenset()
+    """The nodes whose cards show no bars."""
 
     def __post_init__(self) -> None:
         for name, (x, y) in (*self.positions.items(), *self.notes):
@@ -42,12 +54,17 @@ class Diagram:
                     f"{FARTHEST_POSITION:,.0f} of the origin.",
                     name,
                 )
-        for name, colour in self.colours.items():
+        tinted = [(group.title, group.colour) for group in self.groups if group.colour is not None]
+        for name, colour in (*self.colours.items(), *tinted):
             if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
                 message = f"The colour of {quoted(name)} is {quoted(colour)}, but must be #rrggbb."
                 raise InvalidNetwork(message, name)
         vars(self).update(
-            positions=frozen(self.positions), colours=frozen(self.colours), notes=tuple(self.notes)
+            positions=frozen(self.positions),
+            colours=frozen(self.colours),
+            notes=tuple(self.notes),
+            groups=tuple(self.groups),
+            compact=frozenset(self.compact),
         )
 
 
@@ -57,8 +74,27 @@ class Project:
     diagram: Diagram = field(default_factory=Diagram)
     evidence: Evidence = field(default_factory=dict)
     exercises: tuple[Exercise, ...] = ()
+    likelihoods: Likelihoods = field(default_factory=dict)
+    interventions: Evidence = field(default_factory=dict)
+    scenarios: Mapping[str, Conditions] = field(default_factory=dict)
+    conditions: Conditions = field(init=False, repr=False, compare=False)
+    """The evidence, the likelihoods and the interventions together."""
 
     def __post_init__(self) -> None:
-        for variable, state in self.evidence.items():
-            self.network.state_number(variable, state)
-        vars(self).update(evidence=frozen(self.evidence), exercises=tuple(self.exercises))
+        conditions = Conditions(self.evidence, self.likelihoods, self.interventions)
+        for each in (conditions, *self.scenarios.values()):
+            each.check(self.network)
+        vars(self).update(
+            vars(conditions),
+            conditions=conditions,
+            exercises=tuple(self.exercises),
+            scenarios=frozen(self.scenarios),
+        )
+
+    def under(self, conditions: Conditions) -> "Project":
+        return replace(self, **vars(conditions))
+
+    def rebuilt(self, network: Network, follow: Callable[[Conditions], Conditions]) -> "Project":
+        """With another network, which `follow` fits the present conditions and each scenario to."""
+        scenarios = {name: follow(saved) for name, saved in self.scenarios.items()}
+        return replace(self, network=network, scenarios=scenarios, **vars(follow(self.conditions)))

@@ -93,7 +93,7 @@ def test_a_small_gzip_that_expands_hugely_is_refused(start, run, millions, messa
 
 
 def test_importing_bnstudio_loads_no_other_tools_format():
-    code = "import sys, bnstudio.api; print(*sys.modules)"
+    code = "import sys, bnstudio.api.core; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     modules = {f"bnstudio.formats.{name}" for known in FORMATS for name in known[2:4]}
     assert modules & set(loaded) == set()

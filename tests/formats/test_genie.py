@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 import bnstudio
-from bnstudio import FileError, Note
-from bnstudio.formats.noisy_max import noisy_max_table
+from bnstudio import FileError, NoisyMax, Note
 from tests.formats.samples import C_ON, C_ROWS, assert_refused, c_on, opened
 
 TABLE = f"<probabilities>{C_ROWS}</probabilities></cpt>"
@@ -70,7 +69,7 @@ def test_noisy_max_is_the_strongest_of_independent_draws():
     expected = np.zeros((2, 4, 3))
     for i, j, k in itertools.product(range(3), repeat=3):
         expected[..., min(i, j, k)] += np.outer(first[:, i], second[:, j]) * leak[k]
-    assert noisy_max_table([first, second], leak) == pytest.approx(expected)
+    assert NoisyMax([first, second], leak).table == pytest.approx(expected)
 
 
 def test_a_noisy_max_node_with_no_parents_is_its_leak():

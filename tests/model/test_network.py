@@ -90,7 +90,8 @@ def test_a_row_within_a_millionth_is_kept_as_given_and_scaled_for_inference(firs
 
 def test_importing_loads_no_qt():
     code = (
-        "import sys, bnstudio.cli, bnstudio.api; print([m for m in sys.modules if 'Qt' in m "
+        "import sys, bnstudio.cli, bnstudio; bnstudio.__all__; print([m for m in "
+        "sys.modules if 'Qt' in m "
         "or 'PySide' in m])"
     )
     assert (

@@ -147,7 +147,7 @@ def _to_work_out(
         return Exercise(
             kind, (target,), given, order=tuple(chance.sample(cost.order, len(cost.order)))
         )
-    filled = all(network.node(name).table is not None for name in needed)
+    filled = all(network.node(name).filled_in for name in needed)
     if not filled or cost.total_entries > _MOST_ENTRIES * (4 if roomy else 1):
         return None
     if kind == "factor":

@@ -116,7 +116,7 @@ def _diagram(project: Project, variables: list[str]) -> Figure:
 
 
 def _tables(network: Network, variables: list[str], fractions: bool) -> list[Block]:
-    filled = [variable for variable in variables if network.node(variable).table is not None]
+    filled = [variable for variable in variables if network.node(variable).filled_in]
     blocks: list[Block] = [Heading("Tables" if filled else "States")]
     blocks += [Shelf([_table(network, variable, fractions) for variable in filled])] * bool(filled)
     bare = [variable for variable in variables if variable not in filled]

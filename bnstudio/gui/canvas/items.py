@@ -83,7 +83,7 @@ class CardItem(QGraphicsRectItem):
         self.node, self.look.tint = node, QColor(colour) if colour else None
         if (node.title, node.state_titles) != (self.card.name, self.card.states):
             self._reshape(node)
-        unfilled = node.table is None
+        unfilled = not node.filled_in
         self.look.table = (
             "not filled in" if unfilled else "unfinished" if node.unfinished_rows else "filled"
         )

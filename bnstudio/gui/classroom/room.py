@@ -69,11 +69,11 @@ class Classroom(QObject):
         tabs = self.tabs
         if page:
             tabs.setCurrentWidget(tabs.pages[page])
-        self._window.canvas.keeping_in_sight(lambda: self._window.docks.show_classroom(True))
+        self._window.show_wide("Classroom")
 
     def toggle(self) -> None:
         if self.shown:
-            self._window.canvas.keeping_in_sight(lambda: self._window.docks.show_classroom(False))
+            self._window.show_wide(None)
         else:
             self.show()
 

@@ -41,7 +41,8 @@ class PosteriorPanel(QWidget):
     def _show(self) -> None:
         name, project, inference = self._document.current, self._document.project, self._inference
         beliefs = inference.outcome.beliefs
-        self.heading.setText(str(Query((name,), project.evidence)) if name else "Posterior")
+        query = Query((name or "",)).under(project.conditions)
+        self.heading.setText(query.text(project.network) if name else "Posterior")
         known = beliefs is not None and name in beliefs
         self._scroller.setVisible(known)
         self.message.setVisible(not known)

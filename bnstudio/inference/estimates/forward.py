@@ -20,7 +20,7 @@ _MOST_STATES_AT_ONCE = 2**24
 
 def own_table(numbered: Numbered, variable: int) -> tuple[tuple[int, ...], Array]:
     """A variable's family and table. One that is not filled in does not depend on its parents."""
-    if numbered.network.nodes[variable].table is None:
+    if not numbered.network.nodes[variable].filled_in:
         size = numbered.sizes[variable]
         return (variable,), np.full(size, 1 / size)
     return numbered.families[variable], numbered.table(variable)

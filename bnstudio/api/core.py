@@ -1,4 +1,4 @@
-"""Everything that `import bnstudio` offers."""
+"""Networks, files, queries and the classroom."""
 
 from bnstudio.drawing.export import save
 from bnstudio.errors import (
@@ -18,12 +18,14 @@ from bnstudio.formats.registry import load, load_project
 from bnstudio.inference.answers import Answer, Beliefs
 from bnstudio.inference.asking import ask, cost, junction_tree, posteriors, probability, treewidth
 from bnstudio.inference.engine import Engine
+from bnstudio.model.conditions import Conditions
 from bnstudio.model.exercise import Exercise
 from bnstudio.model.markov import hidden_markov_model
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
+from bnstudio.model.noisy_max import NoisyMax
 from bnstudio.model.problems import problems
-from bnstudio.model.project import Diagram, Note, Project
+from bnstudio.model.project import Diagram, Group, Note, Project
 from bnstudio.teaching import (
     exercises,
     handout,
@@ -38,17 +40,20 @@ from bnstudio.teaching import (
 __all__ = [
     "Answer",
     "Beliefs",
+    "Conditions",
     "Diagram",
     "Engine",
     "Error",
     "Exercise",
     "FileError",
+    "Group",
     "ImpossibleEvidence",
     "InvalidNetwork",
     "InvalidQuery",
     "Network",
     "NoEstimate",
     "Node",
+    "NoisyMax",
     "Note",
     "Notice",
     "Project",

@@ -1,0 +1,1 @@
+"""What a modeller asks beyond posteriors: explanations, sensitivity and information."""

@@ -1,0 +1,3 @@
+"""Python names."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""Networks from cases: tests of independence, structure, tables and scores."""
