@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bnstudio.errors import Error
 from bnstudio.phrases import quoted, suggestion
-from bnstudio.version import __version__
+from bnstudio.version import versions
 
 COMMANDS = {
     "query": "print posterior probabilities",
@@ -82,11 +82,14 @@ def _open_editor(arguments: list[str]) -> int:
     )
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="networks to open")
     parser.add_argument("--encoding", help="of files that are not Unicode or Western European")
-    parser.add_argument("--version", action="version", version=f"BN Studio {__version__}")
+    parser.add_argument("--version", action="store_true", help="print the versions")
     if arguments and arguments[0].isalpha() and not Path(arguments[0]).exists():
         word = arguments[0]
         parser.error(f"there is no command or file {quoted(word)}.{suggestion(word, COMMANDS)}")
     options = parser.parse_args(arguments)
+    if options.version:
+        print(versions())
+        return 0
 
     from bnstudio.drawing.preflight import require_desktop
 
