@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bnstudio.errors import FileError
 from bnstudio.formats.disk import LARGEST_FILE, read_bytes, write_atomically
@@ -22,7 +22,14 @@ class Sheet(NamedTuple):
     name: str
     height: int
     rows: Iterator[list[str]]
-    """From the sheet's row 1, blank ones too. A number is its shortest exact text."""
+    """From row 1 and the first column in use. A number is its shortest exact text."""
+
+
+class _InFull(float):
+    """XlsxWriter formats a number to 16 digits, and some floats need 17."""
+
+    def __format__(self, _: str) -> str:
+        return short_number(self)
 
 
 def read_sheets(path: Path) -> Iterator[Sheet]:
@@ -47,7 +54,7 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
     except calamine.PasswordError:
         raise FileError(f"{path}: is protected by a password. Save a copy without one.") from None
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
-        raise FileError(f"{path}: is not a workbook, or is damaged ({error}).") from None
+        raise FileError(f"{path}: cannot be read as a workbook ({error}).") from None
 
 
 def write_sheets(path: Path, sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> None:
@@ -63,23 +70,39 @@ def workbook_bytes(sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> bytes:
         for name, rows in zip(sheet_names(sheets), sheets.values()):
             sheet = book.add_worksheet(name)
             for down, row in enumerate(rows):
-                if down >= MOST_ROWS or len(row) > MOST_COLUMNS:
-                    raise FileError(
-                        f"The sheet {quoted(name)} is too large for a workbook, which holds "
-                        f"{MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns. Write CSV instead."
-                    )
+                check_sheet_size(name, down + 1, len(row))
                 for across, cell in enumerate(row):
-                    if not isinstance(cell, str):
-                        if cell is not None:
-                            sheet.write_number(down, across, cell)
-                    elif len(cell) > _LONGEST_TEXT:
-                        raise FileError(f"{quoted(cell)} is too long for a workbook's cell.")
-                    elif cell.startswith("<r>") and cell.endswith("</r>"):
-                        # XlsxWriter would copy such a text into the file as markup.
-                        sheet.write_rich_string(down, across, cell[:1], cell[1:2], cell[2:])
-                    elif cell:
-                        sheet.write_string(down, across, cell)
+                    if isinstance(cell, str):
+                        write_text(sheet, down, across, cell)
+                    elif cell is not None:
+                        write_number(sheet, down, across, cell)
     return data.getvalue()
+
+
+def write_text(sheet: Any, down: int, across: int, text: str, style: Any = None) -> None:
+    """Into an XlsxWriter sheet, and never as a formula."""
+    if len(text) > _LONGEST_TEXT:
+        raise FileError(f"{quoted(text)} is too long for a workbook's cell.")
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would copy such a text into the file as markup.
+        styles = [] if style is None else [style]
+        sheet.write_rich_string(down, across, text[:1], text[1:2], text[2:], *styles)
+    elif text:
+        sheet.write_string(down, across, text, style)
+    else:
+        sheet.write_blank(down, across, None, style)
+
+
+def write_number(sheet: Any, down: int, across: int, number: float, style: Any = None) -> None:
+    sheet.write_number(down, across, _InFull(number), style)
+
+
+def check_sheet_size(name: str, rows: int, columns: int) -> None:
+    if rows > MOST_ROWS or columns > MOST_COLUMNS:
+        raise FileError(
+            f"The sheet {quoted(name)} is too large for a workbook, which holds {MOST_ROWS:,} rows "
+            f"and {MOST_COLUMNS:,} columns. Write CSV instead."
+        )
 
 
 def sheet_names(wanted: Iterable[str]) -> list[str]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bnstudio.errors import Error, InvalidQuery
 from bnstudio.model.frozen import frozen
-from bnstudio.model.node import Array
+from bnstudio.model.tables import Array
 from bnstudio.phrases import counted, quoted, suggestion
 
 Codes = NDArray[np.signedinteger[Any]]
@@ -136,7 +136,11 @@ class Cases:
 
 
 def _check_codes(states: Mapping[str, tuple[str, ...]], codes: NDArray[Any]) -> None:
-    if codes.ndim != 2 or len(codes) != len(states) or (codes.size and codes.dtype.kind not in "iu"):
+    if (
+        codes.ndim != 2
+        or len(codes) != len(states)
+        or (codes.size and codes.dtype.kind not in "iu")
+    ):
         raise InvalidCases("The codes must be whole numbers, in one row for each variable.")
     for (variable, own), row in zip(states.items(), codes):
         if row.size and not MISSING <= int(row.min()) <= int(row.max()) < len(own):

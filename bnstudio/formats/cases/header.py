@@ -1,0 +1,93 @@
+"""Finds the row of column names, below any title."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from bnstudio.formats.cases.values import folded, is_missing, is_number, unescaped
+
+SAMPLE_ROWS = 200
+_MOST_TITLE_ROWS = 40
+
+
+class Header(NamedTuple):
+    at: int
+    """Its place among the rows that were given."""
+    known: int
+    """How many of its names were expected."""
+    holds_values: bool
+    """Whether it looks like a case, so that the file may have no header at all."""
+
+
+def loose(name: str) -> str:
+    """Programs put _ or . for the spaces in a name, or leave them out."""
+    plain = folded(name).removeprefix("'")
+    return plain.translate(dict.fromkeys(map(ord, " _."))) or plain
+
+
+def find_header(sample: Sequence[Sequence[str]], expected: Collection[str]) -> Header:
+    """`sample` is a file's first rows that are not blank; `expected` holds `loose` names."""
+    rows = [[cell.strip() for cell in row] for row in sample]
+    named = [
+        len({loose(unescaped(cell)) for cell in row if cell}.intersection(expected))
+        for row in rows[:_MOST_TITLE_ROWS]
+    ]
+    at = _by_shape(rows)
+    best = named.index(max(named))
+    if named[best] > named[at] and not _holds_values(rows, best):
+        at = best
+    all_named = named[at] == sum(map(bool, rows[at]))
+    return Header(at, named[at], not all_named and _holds_values(rows, at))
+
+
+def _by_shape(rows: list[list[str]]) -> int:
+    """The first row that spans most of the table, unless a fuller row of names follows it."""
+    filled = [sum(map(bool, row)) for row in rows]
+    # Notes beside a few of the rows do not widen the table.
+    width = sorted(filled)[len(filled) * 3 // 4]
+    at = next(
+        n for n, count in enumerate(filled) if count > width / 2 or _has_index(rows[n], width)
+    )
+    for later in range(at + 1, min(len(rows) - 1, _MOST_TITLE_ROWS)):
+        if _spread(rows[at], width) >= width:
+            break
+        if _spread(rows[later], width) > _spread(rows[at], width) and _only_names(rows, later):
+            at = later
+        elif filled[later] >= width:
+            break
+    return at
+
+
+def _has_index(row: list[str], width: int) -> bool:
+    """pandas and R leave the heading of their first column empty."""
+    return len(row) >= width > 1 and not row[0] and all(row[1:width])
+
+
+def _spread(row: list[str], width: int) -> int:
+    return len(set(row) - {""}) + _has_index(row, width)
+
+
+def _recurs(rows: list[list[str]], at: int, column: int) -> bool:
+    cell = rows[at][column : column + 1]
+    return any(row[column : column + 1] == cell for row in rows[at + 1 :])
+
+
+def _only_names(rows: list[list[str]], at: int) -> bool:
+    cells = [(column, cell) for column, cell in enumerate(rows[at]) if cell]
+    return len(set(rows[at]) - {""}) == len(cells) and not any(
+        is_missing(cell) or is_number(cell) or _recurs(rows, at, column) for column, cell in cells
+    )
+
+
+def _holds_values(rows: list[list[str]], at: int) -> bool:
+    cells = {column: cell for column, cell in enumerate(rows[at]) if cell}
+    texts = list(cells.values())
+    if texts[0].isdecimal() and len(texts[0]) < 5 and len(texts) > 1:
+        start = int(texts[0])
+        if texts == [str(start + n) for n in range(len(texts))]:
+            return False
+    numeric = {column for column, cell in cells.items() if is_number(cell) or is_missing(cell)}
+    recurring = {column for column in cells if _recurs(rows, at, column)}
+    # A node called Rain may well have a state called Rain.
+    if not numeric and len(set(texts)) == len(texts):
+        return len(recurring) == len(cells) > 2
+    return len(numeric | recurring) > len(cells) * 0.75

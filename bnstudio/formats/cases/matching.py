@@ -1,0 +1,197 @@
+"""Ties a file's columns to a network's nodes, and their values to states."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.errors import FileError
+from bnstudio.formats.cases.columns import CaseFile, Column
+from bnstudio.formats.cases.header import loose
+from bnstudio.formats.cases.states import UNMATCHED, states_of, unambiguous
+from bnstudio.formats.cases.values import folded, numbers_in
+from bnstudio.model.cases import MISSING, Cases, code_type
+from bnstudio.model.frozen import EMPTY
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+from bnstudio.phrases import counted, names, quoted, short_number, suggestion
+
+
+class MatchedColumn(NamedTuple):
+    column: Column
+    node: Node
+    states: NDArray[np.intp]
+    """For each of the column's texts, a state's number, MISSING or UNMATCHED."""
+
+
+class Mismatch(NamedTuple):
+    """A value that is no state. `row` is the first of the `rows` that hold it."""
+
+    column: str
+    value: str
+    row: int
+    rows: int
+    nearest: str
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    file: CaseFile
+    network: Network
+    matched: tuple[MatchedColumn, ...]
+    """In the file's order."""
+    counts: Column | None
+    ignored: tuple[Column, ...]
+
+    def mismatches(self) -> Iterator[Mismatch]:
+        """Column by column. Each is worked out when it is asked for, as there may be very many."""
+        for matched in self.matched:
+            for text in np.flatnonzero(matched.states == UNMATCHED).tolist():
+                yield self.mismatch(matched, text)
+
+    def mismatch(self, matched: MatchedColumn, text: int) -> Mismatch:
+        column, node, _ = matched
+        value, number = column.texts[text].strip(), column.numbers[text]
+        nearest = _nearest(node, value, number)
+        fault = f"is not a state of {quoted(node.name)}, which has {names(node.states)}"
+        if node.intervals and not np.isnan(number):
+            lows, highs = zip(*node.intervals.values())
+            span = f"{short_number(min(lows))} to {short_number(max(highs))}"
+            fault = f"is in no interval of {quoted(node.name)}, whose states run from {span}"
+        advice = column.doubt(text) or f" The nearest is {quoted(nearest)}."
+        if not node.intervals and number in range(len(node.states)):
+            advice += " To give a state by its place, write #0 for the first, or map the value."
+        message = f"{self.file.place(column, text)}: {quoted(value)} {fault}.{advice}"
+        row, rows = self.file.first_row(column, text), int(column.tallies[text])
+        return Mismatch(column.name, value, row, rows, nearest, message)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        found = list(self.file.notices)
+        if self.counts:
+            found.append(f"Each row counts as often as the column {quoted(self.counts.name)} says.")
+        if self.ignored:
+            left = names(column.name for column in self.ignored)
+            found.append(f"Left out the columns that match no node: {left}.{self._likely_slip()}")
+        return tuple(found)
+
+    def cases(self) -> Cases:
+        """Of the nodes that have a column, in the network's order. Raises at any mismatch."""
+        self._check()
+        ordered = sorted(self.matched, key=lambda matched: self.network.numbers[matched.node.name])
+        kind = code_type(max(len(node.states) for _, node, _ in ordered))
+        codes = [states.astype(kind).take(column.codes) for column, _, states in ordered]
+        weights = self.file.weights(self.counts) if self.counts else None
+        states = {node.name: node.states for _, node, _ in ordered}
+        return Cases(states, codes, weights, self.file.row_numbers)
+
+    def _check(self) -> None:
+        path = self.file.path
+        if not self.matched:
+            raise FileError(
+                f"{path}: no column is named after a node. The columns are "
+                f"{names(c.name for c in self.file.columns)}; the nodes are "
+                f"{names(self.network) or 'yet to be added'}.{self._likely_slip()}"
+            )
+        self.file.check_for_summary_rows(self.ignored)
+        taken: dict[str, Column] = {}
+        for column, node, _ in self.matched:
+            if (first := taken.setdefault(node.name, column)) is not column:
+                raise FileError(
+                    f"{path}: the columns {quoted(first.name)} and {quoted(column.name)} are both "
+                    f"for {quoted(node.name)}. Rename or remove one."
+                )
+        wrong = [(matched, np.flatnonzero(matched.states == UNMATCHED)) for matched in self.matched]
+        firsts = [self.mismatch(matched, texts[0]) for matched, texts in wrong if len(texts)]
+        if firsts:
+            others = sum(len(texts) for _, texts in wrong) - 1
+            more = f" There is no match for {counted(others, 'other value')} either."
+            raise FileError(min(firsts, key=lambda m: m.row).message + (more if others else ""))
+
+    def _likely_slip(self) -> str:
+        taken = {matched.node.name for matched in self.matched}
+        free = [name for name in self.network if name not in taken]
+        for column in self.ignored[:20]:
+            if offer := suggestion(column.name, free):
+                return f" For {quoted(column.name)}: d{offer[2:]}"
+        return ""
+
+
+def match(
+    file: CaseFile,
+    network: Network,
+    columns: Mapping[str, str | None] = EMPTY,
+    values: Mapping[str, Mapping[str, str | None]] = EMPTY,
+    counts: str | bool = True,
+) -> Matching:
+    """Whatever does not match is reported by the result, not raised.
+
+    `columns` gives a column its node, or None to leave it out. `values` gives a column's value its
+    state, or None for missing. `counts` names the column of counts; True looks for one.
+    """
+    chosen = {file.column(name): node and network.node(node).name for name, node in columns.items()}
+    if isinstance(counts, str):
+        chosen[file.column(counts)] = None
+    nodes = _by_heading(file, network, chosen)
+    by_hand = {file.column(name): mapped for name, mapped in values.items()}
+    matched = []
+    for column in file.columns:
+        if name := nodes.get(column):
+            states = states_of(column, network.node(name))
+            if mapped := by_hand.get(column):
+                _map_by_hand(states, column, network, name, mapped)
+            matched.append(MatchedColumn(column, network.node(name), states))
+    spare = [column for column in file.columns if column not in nodes]
+    counting = file.counts_column(counts, spare)
+    ignored = tuple(column for column in spare if column is not counting)
+    return Matching(file, network, tuple(matched), counting, ignored)
+
+
+def _by_heading(
+    file: CaseFile, network: Network, chosen: Mapping[Column, str | None]
+) -> dict[Column, str | None]:
+    """A node goes to the column that spells its name most closely, or else its label."""
+    nodes = dict(chosen)
+    by_name = [(node.name, node.name) for node in network.nodes]
+    by_label = [(node.label, node.name) for node in network.nodes if node.label]
+    for pairs in (by_name, by_label):
+        for spelling in (str, str.strip, folded, loose):
+            known, taken = unambiguous(pairs, spelling), set(nodes.values())
+            for column in file.columns:
+                name = known.get(spelling(column.heading))
+                if name and name not in taken and column not in nodes:
+                    nodes[column] = name
+    return nodes
+
+
+def _map_by_hand(
+    states: NDArray[np.intp],
+    column: Column,
+    network: Network,
+    variable: str,
+    mapped: Mapping[str, str | None],
+) -> None:
+    numbers = {
+        str(value).strip(): MISSING if state is None else network.state_number(variable, state)
+        for value, state in mapped.items()
+    }
+    for at, text in enumerate(column.texts):
+        states[at] = numbers.get(text.strip(), states[at])
+
+
+def _nearest(node: Node, value: str, number: float) -> str:
+    named = zip(node.states, numbers_in(node.states, None).tolist())
+    ends = node.intervals or {state: (n, n) for state, n in named if not np.isnan(n)}
+    if ends and not np.isnan(number):
+        return min(ends, key=lambda state: min(abs(number - end) for end in ends[state]))
+    matcher = difflib.SequenceMatcher(b=folded(value[:200]))
+
+    def likeness(state: str) -> float:
+        matcher.set_seq1(folded(state[:200]))
+        return matcher.ratio()
+
+    return max(node.states, key=likeness)

@@ -1,0 +1,136 @@
+"""Cases as CSV, TSV, xlsx or Netica's .cas, in a form that reads back the same."""
+
+import codecs
+import gzip
+import itertools
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bnstudio.errors import FileError
+from bnstudio.formats.cases import WRITTEN_EXTENSIONS, Progress, unreported
+from bnstudio.formats.cases.columns import COUNT_HEADINGS
+from bnstudio.formats.cases.header import loose
+from bnstudio.formats.cases.reading import extension_of
+from bnstudio.formats.cases.values import MISSING_MARKS, escaped, folded
+from bnstudio.formats.disk import write_atomically
+from bnstudio.formats.sheets import Cell, check_sheet_size, write_sheets
+from bnstudio.model.cases import MISSING, Cases, InvalidCases
+from bnstudio.model.frozen import EMPTY
+from bnstudio.model.tables import Array
+from bnstudio.phrases import listing, quoted, short_number
+from bnstudio.progress import Checkpoint, carry_on
+
+Extra = Mapping[str, Array | Sequence[str]]
+
+_CELLS_AT_ONCE = 2**15
+_NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n]|^\s|\s$')
+_NEEDS_QUOTES_IN_CAS = re.compile(r'[,;|"\s]|/[/*]')
+
+
+def check_destination(path: str | PathLike[str]) -> None:
+    """Lets long work refuse a wrong extension before it starts."""
+    if extension_of(Path(path)) not in WRITTEN_EXTENSIONS:
+        choices = listing(WRITTEN_EXTENSIONS, conjunction="or")
+        raise FileError(f"{path}: the name of a file of cases must end in {choices}.")
+
+
+def write_cases(
+    cases: Cases,
+    path: str | PathLike[str],
+    extra: Extra = EMPTY,
+    *,
+    checkpoint: Checkpoint = carry_on,
+    progress: Progress = unreported,
+) -> None:
+    """The extension picks the format. `extra` adds columns of text or numbers; NaN is left empty."""
+    check_destination(path)
+    path = Path(path)
+    extension = extension_of(path)
+    for heading, cells in extra.items():
+        if len(cells) != len(cases):
+            raise InvalidCases(f"The column {quoted(heading)} needs one value for each case.")
+    headings, columns = [*cases.variables, *extra], list(extra.values())
+    if cases.weights is not None:
+        taken = set(map(loose, headings))
+        free = [heading for heading in COUNT_HEADINGS if loose(heading) not in taken]
+        headings.append(free[0] if free else "Number of cases")
+        columns.append(cases.weights)
+
+    def blocks(text: Callable[[str], Any], number: Callable[[float], Any]) -> Iterator[Any]:
+        step = max(1, _CELLS_AT_ONCE // max(1, len(headings)))
+        rows = _Rows(cases, columns, text, number, mark_all=extension == ".cas")
+        for start in range(0, len(cases), step):
+            checkpoint()
+            progress(start / len(cases))
+            yield rows.within(slice(start, start + step))
+
+    if extension == ".xlsx":
+        check_sheet_size("Cases", len(cases) + 1, len(headings))
+        body: Iterator[Sequence[Cell]] = itertools.chain.from_iterable(blocks(str, float))
+        write_sheets(path, {"Cases": itertools.chain([headings], body)})
+        return
+
+    separator = "," if extension == ".csv" else "\t"
+    special = _NEEDS_QUOTES_IN_CAS if extension == ".cas" else _NEEDS_QUOTES
+
+    def cell(text: str) -> str:
+        safe = escaped(text)
+        return '"' + safe.replace('"', '""') + '"' if special.search(safe) else safe
+
+    parts = [(separator.join(map(cell, headings)) + "\n").encode()]
+    for rows in blocks(cell, short_number):
+        parts.append(("\n".join(map(separator.join, rows)) + "\n").encode())
+    if extension == ".cas":
+        parts.insert(0, b"// ~->[CASE-1]->~\n")
+    elif not all(map(bytes.isascii, parts)):
+        # Without a byte-order mark, Excel misreads what is not ASCII.
+        parts.insert(0, codecs.BOM_UTF8)
+    data = b"".join(parts)
+    write_atomically(
+        path, gzip.compress(data, 4, mtime=0) if path.suffix.lower() == ".gz" else data
+    )
+
+
+class _Rows:
+    """A missing value is an empty cell, but a row with no value at all would pass for blank."""
+
+    def __init__(
+        self,
+        cases: Cases,
+        extra: Sequence[Array | Sequence[str]],
+        text: Callable[[str], Any],
+        number: Callable[[float], Any],
+        mark_all: bool,
+    ) -> None:
+        self._codes, self._extra, self._text, self._number = cases.codes, extra, text, number
+        self._cells = []
+        for states in cases.states.values():
+            taken = set(map(folded, states))
+            marks = ("*", *MISSING_MARKS) if mark_all else MISSING_MARKS
+            mark = next((mark for mark in marks if folded(mark) not in taken), "")
+            # The codes -2 and -1 pick these from the end.
+            cells = [*map(text, states), mark, mark if mark_all else ""]
+            self._cells.append(np.array(cells, dtype=object))
+
+    def within(self, part: slice) -> Iterator[tuple[Any, ...]]:
+        codes = self._codes[:, part]
+        codes = codes - (codes == MISSING).all(axis=0)
+        columns = [cells.take(row).tolist() for cells, row in zip(self._cells, codes)]
+        for values in self._extra:
+            if isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
+                numbers = values[part].tolist()
+                columns.append([self._finite(number) for number in numbers])
+            else:
+                columns.append([self._text(str(value)) for value in values[part]])
+        return zip(*columns)
+
+    def _finite(self, number: float) -> Any:
+        if math.isfinite(number):
+            return self._number(number)
+        return "" if math.isnan(number) else self._text(str(number))
