@@ -61,6 +61,7 @@ class Setting:
     prune: bool
     fractions: bool
     checkpoint: Checkpoint
+    notices: tuple[str, ...] = ()
 
     @cached_property
     def one_number(self) -> bool:
@@ -181,7 +182,14 @@ class Setting:
         uniform = not_filled_in_notices(v for v in self.relevant if not network.node(v).filled_in)
         difficulty, every = classify(network, query), [first, *steps, *last]
         return Solution(
-            query, method, difficulty, self.pruned, every, answer, uniform + notices, facts
+            query,
+            method,
+            difficulty,
+            self.pruned,
+            every,
+            answer,
+            self.notices + uniform + notices,
+            facts,
         )
 
     @property

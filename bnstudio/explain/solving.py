@@ -9,6 +9,7 @@ from bnstudio.explain.by_junction_tree import by_junction_tree
 from bnstudio.explain.setting import Setting
 from bnstudio.explain.solution import METHOD_TITLES, Solution
 from bnstudio.inference.query import Query
+from bnstudio.inference.unfolding import in_textbook_terms
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.phrases import names, quoted
@@ -45,8 +46,9 @@ def solve(
     if order is not None and method != "elimination":
         raise InvalidQuery(f"The method {quoted(method)} takes no elimination order.")
     require_valid(network, query)
+    network, query, reworded = in_textbook_terms(network, query)
     require_finished_rows(network)
-    setting = Setting(network, query, prune, fractions, checkpoint)
+    setting = Setting(network, query, prune, fractions, checkpoint, reworded)
     if method == "elimination":
         return by_elimination(setting, Elimination(setting, order, heuristic, partial=partial))
     return by_enumeration(setting) if method == "enumeration" else by_junction_tree(setting)

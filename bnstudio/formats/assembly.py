@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,11 @@ from bnstudio.errors import InvalidNetwork
 from bnstudio.formats.identifiers import distinct
 from bnstudio.formats.intervals import interval_name
 from bnstudio.formats.reading import Malformed, Reading, Repairs
-from bnstudio.model.network import Network, table_shape
+from bnstudio.formats.remarks import parts_of_comment
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.network import Network, family_shape, table_shape
 from bnstudio.model.node import Array, Interval, Node
+from bnstudio.model.noisy_max import NoisyMax
 from bnstudio.model.project import FARTHEST_POSITION, Diagram, Note, Point, Project
 from bnstudio.phrases import counted, quoted, suggestion
 
@@ -70,8 +73,11 @@ class Draft:
     """Where the node, or once it is found its table, stands in the file."""
     states: list[str] = field(default_factory=list)
     parents: list[str] = field(default_factory=list)
-    table: Callable[[Family], Array | None] | None = None
+    table: Callable[[Family], Array | NoisyMax | None] | None = None
     """Called only once the table is known to be needed, and to be within the limits."""
+    noisy: bool = False
+    """Whether `table` gives noisy-MAX parameters, which no limit on tables applies to."""
+    deterministic: bool = False
     unsupported: str = ""
     """The node's kind, such as "decision node", if it is one that the model cannot hold."""
     label: str = ""
@@ -92,8 +98,9 @@ class Assembly:
         self.name = ""
         self.remarks: list[str] = []
         self.notes: list[Note] = []
-        self._repairs = Repairs()
-        self.note = self._repairs.note
+        self.scenarios: dict[str, dict[str, str]] = {}
+        self.repairs = Repairs()
+        self.note = self.repairs.note
         self._weights = weights
         self._state_count = 0
 
@@ -137,8 +144,10 @@ class Assembly:
             shapes, entries = [], 0
             for draft in drafts:
                 at = draft.at
-                shapes.append(table_shape(bare[draft.name], bare))
-                entries += math.prod(shapes[-1]) if draft.table else 0
+                shapes.append(
+                    (family_shape if draft.noisy else table_shape)(bare[draft.name], bare)
+                )
+                entries += math.prod(shapes[-1]) if draft.table and not draft.noisy else 0
                 if entries > MOST_ENTRIES:
                     raise InvalidNetwork(f"the tables pass the limit of {MOST_ENTRIES:,} numbers.")
             nodes = []
@@ -148,11 +157,15 @@ class Assembly:
         except InvalidNetwork as error:
             raise self.fault(str(error), at) from None
         try:
-            network = Network(nodes, _one_line(self.name), _paragraphs(self.remarks))
+            words = parts_of_comment(_paragraphs(self.remarks))
+            description, source = words.pop("description"), "\n".join(words.values())
+            network = Network(nodes, _one_line(self.name), description, source)
         except InvalidNetwork as error:
             raise self.fault(str(error), self.drafts[error.node].at if error.node else at) from None
-        project = Project(network, self._diagram(drafts), self._findings(drafts, network))
-        return Reading(project, self._repairs.notices)
+        findings = self._findings({draft.name: draft.finding for draft in drafts}, network)
+        scenarios = {n: Conditions(self._findings(s, network)) for n, s in self.scenarios.items()}
+        project = Project(network, self._diagram(drafts), findings, scenarios=scenarios)
+        return Reading(project, self.repairs.notices)
 
     def _require_room(self, states: int, draft: Draft) -> None:
         if self._state_count + states > MOST_STATES:
@@ -183,14 +196,15 @@ class Assembly:
             self.note("States with the same name were numbered, in {}.", draft.name)
         label = _one_line(draft.label)
         labels = ((n, _one_line(text)) for n, text in draft.state_labels.items() if n < len(states))
+        words: dict[str, Any] = parts_of_comment(_paragraphs(draft.remarks))
         return Node(
             draft.name,
             states,
             draft.parents,
             label="" if label == draft.name else label,
-            description=_paragraphs(draft.remarks),
             state_labels={states[n]: text for n, text in labels if text not in ("", states[n])},
             intervals={states[n]: ends for n, ends in draft.intervals.items() if n < len(states)},
+            **words,
         )
 
     def _filled_in(self, draft: Draft, shape: tuple[int, ...], bare: dict[str, Node]) -> Node:
@@ -200,8 +214,10 @@ class Assembly:
         if rows is None:
             self.note("The file has no table for {}: not filled in.", node.name)
             return node
-        self._repairs.scale(node.name, rows, weights=self._weights)
-        return replace(node, table=rows.reshape(shape))
+        if isinstance(rows, NoisyMax):
+            return replace(node, noisy=rows)
+        self.repairs.scale(node.name, rows, weights=self._weights)
+        return replace(node, table=rows.reshape(shape), deterministic=draft.deterministic)
 
     def _diagram(self, drafts: list[Draft]) -> Diagram:
         positions = {}
@@ -214,16 +230,16 @@ class Assembly:
         notes = (Note(text, at if _within_reach(at) else (0, 0)) for text, at in self.notes if text)
         return Diagram(positions, colours, tuple(notes))
 
-    def _findings(self, drafts: list[Draft], network: Network) -> dict[str, str]:
+    def _findings(self, given: Mapping[str, str | int | None], network: Network) -> dict[str, str]:
         findings = {}
-        for draft in drafts:
-            states = network.states(draft.name)
-            if isinstance(draft.finding, int) and 0 <= draft.finding < len(states):
-                findings[draft.name] = states[draft.finding]
-            elif isinstance(draft.finding, str) and draft.finding in states:
-                findings[draft.name] = draft.finding
-            elif draft.finding is not None:
-                self.note("The finding on {} fits none of its states: left out.", draft.name)
+        for name, finding in given.items():
+            states = network.states(name) if name in network else ()
+            if isinstance(finding, int) and 0 <= finding < len(states):
+                findings[name] = states[finding]
+            elif isinstance(finding, str) and finding in states:
+                findings[name] = finding
+            elif finding is not None:
+                self.note("The finding on {} fits none of its states: left out.", name)
         return findings
 
 

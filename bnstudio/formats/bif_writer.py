@@ -10,7 +10,7 @@ from bnstudio.formats.properties import customary_properties, network_properties
 from bnstudio.formats.writing import (
     Options,
     Writing,
-    exercises_left_out,
+    extras_left_out,
     row_texts,
     single_states,
     table_notices,
@@ -26,7 +26,7 @@ _RISKY = re.compile(r'\\["\\]|[;{}/]|v(?=ariable)|p(?=robability|roperty)|t(?=yp
 
 def write(project: Project, _options: Options) -> Writing:
     fit, renamings = with_identifiers(project, _NAMES, _STATES)
-    notices = renamings + exercises_left_out(project) + table_notices(project.network)
+    notices = renamings + extras_left_out(project) + table_notices(project.network)
     notices += single_states(project.network, "pyAgrum")
     return Writing("\n".join(_lines(fit)) + "\n", notices)
 

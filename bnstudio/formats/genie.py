@@ -3,9 +3,9 @@
 import re
 from functools import partial
 
-import numpy as np
-
 from bnstudio.formats.assembly import Assembly, Draft, Family
+from bnstudio.formats.genie_noisy import STATE_ORDER, read_parameters
+from bnstudio.formats.identifiers import distinct
 from bnstudio.formats.intervals import at_values, between
 from bnstudio.formats.properties import take_network_property, take_node_property
 from bnstudio.formats.reading import PYAGRUM_DOUBT, Malformed, Reading
@@ -13,9 +13,11 @@ from bnstudio.formats.xml_tree import Element, parse
 from bnstudio.model.node import Array
 from bnstudio.model.noisy_max import NoisyMax
 from bnstudio.model.project import Note, Point
+from bnstudio.model.state_edits import reorder_states
 from bnstudio.phrases import quoted
 
 DEFAULT_COLOUR = "e5f6f7"
+FINDINGS = "Findings"
 _KINDS = {"noisyadder": "noisy-adder", "mau": "multi-attribute utility"}
 _KINDS["maux"] = _KINDS["mau"]
 _NUMBERS_OF = {"cpt": "probabilities", "deterministic": "resultingstates", "noisymax": "parameters"}
@@ -46,7 +48,14 @@ def read(text: str) -> Reading:
                     take_network_property(assembly, key, entry.text)
         elif section.tag != "nodes":
             assembly.note("These sections were left out: {}.", section.tag)
-    return assembly.finish()
+    project, notices = assembly.finish()
+    for element in root.required("nodes").all("noisymax"):
+        for part in element.all("property"):
+            name, order = element.attributes["id"], _words(part.text)
+            ours = part.attributes.get("id") == STATE_ORDER
+            if ours and sorted(order) == sorted(project.network.states(name)):
+                project = reorder_states(project, name, order)
+    return Reading(project, notices)
 
 
 def _temporal(assembly: Assembly, element: Element) -> Malformed:
@@ -76,7 +85,7 @@ def _node(assembly: Assembly, element: Element) -> Draft:
         if not re.fullmatch(r"(F\d+)?", label := state.attributes.get("label", "")):
             draft.state_labels[number] = label
     for part in element.children:
-        if part.tag == "property":
+        if part.tag == "property" and part.attributes.get("id") != STATE_ORDER:
             take_node_property(draft, part.attributes.get("id", ""), part.text)
         elif part.tag in ("intervals", "pointvalues"):
             _intervals(draft, part)
@@ -87,6 +96,7 @@ def _node(assembly: Assembly, element: Element) -> Draft:
     numbers = element.first(_NUMBERS_OF[element.tag])
     if numbers and numbers.text.strip():
         draft.table = partial(_table, assembly, element, numbers)
+        draft.noisy, draft.deterministic = element.tag == "noisymax", element.tag == "deterministic"
     return draft
 
 
@@ -99,11 +109,11 @@ def _intervals(draft: Draft, element: Element) -> None:
         raise Malformed(message, element.line)
 
 
-def _table(assembly: Assembly, node: Element, numbers: Element, family: Family) -> Array:
+def _table(assembly: Assembly, node: Element, numbers: Element, family: Family) -> Array | NoisyMax:
     if node.tag == "cpt":
         return family.rows(numbers.numbers())
     if node.tag == "noisymax":
-        return _noisy_max(assembly, node, numbers.numbers(), family)
+        return read_parameters(assembly, node, numbers.numbers(), family)
     try:
         return family.certain_rows([family.node.state_numbers[w] for w in _words(numbers.text)])
     except KeyError as error:
@@ -113,46 +123,22 @@ def _table(assembly: Assembly, node: Element, numbers: Element, family: Family) 
         raise Malformed(message, numbers.line) from None
 
 
-def _noisy_max(assembly: Assembly, node: Element, parameters: Array, family: Family) -> Array:
-    name, sizes = family.node.name, [len(parent.states) for parent in family.parents]
-    family.require((sum(sizes) + 1) * family.width, parameters.size, "parameter")
-    if not (parameters.min() >= -1e-9 and parameters.max() <= 1 + 1e-6):
-        raise Malformed(f"expected the parameters of {quoted(name)} to be from 0 to 1.", node.line)
-    listed = node.first("strengths")
-    strengths = listed.numbers() if listed else np.array([n for s in sizes for n in range(s)])
-    family.require(sum(sizes), strengths.size, "strength")
-    rows, causes, start = parameters.reshape(-1, family.width), [], 0
-    for size in sizes:
-        state_of_row = strengths[start : start + size]
-        row_of_state = np.argsort(state_of_row)
-        if not np.array_equal(state_of_row[row_of_state], np.arange(size)):
-            message = f"expected the strengths of {quoted(name)} to list each parent state once."
-            raise Malformed(message, (listed or node).line)
-        if not np.array_equal(state_of_row, row_of_state):
-            assembly.note(
-                "The noisy-MAX strengths of {} can be read in two ways. Each was taken as the "
-                "parent state that owns that row: compare the table with GeNIe's.",
-                name,
-            )
-        causes.append(rows[start + row_of_state])
-        start += size
-    assembly.note("Noisy-MAX nodes were expanded to full tables: {}.", name)
-    return NoisyMax(causes, rows[-1]).table.reshape(-1, family.width).copy()
-
-
 def _cases(assembly: Assembly, cases: Element) -> None:
-    """A project has one set of findings, so a case is taken only if it has no rival."""
-    filled = [case for case in cases.all("case") if case.all("evidence")]
-    for case in cases.all("case"):
-        if len(filled) != 1 or case is not filled[0]:
-            assembly.note("Saved cases were left out: {}.", case.attributes.get("name", ""))
-            continue
+    """Cases become scenarios. The evidence is the case named for it, or one with no rival."""
+    every = cases.all("case")
+    names = distinct([case.attributes.get("name") or "Case" for case in every])
+    for name, case in zip(names, every):
+        findings = assembly.scenarios[name] = {}
         for finding in case.all("evidence"):
-            name = finding.attributes.get("node", "")
-            if name in assembly.drafts:
-                assembly.drafts[name].finding = finding.attributes.get("state", "")
+            if (node := finding.attributes.get("node", "")) in assembly.drafts:
+                findings[node] = finding.attributes.get("state", "")
             else:
-                assembly.note("A finding on {} was left out: there is no such node.", name)
+                assembly.note("A finding on {} was left out: there is no such node.", node)
+    filled = [findings for findings in assembly.scenarios.values() if findings]
+    for node, state in assembly.scenarios.pop(
+        FINDINGS, filled[0] if len(filled) == 1 else {}
+    ).items():
+        assembly.drafts[node].finding = state
 
 
 def _presentation(assembly: Assembly, genie: Element) -> None:

@@ -4,19 +4,25 @@ import re
 from collections.abc import Iterator
 
 from bnstudio.formats.arrangement import on_a_page
-from bnstudio.formats.genie import DEFAULT_COLOUR
+from bnstudio.formats.genie import DEFAULT_COLOUR, FINDINGS
+from bnstudio.formats.genie_noisy import STATE_ORDER, idle_states, parameter_lines
 from bnstudio.formats.identifiers import UNPRINTABLE, Rules, identifiers, with_identifiers
 from bnstudio.formats.properties import interval_properties, state_label_properties
 from bnstudio.formats.writing import (
     Options,
     Writing,
-    exercises_left_out,
+    extras_left_out,
     row_texts,
     single_states,
     table_notices,
 )
 from bnstudio.formats.xml_tree import escaped, without_unfit_characters
+from bnstudio.model.edits import unused_name
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
+from bnstudio.model.state_edits import reorder_states
+from bnstudio.phrases import names
 
 _NAMES = Rules(rf"[A-Za-z0-9_]|[^\x00-\x7f\s{UNPRINTABLE}]", "[^0-9_]")
 _SIZE = (100, 40)
@@ -25,34 +31,71 @@ _FONT = '<font color="000000" name="Arial" size="8" />'
 
 def write(project: Project, _options: Options) -> Writing:
     fit, notices = with_identifiers(project, _NAMES, _NAMES)
-    text, blanked = without_unfit_characters("\n".join(_lines(on_a_page(fit, _SIZE))) + "\n")
-    notices += single_states(project.network, "GeNIe")
-    return Writing(
-        text, notices + blanked + exercises_left_out(project) + table_notices(project.network)
-    )
+    orders, expanded = {}, []
+    for node in fit.network.noisy_nodes:
+        assert node.noisy
+        ranked = tuple(node.states[number] for number in node.noisy.ranking)
+        if idle_states(node.noisy) is None:
+            expanded.append(node.title)
+        elif ranked != node.states:
+            orders[node.name], fit = node.states, reorder_states(fit, node.name, ranked)
+    if expanded:
+        notices += (
+            "GeNIe wants each parent of a noisy node to have a state with no effect, so full "
+            f"tables were written for {names(expanded)}.",
+        )
+    lines = _lines(on_a_page(fit, _SIZE), orders)
+    text, blanked = without_unfit_characters("\n".join(lines) + "\n")
+    notices += single_states(project.network, "GeNIe") + blanked
+    lost = extras_left_out(project, held={"scenarios", "noisy-MAX parameters"})
+    return Writing(text, notices + lost + table_notices(project.network))
 
 
-def _lines(project: Project) -> Iterator[str]:
+def _definition(network: Network, node: Node) -> tuple[str, list[str]]:
+    """A node's tag, and the lines that give its numbers."""
+    if node.noisy and (idle := idle_states(node.noisy)) is not None:
+        return "noisymax", list(parameter_lines(node.noisy, idle))
+    rows = network.rows(node.name)
+    if node.deterministic:
+        outcomes = " ".join(node.states[number] for number in rows.argmax(axis=1))
+        return "deterministic", [f"<resultingstates>{outcomes}</resultingstates>"]
+    return "cpt", [f"<probabilities>{' '.join(row_texts(rows, ' '))}</probabilities>"]
+
+
+def _cases(project: Project) -> Iterator[str]:
+    cases = {FINDINGS: project.evidence}
+    for name, scenario in project.scenarios.items():
+        if not (scenario.likelihoods or scenario.interventions):
+            cases[unused_name(name, cases)] = scenario.evidence
+    if project.evidence or len(cases) > 1:
+        yield "  <cases>"
+        for name, findings in cases.items():
+            yield f'    <case name="{escaped(name)}">'
+            yield from (f'      <evidence node="{v}" state="{s}" />' for v, s in findings.items())
+            yield "    </case>"
+        yield "  </cases>"
+
+
+def _lines(project: Project, orders: dict[str, tuple[str, ...]]) -> Iterator[str]:
     network = project.network
     [name] = identifiers([network.name or "unknown"], _NAMES)
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield f'<smile version="1.0" id="{name}" numsamples="10000">\n  <nodes>'
     for node in map(network.node, network.dag.topological_order):
-        yield f'    <cpt id="{node.name}">'
+        tag, numbers = _definition(network, node)
+        yield f'    <{tag} id="{node.name}">'
         yield from (f'      <state id="{state}" />' for state in node.states)
         if node.parents:
             yield f"      <parents>{' '.join(node.parents)}</parents>"
-        numbers = " ".join(row_texts(network.rows(node.name), " "))
-        yield f"      <probabilities>{numbers}</probabilities>"
-        for key, value in (state_label_properties(node) | interval_properties(node)).items():
+        yield from (f"      {line}" for line in numbers)
+        order = {STATE_ORDER: " ".join(orders[node.name])} if node.name in orders else {}
+        for key, value in (
+            state_label_properties(node) | interval_properties(node) | order
+        ).items():
             yield f'      <property id="{key}">{escaped(value)}</property>'
-        yield "    </cpt>"
+        yield f"    </{tag}>"
     yield "  </nodes>"
-    if project.evidence:
-        yield '  <cases>\n    <case name="Findings">'
-        for variable, state in project.evidence.items():
-            yield f'      <evidence node="{variable}" state="{state}" />'
-        yield "    </case>\n  </cases>"
+    yield from _cases(project)
     title = escaped(network.name or name)
     yield f'  <extensions>\n    <genie version="1.0" app="BN Studio" name="{title}">'
     yield from _drawing(project)

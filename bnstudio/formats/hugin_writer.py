@@ -17,7 +17,7 @@ from bnstudio.formats.properties import (
 from bnstudio.formats.writing import (
     Options,
     Writing,
-    exercises_left_out,
+    extras_left_out,
     nested_table,
     single_states,
     table_notices,
@@ -38,7 +38,7 @@ _SIZE = (100, 40)
 
 def write(project: Project, _options: Options) -> Writing:
     fit, renamings = with_identifiers(project, _NAMES, _STATES)
-    notices = renamings + exercises_left_out(project) + table_notices(project.network)
+    notices = renamings + extras_left_out(project) + table_notices(project.network)
     notices += single_states(project.network, "pyAgrum")
     if project.evidence:
         notices += ("NET has no findings, so Hugin will not enter them. BN Studio will.",)

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from bnstudio.formats.remarks import with_single_comments
+from bnstudio.model.conditions import Conditions, Evidence, carried
 from bnstudio.model.node import Node
 from bnstudio.model.project import Diagram, Project
 from bnstudio.phrases import listing, names, quoted
@@ -71,7 +73,7 @@ def with_identifiers(
     project: Project, for_nodes: Rules, for_states: Rules
 ) -> tuple[Project, tuple[str, ...]]:
     """The project renamed, and notices of it. An old name becomes the label, if there is none."""
-    network, diagram = project.network, project.diagram
+    network, diagram = with_single_comments(project.network), project.diagram
     new = dict(zip(network.variables, identifiers(network.variables, for_nodes)))
     changes = [(old, name) for old, name in new.items() if old != name]
     new_states = {
@@ -90,7 +92,17 @@ def with_identifiers(
         example = _shown(next(iter(restated.values()))[:2])
         notices.append(f"States of {names(restated)} were renamed to suit the format: {example}.")
     if not notices:
-        return project, ()
+        return replace(project, network=network), ()
+
+    def restated_findings(findings: Evidence) -> Evidence:
+        return {new[name]: new_states[network.states(name)][s] for name, s in findings.items()}
+
+    def restated_scenario(given: Conditions) -> Conditions:
+        likelihoods = carried(given.likelihoods, new)
+        return Conditions(
+            restated_findings(given.evidence), likelihoods, restated_findings(given.interventions)
+        )
+
     renamed = Project(
         network.made_of(_renamed(node, new, new_states[node.states]) for node in network.nodes),
         Diagram(
@@ -98,7 +110,8 @@ def with_identifiers(
             {new[name]: colour for name, colour in diagram.colours.items() if name in new},
             diagram.notes,
         ),
-        {new[name]: new_states[network.states(name)][s] for name, s in project.evidence.items()},
+        restated_findings(project.evidence),
+        scenarios={name: restated_scenario(given) for name, given in project.scenarios.items()},
     )
     return renamed, tuple(notices)
 

@@ -106,6 +106,7 @@ class _Reader:
             draft.table = partial(self._probabilities, block)
         elif block.words("functable"):
             draft.table = partial(self._function_table, block, state_number)
+            draft.deterministic = True
         if block.text("kind").upper() == "DISCONNECTED":
             self.assembly.note("Disconnected links became nodes of their own: {}.", draft.name)
         for key, notice in _LEFT_OUT.items():

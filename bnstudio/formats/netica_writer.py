@@ -10,7 +10,7 @@ from bnstudio.formats.properties import interval_properties
 from bnstudio.formats.writing import (
     Options,
     Writing,
-    exercises_left_out,
+    extras_left_out,
     nested_table,
     table_notices,
 )
@@ -24,7 +24,7 @@ _SIZE = (160, 80)
 
 def write(project: Project, _options: Options) -> Writing:
     fit, renamings = with_identifiers(project, _NAMES, _NAMES)
-    notices = exercises_left_out(project) + table_notices(project.network, holds_gaps=True)
+    notices = extras_left_out(project) + table_notices(project.network, holds_gaps=True)
     return Writing("\n".join(_lines(on_a_page(fit, _SIZE))) + "\n", renamings + notices)
 
 

@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from bnstudio.errors import TooCostly
 from bnstudio.model.network import Network
+from bnstudio.model.node import Array, Node
 
 if TYPE_CHECKING:
     import networkx
@@ -11,7 +13,8 @@ if TYPE_CHECKING:
 def to_networkx(network: Network) -> "networkx.DiGraph[str]":
     """A new graph. Each node has `states`, `parents`, `table`, `label` and `description`.
 
-    `parents` gives the order of the table's axes. A table that is not filled in is None.
+    `parents` gives the order of the table's axes. A table that is not filled in is None, and so is
+    that of a noisy node with too many parents to expand.
 
     >>> import bnstudio
     >>> graph = to_networkx(bnstudio.example("burglary"))
@@ -24,8 +27,15 @@ def to_networkx(network: Network) -> "networkx.DiGraph[str]":
         graph.nodes[node.name].update(
             states=node.states,
             parents=node.parents,
-            table=network.table(node.name) if node.filled_in else None,
+            table=_table(network, node),
             label=node.title,
             description=node.description,
         )
     return graph
+
+
+def _table(network: Network, node: Node) -> Array | None:
+    try:
+        return network.table(node.name) if node.filled_in else None
+    except TooCostly:
+        return None

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from bnstudio.errors import FileError, InvalidNetwork, warn
+from bnstudio.errors import FileError, InvalidNetwork, TooCostly, warn
 from bnstudio.formats.disk import read_text, unix_lines, write_atomically
 from bnstudio.formats.reading import Malformed, Reading
 from bnstudio.formats.writing import LIBRARIES, Options, Posteriors, Writing
@@ -147,7 +147,7 @@ def write_file(
         raise FileError(f"{path}: cannot write this kind of file. End its name with {choices}.")
     try:
         text, notices = chosen.write(project, Options(posteriors, exact, library))
-    except (Malformed, InvalidNetwork) as error:
+    except (Malformed, InvalidNetwork, TooCostly) as error:
         raise FileError(f"{path}: cannot be written: {error}") from None
     # Only half of a surrogate pair has no UTF-8; the escape that replaces it is valid JSON.
     data = text.encode(errors="backslashreplace")

@@ -38,17 +38,29 @@ def _bnstudio(project: Project) -> Iterator[str]:
     for node in network.nodes:
         yield f"        bnstudio.Node(\n            {node.name!r},"
         yield from _keywords(12, states=list(node.states), parents=list(node.parents))
-        if node.filled_in:
+        if noisy := node.noisy:
+            yield "            noisy=bnstudio.NoisyMax(\n                ["
+            yield from (f"                    {cause.tolist()!r}," for cause in noisy.causes)
+            yield "                ],"
+            yield from _keywords(16, leak=noisy.leak.tolist(), ranking=noisy.ranking)
+            yield "            ),"
+        elif node.filled_in:
             yield f"            table={_matrix(network.rows(node.name), 12)},"
         intervals = {state: _floats(ends) for state, ends in node.intervals.items()}
-        yield from _keywords(12, label=node.label, description=node.description)
+        yield from _keywords(12, **{key: getattr(node, key) for key in _PLAIN_FIELDS})
         yield from _keywords(12, state_labels=dict(node.state_labels), intervals=intervals)
         yield "        ),"
     yield "    ],"
-    yield from _keywords(4, name=network.name, description=network.description)
+    yield from _keywords(
+        4, name=network.name, description=network.description, source=network.source
+    )
     yield f")\nevidence = {dict(project.evidence)!r}\ndiagram = bnstudio.Diagram("
     positions = {name: _floats(at) for name, at in diagram.positions.items()}
-    yield from _keywords(4, positions=positions, colours=dict(diagram.colours))
+    yield from _keywords(
+        4, positions=positions, colours=dict(diagram.colours), compact=sorted(diagram.compact)
+    )
+    if diagram.groups:
+        yield f"    groups=[{', '.join(f'bnstudio.{group!r}' for group in diagram.groups)}],"
     if diagram.notes:
         yield "    notes=["
         yield from (
@@ -63,7 +75,14 @@ def _bnstudio(project: Project) -> Iterator[str]:
         }
         yield f"    bnstudio.Exercise({', '.join(f'{k}={v!r}' for k, v in plain.items())}),"
     yield from ["]"] if project.exercises else []
-    yield "project = bnstudio.Project(network, diagram, evidence, exercises)"
+    yield "project = bnstudio.Project(\n    network,\n    diagram,\n    evidence,\n    exercises,"
+    given = {"likelihoods": project.likelihoods, "interventions": project.interventions}
+    yield from _keywords(4, **given)
+    if project.scenarios:
+        yield "    scenarios={"
+        yield from (f"        {n!r}: bnstudio.{given!r}," for n, given in project.scenarios.items())
+        yield "    },"
+    yield ")"
     yield _MAIN
 
 
@@ -113,6 +132,7 @@ def _floats(pair: tuple[float, float]) -> tuple[float, float]:
     return float(pair[0]), float(pair[1])
 
 
+_PLAIN_FIELDS = "label description source table_description table_source deterministic".split()
 _MAIN = '\nif __name__ == "__main__":\n    print(network)'
 _ADD_TO_PGMPY = '''
 

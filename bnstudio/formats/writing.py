@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from bnstudio.formats.remarks import has_sources
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.model.project import Project
@@ -49,19 +50,37 @@ def left_out(project: Project, held: Collection[str]) -> tuple[str, ...]:
         "labels": any(node.label for node in network.nodes),
         "state labels": any(node.state_labels for node in network.nodes),
         "descriptions": network.description or any(node.description for node in network.nodes),
+        "sources": has_sources(network),
         "intervals": any(node.intervals for node in network.nodes),
         "positions": diagram.positions,
         "colours": diagram.colours,
         "notes": diagram.notes,
         "findings": project.evidence,
     }
+    return _cannot_hold(present, held) + extras_left_out(project)
+
+
+def extras_left_out(project: Project, held: Collection[str] = ()) -> tuple[str, ...]:
+    """A notice of what the project has that few formats, if any, can hold."""
+    scenarios = project.scenarios.values()
+    present = {
+        "exercises": project.exercises,
+        "groups": project.diagram.groups,
+        "likelihoods": project.likelihoods,
+        "interventions": project.interventions,
+        "scenarios": scenarios,
+        "scenarios with likelihoods or interventions": "scenarios" in held
+        and any(scenario.likelihoods or scenario.interventions for scenario in scenarios),
+    }
+    notices = _cannot_hold(present, held)
+    if "noisy-MAX parameters" not in held and (noisy := project.network.noisy_nodes):
+        notices += (f"Noisy nodes were written as full tables: {names(n.name for n in noisy)}.",)
+    return notices
+
+
+def _cannot_hold(present: Mapping[str, object], held: Collection[str]) -> tuple[str, ...]:
     lost = [kind for kind, found in present.items() if found and kind not in held]
-    notices = (f"The format cannot hold {listing(lost, 10, 'or')}.",) if lost else ()
-    return notices + exercises_left_out(project)
-
-
-def exercises_left_out(project: Project) -> tuple[str, ...]:
-    return ("The format cannot hold exercises.",) if project.exercises else ()
+    return (f"The format cannot hold {listing(lost, 10, 'or')}.",) if lost else ()
 
 
 def single_states(network: Network, tool: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from bnstudio.formats.properties import customary_properties, network_properties
 from bnstudio.formats.writing import (
     Options,
     Writing,
-    exercises_left_out,
+    extras_left_out,
     row_texts,
     table_notices,
 )
@@ -21,7 +21,7 @@ _STATES = TEXT._replace(whole=rf"(?!{WEKA_INTERVAL}\Z){TEXT.whole}")
 
 def write(project: Project, _options: Options) -> Writing:
     fit, renamings = with_identifiers(project, TEXT, _STATES)
-    notices = renamings + exercises_left_out(project) + table_notices(project.network)
+    notices = renamings + extras_left_out(project) + table_notices(project.network)
     return Writing("\n".join(_lines(fit)) + "\n", notices)
 
 

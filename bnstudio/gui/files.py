@@ -23,6 +23,7 @@ from bnstudio.progress import Checkpoint
 
 MOST_NODES = 20_000
 """In the window. The commands and Python have no such limit."""
+CASE_EXTENSIONS = (".csv", ".tsv", ".tab", ".cas", ".xlsx", ".xls", ".ods")
 _MOST_RECENT = 10
 
 
@@ -45,6 +46,7 @@ def _stamp_of(path: Path) -> int | None:
 class Files(QObject):
     opening = Signal(str)
     """The title of the file being read, or nothing once that is over."""
+    cases_chosen = Signal(Path)
 
     def __init__(self, window: QWidget, document: Document, banners: Banners) -> None:
         super().__init__(window)
@@ -70,6 +72,9 @@ class Files(QObject):
             self.open_path(Path(name))
 
     def open_path(self, path: Path, encoding: str | None = None) -> None:
+        if path.name.lower().removesuffix(".gz").endswith(CASE_EXTENSIONS):
+            self.cases_chosen.emit(path)
+            return
         stamp = _stamp_of(path)
 
         def show(reading: Reading, native: bool) -> None:

@@ -198,7 +198,11 @@ class Batch:
     def _layouts(self) -> Sequence[tuple[Indices, int, bool]]:
         cells = self._cells
         return [
-            (cells.offsets(v, layout)[..., None], cells.slot_of[v], len(layout) == len(cells.shapes[v]))
+            (
+                cells.offsets(v, layout)[..., None],
+                cells.slot_of[v],
+                len(layout) == len(cells.shapes[v]),
+            )
             for v, layout in zip(self._planned, self.plan.layouts)
         ]
 

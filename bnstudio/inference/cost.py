@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from bnstudio.errors import TooCostly
 from bnstudio.graph.buckets import fill_buckets
-from bnstudio.inference.numbered import Numbered
+from bnstudio.inference.numbered import Numbered, require_network
 from bnstudio.inference.orders import given_order, heuristic_order
 from bnstudio.inference.query import Query
+from bnstudio.inference.unfolding import in_textbook_terms
 from bnstudio.model.network import Network
 from bnstudio.phrases import big_number, counted, listing, text_table
 from bnstudio.progress import Checkpoint, carry_on
@@ -103,6 +104,8 @@ def elimination_cost(
     checkpoint: Checkpoint = carry_on,
 ) -> Cost:
     """With no target, every unobserved variable is summed out. A `partial` order is completed."""
+    own = len(require_network(network))
+    network, query, reworded = in_textbook_terms(network, query)
     numbered = Numbered(network)
     findings, targets = numbered.findings(query.evidence), numbered.numbers(query.targets)
     everything = range(len(network))
@@ -112,7 +115,7 @@ def elimination_cost(
     if order is None:
         chosen = heuristic_order(numbered, variables, targets, factors, heuristic, checkpoint)
     else:
-        required = () if partial else factors.hidden
+        required = () if partial else [v for v in factors.hidden if v < own]
         chosen, notices = given_order(numbered, factors, order, required, checkpoint)
 
     size_of = numbered.sizes.__getitem__
@@ -129,7 +132,8 @@ def elimination_cost(
         )
     pruned = numbered.names(sorted(set(everything) - set(variables)))
     naive = math.prod(size_of(variable) for variable in variables if variable not in findings)
-    return Cost(query, tuple(steps), pruned, naive, tuple(sources[at] for at in left), notices)
+    last = tuple(sources[at] for at in left)
+    return Cost(query, tuple(steps), pruned, naive, last, reworded + notices)
 
 
 def best_cost(

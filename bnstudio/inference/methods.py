@@ -11,7 +11,7 @@ from bnstudio.inference.estimates import gibbs, weighting
 from bnstudio.inference.estimates.audit import audited_loopy, audited_mean_field
 from bnstudio.inference.numbered import Numbered
 from bnstudio.inference.question import Question, Result, Settings, Solver, final
-from bnstudio.inference.unfolding import NOISY_ROWS, in_own_terms, unfold
+from bnstudio.inference.unfolding import MANY_NOISY_ROWS, NOISY_ROWS, in_own_terms, unfold
 from bnstudio.model.conditions import Given
 from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES, Network
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
@@ -29,10 +29,6 @@ class Method(NamedTuple):
     """It is given the full table of a noisy node that has up to this many rows."""
 
 
-_WHOLE = 2**14
-"""A noisy node's parts are certain given each other, which slows and misleads an estimate."""
-
-
 METHODS = {
     "auto": Method("Exact", exact.elimination, takes_order=True),
     "enumeration": Method("Enumeration", exact.enumeration, noisy_rows=math.inf),
@@ -40,7 +36,12 @@ METHODS = {
     "junction-tree": Method("Junction tree", exact.junction_tree, takes_order=True),
     "sum-product": Method("Sum-product", exact.sum_product),
     "rejection": Method(
-        "Rejection sampling", weighting.rejection, False, False, weighting.DEFAULT_SAMPLES, _WHOLE
+        "Rejection sampling",
+        weighting.rejection,
+        False,
+        False,
+        weighting.DEFAULT_SAMPLES,
+        MANY_NOISY_ROWS,
     ),
     "likelihood-weighting": Method(
         "Likelihood weighting",
@@ -48,11 +49,13 @@ METHODS = {
         False,
         False,
         weighting.DEFAULT_SAMPLES,
-        _WHOLE,
+        MANY_NOISY_ROWS,
     ),
-    "gibbs": Method("Gibbs sampling", gibbs.gibbs, False, False, gibbs.DEFAULT_SAMPLES, _WHOLE),
+    "gibbs": Method(
+        "Gibbs sampling", gibbs.gibbs, False, False, gibbs.DEFAULT_SAMPLES, MANY_NOISY_ROWS
+    ),
     "loopy": Method("Loopy belief propagation", audited_loopy, exact=False),
-    "mean-field": Method("Mean-field", audited_mean_field, exact=False, noisy_rows=_WHOLE),
+    "mean-field": Method("Mean-field", audited_mean_field, exact=False, noisy_rows=MANY_NOISY_ROWS),
 }
 
 

@@ -13,16 +13,19 @@ import numpy as np
 
 from bnstudio.errors import ImpossibleEvidence
 from bnstudio.inference.numbered import require_network
+from bnstudio.inference.query import Query
 from bnstudio.model.conditions import Conditions, Evidence, Given, Weights, as_conditions
 from bnstudio.model.edits import unused_name
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.noisy_max import NoisyMax
-from bnstudio.phrases import listing
+from bnstudio.phrases import listing, names, quoted
 
 NOISY_ROWS = 32
 """Up to this many rows, a noisy-MAX node's full table is cheaper than its parts."""
+MANY_NOISY_ROWS = 2**14
+"""For an estimate, which the parts' certain tables slow and mislead, and for worked solutions."""
 
 _SEEN = "seen"
 
@@ -119,6 +122,23 @@ class Unfolding:
         self._taken.add(name)
         self._helpers[name] = helper
         return name
+
+
+def in_textbook_terms(network: Network, query: Query) -> tuple[Network, Query, tuple[str, ...]]:
+    """The same query with tables and findings alone, and notices of how it was reworded."""
+    plain, evidence, helpers = unfold(network, query.conditions, MANY_NOISY_ROWS)
+    notices = [
+        f"do({name}={state}) cuts the arrows into {quoted(name)}, and makes its table certain."
+        for name, state in query.interventions.items()
+    ]
+    notices += [
+        f"The likelihood on {quoted(helper.node)} is a finding on a new child, {quoted(name)}."
+        for name, helper in helpers.items()
+        if helper.role == "likelihood"
+    ]
+    if split := [helper.node for helper in helpers.values() if helper.role == "leak"]:
+        notices.append(f"A chain of small tables stands for the noisy table of {names(split)}.")
+    return plain, query.under(Conditions(evidence)), tuple(notices)
 
 
 def impossible_under(network: Network, conditions: Conditions) -> ImpossibleEvidence:

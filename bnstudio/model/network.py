@@ -1,7 +1,7 @@
 """The mathematics of a Bayesian network."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -122,6 +122,11 @@ class Network:
         """The table with one row for each combination of parent states."""
         return self.table(variable).reshape(-1, len(self.states(variable)))
 
+    def row(self, variable: str, parent_states: Sequence[int]) -> Array:
+        """The row for these state numbers, with no need of a noisy node's full table."""
+        noisy = self.node(variable).noisy
+        return noisy.rows_for(parent_states) if noisy else self.table(variable)[(*parent_states,)]
+
     def row_states(self, variable: str, row: int) -> dict[str, str]:
         """The parent states that row number `row` is for."""
         states = {}
@@ -174,10 +179,9 @@ class Network:
         return f"<Network{title}: {counted(len(self), 'node')}, {arrows}>"
 
 
-def table_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
-    """The shape that `node`'s table must have among `nodes`, if one of that size can be held."""
+def family_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
     try:
-        shape = (*[len(nodes[parent].states) for parent in node.parents], len(node.states))
+        return (*[len(nodes[parent].states) for parent in node.parents], len(node.states))
     except KeyError as missing:
         [parent] = missing.args
         raise InvalidNetwork(
@@ -185,6 +189,11 @@ def table_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
             + suggestion(parent, nodes.keys() - {node.name}),
             node.name,
         ) from None
+
+
+def table_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
+    """The shape that `node`'s table must have among `nodes`, if one of that size can be held."""
+    shape = family_shape(node, nodes)
     if not (node.noisy or _fits(shape)):
         raise InvalidNetwork(
             f"The table of {quoted(node.name)} is too large to hold: with "

@@ -88,12 +88,16 @@ def test_submodels_are_flattened_below_the_rest():
     assert notices == ('Submodels were flattened: "Soil" and "T".',)
 
 
-def test_one_case_gives_findings_and_several_are_reported():
+def test_one_case_gives_findings_and_several_give_scenarios():
     case = '<case name="One"><evidence node="B" state="b2"/></case>'
     project, notices = opened("xdsl", "</nodes>", f"</nodes><cases>{case}</cases>")
     assert (project.evidence, notices) == ({"B": "b2"}, ())
     project, notices = opened("xdsl", "</nodes>", f"</nodes><cases>{case}{case}</cases>")
-    assert (project.evidence, notices) == ({}, ('Saved cases were left out: "One".',))
+    assert (project.evidence, notices) == ({}, ())
+    assert {name: dict(saved.evidence) for name, saved in project.scenarios.items()} == {
+        "One": {"B": "b2"},
+        "One_2": {"B": "b2"},
+    }
 
 
 def test_a_file_from_pyagrum_is_doubted():

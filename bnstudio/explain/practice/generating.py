@@ -98,7 +98,7 @@ def _draw_case(network: Network, variables: list[str], chance: random.Random) ->
     """Evenly among the possible states, since rare findings make the better questions."""
     needed, case = network.dag.with_ancestors(variables), dict[str, int]()
     for name in filter(needed.__contains__, network.dag.topological_order):
-        row = network.table(name)[tuple(case[parent] for parent in network.parents(name))]
+        row = network.row(name, [case[parent] for parent in network.parents(name)])
         case[name] = chance.choice(row.nonzero()[0].tolist())
     return {name: network.states(name)[state] for name, state in case.items()}
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCompleter
 
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.widgets import Field
-from bnstudio.inference.notation import NotationError, is_notation, parse_query, query_text, written
+from bnstudio.inference.notation import NotationError, is_notation, parse_query, written
 
 _NAME = r'"(?:[^"]|"")*"|[^,|()="]*'
 _BEING_TYPED = re.compile(rf'[(,|]\s*(?:({_NAME})\s*=\s*)?[+\-¬]?("[^"]*|[^,|()="]*)$')
@@ -88,7 +88,7 @@ class AskBar(Field):
 
     def _follow(self) -> None:
         query = self._lesson.query if self._lesson.asked else None
-        self.setText(query_text(query) if query else "")
+        self.setText(query.text(self._lesson.document.network, written) if query else "")
         self.setCursorPosition(0)
 
     def _offer(self) -> None:

@@ -1,5 +1,6 @@
 """What the evidence cuts off from the selected node, or the paths between two selected nodes."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from bnstudio.explain.document import Block, Heading, Paragraph
@@ -11,6 +12,7 @@ from bnstudio.gui.classroom.page import Page
 from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import column, label, narrow_combo, row
+from bnstudio.inference.unfolding import unfold
 from bnstudio.progress import Checkpoint
 
 _HINT = "Click a heading to see it on the canvas. Click states to change what is given."
@@ -33,7 +35,7 @@ class IndependencePage(Page):
 
     def refresh(self) -> None:
         network, pair = self.document.network, self.document.selection.nodes[-2:]
-        given = [name for name in self.document.project.evidence if name not in pair]
+        conditions = self.document.project.conditions
         if self._listed != network.variables:
             self._listed = network.variables
             for combo, blank in ((self.one, "Pick a node"), (self.other, "all the others")):
@@ -48,10 +50,12 @@ class IndependencePage(Page):
             return
 
         def work(checkpoint: Checkpoint) -> Iterator[Sequence[Step]]:
+            plain, evidence, _ = unfold(network, conditions, math.inf)
+            given = [name for name in evidence if name not in pair]
             if len(pair) == 1:
-                yield of_one(network, pair[0], given)
+                yield of_one(plain, pair[0], given)
             else:
-                yield of_pair(network, pair[0], pair[1], given, checkpoint).steps
+                yield of_pair(plain, pair[0], pair[1], given, checkpoint).steps
 
         def show(steps: Sequence[Step]) -> None:
             blocks: list[Block] = []

@@ -48,12 +48,12 @@ class Lesson(QObject):
     def query(self) -> Query | None:
         current = self.document.current
         asked = self.asked or (Query((current,)) if current else None)
-        return asked and replace(asked, evidence=self.document.project.evidence)
+        return asked and asked.under(self.document.project.conditions)
 
     def ask(self, query: Query | None) -> None:
         self.asked = query
         if query:
-            self.document.apply("Ask", replace(self.document.project, evidence=query.evidence))
+            self.document.apply("Ask", self.document.project.under(query.conditions))
             self.document.select(query.targets[:1])
         self.changed.emit()
 

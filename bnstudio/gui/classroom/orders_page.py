@@ -77,7 +77,7 @@ class OrdersPage(Page):
         mirrored = self._second is None
         own = order and tuple(filter(network.__contains__, order))
         wanted = [(choices.heuristic, choices.order), (heuristic, own)]
-        key = network.dag, query.targets, set(query.evidence), choices.prune
+        key = network.dag, query.targets, query.conditions, choices.prune
         known = self._background if self._background and self._background.key == key else None
 
         def work(checkpoint: Checkpoint) -> Iterator[tuple[list[Cost | Error], _Background | None]]:
@@ -98,7 +98,7 @@ class OrdersPage(Page):
 
         def show(found: tuple[list[Cost | Error], _Background | None]) -> None:
             costs, self._background = found
-            self.heading.setText(str(query))
+            self.heading.setText(query.text(network))
             self.facts.setText(
                 self._background.text if self._background else "Finding the best order…"
             )
@@ -173,7 +173,7 @@ def _background(
         if cycle
         else "The network is a polytree."
     )
-    summed = len(network) - len(best.pruned) - len(query.evidence)
+    summed = len(best.steps) + len(set(query.targets) - best.query.evidence.keys())
     return best, (
         f"{shape} Treewidth: {width}.\n"
         f"{'Best possible' if proven else 'Best found'}: largest "

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
+from bnstudio.errors import InvalidQuery
 from bnstudio.explain.practice.kinds import KINDS, pose
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.dialogs import fill_in
@@ -60,6 +61,8 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
             parse_query(document.network, query.text()),
             parse_order(document.network, order.text()),
         )
+        if asked.likelihoods or asked.interventions:
+            raise InvalidQuery("A question can give findings, but no likelihood or intervention.")
         exercise = Exercise(
             kind.currentData(),
             asked.targets,

@@ -94,7 +94,7 @@ class SolutionPage(Page):
         topic, at = self._place
         self.steps.clear()
         self.steps.addItems([" ".join(step.title.split()) for step in solution.steps])
-        self.result.setText(str(solution.query))
+        self.result.setText((self.lesson.query or solution.query).text(self.document.network))
         if isinstance(order := solution.facts.get("order"), tuple) and not self.order.hasFocus():
             self.order.setText(", ".join(map(written, order)))
             self.order.setCursorPosition(0)

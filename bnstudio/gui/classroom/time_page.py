@@ -31,6 +31,12 @@ class TimePage(Page):
 
     def refresh(self) -> None:
         project = self.document.project
+        if project.likelihoods or project.interventions:
+            self.stop()
+            self.show_nothing(
+                "This plot takes findings only. Retract likelihoods and interventions."
+            )
+            return
 
         def work(checkpoint: Checkpoint) -> Iterator[OverTime]:
             yield over_time(project.network, project.evidence, checkpoint)

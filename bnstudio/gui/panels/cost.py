@@ -98,7 +98,7 @@ class CostPanel(QWidget):
             return
 
         def work(checkpoint: Checkpoint) -> Iterator[tuple[Cost, list[str]]]:
-            network, query = project.network, Query((name,), project.evidence)
+            network, query = project.network, Query((name,)).under(project.conditions)
             typed = parse_order(network, text) if heuristic == TYPED else None
             cost = elimination_cost(
                 network, query, typed, heuristic, prune=prune, partial=True, checkpoint=checkpoint
