@@ -1,4 +1,4 @@
-"""How long work lets its caller stop it."""
+"""How long work lets its caller watch it and stop it."""
 
 from collections.abc import Callable
 
@@ -8,3 +8,11 @@ Checkpoint = Callable[[], None]
 
 def carry_on() -> None:
     """The checkpoint of work that nobody cancels."""
+
+
+Progress = Callable[[float], None]
+"""Is told the share of long work that is done."""
+
+
+def unreported(_share: float) -> None:
+    """The progress of work that nobody watches."""

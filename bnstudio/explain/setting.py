@@ -61,7 +61,8 @@ class Setting:
     prune: bool
     fractions: bool
     checkpoint: Checkpoint
-    notices: tuple[str, ...] = ()
+    reworded: tuple[str, ...] = ()
+    """How the user's own query became this one."""
 
     @cached_property
     def one_number(self) -> bool:
@@ -164,7 +165,10 @@ class Setting:
         network, query = self.network, self.query
         first = Step(
             "How hard is it?",
-            lambda: difficulty_blocks(network, query, fractions=self.fractions),
+            lambda: [
+                *map(Paragraph, self.reworded),
+                *difficulty_blocks(network, query, fractions=self.fractions),
+            ],
             self.focus,
         )
         if joint is None:
@@ -188,7 +192,7 @@ class Setting:
             self.pruned,
             every,
             answer,
-            self.notices + uniform + notices,
+            uniform + notices,
             facts,
         )
 

@@ -52,6 +52,8 @@ class Cost:
     last_factors: tuple[str | int, ...]
     """What is left to multiply after the last step."""
     notices: tuple[str, ...] = ()
+    reworded: tuple[str, ...] = ()
+    """How interventions, likelihoods and noisy nodes became tables and findings."""
 
     @property
     def order(self) -> tuple[str, ...]:
@@ -70,7 +72,7 @@ class Cost:
         return sum(step.product_entries for step in self.steps)
 
     def __repr__(self) -> str:
-        lines = [f"Pruned: {listing(self.pruned, 12)}"] if self.pruned else []
+        lines = [*self.reworded, *[f"Pruned: {listing(self.pruned, 12)}"] * bool(self.pruned)]
         if not self.steps:
             return "\n".join([*lines, "Nothing is left to sum out."])
         rows = [
@@ -133,7 +135,7 @@ def elimination_cost(
     pruned = numbered.names(sorted(set(everything) - set(variables)))
     naive = math.prod(size_of(variable) for variable in variables if variable not in findings)
     last = tuple(sources[at] for at in left)
-    return Cost(query, tuple(steps), pruned, naive, last, reworded + notices)
+    return Cost(query, tuple(steps), pruned, naive, last, notices, reworded)
 
 
 def best_cost(

@@ -17,7 +17,7 @@ _OPENING = re.compile(r"\s*(?:P|p|Pr)\s*\(")
 _NAME = re.compile(r'\s*(?:"((?:[^"]|"")*+)"|([^,|()="]*))\s*')
 _SIGNED = re.compile(r"(\+|[-−¬~!]|not\s)\s*(.+)", re.DOTALL)
 _DO = re.compile(r"\s*do\s*\(")
-_PARTIAL = re.compile(r'\s*("(?:[^"]|"")*+"|[^,|()="]+?)\s*(!=|≠|~(?=[^,|()="]*:))')
+_PARTIAL = re.compile(r'\s*("(?:[^"]|"")*+"|[^,|()="]+?)\s*(!=|≠|~(?=\s*[\d.]))')
 """The start of a ruled-out state, X≠a, or of a likelihood, X~0.8:0.2."""
 _TRUE = {"true", "t", "yes", "y", "1", "on", "present", "positive", "pos"}
 _FALSE = {"false", "f", "no", "n", "0", "off", "absent", "negative", "neg"}

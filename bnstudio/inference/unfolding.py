@@ -125,7 +125,7 @@ class Unfolding:
 
 
 def in_textbook_terms(network: Network, query: Query) -> tuple[Network, Query, tuple[str, ...]]:
-    """The same query with tables and findings alone, and notices of how it was reworded."""
+    """The same query with tables and findings alone, and sentences on how it was reworded."""
     plain, evidence, helpers = unfold(network, query.conditions, MANY_NOISY_ROWS)
     notices = [
         f"do({name}={state}) cuts the arrows into {quoted(name)}, and makes its table certain."

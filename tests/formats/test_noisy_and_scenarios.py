@@ -72,7 +72,8 @@ def test_other_formats_keep_the_numbers_and_sources_and_say_what_is_lost(ending)
 @pytest.mark.filterwarnings("ignore::bnstudio.Notice")
 def test_genies_own_noisy_or_expands_to_genies_own_table():
     noisy, full = (
-        bnstudio.load(SHARED / "corpus" / f"cancer_noisyor{end}.xdsl") for end in ("", "_expanded")
+        bnstudio.load(next(SHARED.glob(f"corpus/**/cancer_noisyor{end}.xdsl*")))
+        for end in ("", "_expanded")
     )
     assert noisy.noisy_nodes
     for name in noisy:

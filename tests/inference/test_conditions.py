@@ -3,6 +3,7 @@
 import json
 import math
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
@@ -36,14 +37,15 @@ def test_every_exact_route_agrees_with_the_joint(seed):
         joint = weighted_joint(network, given)
         plain, findings, _ = unfold(network, given, noisy_rows=0)
         routes = [
-            lambda: engine.posteriors(given),  # noqa: B023
-            lambda: bnstudio.posteriors(network, given),  # noqa: B023
-            lambda: bnstudio.posteriors(network, given, method="enumeration"),  # noqa: B023
-            lambda: bnstudio.posteriors(plain, findings),  # noqa: B023
+            partial(engine.posteriors, given),
+            partial(bnstudio.posteriors, network, given),
+            partial(bnstudio.posteriors, network, given, method="enumeration"),
+            partial(bnstudio.posteriors, plain, findings),
         ]
         for route in routes:
             if not joint.any():
-                pytest.raises(ImpossibleEvidence, route)
+                with pytest.raises(ImpossibleEvidence):
+                    route()
                 continue
             beliefs = route()
             assert beliefs.log_evidence == pytest.approx(math.log(joint.sum()), abs=1e-12)
