@@ -1,3 +1,169 @@
-"""Python names."""
+"""Explanations, sensitivity, information and scenarios. Notices become warnings here."""
 
-__all__: list[str] = []
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from bnstudio.analysis.arrows import strengths_of
+from bnstudio.analysis.effects import Effects, effects_on
+from bnstudio.analysis.explanation import Explanation, most_probable
+from bnstudio.analysis.information import Information, information_about
+from bnstudio.analysis.parameters import Parameter, Sensitivity
+from bnstudio.analysis.scenarios import Comparison, comparison_of, with_scenario
+from bnstudio.analysis.sensitivity import sensitivity_of
+from bnstudio.errors import warn
+from bnstudio.inference.asking import Targets, query_from
+from bnstudio.inference.conflict import Conflict, conflict_in, narrowing
+from bnstudio.inference.numbered import require_network
+from bnstudio.inference.query import Query
+from bnstudio.model.conditions import Evidence, Given, as_conditions
+from bnstudio.model.network import Network
+from bnstudio.model.project import Project
+
+__all__ = [
+    "Comparison",
+    "Conflict",
+    "Effects",
+    "Explanation",
+    "Information",
+    "Parameter",
+    "Sensitivity",
+    "add_scenario",
+    "arrow_strengths",
+    "compare_scenarios",
+    "conflict",
+    "inform",
+    "mpe",
+    "sensitivity",
+    "why",
+]
+
+Weights = Mapping[str, Iterable[float]]
+
+
+def mpe(
+    network: Network,
+    evidence: Given | None = None,
+    *,
+    targets: Targets = (),
+    likelihoods: Weights | None = None,
+    do: Evidence | None = None,
+    memory_limit: float | None = None,
+) -> Explanation:
+    """The most probable joint state of every variable, or of `targets` with the rest summed out."""
+    query = _query(network, targets, evidence, likelihoods, do)
+    with narrowing(network, query.conditions):
+        found = most_probable(network, query, memory_limit)
+    warn(found.notices)
+    return found
+
+
+def sensitivity(
+    network: Network,
+    event: str | Mapping[str, str],
+    evidence: Given | None = None,
+    *,
+    likelihoods: Weights | None = None,
+    do: Evidence | None = None,
+    memory_limit: float | None = None,
+) -> Sensitivity:
+    """How the probability of an event, such as "P(A=1 | B=0)", depends on every parameter."""
+    query = _query(network, event, evidence, likelihoods, do)
+    if isinstance(event, Mapping):
+        query = replace(query, event=event)
+    with narrowing(network, query.conditions):
+        found = sensitivity_of(network, query, memory_limit)
+    warn(found.notices)
+    return found
+
+
+def inform(
+    network: Network,
+    target: str,
+    evidence: Given | None = None,
+    *,
+    likelihoods: Weights | None = None,
+    do: Evidence | None = None,
+    memory_limit: float | None = None,
+) -> Information:
+    """Each unobserved variable's mutual information with the target, in bits, the largest first."""
+    query = _query(network, target, evidence, likelihoods, do)
+    with narrowing(network, query.conditions):
+        found = information_about(network, query, memory_limit)
+    warn(found.notices)
+    return found
+
+
+def why(
+    network: Network,
+    target: str,
+    evidence: Given | None = None,
+    *,
+    likelihoods: Weights | None = None,
+    do: Evidence | None = None,
+    memory_limit: float | None = None,
+) -> Effects:
+    """What each piece of evidence does to a variable, or to one state: "P(A=1 | B=0, C=1)"."""
+    query = _query(network, target, evidence, likelihoods, do)
+    with narrowing(network, query.conditions):
+        found = effects_on(network, query, memory_limit)
+    warn(found.notices)
+    return found
+
+
+def arrow_strengths(network: Network) -> dict[tuple[str, str], float]:
+    """By parent and child: the most probability, 0 to 1, that the parent alone can move."""
+    return strengths_of(require_network(network))
+
+
+def conflict(
+    network: Network,
+    evidence: Given | None = None,
+    *,
+    likelihoods: Weights | None = None,
+    do: Evidence | None = None,
+) -> Conflict | None:
+    """A smallest set of findings that cannot hold together, or None if the evidence is possible."""
+    return conflict_in(require_network(network), as_conditions(evidence, likelihoods, do))
+
+
+def add_scenario(
+    project: Project | Network,
+    name: str,
+    evidence: Given | None = None,
+    *,
+    likelihoods: Weights | None = None,
+    do: Evidence | None = None,
+) -> Project:
+    """A project with this scenario added, or replaced. `save` keeps it in a .bnjson file."""
+    project = project if isinstance(project, Project) else Project(require_network(project))
+    return with_scenario(project, name, as_conditions(evidence, likelihoods, do))
+
+
+def compare_scenarios(
+    project: Project | Network,
+    targets: str | Iterable[str] = (),
+    scenarios: Mapping[str, Given] | None = None,
+    *,
+    memory_limit: float | None = None,
+) -> Comparison:
+    """The posteriors of `targets`, or of every variable, in `scenarios` or else in the project's."""
+    project = project if isinstance(project, Project) else Project(require_network(project))
+    chosen = project.scenarios if scenarios is None else scenarios
+    found = comparison_of(
+        project.network,
+        {name: as_conditions(given) for name, given in chosen.items()},
+        [targets] if isinstance(targets, str) else list(targets),
+        memory_limit,
+    )
+    warn(found.notices)
+    return found
+
+
+def _query(
+    network: Network,
+    targets: Targets,
+    evidence: Given | None,
+    likelihoods: Weights | None,
+    do: Evidence | None,
+) -> Query:
+    return query_from(require_network(network), targets, as_conditions(evidence, likelihoods, do))

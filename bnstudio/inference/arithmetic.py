@@ -16,6 +16,7 @@ SMALLEST_TRUSTED = 1e-200
 underflowed on the way was a hundred orders of magnitude too small to matter."""
 
 _LOG_CHUNK = 2**20
+_FEW_TERMS = 300
 
 
 class Arithmetic(NamedTuple):
@@ -54,6 +55,27 @@ def _log_product(left: Array, right: Array, out: Array | None = None) -> Array:
     return total
 
 
+def _largest_sum(left: Array, right: Array) -> Array:
+    """As `_log_product`, with the largest term in place of the sum."""
+    rows, inner, columns = *left.shape[-2:], right.shape[-1]
+    if inner == 1:
+        return left + right
+    if left.size * columns < _FEW_TERMS * inner:
+        best: Array = np.maximum.reduce(left[..., None] + right[..., None, :, :], -2)
+        return best
+    # numpy is quick only along a long last axis, so the longest goes there.
+    batch = left.size // (rows * inner)
+    a = left.reshape(batch, rows, inner, 1).transpose(2, 0, 1, 3)
+    b = right.reshape(batch, 1, inner, columns).transpose(2, 0, 1, 3)
+    axes = sorted(range(3), key=(batch, rows, columns).__getitem__)
+    a, b = (np.ascontiguousarray(side.transpose(0, *[1 + n for n in axes])) for side in (a, b))
+    best, term = a[0] + b[0], None
+    for at in range(1, inner):
+        term = np.add(a[at], b[at], term)
+        np.maximum(best, term, out=best)
+    return np.ascontiguousarray(best.transpose([axes.index(n) for n in range(3)]))
+
+
 def _possibility_product(left: Array, right: Array, out: Array | None = None) -> Array:
     ways: Array = np.matmul(left, right, out)
     return np.minimum(ways, 1, out=ways)
@@ -77,6 +99,8 @@ LOGARITHMS = Arithmetic(
     lambda value, slope, total: np.exp(value + slope - total),
     float,
 )
+MAXIMA = LOGARITHMS._replace(product=lambda *_: _largest_sum)
+"""Logarithms, maximised where the others sum. Its runs cannot be recorded."""
 POSSIBILITY = FLOATS._replace(
     lift=lambda table: np.asarray(np.sign(table)), product=lambda *_: _possibility_product
 )

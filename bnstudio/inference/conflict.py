@@ -1,50 +1,171 @@
 """Which findings make evidence impossible."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
 from bnstudio.errors import ImpossibleEvidence, TooCostly
 from bnstudio.inference.budget import Budget
 from bnstudio.inference.numbered import Numbered
 from bnstudio.inference.planner import Planner
 from bnstudio.inference.selection import Selection
 from bnstudio.inference.unfolding import impossible_under, unfold
-from bnstudio.model.conditions import Given, as_conditions
+from bnstudio.model.conditions import Conditions, Given, as_conditions
 from bnstudio.model.network import Network
+from bnstudio.model.problems import require_finished_rows
+from bnstudio.phrases import listing
 from bnstudio.progress import Checkpoint, carry_on
 
-_MOST_TRIALS = 80
+# Work is counted in planned variables, so that the result does not depend on the machine.
+_WORK_TO_NARROW, _WORK_TO_PROVE = 200_000, 50_000
+_WORK_OF_A_TRIAL = 10
+_ENTRIES_PER_PLANNED_VARIABLE = 5_000
+
+
+class Conflict(NamedTuple):
+    """Evidence that cannot hold together."""
+
+    conditions: Conditions
+    terms: list[str]
+    smallest: bool
+    """Whether it is proved that no smaller set of the findings and likelihoods conflicts."""
+    irreducible: bool
+    """Whether it is proved that none of these can be spared."""
+
+    @property
+    def quality(self) -> str:
+        if self.smallest:
+            return "No smaller set conflicts."
+        if self.irreducible:
+            return "None of these can be spared, but a smaller set may exist."
+        return "It was too costly to find whether some of these can be spared."
+
+    def __repr__(self) -> str:
+        return f"In conflict: {listing(self.terms, len(self.terms))}. {self.quality}"
+
+
+def conflict_in(
+    network: Network, given: Given, checkpoint: Checkpoint = carry_on
+) -> Conflict | None:
+    """A smallest conflict, where that can be afforded; or None if the evidence is possible."""
+    search = _Search(network, as_conditions(given), checkpoint)
+    require_finished_rows(network)
+    return None if search.possible(search.suspects) else search.conflict()
 
 
 def narrowed(
     network: Network, given: Given, checkpoint: Checkpoint = carry_on
 ) -> ImpossibleEvidence:
-    """The error for impossible evidence, naming only the findings that are to blame.
+    """The error for impossible evidence, naming only the findings that are to blame."""
+    conflict = _Search(network, as_conditions(given), checkpoint).conflict()
+    return impossible_under(network, conflict.conditions)
 
-    It drops ever smaller runs of findings for as long as the rest stays impossible. Unless the
-    trials run out, no finding that it names can be spared.
-    """
-    conditions = as_conditions(given)
-    plain, evidence, helpers = unfold(network, conditions)
-    numbered = Numbered(plain)
-    planner = Planner(numbered, Budget(), checkpoint)
 
-    def still_impossible(kept: list[tuple[int, int]]) -> bool:
-        findings = numbered.with_certainties(dict(kept))
-        selection = Selection(numbered, numbered.with_ancestors(dict(kept)), findings, broods=True)
-        try:
-            part = planner.part(selection, reverse=False)
-        except TooCostly:
-            return False
-        return not part.is_possible(numbered, findings, checkpoint)
+@contextmanager
+def narrowing(network: Network, given: Given, checkpoint: Checkpoint = carry_on) -> Iterator[None]:
+    """Impossible evidence within is reported by the findings that are to blame."""
+    try:
+        yield
+    except ImpossibleEvidence:
+        raise narrowed(network, given, checkpoint) from None
 
-    blamed = list(numbered.findings(evidence).items())
-    length, trials = len(blamed), 0
-    while length > 1 and trials < _MOST_TRIALS:
-        length, start = (length + 1) // 2, 0
-        while start < len(blamed) and trials < _MOST_TRIALS:
-            trials += 1
-            rest = blamed[:start] + blamed[start + length :]
-            if still_impossible(rest):
-                blamed = rest
-            else:
-                start += length
-    named = [helpers[v].node if v in helpers else v for v in numbered.names(dict(blamed))]
-    return impossible_under(network, conditions.carried(dict(zip(named, named))))
+
+class _Search:
+    """Interventions stay in force while it runs, since lifting one can make a new conflict."""
+
+    def __init__(self, network: Network, conditions: Conditions, checkpoint: Checkpoint) -> None:
+        conditions.check(network)
+        self._network, self._conditions, self._checkpoint = network, conditions, checkpoint
+        self._interventions = dict(conditions.interventions)
+        ruling_out = [name for name, weights in conditions.likelihoods.items() if 0 in weights]
+        self.suspects = self._blamed = list(dict.fromkeys([*conditions.evidence, *ruling_out]))
+        self._allowance = _WORK_TO_NARROW
+        self._budget = Budget()
+
+    def conflict(self) -> Conflict:
+        irreducible = smallest = False
+        with suppress(TooCostly):
+            self._narrow()
+            irreducible, self._allowance = True, _WORK_TO_PROVE
+            self._prove()
+            smallest = True
+        self._allowance = _WORK_TO_PROVE
+        with suppress(TooCostly):
+            self._spare_interventions()
+        blamed = self._among(self._blamed)
+        return Conflict(blamed, blamed.terms(self._network), smallest, irreducible)
+
+    def possible(self, variables: Sequence[str]) -> bool:
+        plain, evidence, _ = unfold(self._network, self._among(variables))
+        numbered = Numbered(plain)
+        seen = numbered.findings(evidence)
+        findings, relevant = numbered.with_certainties(seen), numbered.with_ancestors(seen)
+        self._spend(_WORK_OF_A_TRIAL + len(relevant) + len(plain) // 10)
+        planner = Planner(numbered, self._budget, self._checkpoint)
+        part = planner.part(Selection(numbered, relevant, findings, broods=True), reverse=False)
+        self._allowance -= sum(part.plan.entries) // _ENTRIES_PER_PLANNED_VARIABLE
+        return part.is_possible(numbered, findings, self._checkpoint)
+
+    def _narrow(self) -> None:
+        """Drops ever shorter runs of findings, for as long as the rest stays impossible."""
+        length = len(self._blamed)
+        while length > 1:
+            length, start = (length + 1) // 2, 0
+            while start < len(self._blamed):
+                rest = self._blamed[:start] + self._blamed[start + length :]
+                if self.possible(rest):
+                    start += length
+                else:
+                    self._blamed = rest
+
+    def _prove(self) -> None:
+        """A cure is a set without which the evidence is possible, so every conflict meets every
+        cure. A smallest set that meets the known ones either conflicts, or leads to a new cure."""
+        cures: list[list[str]] = []
+        for size in range(1, len(self._blamed)):
+            while (tried := self._meeting_all(cures, size)) is not None:
+                if not self.possible(tried):
+                    self._blamed = [name for name in self.suspects if name in tried]
+                    return
+                others = [name for name in self.suspects if name not in tried]
+                cures.append(self._left_out(tried, others))
+                cures.sort(key=len)
+
+    def _meeting_all(self, cures: list[list[str]], size: int) -> list[str] | None:
+        pending: list[list[str]] = [[]]
+        while pending:
+            self._spend(1 + len(cures) // 20)
+            members = set(chosen := pending.pop())
+            if (unmet := next(filter(members.isdisjoint, cures), None)) is None:
+                return chosen
+            if len(chosen) < size:
+                pending += ([*chosen, name] for name in unmet)
+        return None
+
+    def _left_out(self, kept: list[str], others: list[str]) -> list[str]:
+        """Adds to `kept` as many of `others` as leave it possible, and returns the rest."""
+        if self.possible(kept + others):
+            kept += others
+            return []
+        if (half := len(others) // 2) == 0:
+            return others
+        return self._left_out(kept, others[:half]) + self._left_out(kept, others[half:])
+
+    def _spare_interventions(self) -> None:
+        for name in list(before := self._interventions):
+            self._interventions = {other: s for other, s in before.items() if other != name}
+            try:
+                if not self.possible(self._blamed):
+                    before = self._interventions
+            finally:
+                self._interventions = before
+
+    def _among(self, variables: Sequence[str]) -> Conditions:
+        kept = self._conditions.carried(dict(zip(variables, variables)))
+        return Conditions(kept.evidence, kept.likelihoods, self._interventions)
+
+    def _spend(self, work: int) -> None:
+        self._checkpoint()
+        if self._allowance < 0:
+            raise TooCostly("The search for a conflict is too costly.")
+        self._allowance -= work

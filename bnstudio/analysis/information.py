@@ -1,0 +1,103 @@
+"""What to observe next: each variable's mutual information with a target."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from bnstudio.errors import ImpossibleEvidence, InvalidQuery
+from bnstudio.inference.answers import starts_of
+from bnstudio.inference.engine import Engine
+from bnstudio.inference.query import Query
+from bnstudio.inference.unfolding import impossible_under
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array
+from bnstudio.phrases import text_table
+from bnstudio.progress import Checkpoint, carry_on
+
+_ROUNDING = 2e-15
+"""In bits. Independent variables come out within this of 0."""
+
+
+class Information(Mapping[str, float]):
+    """Bits for each variable that could still be observed, the most telling first.
+
+    A finding on it is expected to lower the target's `entropy` by that much.
+    """
+
+    def __init__(
+        self, target: str, entropy: float, bits: dict[str, float], notices: tuple[str, ...]
+    ) -> None:
+        self.target = target
+        self.entropy = entropy
+        self.notices = notices
+        self._bits = bits
+
+    def share(self, variable: str) -> float:
+        """Of the target's entropy."""
+        return min(self[variable] / self.entropy, 1) if self.entropy else 0.0
+
+    @property
+    def summary(self) -> str:
+        return f"{self.target} has {self.entropy:.6g} bits of uncertainty left"
+
+    def __getitem__(self, variable: str) -> float:
+        return self._bits[variable]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._bits)
+
+    def __len__(self) -> int:
+        return len(self._bits)
+
+    def __repr__(self) -> str:
+        rows = ([name, f"{bits:.6g}", f"{self.share(name):.1%}"] for name, bits in self.items())
+        return f"{text_table([['variable', 'bits', 'share'], *rows])}\n{self.summary}"
+
+
+def information_about(
+    network: Network,
+    query: Query,
+    memory_limit: float | None = None,
+    checkpoint: Checkpoint = carry_on,
+) -> Information:
+    """From all the posteriors under each state of the target, on one plan."""
+    if len(query.targets) != 1 or query.event:
+        raise InvalidQuery("Name one variable to learn about, without a state.")
+    [target], conditions = query.targets, query.conditions
+    engine = Engine(network, memory_limit=memory_limit)
+    fixed = {**conditions.interventions, **conditions.evidence}
+    logs, posteriors = [], []
+    for state in [fixed[target]] if target in fixed else network.states(target):
+        supposed = replace(conditions, evidence={**conditions.evidence, target: state})
+        checkpoint()
+        try:
+            beliefs = engine.beliefs(supposed, checkpoint)
+        except ImpossibleEvidence:
+            continue
+        logs.append(beliefs.log_evidence)
+        posteriors.append(beliefs.flat)
+    if not logs:
+        raise impossible_under(network, conditions)
+
+    weights = np.exp(np.array(logs) - max(logs))
+    weights /= weights.sum()
+    given = np.array(posteriors)
+    overall = weights @ given
+    terms = weights @ (given * (_log2(given) - _log2(overall)))
+    bits = np.add.reduceat(terms, starts_of([len(node.states) for node in network.nodes])[:-1])
+    bits[bits < _ROUNDING] = 0
+    names, found = network.variables, bits.tolist()
+    ranked = {
+        names[v]: found[v]
+        for v in np.argsort(-bits.round(14), kind="stable").tolist()
+        if names[v] != target and names[v] not in fixed
+    }
+    entropy = math.fabs(weights @ _log2(weights))
+    return Information(target, entropy, ranked, beliefs.report.notices)
+
+
+def _log2(probabilities: Array) -> Array:
+    """With 0 for the logarithm of 0, which is only ever multiplied by 0."""
+    return np.log2(np.where(probabilities > 0, probabilities, 1))

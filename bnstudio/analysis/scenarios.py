@@ -1,0 +1,119 @@
+"""Named sets of evidence: keeping them in a project, and comparing their posteriors."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from bnstudio.errors import ImpossibleEvidence, InvalidQuery
+from bnstudio.formats.blocks import inert
+from bnstudio.formats.spreadsheet import _csv
+from bnstudio.inference.answers import Beliefs, probability_text
+from bnstudio.inference.conflict import narrowed
+from bnstudio.inference.methods import refining_beliefs
+from bnstudio.inference.question import Settings
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.network import Network
+from bnstudio.model.project import Project
+from bnstudio.phrases import quoted, text_table
+from bnstudio.progress import Checkpoint, carry_on
+
+
+def with_scenario(project: Project, name: str, conditions: Conditions) -> Project:
+    """Adds a scenario, or replaces the one of that name."""
+    return replace(project, scenarios={**project.scenarios, _checked(name): conditions})
+
+
+def without_scenario(project: Project, name: str) -> Project:
+    return replace(project, scenarios={n: s for n, s in project.scenarios.items() if n != name})
+
+
+def with_scenario_renamed(project: Project, old: str, new: str) -> Project:
+    if new != old:
+        require_unused(project, new)
+    renamed = {_checked(new) if n == old else n: s for n, s in project.scenarios.items()}
+    return replace(project, scenarios=renamed)
+
+
+def require_unused(project: Project, name: str) -> None:
+    if name in project.scenarios:
+        raise InvalidQuery(f"There is already a scenario named {quoted(name)}.")
+
+
+def _checked(name: str) -> str:
+    if not name.strip():
+        raise InvalidQuery("A scenario needs a name.")
+    return name
+
+
+class Comparison(Mapping[str, Beliefs | None]):
+    """The posteriors of `targets` in each scenario; or None, if its evidence is impossible."""
+
+    def __init__(
+        self,
+        network: Network,
+        targets: Sequence[str],
+        beliefs: dict[str, Beliefs | None],
+        notices: tuple[str, ...],
+    ) -> None:
+        self.network = network
+        self.targets = tuple(targets)
+        self.notices = notices
+        self._beliefs = beliefs
+
+    def rows(self) -> Iterator[tuple[str, str, list[float | None]]]:
+        """A variable, a state, and its probability in each scenario."""
+        for target in self.targets:
+            columns = [None if b is None else b.lists(target)[0] for b in self.values()]
+            for at, state in enumerate(self.network.states(target)):
+                yield target, state, [column[at] if column else None for column in columns]
+
+    def csv(self) -> str:
+        """A column for each scenario, which is empty if it is impossible."""
+        rows = (
+            [inert(variable), inert(state), *numbers] for variable, state, numbers in self.rows()
+        )
+        return _csv(["variable", "state", *map(inert, self)], rows)
+
+    def __getitem__(self, scenario: str) -> Beliefs | None:
+        return self._beliefs[scenario]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._beliefs)
+
+    def __len__(self) -> int:
+        return len(self._beliefs)
+
+    def __repr__(self) -> str:
+        def shown(number: float | None) -> str:
+            return "impossible" if number is None else probability_text(number, None, exact=True)
+
+        rows = (
+            [variable * (state == self.network.states(variable)[0]), state, *map(shown, numbers)]
+            for variable, state, numbers in self.rows()
+        )
+        return text_table([["variable", "state", *self], *rows])
+
+
+def comparison_of(
+    network: Network,
+    scenarios: Mapping[str, Conditions],
+    targets: Sequence[str],
+    memory_limit: float | None = None,
+    checkpoint: Checkpoint = carry_on,
+) -> Comparison:
+    """Of `targets` or, with none, of every variable."""
+    if not scenarios:
+        raise InvalidQuery("There are no scenarios to compare.")
+    targets = tuple(dict.fromkeys(targets or network))
+    settings = Settings(memory_limit=memory_limit)
+    found: dict[str, Beliefs | None] = {}
+    notices: list[str] = []
+    for name, conditions in scenarios.items():
+        try:
+            [(beliefs, _)] = refining_beliefs(network, targets, conditions, settings, checkpoint)
+        except ImpossibleEvidence:
+            found[name] = None
+            notices.append(f"Scenario {quoted(name)}: {narrowed(network, conditions, checkpoint)}")
+        else:
+            found[name] = beliefs
+            notices += beliefs.report.notices
+    return Comparison(network, targets, found, tuple(dict.fromkeys(notices)))
