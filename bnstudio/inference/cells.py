@@ -1,8 +1,9 @@
 """A network's tables end to end in one array, and the cells of it that cases pick."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,15 +40,14 @@ class Cells:
             strides = [math.prod(self.shapes[v][::-1][: back - 1]) for v in long]
             self._members.append((np.array(slots), np.array(strides)[:, None]))
 
-    def joined(self, tables: Mapping[int, Array] | None = None) -> Array:
-        """These tables, or else the network's, as one array."""
+    def joined(self) -> Array:
+        """The network's numbers."""
         numbers = np.ones(self.spare + 1)
         for variable in self.variables:
-            table = self.numbered.table(variable) if tables is None else tables[variable]
-            self.table(numbers, variable)[...] = table
+            self.table(numbers, variable)[...] = self.numbered.table(variable)
         return numbers
 
-    def table(self, numbers: Array, variable: int) -> Array:
+    def table(self, numbers: NDArray[Any], variable: int) -> NDArray[Any]:
         """A view of one table's part of `numbers`."""
         return numbers[self.spans[variable]].reshape(self.shapes[variable])
 

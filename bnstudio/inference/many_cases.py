@@ -19,6 +19,7 @@ from bnstudio.progress import Checkpoint, carry_on
 # Work is counted in entries of a plan's tensors.
 _WORK_OF_A_STEP = 4_000
 _WORK_OF_PLANNING_A_STEP = 8_000
+_STEPS_BESIDE_THE_PLAN = 20
 _GROUP_SIZES = (1, 2, 4, 8, 32, 128)
 _MOST_STEPS_KEPT = 300_000
 """Some 200 MB of plans."""
@@ -82,22 +83,23 @@ class ManyCases:
 
     def _divide(self, cases: Indices) -> None:
         """Into groups of the size that looks cheapest, judging by one group of each size."""
-        least, size, best = math.inf, 1, None
-        # The last size is all the cases. Past the best size, a larger group is only dearer.
+        least, size = math.inf, 1
         for trial in [*[n for n in _GROUP_SIZES if n < len(cases)], len(cases)]:
+            spread = cases[np.arange(trial) * len(cases) // trial]
             try:
-                batch = self._batch(cases[:trial], min(100 * least, HOPELESS_ENTRIES))
+                batch = self._batch(spread, min(100 * least, HOPELESS_ENTRIES))
             except TooCostly:
                 break
-            steps = len(batch.plan.steps) + 1
-            each = _WORK_OF_A_STEP / min(batch.chunk, trial) + _WORK_OF_PLANNING_A_STEP / trial
-            work = sum(batch.plan.entries) + steps * each
-            if work <= least or (trial == len(cases) and work < 1.5 * least):
-                least, size, best = work, trial, batch
-            elif work > 3 * least:
+            entries = sum(batch.plan.entries)
+            if entries > least:
+                # A larger group leaves more open, so it can only be dearer still.
                 break
-        if best:
-            self._kept[len(self._groups)] = best
+            steps = len(batch.plan.steps) + _STEPS_BESIDE_THE_PLAN
+            each = _WORK_OF_A_STEP / min(batch.chunk, trial) + _WORK_OF_PLANNING_A_STEP / trial
+            if (work := entries + steps * each) < least:
+                least, size = work, trial
+                if trial == len(cases):
+                    self._kept[len(self._groups)] = batch
         self._groups += [cases[at : at + size] for at in range(0, len(cases), size)]
 
     def _batches(self, number: int, group: Indices) -> Iterator[tuple[Batch, Indices]]:

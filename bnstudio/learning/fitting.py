@@ -1,0 +1,76 @@
+"""Brings cases into a network's own terms, and names those that it rules out."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.model.cases import MISSING, Cases, InvalidCases, code_type
+from bnstudio.model.network import Network
+from bnstudio.phrases import counted, listing, names, quoted, suggestion
+
+
+class ImpossibleCases(InvalidCases):
+    """The cases in these `rows` of their file have probability zero."""
+
+    def __init__(self, message: str, rows: Sequence[int] = ()) -> None:
+        super().__init__(message)
+        self.rows = tuple(rows)
+
+
+def fitted(network: Network, cases: Cases) -> tuple[Cases, tuple[str, ...]]:
+    """The columns that are nodes, with states numbered as the nodes number them; and notices."""
+    if not isinstance(cases, Cases):
+        kind = type(cases).__name__
+        raise InvalidCases(f"Cases are needed, as load_cases() gives, and this is a {kind}.")
+    if not cases.total:
+        raise InvalidCases("There are no cases.")
+    states = {name: network.states(name) for name in cases.variables if name in network}
+    if not states:
+        raise InvalidCases("No column of the cases is a node of the network.")
+    if states == cases.states:
+        return cases, ()
+    codes = [_renumbered(network, cases, name) for name in states]
+    unused = [name for name in cases.variables if name not in network]
+    notices = (f"Columns that match no node are not used: {names(unused)}.",) if unused else ()
+    return Cases(states, codes, cases.weights, cases.row_numbers), notices
+
+
+def _renumbered(network: Network, cases: Cases, name: str) -> NDArray[np.signedinteger]:
+    node, column = network.node(name), cases.column(name)
+    numbers = [node.state_numbers.get(state, MISSING) for state in cases.states[name]]
+    codes = np.array([*numbers, MISSING], dtype=code_type(len(node.states)))[column]
+    for case in np.flatnonzero((codes == MISSING) & (column != MISSING))[:1]:
+        state = cases.states[name][column[case]]
+        raise InvalidCases(
+            f"Row {cases.row_numbers[case]:,} has {quoted(state)} for {quoted(name)}, whose states "
+            f"are {names(node.states, 10)}.{suggestion(state, node.states)}"
+        )
+    return codes
+
+
+def distinct(cases: Cases) -> tuple[Cases, NDArray[np.intp]]:
+    """Cases that are alike as one that counts for them all, and where each case went."""
+    sizes = [len(states) + 1 for states in cases.states.values()]
+    if math.prod(sizes) >= 2**62:
+        # So many variables seldom repeat a case.
+        return cases, np.arange(len(cases))
+    keys = np.zeros(len(cases), dtype=np.int64)
+    for size, column in zip(sizes, cases.codes):
+        keys *= size
+        keys += column
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    weights = np.bincount(places, cases.weights)
+    return Cases(cases.states, cases.codes[:, firsts], weights, cases.row_numbers[firsts]), places
+
+
+def in_rows(rows: NDArray[np.int64]) -> str:
+    """
+    >>> in_rows(np.array([7])), in_rows(np.array([2, 5]))
+    ('the case in row 7', '2 cases, in rows 2 and 5')
+    """
+    listed = listing(map(str, np.unique(rows).tolist()), 10)
+    if (count := len(np.unique(rows))) == 1:
+        return f"the case in row {listed}"
+    return f"{counted(count, 'case')}, in rows {listed}"

@@ -1,0 +1,91 @@
+"""What learning tables gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array
+from bnstudio.phrases import counted, on_one_line, text_table
+
+_MOST_PRINTED = 50
+
+
+class Iteration(NamedTuple):
+    start: int
+    """From 0."""
+    number: int
+    """From 1, in each start."""
+    log_likelihood: float
+    penalised: float
+    """The log-likelihood plus Σ prior count × log of the cell's number. This never falls."""
+    progress: float
+    """A guess at the share of the whole job that is done."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Learnt:
+    network: Network
+    learnt: tuple[str, ...]
+    """The nodes that have new numbers."""
+    hidden: tuple[str, ...]
+    total: float
+    """The number of cases."""
+    log_likelihood: float
+    """The natural logarithm of the cases' probability under `network`."""
+    penalised: float
+    converged: bool
+    trails: tuple[tuple[Iteration, ...], ...]
+    """One for each start of EM; none if counting was enough."""
+    best_start: int
+    row_cases: Mapping[str, Array]
+    """How many cases stand behind each row of each table: an expected number, under EM. For a
+    noisy-MAX node the rows are each parent's states in turn, and then the leak."""
+    notices: tuple[str, ...]
+
+    @property
+    def history(self) -> tuple[Iteration, ...]:
+        """The trail of the start that was kept."""
+        return self.trails[self.best_start] if self.trails else ()
+
+    @property
+    def iterations(self) -> int:
+        """Counting is one."""
+        return len(self.history) or 1
+
+    def summary(self) -> str:
+        how = f"EM in {counted(self.iterations, 'iteration')}" if self.trails else "counting"
+        if len(self.trails) > 1:
+            how += f", the best of {len(self.trails)} starts"
+        tables = counted(len(self.learnt), "table")
+        return (
+            f"Learnt {tables} from {cases_text(self.total)} by {how}"
+            f"{'' if self.converged else ', not converged'}. "
+            f"Log-likelihood: {self.log_likelihood:,.4f}"
+        )
+
+    def text(self) -> str:
+        """With the tables whose rows have the fewest cases first."""
+        thinnest = sorted(self.learnt, key=lambda name: self.row_cases[name].min())
+        rows = [["node", "rows", "fewest cases in a row", "most"]]
+        for name in thinnest[:_MOST_PRINTED]:
+            behind = self.row_cases[name]
+            extremes = map(count_text, (behind.min(), behind.max()))
+            rows.append([on_one_line(name), f"{len(behind):,}", *extremes])
+        more = len(thinnest) - _MOST_PRINTED
+        table = text_table(rows) + (f"\n… and {more:,} more" if more > 0 else "")
+        return f"{self.summary()}\n{table}" if thinnest else self.summary()
+
+    __repr__ = text
+
+
+def count_text(count: float) -> str:
+    """
+    >>> count_text(12000.0), count_text(2.718)
+    ('12,000', '2.72')
+    """
+    return f"{count:,.2f}".rstrip("0").removesuffix(".")
+
+
+def cases_text(count: float) -> str:
+    return f"{count_text(count)} {'case' if count == 1 else 'cases'}"

@@ -1,0 +1,49 @@
+"""The choices in learning tables."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from numbers import Real
+
+from bnstudio.errors import InvalidQuery
+
+_LARGEST_COUNT = 1e15
+
+
+@dataclass(frozen=True)
+class Options:
+    prior: float = 1.0
+    """Added to the count of every cell."""
+    table_weight: float | None = None
+    """Makes the present tables the prior instead, with each row worth this many cases."""
+    locked: Collection[str] = ()
+    deterministic: bool = False
+    """Whether deterministic nodes are learnt too, and so become ordinary ones."""
+    seed: int = 0
+    starts: int = 5
+    """How many times EM starts, if a node is hidden."""
+    most_iterations: int = 500
+    skip_impossible: bool = False
+    """Whether cases that the unlearnt tables rule out are left out, rather than refused."""
+
+    def __post_init__(self) -> None:
+        require_between(self.prior, "prior count", 0, _LARGEST_COUNT)
+        if self.table_weight is not None:
+            require_between(self.table_weight, "weight of the tables", 0, _LARGEST_COUNT)
+        vars(self).update(
+            locked=(self.locked,) if isinstance(self.locked, str) else tuple(self.locked),
+            seed=whole_number(self.seed, "seed", 0),
+            starts=whole_number(self.starts, "number of starts", 1),
+            most_iterations=whole_number(self.most_iterations, "number of iterations", 1),
+        )
+
+
+def require_between(value: float, what: str, least: float, most: float) -> None:
+    if not isinstance(value, Real) or not least <= value <= most:
+        raise InvalidQuery(f"The {what} must be a number from {least:g} to {most:g}, not {value}.")
+
+
+def whole_number(value: float, what: str, least: int) -> int:
+    if not isinstance(value, Real) or not least <= value < math.inf or value % 1:
+        raise InvalidQuery(f"The {what} must be a whole number, at least {least}, not {value}.")
+    return int(value)

@@ -1,0 +1,127 @@
+"""Which numbers of a network are learnt, from what prior and from where EM starts."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from bnstudio.inference.answers import normalised
+from bnstudio.inference.cells import Cells
+from bnstudio.inference.unfolding import Helper, Unfolded
+from bnstudio.learning.options import Options
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array, Node
+from bnstudio.model.noisy_max import NoisyMax
+
+_SHARE_OF_UNIFORM = 0.1
+"""Blended into a start, since EM can never leave a zero."""
+
+
+class Parameters:
+    """The `cells` of the `unfolded` network, of which those of the `chosen` nodes are free."""
+
+    def __init__(
+        self,
+        network: Network,
+        unfolded: Unfolded,
+        cells: Cells,
+        chosen: Collection[str],
+        options: Options,
+    ) -> None:
+        self._network, self._cells = network, cells
+        self._present = cells.joined()
+        self._holders = _holders(network, unfolded)
+        self.learnt = [name for name in chosen if network.numbers[name] in cells.slot_of]
+        """Any other chosen node has no finding on or below it, so the cases say nothing of it."""
+        self.free = np.zeros(len(self._present), dtype=bool)
+        for name in self.learnt:
+            for variable in self._holders[name]:
+                self.free[cells.spans[variable]] = True
+            if noisy := network.node(name).noisy:
+                self._fix_rows_without_effect(noisy, self._holders[name])
+
+        widths = [cells.shapes[variable][-1] for variable in cells.variables]
+        rows = [(span.stop - span.start) // n for span, n in zip(cells.spans.values(), widths)]
+        self._widths = np.repeat([*widths, 1], [*rows, 1])
+        self._row_starts = self._widths.cumsum() - self._widths
+        self._uniform = (1 / self._widths).repeat(self._widths)
+        weight = options.table_weight
+        self._prior = self.free * (options.prior if weight is None else weight * self._present)
+
+    def best_for(self, counts: Array) -> Array:
+        """The maximisation step. A row with no cases and no prior becomes uniform."""
+        return self.scaled(counts + self._prior)
+
+    def scaled(self, weights: Array) -> Array:
+        """Each free row in proportion to `weights`, and the others as they are."""
+        empty = np.add.reduceat(weights, self._row_starts) == 0
+        rows = normalised(weights + empty.repeat(self._widths), self._row_starts, self._widths)
+        return np.where(self.free, rows, self._present)
+
+    def penalty(self, numbers: Array) -> float:
+        """What the prior adds to the log-likelihood, in the value that EM climbs."""
+        return log_likelihood(self._prior, numbers)
+
+    def start(self, hidden: Collection[str], number: int, seed: int) -> Array:
+        """Near the present tables. Those around a hidden node are random, or its states would never
+        part: in start 0 only the uniform ones, and in later starts all of them."""
+        chance = np.random.default_rng([seed, number])
+        weights = self._present.copy()
+        for name in self.around(hidden):
+            if number or self.is_uniform(name):
+                for variable in self._holders[name]:
+                    row = weights[self._cells.spans[variable]]
+                    row[:] = chance.exponential(size=len(row))
+        blend = _SHARE_OF_UNIFORM * self._uniform + (1 - _SHARE_OF_UNIFORM) * self.scaled(weights)
+        return self.scaled(blend)
+
+    def around(self, hidden: Collection[str]) -> list[str]:
+        """The learnt nodes whose tables hold a hidden one."""
+        parents, unseen = self._network.parents, set(hidden)
+        return [name for name in self.learnt if not unseen.isdisjoint((name, *parents(name)))]
+
+    def is_uniform(self, name: str) -> bool:
+        spans = [self._cells.spans[variable] for variable in self._holders[name]]
+        return all(np.allclose(self._present[span], self._uniform[span]) for span in spans)
+
+    def node(self, name: str, numbers: Array) -> Node:
+        """A learnt node, with its part of `numbers`."""
+        node = self._network.node(name)
+        *causes, last = (self._cells.table(numbers, variable) for variable in self._holders[name])
+        if node.noisy:
+            return replace(node, noisy=NoisyMax(causes, last, node.noisy.ranking))
+        return replace(node, table=last, deterministic=False)
+
+    def row_cases(self, name: str, counts: Array) -> Array:
+        """How many cases stand behind each row of a node's table, or of its parameters."""
+        cells, holders = self._cells, self._holders[name]
+        if holders[0] in cells.slot_of:
+            return np.concatenate([cells.table(counts, v).sum(axis=-1).ravel() for v in holders])
+        unfolded = cells.numbered.network
+        return np.zeros(sum(len(unfolded.rows(unfolded.variables[v])) for v in holders))
+
+    def _fix_rows_without_effect(self, noisy: NoisyMax, causes: list[int]) -> None:
+        """A cause that is off does nothing: that is what tells the causes from the leak."""
+        for variable, rows in zip(causes, noisy.causes):
+            off = (rows == noisy.no_effect).all(axis=1)
+            if not off.all():
+                self._cells.table(self.free, variable)[off] = False
+
+
+def log_likelihood(counts: Array, numbers: Array) -> float:
+    used = counts > 0
+    return float(counts[used] @ np.log(np.maximum(numbers[used], np.finfo(float).tiny)))
+
+
+def _holders(network: Network, unfolded: Unfolded) -> dict[str, list[int]]:
+    """The variables that hold each node's numbers: itself, or else its causes and its leak."""
+    number_of = {helper: unfolded.network.numbers[name] for name, helper in unfolded.helpers.items()}
+    return {
+        node.name: [
+            *[number_of[Helper(node.name, "cause", parent)] for parent in node.parents],
+            number_of[Helper(node.name, "leak")],
+        ]
+        if node.noisy
+        else [number]
+        for number, node in enumerate(network.nodes)
+    }

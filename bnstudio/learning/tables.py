@@ -1,0 +1,185 @@
+"""Learns a network's tables from cases: by counting where that is enough, and otherwise by EM."""
+
+import math
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bnstudio.inference.many_cases import ManyCases
+from bnstudio.inference.numbered import Numbered, require_network
+from bnstudio.inference.unfolding import unfold
+from bnstudio.learning.em import Point, climb
+from bnstudio.learning.fitting import ImpossibleCases, distinct, fitted, in_rows
+from bnstudio.learning.learnt import Iteration, Learnt
+from bnstudio.learning.options import Options
+from bnstudio.learning.parameters import Parameters, log_likelihood
+from bnstudio.model.cases import Cases, InvalidCases
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array, Node
+from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
+from bnstudio.phrases import counted, names, short_number
+from bnstudio.progress import Checkpoint, carry_on
+
+_SETTLED = 1e-7
+"""EM stops when its last few iterations together gain less than this for each case."""
+_FEW = 3
+_CLEARLY_BETTER = 0.5
+"""Starts that reach one summit differ by less than this, and the first of them is kept: the
+others may have a hidden node's states in another order than the present tables do."""
+
+
+def learning_tables(
+    network: Network, cases: Cases, options: Options, checkpoint: Checkpoint = carry_on
+) -> Iterator[Iteration | Learnt]:
+    """Each iteration of EM, if it is needed, and last the result."""
+    cases, notices = fitted(require_network(network), cases)
+    if cases.weights is not None and not cases.weights.all():
+        cases = cases.take(cases.weights > 0)
+    try:
+        yield from _Learner(network, cases, options, checkpoint).learn(notices)
+    except ImpossibleCases as error:
+        possible = ~np.isin(cases.row_numbers, error.rows)
+        if not options.skip_impossible or not possible.any():
+            raise
+        notices += (f"Left out as impossible: {in_rows(np.array(error.rows))}.",)
+        yield from _Learner(network, cases.take(possible), options, checkpoint).learn(notices)
+
+
+class _Learner:
+    def __init__(
+        self, network: Network, cases: Cases, options: Options, checkpoint: Checkpoint
+    ) -> None:
+        self._network, self._cases, self._options = network, cases, options
+        locked = {network.node(name).name for name in options.locked}
+        self._chosen = [
+            node.name
+            for node in network.nodes
+            if node.name not in locked and (options.deterministic or not node.deterministic)
+        ]
+        # A table that is about to be replaced need not be finished, unless it is the prior.
+        replaced = map(network.node, self._chosen if options.table_weight is None else ())
+        blanks = [replace(node, table=None) for node in replaced if node.unfinished_rows]
+        usable = network.with_nodes(*blanks) if blanks else network
+        require_finished_rows(usable)
+        unfolded = unfold(usable, {}, noisy_rows=0)
+        merged, self._places = distinct(cases)
+        self._many = many = ManyCases(Numbered(unfolded.network), merged, None, checkpoint)
+        self._weights = np.ones(len(merged)) if merged.weights is None else merged.weights
+        if not many.observed:
+            raise InvalidCases("Every value in the cases is missing.")
+        self._parameters = Parameters(network, unfolded, many.cells, self._chosen, options)
+        unseen = sorted(many.cells.slot_of.keys() - many.observed)
+        self._hidden = [network.variables[v] for v in unseen if v < len(network)]
+
+    def learn(self, notices: tuple[str, ...]) -> Iterator[Iteration | Learnt]:
+        parameters, options = self._parameters, self._options
+        trails: list[list[Iteration]] = []
+        best_start, converged = 0, True
+        if self._many.needs_inference:
+            starts = options.starts if parameters.around(self._hidden) else 1
+            for start in range(starts):
+                trails.append([])
+                point, settled = yield from self._climb(start, starts, trails[-1])
+                if not start or point.penalised > trails[best_start][-1].penalised + _CLEARLY_BETTER:
+                    best, best_start, converged = point, start, settled
+        else:
+            counts, _ = self._expect(parameters.start((), 0, 0))
+            numbers = parameters.best_for(counts)
+            fit = log_likelihood(counts, numbers)
+            best = Point(numbers, counts, fit, fit + parameters.penalty(numbers))
+
+        nodes = [self._credited(parameters.node(name, best.numbers)) for name in parameters.learnt]
+        row_cases = {name: parameters.row_cases(name, best.counts) for name in self._network}
+        yield Learnt(
+            network=self._network.with_nodes(*nodes),
+            learnt=tuple(parameters.learnt),
+            hidden=tuple(self._hidden),
+            total=self._cases.total,
+            log_likelihood=best.log_likelihood,
+            penalised=best.penalised,
+            converged=converged,
+            trails=tuple(map(tuple, trails)),
+            best_start=best_start,
+            row_cases=row_cases,
+            notices=(*notices, *self._notices(row_cases, best_start, converged)),
+        )
+
+    def _climb(
+        self, start: int, starts: int, trail: list[Iteration]
+    ) -> Generator[Iteration, None, tuple[Point, bool]]:
+        """Adds to `trail`, and returns where it ended and whether it had converged."""
+        options, enough = self._options, _SETTLED * self._cases.total
+        numbers = self._parameters.start(self._hidden, start, options.seed)
+        points, share = climb(self._parameters, self._expect, numbers), 0.0
+        for number, point in zip(range(1, options.most_iterations + 1), points):
+            gain = point.penalised - trail[-_FEW].penalised if number > _FEW else math.inf
+            # Gains shrink by a steady factor, so their logarithm measures the way still to go.
+            nearness = math.log(max(gain, enough) / self._cases.total) / math.log(_SETTLED)
+            share = max(share, nearness, number / options.most_iterations)
+            progress = (start + min(share, 0.99)) / starts
+            trail.append(Iteration(start, number, point.log_likelihood, point.penalised, progress))
+            yield trail[-1]
+            if gain < enough:
+                return point, True
+        return point, False
+
+    def _expect(self, numbers: Array) -> tuple[Array, float]:
+        counts, logs = np.zeros(len(numbers)), np.empty(len(self._weights))
+        for chunk in self._many.chunks(numbers, counts):
+            logs[chunk.cases] = chunk.log_likelihoods
+        if logs.min() == -math.inf:
+            raise self._impossible(logs[self._places] == -math.inf, numbers)
+        counts[self._many.cells.spare] = 0
+        return counts, float(logs @ self._weights)
+
+    def _impossible(self, which: np.ndarray, numbers: Array) -> ImpossibleCases:
+        rows, cells = self._cases.row_numbers[which], self._many.cells
+        with_zeros = [
+            name
+            for variable, name in enumerate(self._network)
+            if variable in cells.slot_of and not cells.table(numbers, variable).all()
+        ]
+        return ImpossibleCases(
+            f"The tables that are not being learnt rule out {in_rows(rows)}. Look for the zeros in "
+            f"{names(with_zeros)}, or leave out the impossible cases.",
+            rows.tolist(),
+        )
+
+    def _credited(self, node: Node) -> Node:
+        """A source that was given for the old numbers must not vouch for the new ones."""
+        if not node.table_source:
+            return node
+        cases = f"{short_number(round(self._cases.total, 2))} cases"
+        if self._options.table_weight:
+            return replace(node, table_source=f"{node.table_source} (updated from {cases})")
+        return replace(node, table_source=f"Learnt from {cases}")
+
+    def _notices(self, row_cases: dict[str, Array], best: int, converged: bool) -> Iterator[str]:
+        parameters, network, learnt = self._parameters, self._network, set(self._parameters.learnt)
+        if around := parameters.around(self._hidden):
+            yield f"No case has a value for {names(self._hidden)}: learnt as hidden." + (
+                " The cases cannot tell which of a hidden node's states is which, so check that "
+                "each name suits its numbers."
+                if best or all(map(parameters.is_uniform, around))
+                else ""
+            )
+        if untouched := [name for name in self._chosen if name not in learnt]:
+            yield f"The cases say nothing of {names(untouched)}: left unchanged."
+        yield from not_filled_in_notices(
+            node.name
+            for variable, node in enumerate(network.nodes)
+            if variable in self._many.cells.slot_of and not node.filled_in
+            if node.name not in learnt
+        )
+        yield from self._empty_rows(parameters.learnt, row_cases)
+        if not converged:
+            limit = counted(self._options.most_iterations, "iteration")
+            yield f"EM stopped after {limit}, before it had converged."
+
+    def _empty_rows(self, learnt: Sequence[str], row_cases: dict[str, Array]) -> Iterator[str]:
+        empty = {name: n for name in learnt if (n := int((row_cases[name] == 0).sum()))}
+        if empty:
+            fate = "kept as before" if self._options.table_weight else "set to uniform"
+            rows = counted(sum(empty.values()), "row")
+            yield f"No case stands behind {rows} of {names(empty)}: {fate}."
