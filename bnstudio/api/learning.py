@@ -1,3 +1,101 @@
-"""Python names."""
+"""Learning tables from cases, predicting cases and simulating them."""
 
-__all__: list[str] = []
+from collections.abc import Callable, Collection
+from typing import Any
+
+from bnstudio.errors import InvalidQuery, warn
+from bnstudio.learning.finishing import result_of
+from bnstudio.learning.fitting import ImpossibleCases
+from bnstudio.learning.learnt import Learnt
+from bnstudio.learning.options import Options
+from bnstudio.learning.predicting import Predictions, predicting
+from bnstudio.learning.scoring import Score
+from bnstudio.learning.simulating import Simulated, simulating
+from bnstudio.learning.tables import learning_tables
+from bnstudio.learning.validating import cross_validating
+from bnstudio.model.cases import Cases
+from bnstudio.model.conditions import Evidence
+from bnstudio.model.network import Network
+
+__all__ = [
+    "ImpossibleCases",
+    "Learnt",
+    "Predictions",
+    "Score",
+    "cross_validate",
+    "learn",
+    "predict",
+    "sample",
+]
+
+Progress = Callable[[float], None] | None
+"""Hears the share that is done. To cancel the work, it raises."""
+
+
+def learn(
+    network: Network,
+    cases: Cases,
+    *,
+    prior: float | None = None,
+    table_weight: float | None = None,
+    locked: Collection[str] = (),
+    deterministic: bool = False,
+    seed: int = 0,
+    starts: int = Options.starts,
+    most_iterations: int = Options.most_iterations,
+    skip_impossible: bool = False,
+    progress: Progress = None,
+) -> Learnt:
+    """Learn the tables, by EM if values are missing. The result's `network` has them.
+
+    Each cell gets a `prior` count, 1 by default; or else each present row is worth `table_weight`
+    cases. `locked` nodes keep their tables, and so do deterministic ones unless `deterministic`.
+    """
+    if prior is not None and table_weight is not None:
+        raise InvalidQuery("Give a prior count or a table_weight, not both.")
+    options = Options(
+        prior, table_weight, locked, deterministic, seed, starts, most_iterations, skip_impossible
+    )
+    learnt: Learnt = result_of(learning_tables(network, cases, options), progress)
+    warn(learnt.notices)
+    return learnt
+
+
+def predict(
+    network: Network, cases: Cases, target: str, *, progress: Progress = None
+) -> Predictions:
+    """Each case's posterior for `target` given its other values, and their `score`."""
+    predictions: Predictions = result_of(predicting(network, cases, target), progress)
+    warn(predictions.notices)
+    return predictions
+
+
+def cross_validate(
+    network: Network,
+    cases: Cases,
+    target: str,
+    folds: int = 5,
+    *,
+    progress: Progress = None,
+    **learning: Any,
+) -> Predictions:
+    """As `predict`, with each fold's tables learnt from the others. It takes `learn`'s options."""
+    steps = cross_validating(network, cases, target, folds, Options(**learning))
+    predictions: Predictions = result_of(steps, progress)
+    warn(predictions.notices)
+    return predictions
+
+
+def sample(
+    network: Network,
+    count: int,
+    *,
+    seed: int = 0,
+    missing: float = 0.0,
+    do: Evidence | None = None,
+    progress: Progress = None,
+) -> Cases:
+    """Simulated cases, in which each value is left out with the chance `missing`."""
+    simulated: Simulated = result_of(simulating(network, count, seed, missing, do or {}), progress)
+    warn(simulated.notices)
+    return simulated.cases

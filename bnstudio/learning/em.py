@@ -1,5 +1,6 @@
 """Expectation and maximisation, from one start."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ def climb(parameters: Parameters, expect: Expectation, start: Array) -> Iterator
         third = parameters.best_for(point.counts)
         step = point.numbers - first.numbers
         bend = third - point.numbers - step
-        length = min(float(np.linalg.norm(step) / max(np.linalg.norm(bend), 1e-150)), longest)
+        length = min(math.sqrt(float(step @ step) / max(float(bend @ bend), 1e-300)), longest)
         if length > 1:
             reached = first.numbers + 2 * length * step + length**2 * bend
             leap = at(parameters.scaled(np.maximum(reached, _LEAST_KEPT * third)))

@@ -12,10 +12,10 @@ _LARGEST_COUNT = 1e15
 
 @dataclass(frozen=True)
 class Options:
-    prior: float = 1.0
-    """Added to the count of every cell."""
+    prior: float | None = None
+    """Added to the count of every cell: 1 by default."""
     table_weight: float | None = None
-    """Makes the present tables the prior instead, with each row worth this many cases."""
+    """Makes the present tables the prior in place of that, each row worth this many cases."""
     locked: Collection[str] = ()
     deterministic: bool = False
     """Whether deterministic nodes are learnt too, and so become ordinary ones."""
@@ -27,9 +27,9 @@ class Options:
     """Whether cases that the unlearnt tables rule out are left out, rather than refused."""
 
     def __post_init__(self) -> None:
-        require_between(self.prior, "prior count", 0, _LARGEST_COUNT)
-        if self.table_weight is not None:
-            require_between(self.table_weight, "weight of the tables", 0, _LARGEST_COUNT)
+        for count, what in ((self.prior, "prior count"), (self.table_weight, "tables' weight")):
+            if count is not None:
+                require_between(count, what, 0, _LARGEST_COUNT)
         vars(self).update(
             locked=(self.locked,) if isinstance(self.locked, str) else tuple(self.locked),
             seed=whole_number(self.seed, "seed", 0),

@@ -45,8 +45,8 @@ class Parameters:
         self._widths = np.repeat([*widths, 1], [*rows, 1])
         self._row_starts = self._widths.cumsum() - self._widths
         self._uniform = (1 / self._widths).repeat(self._widths)
-        weight = options.table_weight
-        self._prior = self.free * (options.prior if weight is None else weight * self._present)
+        count, weight = 1.0 if options.prior is None else options.prior, options.table_weight
+        self._prior = self.free * (count if weight is None else weight * self._present)
 
     def best_for(self, counts: Array) -> Array:
         """The maximisation step. A row with no cases and no prior becomes uniform."""
@@ -115,7 +115,9 @@ def log_likelihood(counts: Array, numbers: Array) -> float:
 
 def _holders(network: Network, unfolded: Unfolded) -> dict[str, list[int]]:
     """The variables that hold each node's numbers: itself, or else its causes and its leak."""
-    number_of = {helper: unfolded.network.numbers[name] for name, helper in unfolded.helpers.items()}
+    number_of = {
+        helper: unfolded.network.numbers[name] for name, helper in unfolded.helpers.items()
+    }
     return {
         node.name: [
             *[number_of[Helper(node.name, "cause", parent)] for parent in node.parents],

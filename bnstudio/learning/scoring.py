@@ -45,7 +45,7 @@ class Score:
         size = len(states)
         cells = actual.astype(np.intp) * size + most_probable(posteriors)
         self.confusion = np.bincount(cells, weights, size * size).reshape(size, size)
-        """Numbers of cases, with a row for each actual state and a column for each predicted one."""
+        """Numbers of cases: a row for each actual state, and a column for each predicted one."""
         self.accuracy = float(self.confusion.trace() / self.confusion.sum())
         self.baseline = float(self.confusion.sum(axis=1).max() / self.confusion.sum())
         """The accuracy of always naming the commonest state."""
@@ -71,7 +71,9 @@ class Score:
         bins = whole_number(bins, "number of bins", 1)
         chances, hits = self._one_against_the_rest(state)
         place = np.minimum((chances * bins).astype(np.intp), bins - 1)
-        predicted, observed, cases = (np.bincount(place, self._weights * x) for x in (chances, hits, 1))
+        predicted, observed, cases = (
+            np.bincount(place, self._weights * x).astype(float) for x in (chances, hits, 1)
+        )
         held = cases > 0
         return Calibration(predicted[held] / cases[held], observed[held] / cases[held], cases[held])
 

@@ -35,7 +35,7 @@ def simulating(
 ) -> Iterator[float | Simulated]:
     """The share that is done, time and again, and last the result.
 
-    Each value is blanked with the chance `missing`. One seed gives the same cases at any such share.
+    Each value is blanked with the chance `missing`. A seed gives the same cases at any such share.
     """
     count = whole_number(count, "number of cases", 1)
     require_between(missing, "share missing", 0, 1)

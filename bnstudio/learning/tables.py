@@ -81,7 +81,10 @@ class _Learner:
             for start in range(starts):
                 trails.append([])
                 point, settled = yield from self._climb(start, starts, trails[-1])
-                if not start or point.penalised > trails[best_start][-1].penalised + _CLEARLY_BETTER:
+                if (
+                    not start
+                    or point.penalised > trails[best_start][-1].penalised + _CLEARLY_BETTER
+                ):
                     best, best_start, converged = point, start, settled
         else:
             counts, _ = self._expect(parameters.start((), 0, 0))

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.numbered import require_network
+from bnstudio.learning.finishing import result_of
 from bnstudio.learning.fitting import fitted
 from bnstudio.learning.learnt import Iteration, cases_text
 from bnstudio.learning.options import Options, whole_number
@@ -15,7 +16,7 @@ from bnstudio.learning.tables import learning_tables
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.network import Network
 from bnstudio.phrases import quoted
-from bnstudio.progress import Checkpoint, carry_on, last
+from bnstudio.progress import Checkpoint, carry_on
 
 
 def cross_validating(
@@ -44,7 +45,8 @@ def cross_validating(
                 yield (fold + step.progress) / folds
             else:
                 learnt = step
-        found = last(predicting(learnt.network, cases.take(held_out), target, checkpoint), Predictions)
+        steps = predicting(learnt.network, cases.take(held_out), target, checkpoint)
+        found: Predictions = result_of(steps)
         posteriors[held_out] = found.posteriors
         remarks |= dict.fromkeys(found.remarks)
         if not fold:
