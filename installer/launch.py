@@ -19,8 +19,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
-PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = str(PROGRAMS / ("python.exe" if os.name == "nt" else "python"))
 LINTERS = (
     ["ruff", "check"],
     ["ruff", "format", "--check"],
@@ -30,67 +28,89 @@ LINTERS = (
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info[:2] < (3, 11):  # noqa: UP036
-        sys.exit(f"BN Studio needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    require_recent_python()
+    python = python_in(ENVIRONMENT)
     if arguments[:1] == ["--lint"]:
         install_packages("[lint]")
-        return max(subprocess.call([PROGRAMS / tool, *rest], cwd=ROOT) for tool, *rest in LINTERS)
+        programs = Path(python).parent
+        return max(subprocess.call([programs / tool, *rest], cwd=ROOT) for tool, *rest in LINTERS)
     if arguments[:1] == ["--tests"]:
         install_packages("[test]")
-        if not install_system_libraries(x11=False):
+        if not install_system_packages(missing_libraries(python, x11=False)):
             return 1
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([python, "-m", "pytest", *arguments[1:]], cwd=ROOT)
     install_packages("")
     is_command = (
         f"from bnstudio.cli import COMMANDS; print({arguments[:1]} in [[c] for c in COMMANDS])"
     )
-    if ask(is_command) == ["False"] and not install_system_libraries(x11=True):
+    opens_window = ask(is_command, python) == ["False"]
+    if opens_window and not install_system_packages(missing_libraries(python, x11=True)):
         return 1
-    command = [PYTHON, str(ROOT / "main.py"), *arguments]
+    command = [python, str(ROOT / "main.py"), *arguments]
     if os.name != "nt":
-        os.execv(PYTHON, command)
+        os.execv(python, command)
     return subprocess.call(command)
 
 
+def require_recent_python() -> None:
+    if sys.version_info[:2] < (3, 11):  # noqa: UP036
+        sys.exit(f"BN Studio needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+
+
 def install_packages(extra: str) -> None:
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
-    stamp = ENVIRONMENT / f"installed{extra}"
-    if Path(PYTHON).exists() and stamp.exists() and stamp.read_text() == wanted:
-        return
-    print(f"Installing what BN Studio needs into {ENVIRONMENT} …", file=sys.stderr, flush=True)
+    if set_up(ENVIRONMENT, ["--editable", f".{extra}"], f"installed{extra}"):
+        compileall.compile_dir(ROOT / "bnstudio", quiet=1)
+
+
+def python_in(environment: Path) -> str:
+    return str(environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+
+
+def set_up(environment: Path, requirements: list[str], stamp_name: str) -> bool:
+    """Makes the environment and installs into it. False if it was up to date already."""
+    asked = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(f"{ROOT} {requirements}")
+    wanted = hashlib.sha256(asked).hexdigest()
+    python, stamp = python_in(environment), environment / stamp_name
+    if Path(python).exists() and stamp.exists() and stamp.read_text() == wanted:
+        return False
+    print(f"Installing what BN Studio needs into {environment} …", file=sys.stderr, flush=True)
     # Debian's Python cannot put pip into an environment, but its own pip can install into one.
     own_pip = importlib.util.find_spec("pip") is not None
-    if not Path(PYTHON).exists():
-        venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=not own_pip)
-    pip = [sys.executable, "-m", "pip", "--python", PYTHON] if own_pip else [PYTHON, "-m", "pip"]
-    install = [*pip, "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extra}"]
+    if not Path(python).exists():
+        venv.create(environment, clear=True, symlinks=os.name != "nt", with_pip=not own_pip)
+    pip = [sys.executable, "-m", "pip", "--python", python] if own_pip else [python, "-m", "pip"]
+    install = [*pip, "install", "--quiet", "--disable-pip-version-check", *requirements]
     if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
         sys.exit("The packages could not be installed. pip gives the reason above.")
-    compileall.compile_dir(ROOT / "bnstudio", quiet=1)
     stamp.write_text(wanted)
+    return True
 
 
-def ask(code: str) -> list[str]:
-    return subprocess.check_output([PYTHON, "-c", code], cwd=ROOT, text=True).split()
+def ask(code: str, python: str) -> list[str]:
+    return subprocess.check_output([python, "-c", code], cwd=ROOT, text=True).split()
 
 
-def install_system_libraries(*, x11: bool) -> bool:
-    """Qt's wheel leaves some libraries to the system. False if any is still missing."""
-    missing = ask(
-        f"from bnstudio.drawing.preflight import missing_packages as m; print(*m(x11={x11}))"
-    )
+def missing_libraries(python: str, *, x11: bool) -> list[str]:
+    """Qt's wheel leaves some libraries to the system. These packages have the missing ones."""
+    code = f"from bnstudio.drawing.preflight import missing_packages as m; print(*m(x11={x11}))"
+    return ask(code, python)
+
+
+def install_system_packages(missing: list[str]) -> bool:
+    """False, after saying what to run, if they could not be installed."""
     if not missing:
         return True
-    steps = (["apt-get", "update", "-qq"], ["apt-get", "install", "-y", "-qq", *missing])
+    install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing]
+    steps = (["apt-get", "update", "-qq"], install)
     apt = shutil.which("apt-get")
     if apt and (os.geteuid() == 0 or shutil.which("sudo")):
-        print(f"Installing Qt's system libraries: {' '.join(missing)}", file=sys.stderr, flush=True)
+        print(f"Installing system packages: {' '.join(missing)}", file=sys.stderr, flush=True)
         sudo = ["sudo"] if sys.stdin.isatty() else ["sudo", "--non-interactive"]
         prefix = [] if os.geteuid() == 0 else sudo
         if not any(subprocess.call([*prefix, *step], stdout=sys.stderr) for step in steps):
             return True
     print(
-        "Qt needs system libraries that are missing. On Debian or Ubuntu, run:\n"
+        "This needs system packages that are missing. On Debian or Ubuntu, run:\n"
         f"  sudo apt-get update && sudo apt-get install -y {' '.join(missing)}",
         file=sys.stderr,
     )

@@ -4,6 +4,7 @@ import ctypes
 import os
 import sys
 
+from bnstudio.bundled import bundled
 from bnstudio.errors import Error
 
 _ALWAYS = {
@@ -27,13 +28,25 @@ def missing_packages(*, x11: bool) -> list[str]:
     """The Debian and Ubuntu packages whose libraries cannot be loaded."""
     if sys.platform != "linux":
         return []
-    missing = []
-    for library, package in (_ALWAYS | _FOR_X11 if x11 else _ALWAYS).items():
-        try:
-            ctypes.CDLL(library)
-        except OSError:
-            missing.append(package)
-    return missing
+    _load_spares()
+    needed = _ALWAYS | _FOR_X11 if x11 else _ALWAYS
+    return [package for library, package in needed.items() if not _loads(library)]
+
+
+def _load_spares() -> None:
+    """An installer carries these. The system's own come first, since they match its settings."""
+    waiting = [path for path in bundled("spare").glob("*.so*") if not _loads(path.name)]
+    # One loads only after those that it needs, so go round until no more do.
+    while (rest := [path for path in waiting if not _loads(str(path))]) != waiting:
+        waiting = rest
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
 
 
 def require_desktop() -> None:

@@ -31,11 +31,8 @@ def show_about(parent: QWidget) -> None:
     more = buttons.addButton("&Licences…", QDialogButtonBox.ButtonRole.ActionRole)
     more.setAutoDefault(False)
     more.clicked.connect(lambda: _show_licences(dialog))
-    words = column(title, label(_SUMMARY, wrap=True), details)
-    top = row(icon, (words, 1))
-    words.setSpacing(10)
-    top.setSpacing(16)
-    dialog.setLayout(column((top, 1), buttons, margin=16))
+    words = column(title, label(_SUMMARY, wrap=True), details, spacing=10)
+    dialog.setLayout(column((row(icon, (words, 1), spacing=16), 1), buttons, margin=16))
     dialog.setMinimumWidth(480)
     dialog.open()
 
