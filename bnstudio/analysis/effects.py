@@ -18,7 +18,7 @@ _ROUNDING = 1e-13
 
 
 class Effect(NamedTuple):
-    """What is given of one variable, and the target state's probability without it or with it alone.
+    """What is given of one variable, and the target's probability without it or with it alone.
 
     Either is None if it has no meaning, as when a finding is possible only under an intervention.
     """

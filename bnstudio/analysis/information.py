@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from contextlib import suppress
 
 import numpy as np
 
+from bnstudio.analysis.setup import Setup
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.answers import starts_of
-from bnstudio.inference.engine import Engine
+from bnstudio.inference.budget import Budget
+from bnstudio.inference.engine import PlannedMarginals
+from bnstudio.inference.numbered import Findings
+from bnstudio.inference.planner import Planner
 from bnstudio.inference.query import Query
 from bnstudio.inference.unfolding import impossible_under
 from bnstudio.model.network import Network
@@ -16,6 +20,7 @@ from bnstudio.model.node import Array
 from bnstudio.phrases import text_table
 from bnstudio.progress import Checkpoint, carry_on
 
+_STATES_WORTH_RECORDING = 6
 _ROUNDING = 2e-15
 """In bits. Independent variables come out within this of 0."""
 
@@ -66,18 +71,12 @@ def information_about(
     if len(query.targets) != 1 or query.event:
         raise InvalidQuery("Name one variable to learn about, without a state.")
     [target], conditions = query.targets, query.conditions
-    engine = Engine(network, memory_limit=memory_limit)
-    fixed = {**conditions.interventions, **conditions.evidence}
+    setup = Setup(network, conditions)
+    fixed = setup.unfolded.evidence
     logs, posteriors = [], []
-    for state in [fixed[target]] if target in fixed else network.states(target):
-        supposed = replace(conditions, evidence={**conditions.evidence, target: state})
-        checkpoint()
-        try:
-            beliefs = engine.beliefs(supposed, checkpoint)
-        except ImpossibleEvidence:
-            continue
-        logs.append(beliefs.log_evidence)
-        posteriors.append(beliefs.flat)
+    for flat, log_evidence in _under_each_state(setup, network, target, memory_limit, checkpoint):
+        logs.append(log_evidence)
+        posteriors.append(flat)
     if not logs:
         raise impossible_under(network, conditions)
 
@@ -86,7 +85,7 @@ def information_about(
     given = np.array(posteriors)
     overall = weights @ given
     terms = weights @ (given * (_log2(given) - _log2(overall)))
-    bits = np.add.reduceat(terms, starts_of([len(node.states) for node in network.nodes])[:-1])
+    bits = np.add.reduceat(terms, starts_of(setup.numbered.sizes[: len(network)])[:-1])
     bits[bits < _ROUNDING] = 0
     names, found = network.variables, bits.tolist()
     ranked = {
@@ -95,7 +94,34 @@ def information_about(
         if names[v] != target and names[v] not in fixed
     }
     entropy = math.fabs(weights @ _log2(weights))
-    return Information(target, entropy, ranked, beliefs.report.notices)
+    return Information(target, entropy, ranked, setup.notices(range(len(network))))
+
+
+def _under_each_state(
+    setup: Setup, network: Network, target: str, memory_limit: float | None, checkpoint: Checkpoint
+) -> Iterator[tuple[Array, float]]:
+    """The posteriors end to end, and log P(state, e), for each state that is possible."""
+    numbered, findings = setup.numbered, setup.findings
+    [variable], planner = (
+        numbered.numbers([target]),
+        Planner(numbered, Budget(memory_limit), checkpoint),
+    )
+    states = [findings[variable]] if variable in findings else range(numbered.sizes[variable])
+
+    def planned_for(given: Findings) -> PlannedMarginals:
+        reusable = len(states) >= _STATES_WORTH_RECORDING
+        parts = planner.parts_for_marginals(range(len(numbered.sizes)), given, reusable=reusable)
+        return PlannedMarginals(numbered, range(len(network)), parts)
+
+    planned = planned_for(findings)
+    for state in states:
+        supposed = {**findings, variable: state}
+        # A costly network is planned in parts, some of which may lack the target.
+        if not planned.suits(supposed):
+            del planned
+            planned = planned_for(supposed)
+        with suppress(ImpossibleEvidence):
+            yield planned.compute(numbered, supposed, checkpoint)
 
 
 def _log2(probabilities: Array) -> Array:

@@ -69,7 +69,7 @@ class Parameter(NamedTuple):
         return f"P({self.node}={self.state}{given and ' | '}{given})"
 
     def applied_to(self, network: Network, value: float | None = None) -> Network:
-        """With this entry at `value`, or else at `new_value`, and its row's others in proportion."""
+        """With this entry at `value`, or else at `new_value`, and the others in proportion."""
         value = self.new_value if value is None else value
         if value is None or not 0 <= value <= 1:
             raise InvalidQuery(f"{self.name} needs a new value from 0 to 1, not {value}.")
@@ -83,7 +83,9 @@ class Parameter(NamedTuple):
         *causes, [leak] = np.split(
             rows, np.cumsum([len(cause) for cause in noisy.causes], dtype=int)
         )
-        return network.with_nodes(replace(node, noisy=replace(noisy, causes=causes, leak=leak)))
+        return network.with_nodes(
+            replace(node, noisy=replace(noisy, causes=tuple(causes), leak=leak))
+        )
 
 
 class Swing(NamedTuple):
@@ -248,7 +250,8 @@ class Sensitivity:
         numbers = np.searchsorted(starts, moving, "right") - 1
         paired = np.array([block.width == 2 for block in self._blocks], bool)[numbers]
         values, second = self._slopes.values[moving], (moving - starts[numbers]) % 2 == 1
-        return moving[~(paired & ((values > 0.5) | ((values == 0.5) & second)))]
+        larger = (values > 0.5) | ((values == 0.5) & second)
+        return moving.compress(~(paired & larger))
 
 
 def blocks_of(network: Network, unfolded: Unfolded, fixed: Collection[str]) -> list[Block]:

@@ -110,7 +110,7 @@ def _gradient(
             cells[..., event[block.variable]] = made[..., event[block.variable]]
         else:
             cells[...] = made
-    return flat / total if plain else np.exp(np.minimum(flat - total, _LARGEST_LOG))
+    return np.asarray(flat / total if plain else np.exp(np.minimum(flat - total, _LARGEST_LOG)))
 
 
 class _Rows:

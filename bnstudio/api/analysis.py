@@ -146,7 +146,7 @@ def compare_scenarios(
     *,
     memory_limit: float | None = None,
 ) -> Comparison:
-    """The posteriors of `targets`, or of every variable, in `scenarios` or else in the project's."""
+    """The posteriors of `targets`, or of every variable, in `scenarios` or the project's."""
     project = project if isinstance(project, Project) else Project(require_network(project))
     chosen = project.scenarios if scenarios is None else scenarios
     found = comparison_of(
