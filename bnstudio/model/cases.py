@@ -90,14 +90,17 @@ class Cases:
     def complete(self) -> bool:
         return bool(self.codes.min(initial=0) > MISSING)
 
-    def column(self, variable: str) -> Codes:
-        """The variable's state number in each case."""
+    def number_of(self, variable: str) -> int:
         if variable not in self.numbers:
             raise InvalidQuery(
                 f"The cases have no column for {quoted(variable)}."
                 + suggestion(variable, self.variables)
             )
-        codes: Codes = self.codes[self.numbers[variable]]
+        return self.numbers[variable]
+
+    def column(self, variable: str) -> Codes:
+        """The variable's state number in each case."""
+        codes: Codes = self.codes[self.number_of(variable)]
         return codes
 
     def evidence(self, case: int) -> dict[str, str]:

@@ -1,0 +1,115 @@
+"""How well a node's parents account for it. A structure's score is the sum over its nodes."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.model.cases import Cases, Codes
+from bnstudio.model.tables import Array
+from bnstudio.progress import Checkpoint
+
+ScoreName = Literal["bic", "bdeu", "likelihood"]
+Parents = tuple[int, ...]
+
+LARGEST_TABLE = 2**18
+"""No search grows a table past this, as no set of cases could fill it."""
+_AT_ONCE = 2**16
+
+
+class FamilyScores:
+    """Of complete cases, in natural logarithms. Variables go by their numbers."""
+
+    def __init__(
+        self, cases: Cases, name: ScoreName, sample_size: float, checkpoint: Checkpoint
+    ) -> None:
+        self._codes, self._name, self._sample_size = cases.codes, name, sample_size
+        self._weights, self._checkpoint = cases.weights, checkpoint
+        self.sizes = [len(states) for states in cases.states.values()]
+        self._penalty = math.log(max(cases.total, 1)) / 2 if name == "bic" else 0.0
+        self._known: dict[tuple[int, Parents], tuple[float, Array]] = {}
+        # Variables with equally many states are counted together, as many as suit the cache.
+        step = max(1, _AT_ONCE // len(cases))
+        self._groups = []
+        for size in set(self.sizes) - {1}:
+            alike = np.flatnonzero(np.array(self.sizes) == size)
+            for part in np.split(alike, range(step, len(alike), step)):
+                codes = self._codes[part]
+                if step > 1:
+                    codes = codes + size * np.arange(len(part))[:, None]
+                self._groups.append((part, size, codes))
+        self._tiled = None if cases.weights is None else np.tile(cases.weights, step)
+
+    def around(self, child: int, parents: Parents) -> tuple[float, Array]:
+        """The family's score, and its gain from adding or removing each variable as a parent."""
+        if (child, parents) not in self._known:
+            self._known[child, parents] = self._around(child, parents)
+        return self._known[child, parents]
+
+    def _around(self, child: int, parents: Parents) -> tuple[float, Array]:
+        shape = [self.sizes[variable] for variable in (*parents, child)]
+        width, entries = shape[-1], math.prod(shape)
+        cells = cell_numbers([self._codes[variable] for variable in (*parents, child)], shape)
+        counts = np.bincount(cells, self._weights, entries).reshape(shape)
+        own = self._scores(counts.reshape(-1, width, 1, 1)).item()
+        scores = np.full(len(self.sizes), -np.inf)
+        for part, size, codes in self._groups if width > 1 else ():
+            self._checkpoint()
+            if entries * size <= LARGEST_TABLE:
+                scores[part] = self._with_each(cells, entries, width, size, codes)
+        for axis, parent in enumerate(parents):
+            scores[parent] = self._scores(counts.sum(axis).reshape(-1, width, 1, 1)).item()
+        scores[child] = -np.inf
+        return own, scores - own
+
+    def _with_each(
+        self, cells: NDArray[np.intp], entries: int, width: int, size: int, codes: NDArray[Any]
+    ) -> Array:
+        step = max(1, 4 * LARGEST_TABLE // (entries * size))
+        scores = []
+        for start in range(0, len(codes), step):
+            some = codes[start : start + step]
+            across = len(some) * size
+            joint = (some + (cells * across - start * size)).ravel()
+            weights = None if self._tiled is None else self._tiled[: len(joint)]
+            counts = np.bincount(joint, weights, entries * across)
+            scores.append(self._scores(counts.reshape(-1, width, len(some), size)))
+        return np.concatenate(scores)
+
+    def _scores(self, counts: NDArray[Any]) -> Array:
+        """The axes are the old rows, the child's states, the candidates and their states."""
+        old_rows, width, _, size = counts.shape
+        rows, totals = old_rows * size, counts.sum(axis=1)
+        if self._name == "bdeu":
+            prior = self._sample_size / rows
+            cell_terms, row_terms = _log_rising(prior / width, counts), _log_rising(prior, totals)
+        else:
+            cell_terms, row_terms = _times_log(counts), _times_log(totals)
+        fit: Array = (cell_terms.sum(axis=(0, 1)) - row_terms.sum(axis=0)).sum(axis=1)
+        return fit - self._penalty * rows * (width - 1)
+
+
+def cell_numbers(columns: Sequence[Codes], sizes: Sequence[int]) -> NDArray[np.intp]:
+    """Each case's place in a flat table over these variables, the last changing fastest."""
+    cells = np.zeros(len(columns[0]), dtype=np.intp)
+    for column, size in zip(columns, sizes):
+        cells *= size
+        cells += column
+    return cells
+
+
+def _times_log(counts: NDArray[Any]) -> Array:
+    terms: Array = counts * np.log(np.maximum(counts, 1e-300))
+    return terms
+
+
+def _log_rising(prior: float, counts: NDArray[Any]) -> Array:
+    """ln Γ(prior + count) − ln Γ(prior). numpy has no ln Γ, but few counts are different."""
+    terms = np.zeros(counts.shape)
+    seen = counts > 0
+    values, places = np.unique(counts[seen], return_inverse=True)
+    logs = np.fromiter(map(math.lgamma, (values + prior).tolist()), float)
+    terms[seen] = (logs - math.lgamma(prior))[places]
+    return terms
