@@ -1,3 +1,162 @@
-"""Python names."""
+"""Reading and writing cases, testing independence in them, and learning a structure from them."""
 
-__all__: list[str] = []
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from bnstudio.errors import FileError, warn
+from bnstudio.formats.cases.matching import match
+from bnstudio.formats.cases.reading import read_case_file
+from bnstudio.formats.cases.writing import Extra, write_cases
+from bnstudio.formats.examples import example_named
+from bnstudio.formats.registry import PathLike, load
+from bnstudio.inference.numbered import require_network
+from bnstudio.learning import checking, independence
+from bnstudio.learning.checking import StructureCheck
+from bnstudio.learning.cutting import Cut, parse_cut
+from bnstudio.learning.equivalence import Arrow
+from bnstudio.learning.fitting import fitted
+from bnstudio.learning.independence import LEVEL, GTest
+from bnstudio.learning.new_nodes import start_from
+from bnstudio.learning.options import Options
+from bnstudio.learning.search import Method, Score, Search, bare_network
+from bnstudio.learning.structure import Structure, filled_in, find_structure
+from bnstudio.model.cases import Cases, InvalidCases, require_cases
+from bnstudio.model.frozen import EMPTY
+from bnstudio.model.network import Network
+from bnstudio.phrases import quoted
+from bnstudio.progress import Progress, unreported
+
+__all__ = [
+    "Cases",
+    "GTest",
+    "InvalidCases",
+    "Structure",
+    "StructureCheck",
+    "check_structure",
+    "discover",
+    "example_cases",
+    "g_test",
+    "load_cases",
+    "save_cases",
+    "start_from_cases",
+]
+
+
+def load_cases(
+    path: PathLike,
+    network: Network | None = None,
+    *,
+    columns: Mapping[str, str | None] = EMPTY,
+    values: Mapping[str, Mapping[str, str | None]] = EMPTY,
+    counts: str | bool = True,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    progress: Progress = unreported,
+) -> Cases:
+    """Read CSV, TSV, a workbook or Netica's .cas. Without a network, the file gives the states.
+
+    `columns` gives a column its node, or None to leave it out. `values` gives a column's value its
+    state, or None for missing. `counts` names the column of counts; False says that there is none.
+    """
+    if network is None:
+        if values or any(columns.values()):
+            raise InvalidCases("Columns and values can be mapped only to a network. Give one.")
+        return start_from_cases(
+            path,
+            leave_out=columns,
+            counts=counts,
+            sheet=sheet,
+            encoding=encoding,
+            progress=progress,
+        )[1]
+    network = require_network(network)
+    file = read_case_file(path, network, encoding=encoding, sheet=sheet, progress=progress)
+    matching = match(file, network, columns, values, counts)
+    cases = matching.cases()
+    warn([f"{path}: {notice}" for notice in matching.notices])
+    return cases
+
+
+def start_from_cases(
+    path: PathLike,
+    *,
+    cuts: Mapping[str, str | Sequence[float]] = EMPTY,
+    leave_out: Collection[str] = (),
+    counts: str | bool = True,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    progress: Progress = unreported,
+) -> tuple[Network, Cases]:
+    """A node for each column, with no arrows; and the cases.
+
+    A column's cut is "count:N", "width:N", a list of cut points, or "none" to keep its values.
+    """
+    file = read_case_file(path, encoding=encoding, sheet=sheet, progress=progress)
+    parsed = {
+        column: parse_cut(how) if isinstance(how, str) else Cut("points", points=tuple(how))
+        for column, how in cuts.items()
+    }
+    unwanted = [leave_out] if isinstance(leave_out, str) else leave_out
+    network, cases, notices = start_from(file, parsed, unwanted, counts)
+    warn([f"{path}: {notice}" for notice in notices])
+    return network, cases
+
+
+def save_cases(
+    cases: Cases, path: PathLike, extra: Extra = EMPTY, *, progress: Progress = unreported
+) -> None:
+    """Write .csv, .tsv, .xlsx or .cas. `extra` adds columns of text or numbers."""
+    write_cases(require_cases(cases), path, extra, progress=progress)
+
+
+def example_cases(name: str) -> Cases:
+    """The simulated cases that go with a bundled example."""
+    example = example_named(name)
+    if example.cases is None:
+        raise FileError(f'The example {quoted(name)} has no cases; "smoking" has.')
+    return load_cases(example.cases, load(example.path))
+
+
+def g_test(cases: Cases, one: str, other: str, given: Iterable[str] = ()) -> GTest:
+    """Test whether two variables are independent in the cases, given others."""
+    test = independence.g_test(require_cases(cases), one, other, given)
+    warn([test.caution] if test.caution else [])
+    return test
+
+
+def check_structure(
+    network: Network, cases: Cases, *, level: float = LEVEL, progress: Progress = unreported
+) -> StructureCheck:
+    """Test the independences that the arrows imply, correcting for the number of tests."""
+    found = checking.check_structure(network, cases, level, progress=progress)
+    warn(found.notices)
+    return found
+
+
+def discover(
+    cases: Cases,
+    start: Network | None = None,
+    *,
+    method: Method = Search.method,
+    score: Score = Search.score,
+    max_parents: int | None = None,
+    required: Collection[Arrow] = (),
+    forbidden: Collection[Arrow] = (),
+    class_node: str | None = None,
+    sample_size: float = Search.sample_size,
+    prior: float = Options.prior,
+    seed: int = 0,
+    progress: Progress = unreported,
+) -> Structure:
+    """Learn arrows and then tables. The result's `network` has both.
+
+    The search sets out from the arrows of `start`, whose nodes keep their labels and intervals.
+    The methods "naive-bayes" and "tan" need a `class_node`. `sample_size` is that of BDeu's prior.
+    """
+    search = Search(method, score, max_parents, required, forbidden, class_node, sample_size, seed)
+    options = Options(prior, seed=seed)
+    source = bare_network(require_cases(cases), ()) if start is None else require_network(start)
+    cases, unused = fitted(source, cases)
+    found = find_structure(cases, search, source, progress=lambda share: progress(0.9 * share))
+    found = filled_in(found, cases, source, options, lambda share: progress(0.9 + share / 10))
+    warn(unused + found.notices)
+    return found

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from bnstudio.cli.common import notify, show_progress
 from bnstudio.errors import FileError
 from bnstudio.formats.cases.columns import CaseFile
-from bnstudio.formats.cases.matching import match
+from bnstudio.formats.cases.matching import Matching, match
 from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
@@ -59,6 +59,10 @@ def read_file_of_cases(options: argparse.Namespace, network: Network | None = No
 
 
 def read_cases(options: argparse.Namespace, network: Network) -> Cases:
+    return match_cases(options, network).cases()
+
+
+def match_cases(options: argparse.Namespace, network: Network) -> Matching:
     file = read_file_of_cases(options, network)
     headings = {column.name for column in file.columns}
     pairs = (split_at("=", text, "COLUMN=NODE", headings.__contains__) for text in options.column)
@@ -70,9 +74,9 @@ def read_cases(options: argparse.Namespace, network: Network) -> Cases:
         value, state = split_at("=", rest, "COLUMN:VALUE=STATE", column.texts.__contains__)
         values.setdefault(column.name, {})[value] = state or None
     matching = match(file, network, columns, values, options.counts)
-    cases = matching.cases()
+    matching.check()
     notify_about(options, matching.notices)
-    return cases
+    return matching
 
 
 def notify_about(options: argparse.Namespace, notices: Iterable[str]) -> None:

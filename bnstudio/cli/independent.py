@@ -1,11 +1,13 @@
-"""Say whether two variables are d-separated, and why."""
+"""Say whether two variables are d-separated, and why. With --data, test it in cases too."""
 
 import argparse
 from collections.abc import Iterable
 
-from bnstudio.cli.common import print_json, read_project
+from bnstudio.cli.case_options import add_case_arguments, read_cases
+from bnstudio.cli.common import notify, print_json, read_project
 from bnstudio.explain.independence import of_pair
 from bnstudio.inference.notation import parse_order, parse_query, variable_named
+from bnstudio.learning.independence import LEVEL, GTest, g_test
 from bnstudio.model.network import Network
 
 
@@ -16,6 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--given", nargs="*", action="extend", default=[], metavar="Z", help="observed variables"
     )
+    parser.add_argument("--data", dest="cases", metavar="CASES", help="for a G² test")
+    add_case_arguments(parser)
 
 
 def _variables_in(network: Network, text: str) -> Iterable[str]:
@@ -25,7 +29,6 @@ def _variables_in(network: Network, text: str) -> Iterable[str]:
 
 
 def run(options: argparse.Namespace) -> int:
-
     network = read_project(options).network
     # A finding, such as Z=z or +z, stands for its variable.
     given = [
@@ -33,8 +36,12 @@ def run(options: argparse.Namespace) -> int:
         for text in options.given
         for name in ([text] if text in network else _variables_in(network, text))
     ]
-    pair = (variable_named(network, name) for name in (options.one, options.other))
-    found = of_pair(network, next(pair), next(pair), list(dict.fromkeys(given)))
+    one, other = (variable_named(network, name) for name in (options.one, options.other))
+    found = of_pair(network, one, other, list(dict.fromkeys(given)))
+    test = (
+        None if options.cases is None else g_test(read_cases(options, network), one, other, given)
+    )
+    notify([test.caution] if test and test.caution else [])
     if options.json:
         paths = [
             {
@@ -44,7 +51,16 @@ def run(options: argparse.Namespace) -> int:
             }
             for path in found.paths
         ]
-        print_json({"separated": found.separated, "paths": paths, "all_paths": found.complete})
+        figures = test.as_json() if test else {}
+        print_json(
+            {"separated": found.separated, **figures, "paths": paths, "all_paths": found.complete}
+        )
     else:
         print(found, end="")
+        if test:
+            print(f"\n{test.figures()}\n{test.verdict}{_against(test, found.separated)}")
     return 0
+
+
+def _against(test: GTest, separated: bool) -> str:
+    return " The network says that they are." if separated and test.p_value < LEVEL else ""

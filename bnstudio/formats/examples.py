@@ -14,10 +14,16 @@ class Example(NamedTuple):
     name: str
     title: str
     summary: str
+    case_file: str = ""
 
     @property
     def path(self) -> Path:
         return bundled("resources", "examples", f"{self.name}.bnjson")
+
+    @property
+    def cases(self) -> Path | None:
+        """Simulated cases that go with the network."""
+        return bundled("resources", "examples", self.case_file) if self.case_file else None
 
 
 ON_WELCOME = 4
@@ -31,7 +37,13 @@ EXAMPLES = (
     Example("burglary", "Burglary", "An alarm, an earthquake and two neighbours who call."),
     Example("asia", "Asia", "A chest clinic: tuberculosis, lung cancer or bronchitis?"),
     Example("solicitorbot", "Solicitorbot", "Is someone home? Two signs of one cause."),
-    Example("smoking", "Smoking and cancer", "A story that data could refute."),
+    Example("smoking", "Smoking and cancer", "A story that data can refute.", "smoking.csv"),
+    Example(
+        "smoking-direct",
+        "Smoking causes cancer",
+        "The rival story, with one more arrow.",
+        "smoking.csv",
+    ),
     Example("orders", "The order matters", "Two orders for one query."),
     Example("polytree", "Polytree", "Prune, then work from the leaves inward."),
     Example("student", "Extended student", "A good order and a bad one, on a bare structure."),
@@ -43,8 +55,12 @@ EXAMPLES = (
 
 
 def example(name: str) -> Network:
+    return load(example_named(name).path)
+
+
+def example_named(name: str) -> Example:
     for known in EXAMPLES:
         if known.name == name:
-            return load(known.path)
+            return known
     choices = names((known.name for known in EXAMPLES), len(EXAMPLES))
     raise FileError(f"There is no example {quoted(name)}; there are {choices}.")

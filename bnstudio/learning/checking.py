@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.formats.cases import Progress, unreported
 from bnstudio.graph.dag import Dag
 from bnstudio.graph.separation import connected_to
 from bnstudio.inference.numbered import require_network
@@ -24,7 +23,7 @@ from bnstudio.learning.independence import (
 from bnstudio.model.cases import Cases, InvalidCases
 from bnstudio.model.network import Network
 from bnstudio.phrases import counted, names, on_one_line, text_table
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.progress import Checkpoint, Progress, carry_on, unreported
 
 MOST_VARIABLES = 1200
 _MOST_SUBSETS = 256

@@ -26,7 +26,7 @@ class FamilyScores:
         self, cases: Cases, name: ScoreName, sample_size: float, checkpoint: Checkpoint
     ) -> None:
         self._codes, self._name, self._sample_size = cases.codes, name, sample_size
-        self._weights, self._checkpoint = cases.weights, checkpoint
+        self._cases, self._weights, self._checkpoint = cases, cases.weights, checkpoint
         self.sizes = [len(states) for states in cases.states.values()]
         self._penalty = math.log(max(cases.total, 1)) / 2 if name == "bic" else 0.0
         self._known: dict[tuple[int, Parents], tuple[float, Array]] = {}
@@ -41,6 +41,10 @@ class FamilyScores:
                     codes = codes + size * np.arange(len(part))[:, None]
                 self._groups.append((part, size, codes))
         self._tiled = None if cases.weights is None else np.tile(cases.weights, step)
+
+    def of_fit(self) -> "FamilyScores":
+        """The log-likelihoods of the same cases, with no penalty."""
+        return FamilyScores(self._cases, "likelihood", 0, self._checkpoint)
 
     def around(self, child: int, parents: Parents) -> tuple[float, Array]:
         """The family's score, and its gain from adding or removing each variable as a parent."""

@@ -75,6 +75,15 @@ class GTest:
             f"{lacking if self.left_out else ''}."
         )
 
+    def as_json(self) -> dict[str, float | str]:
+        return {
+            "statistic": self.statistic,
+            "degrees_of_freedom": self.degrees_of_freedom,
+            "p_value": self.p_value,
+            "cases": self.total,
+            "caution": self.caution,
+        }
+
     def text(self) -> str:
         return "\n".join(filter(None, [self.figures(), self.verdict, self.caution]))
 

@@ -7,8 +7,8 @@ from typing import Literal, get_args
 import numpy as np
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.learning.equivalence import Arrow
 from bnstudio.graph.dag import Dag
+from bnstudio.learning.equivalence import Arrow
 from bnstudio.learning.family_scores import LARGEST_TABLE
 from bnstudio.learning.options import require_between, whole_number
 from bnstudio.learning.tabu import Arrows, Rules
@@ -39,7 +39,9 @@ class Search:
     def __post_init__(self) -> None:
         for chosen, choices in ((self.method, METHODS), (self.score, SCORES)):
             if chosen not in choices:
-                raise InvalidQuery(f"Choose {listing(choices, conjunction='or')}, not {quoted(chosen)}.")
+                raise InvalidQuery(
+                    f"Choose {listing(choices, conjunction='or')}, not {quoted(chosen)}."
+                )
         require_between(self.sample_size, "equivalent sample size", 1e-6, 1e9)
         vars(self).update(
             required=_pairs(self.required),
@@ -86,7 +88,9 @@ def first_arrows(cases: Cases, rules: Rules, start: Network | None) -> Arrows:
         return arrows
     import networkx
 
-    graph = networkx.from_numpy_array((arrows | rules.hidden_paths).T, create_using=networkx.DiGraph)
+    graph = networkx.from_numpy_array(
+        (arrows | rules.hidden_paths).T, create_using=networkx.DiGraph
+    )
     sizes = np.array([len(states) for states in cases.states.values()], dtype=float)
     for ends in start.dag.arrows:
         if all(name in cases.numbers for name in ends):

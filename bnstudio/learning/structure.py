@@ -5,22 +5,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bnstudio.formats.cases import Progress, unreported
 from bnstudio.learning.completing import Completer
 from bnstudio.learning.equivalence import Arrow, undecided_arrows
 from bnstudio.learning.family_scores import FamilyScores
+from bnstudio.learning.finishing import result_of
 from bnstudio.learning.fitting import distinct
+from bnstudio.learning.learnt import Learnt
+from bnstudio.learning.options import Options
 from bnstudio.learning.search import SCORE_TITLES, Search, bare_network, first_arrows
+from bnstudio.learning.tables import learning_tables
 from bnstudio.learning.tabu import Arrows, Climber, Rules, parents_in
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.network import Network
 from bnstudio.phrases import counted, names, on_one_line, percentage, text_table
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.progress import Checkpoint, Progress, carry_on, unreported
 
 MOST_VARIABLES = 1200
 _ROUNDS, _SWEEPS = 8, 5
 """Of structural EM, and of redrawing the missing values in each round."""
-_FEWEST_SHAKES, _MOST_SHAKES = 30, 150
+_FEWEST_SHAKES, _MOST_SHAKES = 30, 250
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,7 +33,7 @@ class Structure:
     undecided: frozenset[Arrow]
     """The arrows that are turned round in some structure that fits any cases equally well."""
     strengths: Mapping[Arrow, float]
-    """How far the score falls without each arrow."""
+    """How far the score falls without each arrow; for a classifier, the log-likelihood."""
     score: float
     """In natural logarithms; higher is better."""
     score_name: str
@@ -44,7 +47,9 @@ class Structure:
         return tuple(sorted(self.network.dag.arrows, key=lambda arrow: -self.strengths[arrow]))
 
     def summary(self) -> str:
-        found = f"{counted(len(self.strengths), 'arrow')} among {counted(len(self.network), 'node')}"
+        found = (
+            f"{counted(len(self.strengths), 'arrow')} among {counted(len(self.network), 'node')}"
+        )
         kind = SCORE_TITLES[self.score_name] + ("" if self.exact else " (an estimate)")
         return f"Found {found}. {kind}: {self.score:,.4f}"
 
@@ -90,24 +95,35 @@ def find_structure(
             arrows, scores = finder.best(completer.cases(), arrows, 1 / _ROUNDS, unreported)
 
     variables, strengths, score = cases.variables, {}, 0.0
+    # A classifier's arrows are there whatever they cost, so only their fit tells them apart.
+    judge = scores if search.class_node is None else scores.of_fit()
     for child, name in enumerate(variables):
-        own, gains = scores.around(child, parents := parents_in(arrows, child))
+        parents = parents_in(arrows, child)
+        gains = judge.around(child, parents)[1]
         strengths.update({(variables[parent], name): -float(gains[parent]) for parent in parents})
-        score += own
+        score += scores.around(child, parents)[0]
     network = bare_network(cases, strengths)
     forbidden, required = set(search.forbidden), set(search.required)
-    known = [a for a in strengths if a in required or a[::-1] in forbidden or a[0] == search.class_node]
+    known = [
+        a for a in strengths if a in required or a[::-1] in forbidden or a[0] == search.class_node
+    ]
     undecided = frozenset(undecided_arrows(network.dag, known))
     return Structure(network, undecided, strengths, score, search.score, cases.complete, notices)
 
 
-def with_nodes_of(network: Network, structure: Structure) -> Structure:
-    """The same arrows between the nodes of `network`, which keep their labels and intervals."""
+def filled_in(
+    structure: Structure, cases: Cases, source: Network, options: Options, progress: Progress
+) -> Structure:
+    """With tables learnt from the cases. The nodes keep the labels and intervals of `source`."""
     nodes = [
-        replace(network.node(n.name), parents=n.parents, table=None, noisy=None, deterministic=False)
+        replace(source.node(n.name), parents=n.parents, table=None, noisy=None, deterministic=False)
         for n in structure.network.nodes
     ]
-    return replace(structure, network=network.made_of(nodes))
+    learnt: Learnt = result_of(learning_tables(source.made_of(nodes), cases, options), progress)
+    notices = structure.notices + learnt.notices
+    if absent := [name for name in source if name not in structure.network]:
+        notices += (f"Left out the nodes that have no column: {names(absent)}.",)
+    return replace(structure, network=learnt.network, notices=notices)
 
 
 class _Finder:
@@ -122,23 +138,23 @@ class _Finder:
         search, (cases, _) = self._search, distinct(cases)
         scores = FamilyScores(cases, search.score, search.sample_size, self._checkpoint)
         if search.class_node is not None:
-            return self._classifier(cases, cases.number_of(search.class_node), progress), scores
+            return self._classifier(scores, cases.number_of(search.class_node), progress), scores
         climber = Climber(scores, self._rules, start, self._checkpoint)
-        shakes = np.clip(2 * len(start), _FEWEST_SHAKES, _MOST_SHAKES)
+        shakes = np.clip(4 * len(start), _FEWEST_SHAKES, _MOST_SHAKES)
         for share in climber.search(round(shakes * effort), self.chance):
             progress(share)
         return climber.best, scores
 
-    def _classifier(self, cases: Cases, target: int, progress: Progress) -> Arrows:
+    def _classifier(self, scores: FamilyScores, target: int, progress: Progress) -> Arrows:
         """TAN adds the tree with the most mutual information given the class."""
-        count = len(cases.variables)
+        count = len(scores.sizes)
         features = [variable for variable in range(count) if variable != target]
         arrows = np.zeros((count, count), dtype=bool)
         arrows[features, target] = True
         if self._search.method == "tan":
             import networkx
 
-            scores = FamilyScores(cases, "likelihood", 0, self._checkpoint)
+            scores = scores.of_fit()
             pairs: networkx.Graph[int] = networkx.Graph()
             for done, one in enumerate(features):
                 progress(done / count)

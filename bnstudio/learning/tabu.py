@@ -73,7 +73,9 @@ class Climber:
             if _better(score, summit):
                 summit, idle = score, 0
             # An equal score is taken too, so that later shakes start from other equivalent forms.
-            if not _better(self.best_score, score) and (not idle or _better(score, self.best_score)):
+            if not _better(self.best_score, score) and (
+                not idle or _better(score, self.best_score)
+            ):
                 self.best, self.best_score = self._arrows.copy(), score
 
     def _best_move(
@@ -84,7 +86,9 @@ class Climber:
         arrows, rules = self._arrows, self._rules
         room = arrows.sum(axis=1) < rules.most_parents
         children, parents = np.nonzero(arrows & ~rules.required)
-        gains = np.where(rules.allowed & room[:, None] & ~(self._above.T | arrows), self._gains, -np.inf)
+        gains = np.where(
+            rules.allowed & room[:, None] & ~(self._above.T | arrows), self._gains, -np.inf
+        )
         gains[children, parents] = self._gains[children, parents]
         turns = np.full(gains.shape, -np.inf)
         free = self._can_turn(children, parents) & room[parents]
@@ -102,7 +106,7 @@ class Climber:
         if moves.max() == -np.inf:
             return None
         # Of moves that differ only by rounding, the first is taken on every machine.
-        parent, child = divmod(int((moves.T >= moves.max() - _slack(summit)).argmax()), len(moves))
+        parent, child = divmod(int((moves.max() - _slack(summit) <= moves.T).argmax()), len(moves))
         return child, parent, turn
 
     def _can_turn(self, children: NDArray[np.intp], parents: NDArray[np.intp]) -> Arrows:

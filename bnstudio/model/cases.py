@@ -138,6 +138,13 @@ class Cases:
         return f"<Cases: {counted(len(self), 'case')} of {counted(len(self.states), 'variable')}>"
 
 
+def require_cases(cases: object) -> Cases:
+    if not isinstance(cases, Cases):
+        kind = type(cases).__name__
+        raise InvalidCases(f"Cases are needed, as load_cases() gives, and this is a {kind}.")
+    return cases
+
+
 def _check_codes(states: Mapping[str, tuple[str, ...]], codes: NDArray[Any]) -> None:
     if (
         codes.ndim != 2

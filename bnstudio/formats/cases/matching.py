@@ -81,7 +81,7 @@ class Matching:
 
     def cases(self) -> Cases:
         """Of the nodes that have a column, in the network's order. Raises at any mismatch."""
-        self._check()
+        self.check()
         ordered = sorted(self.matched, key=lambda matched: self.network.numbers[matched.node.name])
         kind = code_type(max(len(node.states) for _, node, _ in ordered))
         codes = [states.astype(kind).take(column.codes) for column, _, states in ordered]
@@ -89,7 +89,8 @@ class Matching:
         states = {node.name: node.states for _, node, _ in ordered}
         return Cases(states, codes, weights, self.file.row_numbers)
 
-    def _check(self) -> None:
+    def check(self) -> None:
+        """Raises if the columns give no cases."""
         path = self.file.path
         if not self.matched:
             raise FileError(

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from bnstudio.errors import FileError
-from bnstudio.formats.cases import Progress, unreported
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.header import SAMPLE_ROWS, find_header, loose
 from bnstudio.formats.cases.records import Records, Row
@@ -21,7 +20,7 @@ from bnstudio.formats.sheets import WORKBOOK_EXTENSIONS, Sheet, read_sheets
 from bnstudio.model.cases import code_type
 from bnstudio.model.network import Network
 from bnstudio.phrases import counted, names, quoted
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.progress import Checkpoint, Progress, carry_on, unreported
 
 MOST_DISTINCT_TEXTS = 10**7
 MOST_COLUMNS = 20_000

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from bnstudio.errors import FileError
-from bnstudio.formats.cases import WRITTEN_EXTENSIONS, Progress, unreported
+from bnstudio.formats.cases import WRITTEN_EXTENSIONS
 from bnstudio.formats.cases.columns import COUNT_HEADINGS
 from bnstudio.formats.cases.header import loose
 from bnstudio.formats.cases.reading import extension_of
@@ -24,7 +24,7 @@ from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.tables import Array
 from bnstudio.phrases import listing, quoted, short_number
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.progress import Checkpoint, Progress, carry_on, unreported
 
 Extra = Mapping[str, Array | Sequence[str]]
 
