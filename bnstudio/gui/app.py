@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bnstudio.bundled import bundled
@@ -23,6 +23,8 @@ from bnstudio.version import __version__
 def run(files: Sequence[Path], encoding: str | None = None) -> int:
     application = start_application()
     theme = Theme()
+    if sys.platform == "darwin":
+        application.installEventFilter(FinderRequests(application, theme))
     windows = [MainWindow(theme) for _ in range(max(len(files), 1))]
     for window in windows:
         window.show()
@@ -31,6 +33,28 @@ def run(files: Sequence[Path], encoding: str | None = None) -> int:
     windows[0].files.offer_recovery()
     del windows, window
     return application.exec()
+
+
+class FinderRequests(QObject):
+    """macOS tells of a double-clicked file by an event, and not on the command line."""
+
+    def __init__(self, parent: QObject, theme: Theme) -> None:
+        super().__init__(parent)
+        self._theme = theme
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return False
+        empty = [w for w in _shown_windows() if not (w.files.lane.busy or len(w.document.network))]
+        window = empty[0] if empty else MainWindow(self._theme)
+        window.show()
+        window.files.open_path(Path(event.file()))
+        return True
+
+
+def _shown_windows() -> list[MainWindow]:
+    widgets = QApplication.topLevelWidgets()
+    return [widget for widget in widgets if isinstance(widget, MainWindow) and widget.isVisible()]
 
 
 def start_application() -> QApplication:
@@ -61,7 +85,7 @@ def report_exception(
 
 def _show_fault(error: BaseException, details: str) -> None:
     shown = [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
-    windows = [widget for widget in shown if isinstance(widget, MainWindow)]
+    windows = _shown_windows()
     if not windows:
         print(details, file=sys.stderr)
     elif not any(widget.objectName() == "fault" for widget in shown):

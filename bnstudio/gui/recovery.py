@@ -59,6 +59,9 @@ class Copy:
         with contextlib.suppress(OSError):
             self.path.unlink(missing_ok=True)
             self._note.unlink(missing_ok=True)
+            # A crash in the middle of writing leaves its draft.
+            for draft in self.path.parent.glob(f".{self.path.stem}.*.tmp"):
+                draft.unlink()
         self.release()
 
 
