@@ -27,6 +27,7 @@ from bnstudio.explain.render.base import Renderer
 from bnstudio.explain.render.html import MATH_FONTS, Html
 from bnstudio.explain.render.svg import Svg, as_svg
 from bnstudio.explain.render.text import plain
+from bnstudio.progress import Checkpoint, carry_on
 
 _FIGURE = int(QTextFormat.ObjectTypes.UserObject.value) + 1
 _FIGURE_NUMBER = int(QTextFormat.Property.UserProperty.value) + 1
@@ -204,7 +205,7 @@ class Pages(QTextDocument):
         return self._written.formulas[int(found[1])] if found else None
 
 
-def as_pdf(blocks: Sequence[Block], most_rows: int) -> bytes:
+def as_pdf(blocks: Sequence[Block], most_rows: int, checkpoint: Checkpoint = carry_on) -> bytes:
     require_application()
     result = bytearray()
     with in_memory(result) as device:
@@ -219,6 +220,7 @@ def as_pdf(blocks: Sequence[Block], most_rows: int) -> bytes:
         _keep_together(pages, height)
         with QPainter(writer) as painter:
             for page in range(count := pages.pageCount()):
+                checkpoint()
                 if page:
                     writer.newPage()
                 painter.save()

@@ -7,8 +7,11 @@ from bnstudio.drawing.preflight import require_libraries
 from bnstudio.errors import FileError
 from bnstudio.explain.document import Block
 from bnstudio.explain.render import render
+from bnstudio.explain.report import MOST_REPORT_ROWS, report_of
 from bnstudio.formats.disk import write_atomically
+from bnstudio.model.project import Project
 from bnstudio.phrases import listing
+from bnstudio.progress import Checkpoint, carry_on
 
 DOCUMENT_FORMATS = {
     ".pdf": "PDF",
@@ -21,16 +24,33 @@ _ALIASES = {".htm": ".html", ".markdown": ".md"}
 _MOST_ROWS = 512
 
 
-def publish(blocks: Sequence[Block], path: Path) -> None:
+def publish(
+    blocks: Sequence[Block],
+    path: Path,
+    most_rows: int = _MOST_ROWS,
+    checkpoint: Checkpoint = carry_on,
+) -> None:
+    if (kind := _kind_of(path)) == "PDF":
+        require_libraries(x11=False)
+        from bnstudio.drawing.pages import as_pdf
+
+        write_atomically(path, as_pdf(blocks, most_rows, checkpoint))
+    else:
+        write_atomically(path, render(blocks, kind.lower(), most_rows).encode())
+
+
+def publish_report(project: Project, path: Path, checkpoint: Checkpoint = carry_on) -> list[str]:
+    """Returns notices."""
+    _kind_of(path)
+    blocks, notices = report_of(project, checkpoint)
+    publish(blocks, path, MOST_REPORT_ROWS, checkpoint)
+    return notices
+
+
+def _kind_of(path: Path) -> str:
     suffix = path.suffix.lower()
     kind = DOCUMENT_FORMATS.get(_ALIASES.get(suffix, suffix))
     if kind is None:
         choices = listing(DOCUMENT_FORMATS, conjunction="or")
         raise FileError(f"{path}: cannot write this kind of document. End its name with {choices}.")
-    if kind == "PDF":
-        require_libraries(x11=False)
-        from bnstudio.drawing.pages import as_pdf
-
-        write_atomically(path, as_pdf(blocks, _MOST_ROWS))
-    else:
-        write_atomically(path, render(blocks, kind.lower(), _MOST_ROWS).encode())
+    return kind

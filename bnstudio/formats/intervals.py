@@ -2,10 +2,20 @@
 
 import itertools
 import math
+import re
 from collections.abc import Sequence
 
+from bnstudio.errors import Error
 from bnstudio.model.node import Interval, Node
-from bnstudio.phrases import short_number
+from bnstudio.phrases import counted, quoted, short_number
+
+_NUMBER = r"([+-]?(?:(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[+-]?\d{1,3})?|inf(?:inity)?))"
+_SPELLINGS = {
+    "point": _NUMBER,
+    "between": rf"[\[(]?{_NUMBER}(?: ?(?:to|\.\.\.?|-|–|…|;) ?|, | ){_NUMBER}[\])]?",
+    "below": rf"(?:below|under|up to|<=?|≤) ?{_NUMBER}",
+    "above": rf"(?:above|over|from|>=?|≥) ?{_NUMBER}|{_NUMBER} ?(?:\+|and up|or more)",
+}
 
 
 def between(boundaries: Sequence[float]) -> dict[int, Interval]:
@@ -43,6 +53,61 @@ def interval_name(interval: Interval) -> str:
     if interval[0] == -math.inf:
         return "any" if interval[1] == math.inf else f"below {high}"
     return f"{low} and up" if interval[1] == math.inf else f"{low} to {high}"
+
+
+def read_interval(text: str) -> Interval:
+    """
+    >>> [read_interval(text) for text in ("2,5", "-5 to -1", "0-10", "< 3", "65+")]
+    [(2.5, 2.5), (-5.0, -1.0), (0.0, 10.0), (-inf, 3.0), (65.0, inf)]
+    """
+    plain = " ".join(text[:200].split()).casefold().replace("−", "-").replace("∞", "inf")
+    if plain == "any":
+        return -math.inf, math.inf
+    for kind, spelling in _SPELLINGS.items():
+        if match := re.fullmatch(spelling, plain, re.ASCII):
+            ends = [_number(part) for part in match.groups() if part]
+            return -math.inf if kind == "below" else ends[0], math.inf if kind == "above" else ends[
+                -1
+            ]
+    raise Error(f"{quoted(text)} is not a number or an interval. Try 5, 0 to 10 or 10 and up.")
+
+
+def read_scale(text: str, count: int) -> list[Interval]:
+    """A number for each of `count` states, or their boundaries.
+
+    >>> read_scale("1, 2.5", 2), read_scale("0 10 inf", 2)
+    ([(1.0, 1.0), (2.5, 2.5)], [(0.0, 10.0), (10.0, inf)])
+    """
+    words = re.split(r",?[\s;]+", text.strip(" ,;"))
+    ends = [
+        read_interval(word) for word in (words[0].split(",") if len(words) == 1 < count else words)
+    ]
+    numbers = [low for low, high in ends if low == high]
+    if len(numbers) == len(ends) == count + 1:
+        if numbers not in (sorted(numbers), sorted(numbers, reverse=True)):
+            raise Error("The boundaries must rise, or fall, from first to last.")
+        return list(between(numbers).values())
+    if len(ends) != count:
+        raise Error(
+            f"For {counted(count, 'state')}, give {counted(count, 'number')} or {count + 1} "
+            f"boundaries, not {len(ends)}."
+        )
+    return ends
+
+
+def named_intervals(states: Sequence[str]) -> dict[str, Interval]:
+    """What the states' own names spell, if they all spell a number or an interval."""
+    try:
+        return {state: read_interval(state) for state in states}
+    except Error:
+        return {}
+
+
+def _number(text: str) -> float:
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+        whole, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise Error(f"{quoted(text)} could mean {whole} or {decimal}. Type one of those.")
+    return float(text.replace(",", "."))
 
 
 def _in_order(node: Node) -> list[Interval]:

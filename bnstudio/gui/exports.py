@@ -14,7 +14,7 @@ from bnstudio.errors import Error
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import EXPORTS, FORMATS, PICTURES
 from bnstudio.gui.dialogs import Button, choose, choose_destination, fill_in, tell
-from bnstudio.gui.worker import Lane
+from bnstudio.gui.worker import Lane, Value
 from bnstudio.inference.answers import Beliefs
 from bnstudio.phrases import quoted
 from bnstudio.progress import Checkpoint
@@ -153,8 +153,20 @@ class Exports(QObject):
 
         self.export("Solution", DOCUMENT_FORMATS, write, "solution")
 
+    def report(self) -> None:
+        from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish_report
+
+        write = partial(publish_report, self._window.document.project)
+        self.export("Report", DOCUMENT_FORMATS, write, "report")
+
+    def workbook(self) -> None:
+        from bnstudio.formats.workbook_writer import write_workbook
+
+        write = partial(write_workbook, self._window.document.network)
+        self.export("Tables", {".xlsx": "Workbook"}, write, "tables")
+
     def export(self, title: str, kinds: Mapping[str, str], write: Writer, part: str = "") -> None:
-        window, banners = self._window, self._window.banners
+        window = self._window
         suggestion = window.files.suggested_path(f" {part}" if part else "")
         if (path := choose_destination(window, f"Export {title}", suggestion, kinds)) is None:
             return
@@ -165,13 +177,25 @@ class Exports(QObject):
         def work(checkpoint: Checkpoint) -> Iterator[list[str]]:
             yield list(write(path, checkpoint))
 
+        self.start(f"Writing {quoted(path.name)}…", work, partial(self._done, path), self._fail)
+
+    def start(
+        self,
+        doing: str,
+        work: Callable[[Checkpoint], Iterable[Value]],
+        receive: Callable[[Value], None],
+        fail: Callable[[Error], None],
+    ) -> None:
+        """After any file that is being written, and under a banner with Cancel."""
+        banners = self._window.banners
+
         def cancel() -> None:
             self.lane.cancel()
             banners.hide("export")
 
         self.lane.wait_until_idle()
-        banners.show("export", f"Writing {quoted(path.name)}…", {"Cancel": cancel}, closable=False)
-        self.lane.submit(work, partial(self._done, path), self._fail)
+        banners.show("export", doing, {"Cancel": cancel}, closable=False)
+        self.lane.submit(work, receive, fail)
 
     def _done(self, path: Path, notices: list[str]) -> None:
         text = "\n".join([f"Wrote {quoted(path.name)}.", *notices])

@@ -25,6 +25,13 @@ def text_box(text: str) -> QPlainTextEdit:
     return box
 
 
+def source_box(text: str) -> QPlainTextEdit:
+    box = text_box(text)
+    box.setPlaceholderText("A publication, a data set, or whose judgement it is")
+    box.setMaximumHeight(box.fontMetrics().height() * 4)
+    return box
+
+
 def edited(box: QPlainTextEdit, original: str) -> str:
     """Qt rewrites some spaces and line ends, so text that was not touched is kept as it was."""
     return box.toPlainText().strip() if box.document().isUndoAvailable() else original
@@ -32,11 +39,8 @@ def edited(box: QPlainTextEdit, original: str) -> str:
 
 def edit_node(parent: QWidget, document: Document, variable: str) -> None:
     node, present = document.network.node(variable), document.project.diagram.colours.get(variable)
-    name, label, description = (
-        QLineEdit(node.name),
-        QLineEdit(node.label),
-        text_box(node.description),
-    )
+    name, label = QLineEdit(node.name), QLineEdit(node.label)
+    description, source = text_box(node.description), source_box(node.source)
     label.setPlaceholderText("Shown on the card in place of the name")
     colour = QComboBox()
     colour.addItem("None")
@@ -50,7 +54,10 @@ def edit_node(parent: QWidget, document: Document, variable: str) -> None:
 
     def edit(project: Project) -> Project:
         worded = replace(
-            node, label=label.text().strip(), description=edited(description, node.description)
+            node,
+            label=label.text().strip(),
+            description=edited(description, node.description),
+            source=edited(source, node.source),
         )
         project = edits.set_colour(
             edits.with_nodes(project, worded), [variable], colour.currentData()
@@ -61,7 +68,13 @@ def edit_node(parent: QWidget, document: Document, variable: str) -> None:
             else project
         )
 
-    fields = {"Name": name, "Label": label, "Description": description, "Colour": colour}
+    fields = {
+        "Name": name,
+        "Label": label,
+        "Description": description,
+        "Source": source,
+        "Colour": colour,
+    }
     fill_in(
         parent,
         "Node",
@@ -74,15 +87,33 @@ def edit_node(parent: QWidget, document: Document, variable: str) -> None:
     )
 
 
-def edit_network(parent: QWidget, document: Document) -> None:
-    network = document.network
-    name, description = QLineEdit(network.name), text_box(network.description)
+def edit_table_source(parent: QWidget, document: Document, variable: str) -> None:
+    node = document.network.node(variable)
+    description, source = text_box(node.table_description), source_box(node.table_source)
+    description.setPlaceholderText("How the numbers were reached, and how far to trust them")
 
     def accept() -> None:
-        words = name.text().strip(), edited(description, network.description)
-        document.apply("Describe Network", edits.describe_network(document.project, *words))
+        worded = replace(
+            node,
+            table_description=edited(description, node.table_description),
+            table_source=edited(source, node.table_source),
+        )
+        document.apply("Describe Table", edits.with_nodes(document.project, worded))
 
-    fill_in(parent, "Network", {"Name": name, "Description": description}, accept)
+    fill_in(parent, f"Table of {variable}", {"Description": description, "Source": source}, accept)
+
+
+def edit_network(parent: QWidget, document: Document) -> None:
+    network = document.network
+    name = QLineEdit(network.name)
+    description, source = text_box(network.description), source_box(network.source)
+
+    def accept() -> None:
+        words = edited(description, network.description), edited(source, network.source)
+        described = edits.describe_network(document.project, name.text().strip(), *words)
+        document.apply("Describe Network", described)
+
+    fill_in(parent, "Network", {"Name": name, "Description": description, "Source": source}, accept)
 
 
 def edit_note(parent: QWidget, document: Document, number: int, at: Point) -> None:

@@ -5,11 +5,8 @@ from dataclasses import replace
 from bnstudio.errors import Error, InvalidQuery
 from bnstudio.explain.document import (
     Block,
-    Box,
-    Figure,
     Heading,
     Inline,
-    Link,
     Math,
     Name,
     Paragraph,
@@ -17,13 +14,11 @@ from bnstudio.explain.document import (
     Table,
 )
 from bnstudio.explain.factors import table_factor
+from bnstudio.explain.network_figure import network_figure
 from bnstudio.explain.practice.generating import generate
 from bnstudio.explain.practice.kinds import pose
 from bnstudio.explain.practice.posed import Posed
-from bnstudio.explain.render.shapes import box_size
 from bnstudio.explain.symbols import number, p, variables_in_prose
-from bnstudio.graph.dag import Dag
-from bnstudio.graph.layout import layered, spread
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
 from bnstudio.model.project import Project
@@ -83,36 +78,12 @@ def handout_blocks(
         if len(shown) <= _MOST_NODES_IN_FULL or not all(e.prune for e in worked)
         else network.dag.with_ancestors(n for e in worked for n in (*e.targets, *e.evidence))
     )
-    blocks.append(_diagram(project, [name for name in network if name in shown]))
+    blocks.append(network_figure(project, [name for name in network if name in shown]))
     return [
         *blocks,
         *_tables(network, [name for name in network if name in needed], fractions),
         *questions,
     ]
-
-
-def _diagram(project: Project, variables: list[str]) -> Figure:
-    network, given = project.network, project.diagram.positions
-    lines = {
-        n.name: (n.title,) if n.title_shows_name else (n.name, n.title)
-        for n in map(network.node, variables)
-    }
-    sizes = {variable: box_size(lines[variable]) for variable in variables}
-    places: dict[str, tuple[float, float]] = {}
-    if len(variables) == len(network) and given.keys() == set(variables):
-        # The boxes here are far smaller than the cards that the positions were made for.
-        places, _ = spread({v: (given[v][0] * 0.5, given[v][1] * 0.55) for v in variables}, sizes)
-    if len(places) < len(variables):
-        places = layered(
-            Dag({variable: network.parents(variable) for variable in variables}), sizes
-        )
-    number_of = {variable: at for at, variable in enumerate(variables)}
-    arrows = [(parent, child) for child in variables for parent in network.parents(child)]
-    return Figure(
-        [Box(lines[variable], *places[variable]) for variable in variables],
-        [Link(number_of[parent], number_of[child], arrow=True) for parent, child in arrows],
-        [f"{parent} → {child}" for parent, child in arrows],
-    )
 
 
 def _tables(network: Network, variables: list[str], fractions: bool) -> list[Block]:

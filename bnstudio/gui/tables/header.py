@@ -1,15 +1,17 @@
 """The table's headers. They paint themselves: Qt's own visit every selected cell, which is slow."""
 
+import bisect
+import itertools
 from collections.abc import Iterable
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from bnstudio.drawing.colours import Colours
-from bnstudio.gui.tables.model import TableModel
+from bnstudio.gui.tables.grids import Grid
+from bnstudio.gui.tables.model import GridModel
 from bnstudio.gui.theme import Theme
-from bnstudio.model.network import Network
 
 _WIDEST_LABEL = 190
 _SHARE_FOR_LABELS = 0.6
@@ -37,7 +39,7 @@ def _paint_cell(
 
 
 class StateHeader(QHeaderView):
-    def __init__(self, table: TableModel, theme: Theme, parent: QWidget) -> None:
+    def __init__(self, table: GridModel, theme: Theme, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
         self._table, self._theme = table, theme
         self.setSectionsClickable(True)
@@ -60,7 +62,7 @@ class StateHeader(QHeaderView):
 class RowLabels(QHeaderView):
     """Each row's number and its parents' states."""
 
-    def __init__(self, table: TableModel, theme: Theme, parent: QWidget) -> None:
+    def __init__(self, table: GridModel, theme: Theme, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Vertical, parent)
         self.table, self._theme, self._view = table, theme, parent
         self._wanted = [0]
@@ -68,23 +70,30 @@ class RowLabels(QHeaderView):
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setDefaultSectionSize(self.fontMetrics().height() + 8)
 
-    def measure(self, network: Network) -> None:
+    def measure(self, grid: Grid) -> None:
         advance = self.fontMetrics().horizontalAdvance
-        parents = self.table.node.parents if self.table.node else ()
-        widest = (max(advance(t[:60]) for t in (p, *network.states(p)[:50])) for p in parents)
-        self._wanted = [
-            advance(str(self.table.rowCount())) + 14,
-            *(min(w + 14, _WIDEST_LABEL) for w in widest),
+        widest = [
+            max(advance(text[:60]) for text in (title, *choices[:200]))
+            for title, choices in zip(_titles(grid), grid.choices)
         ]
+        self._wanted = [
+            advance(str(grid.number(grid.length - 1) + 1)) + 14,
+            *([2 * _WIDEST_LABEL] if grid.brief else (min(w + 14, _WIDEST_LABEL) for w in widest)),
+        ]
+
+    def label_at(self, x: float) -> int:
+        """Which label lies at `x`. The row's number is -1."""
+        return bisect.bisect(list(itertools.accumulate(self._widths())), x) - 1
 
     def sizeHint(self) -> QSize:
         return QSize(sum(self._widths()), 0)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        states = (self.table.index(section, at).data() for at in range(len(self._wanted) - 1))
-        painter.save()
-        self.paint_labels(painter, rect, [str(section + 1), *states], heading=False)
-        painter.restore()
+        if grid := self.table.grid:
+            texts = [str(grid.number(section) + 1), *grid.labels(section)]
+            painter.save()
+            self.paint_labels(painter, rect, texts, heading=False)
+            painter.restore()
 
     def paint_labels(
         self, painter: QPainter, rect: QRect, texts: Iterable[str], *, heading: bool
@@ -106,16 +115,28 @@ class RowLabels(QHeaderView):
 
 
 class Corner(QWidget):
-    """The parents' names, above the row labels."""
+    """The parents' names, above the row labels. A click on one offers to filter by it."""
+
+    parent_clicked = Signal(str, QPoint)
 
     def __init__(self, labels: RowLabels, parent: QWidget) -> None:
         super().__init__(parent)
         self._labels = labels
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        grid, at = self._labels.table.grid, self._labels.label_at(event.position().x())
+        if grid and grid.titles == grid.node.parents and 0 <= at < len(grid.titles):
+            self.parent_clicked.emit(grid.titles[at], event.globalPosition().toPoint())
+        elif isinstance(view := self.parent(), QTableView):
+            view.selectAll()
+            view.setFocus()
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        node = self._labels.table.node
+        grid = self._labels.table.grid
         with QPainter(self) as painter:
-            self._labels.paint_labels(
-                painter, self.rect(), ["", *(node.parents if node else ())], heading=True
-            )
+            titles = _titles(grid) if grid else []
+            self._labels.paint_labels(painter, self.rect(), ["", *titles], heading=True)
+
+
+def _titles(grid: Grid) -> list[str]:
+    return [f"{title} ▾" if title in grid.kept else title for title in grid.titles]

@@ -1,11 +1,13 @@
 """The lists of a node's states and parents, with buttons to change them."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from PySide6.QtCore import QModelIndex, QStringListModel, Qt
+from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QToolButton, QWidget
 
+from bnstudio.formats.intervals import interval_name
 from bnstudio.gui.document import Document
 from bnstudio.gui.focus import finish_typing
 from bnstudio.gui.tables.model import Index
@@ -23,6 +25,14 @@ class _Names(QStringListModel):
     def __init__(self, rename: Callable[[int, str], None]) -> None:
         super().__init__()
         self._rename = rename
+        self.details: dict[str, str] = {}
+        """Shown after a name, but no part of it."""
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        found = super().data(index, role)
+        if role == Qt.ItemDataRole.DisplayRole and found in self.details:
+            return f"{found}  ({self.details[found]})"
+        return found
 
     def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
         if (typed := str(value).strip()) and value != self.stringList()[index.row()]:
@@ -76,7 +86,15 @@ class NameList(QWidget):
         self.down_button = icon_button(
             theme, "down", f"Move {noun} down", lambda: self.move_to(self.at + 1)
         )
-        buttons = row(*extra, self.remove_button, None, self.up_button, self.down_button, spacing=0)
+        buttons = row(
+            *extra[:1],
+            self.remove_button,
+            *extra[1:],
+            None,
+            self.up_button,
+            self.down_button,
+            spacing=0,
+        )
         self.setLayout(column((self.view, 1), buttons, spacing=2))
         self.view.selectionModel().currentChanged.connect(self._enable_buttons)
         document.changed.connect(self._follow)
@@ -131,10 +149,17 @@ class NameList(QWidget):
 
 class StateList(NameList):
     fewest = 1
+    numbers_wanted = Signal()
 
     def __init__(self, document: Document, theme: Theme) -> None:
         self.add_button = icon_button(theme, "add", "Add state", lambda: self.add())
-        super().__init__(document, theme, "state", self.add_button)
+        numbers = icon_button(
+            theme,
+            "numbers",
+            "Numbers or intervals of the states",
+            lambda: self.numbers_wanted.emit(),
+        )
+        super().__init__(document, theme, "state", self.add_button, numbers)
         self.view.setToolTip("Double-click a state to rename it.")
         self._just_added: Project | None = None
 
@@ -155,6 +180,14 @@ class StateList(NameList):
 
     def names_of(self, node: str) -> Sequence[str]:
         return self.document.network.states(node)
+
+    def _follow(self) -> None:
+        node = self.document.current
+        intervals = self.document.network.node(node).intervals if node else {}
+        spelled = {state: interval_name(ends) for state, ends in intervals.items()}
+        self.names.details = {state: text for state, text in spelled.items() if text != state}
+        self.view.viewport().update()
+        super()._follow()
 
     def rename(self, at: int, name: str) -> None:
         node, states = self.document.current, self.names.stringList()

@@ -1,24 +1,44 @@
 """The table editor: the grid, with the node's states and parents beside it."""
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu, QStackedWidget, QTabWidget, QWidget
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from bnstudio.gui.document import Document
+from bnstudio.gui.focus import finish_typing
+from bnstudio.gui.tables.grid_view import PreviewView
+from bnstudio.gui.tables.grids import NoisyPreview
 from bnstudio.gui.tables.name_lists import ParentList, StateList
+from bnstudio.gui.tables.tools import Tools
 from bnstudio.gui.tables.view import TableView
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Line, button, column, label, row, set_role
-from bnstudio.model import edits
-from bnstudio.phrases import counted
+from bnstudio.model import edits, kinds
+from bnstudio.model.gates import GATES
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array, Node
+from bnstudio.model.project import Project
+from bnstudio.phrases import big_number, counted, listing
 
 
 class TablePanel(QStackedWidget):
+    gate_wanted = Signal(str)
+    approximated = Signal(str)
+    """A change of kind could not keep the numbers."""
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._theme = document, theme
         self.view = view = TableView(document, theme)
+        self.preview: PreviewView | None = None
+        self.tools = tools = Tools(view.table, self)
+        """Stands beside the panel's tab, where there is room to spare."""
         self.states, self.parents = StateList(document, theme), ParentList(document, theme)
         self.heading, self.note = Line("heading"), Line("muted")
+        self.preview_note = Line("muted")
         self.scale_button = button(
             "Scale to 1", view.scale_rows, "Divide each marked row by its sum"
         )
@@ -28,45 +48,156 @@ class TablePanel(QStackedWidget):
         self.uniform_button = button(
             "Keep uniform", view.keep_uniform, "Mark this table as filled in"
         )
+        self.gate_buttons = {
+            gate: button(gate, partial(self.gate_wanted.emit, gate), meaning)
+            for gate, meaning in GATES.items()
+        }
+        for each in self.gate_buttons.values():
+            each.setFixedWidth(self.fontMetrics().horizontalAdvance("MAX") + 20)
         self._buttons = (self.scale_button, self.remainder_button, self.uniform_button)
-        self.note.setMinimumHeight(self.scale_button.sizeHint().height())
+        for line in (self.note, self.preview_note):
+            line.setMinimumHeight(self.scale_button.sizeHint().height())
 
         self.lists = QTabWidget()
         self.lists.addTab(self.states, "States")
         self.lists.addTab(self.parents, "Parents")
         self.lists.setFixedWidth(self.lists.tabBar().sizeHint().width() + 34)
         editor, hint = QWidget(), label("Click a node's name to edit its table.", "muted")
-        grid = column(
-            row(self.heading, (self.note, 1), *self._buttons, spacing=10), (view, 1), spacing=3
-        )
-        editor.setLayout(row(self.lists, (grid, 1), margin=6, spacing=10))
+        self._halves, left, self._right = QSplitter(), QWidget(), QWidget()
+        gates = row(*self.gate_buttons.values(), spacing=3)
+        top = row(self.heading, (self.note, 1), *self._buttons, gates, spacing=10)
+        left.setLayout(column(top, (view, 1), spacing=3))
+        self._halves.addWidget(left)
+        self._halves.setCollapsible(0, False)
+        editor.setLayout(row(self.lists, (self._halves, 1), margin=6, spacing=10))
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(hint)
         self.addWidget(editor)
 
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        view.customContextMenuRequested.connect(self._show_menu)
+        tools.hide()
+        tools.kind_chosen.connect(self.set_kind)
+        tools.ranking_chosen.connect(self._set_ranking)
+        tools.shade.toggled.connect(self._shade)
         view.horizontalHeader().sectionDoubleClicked.connect(self._rename_column)
+        view.corner.parent_clicked.connect(self._offer_states)
         view.complained.connect(self._complain)
         view.selectionModel().currentChanged.connect(self._describe)
-        document.changed.connect(self._describe)
-        document.selection_changed.connect(self._describe)
+        view.table.followed.connect(self._follow)
 
-    def _describe(self) -> None:
+    def show_row_counts(self, network: Network, counts: Mapping[str, Array]) -> None:
+        """A column of the cases behind each row, for as long as a node is as `network` has it."""
+        self.view.table.count(network, counts)
+
+    def set_kind(self, kind: kinds.Kind) -> None:
+        finish_typing(self.window())
+        name, moved = self.view.grid.node.name, 0.0
+
+        def convert(network: Network) -> Node:
+            nonlocal moved
+            node, moved = kinds.converted(network, name, kind)
+            return node
+
+        self._change("Change Kind", convert)
+        self._follow()
+        self.view.setFocus()
+        if moved:
+            self.approximated.emit(
+                f"The table of {name} did not fit this kind, so its numbers changed, by up to "
+                f"{moved:.3g}."
+            )
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self.tools.setVisible(self.view.table.node is not None)
+
+    def hideEvent(self, _: QHideEvent) -> None:
+        self.tools.hide()
+
+    def _change(self, label: str, change: Callable[[Network], Node]) -> None:
+        def edit(project: Project) -> Project:
+            return edits.with_nodes(project, change(project.network))
+
+        self._document.attempt(label, edit)
+
+    def _set_ranking(self, ranking: Sequence[int]) -> None:
+        finish_typing(self.window())
+        name = self.view.grid.node.name
+        self._change(
+            "Change Absent State", lambda network: kinds.with_ranking(network, name, ranking)
+        )
+
+    def _shade(self, shaded: bool) -> None:
+        self.view.table.shade(shaded)
+        if self.preview:
+            self.preview.table.shade(shaded)
+
+    def _follow(self) -> None:
         node = self.view.table.node
         self.setCurrentIndex(node is not None)
-        if node is None:
+        self.tools.setVisible(node is not None and self.isVisible())
+        if node:
+            self.tools.show_node(node)
+            self._show_preview(node)
+            self._describe()
+
+    def _show_preview(self, node: Node) -> None:
+        if node.noisy and self.preview is None:
+            self.preview = PreviewView(self._theme)
+            self.preview.corner.parent_clicked.connect(self._offer_states)
+            self._right.setLayout(column(self.preview_note, (self.preview, 1), spacing=3))
+            self._halves.addWidget(self._right)
+            self._halves.setSizes([10**4, 10**4])
+        if self.preview is None:
             return
-        given = f" | {', '.join(node.parents)}" if node.parents else ""
-        self.heading.setText(f"P({node.name}{given})")
+        self._right.setVisible(node.noisy is not None)
+        kept = self.view.table.kept
+        grid = NoisyPreview(self._document.network, node.name, kept) if node.noisy else None
+        self.preview.table.show(grid)
+        if grid:
+            first = f"the first {grid.length:,} of " * (grid.length < grid.whole_length)
+            rows = counted(grid.whole_length, "row")
+            self.preview_note.setText(f"Full table: {first}{rows}{self._filter_words()}")
+
+    def _describe(self) -> None:
+        if (node := self.view.table.node) is None:
+            return
+        given = f" | {', '.join(node.parents)}" if node.parents and not node.noisy else ""
+        self.heading.setText(node.name if node.noisy else f"P({node.name}{given})")
         wrong = len(node.unfinished_rows)
         if wrong:
             self._complain(f"{counted(wrong, 'row')} {'does' if wrong == 1 else 'do'} not sum to 1")
         else:
             set_role(self.note, "muted")
-            self.note.setText("Not filled in. Type 0.25, 25% or 1/4." if node.table is None else "")
-        for each, shown in zip(self._buttons, (wrong > 0, wrong > 0, node.table is None)):
+            self.note.setText(self._advice(node))
+        # A long list of parents would leave the note no room.
+        self.heading.setMaximumWidth(self.width() // 3 if self.note.text() else 2**20)
+        for each, shown in zip(self._buttons, (wrong > 0, wrong > 0, not node.filled_in)):
             each.setVisible(shown)
+        for each in self.gate_buttons.values():
+            each.setVisible(node.deterministic and bool(node.parents))
+
+    def _advice(self, node: Node) -> str:
+        if noisy := node.noisy:
+            idle = [
+                p
+                for p, cause in zip(node.parents, noisy.causes)
+                if cause[:, noisy.absent].min() == 1
+            ]
+            return f"No effect yet: {listing(idle)}" if idle else "What each cause does alone"
+        if self.view.table.kept:
+            whole = len(self._document.network.rows(node.name))
+            return (
+                f"{big_number(self.view.grid.length)} of "
+                f"{counted(whole, 'row')}{self._filter_words()}"
+            )
+        if node.deterministic:
+            return "Click an outcome, or type its first letter."
+        return "" if node.filled_in else "Not filled in. Type 0.25, 25% or 1/4."
+
+    def _filter_words(self) -> str:
+        kept = [
+            f"{parent}={' or '.join(states)}" for parent, states in self.view.table.kept.items()
+        ]
+        return f", with {listing(kept)}" if kept else ""
 
     def _complain(self, message: str) -> None:
         set_role(self.note, "problem")
@@ -77,21 +208,9 @@ class TablePanel(QStackedWidget):
             self.lists.setCurrentWidget(self.states)
             self.states.begin_renaming(section - columns.start)
 
-    def _show_menu(self, at: QPoint) -> None:
-        view, node, menu = self.view, self.view.table.node, QMenu(self)
-        assert node
+    def _offer_states(self, parent: str, at: QPoint) -> None:
+        finish_typing(self.window())
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Copy", view.copy)
-        menu.addAction("Copy Table with Headings", view.copy_with_headings)
-        menu.addAction("Paste", view.paste)
-        menu.addSeparator()
-        menu.addAction("Scale to 1", view.scale_rows).setEnabled(bool(node.unfinished_rows))
-        menu.addAction("Fill Remainder", view.fill_remainder).setEnabled(bool(node.unfinished_rows))
-        menu.addSeparator()
-        menu.addAction(
-            "Forget All Numbers",
-            lambda: self._document.attempt(
-                "Forget Table", lambda p: edits.set_table(p, node.name, None)
-            ),
-        ).setEnabled(node.table is not None)
-        menu.popup(view.viewport().mapToGlobal(at))
+        self.tools.fill_states_menu(menu, parent)
+        menu.popup(at)

@@ -1,0 +1,21 @@
+"""Write a printable report of a whole model."""
+
+import argparse
+from pathlib import Path
+
+from bnstudio.cli.common import notify, print_json, read_project
+from bnstudio.drawing.publish import publish_report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument(
+        "-o", "--out", type=Path, required=True, help=".pdf, .html, .md, .tex or .txt"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    notify(publish_report(read_project(options), options.out))
+    if options.json:
+        print_json({"written": str(options.out)})
+    return 0

@@ -1,0 +1,56 @@
+"""The dialog for the numbers or intervals that a node's states stand for."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from bnstudio.errors import Error
+from bnstudio.formats.intervals import interval_name, named_intervals, read_interval, read_scale
+from bnstudio.gui.dialogs import fill_in
+from bnstudio.gui.document import Document
+from bnstudio.gui.tables.forms import name_label, scrolling
+from bnstudio.gui.widgets import label
+from bnstudio.model import edits
+from bnstudio.phrases import counted
+
+
+def edit_state_numbers(parent: QWidget, document: Document) -> None:
+    node = document.network.node(document.current or "")
+    count, start = len(node.states), node.intervals or named_intervals(node.states)
+    fields = {
+        state: QLineEdit(interval_name(start[state]) if state in start else "")
+        for state in node.states
+    }
+    for state, field in fields.items():
+        field.setAccessibleName(f"Number or interval of {state}")
+    together = QLineEdit(
+        placeholderText=f"{counted(count, 'number')} or {count + 1} boundaries, with spaces between"
+    )
+
+    def spread(text: str) -> None:
+        try:
+            intervals = read_scale(text, count)
+        except Error:
+            return
+        for field, interval in zip(fields.values(), intervals):
+            field.setText(interval_name(interval))
+
+    def accept() -> None:
+        if together.text().strip():
+            read_scale(together.text(), count)
+        intervals = {s: read_interval(f.text()) for s, f in fields.items() if f.text().strip()}
+        edited = edits.with_nodes(document.project, replace(node, intervals=intervals))
+        document.apply("Number States", edited)
+
+    together.textEdited.connect(spread)
+    advice = (
+        "Type 5, 0 to 10, below 0 or 10 and up. When every state has a number, or an interval with "
+        "two ends, the card shows the mean and the standard deviation."
+    )
+    each = scrolling([[name_label(state), field] for state, field in fields.items()])
+    rows: list[tuple[str, QWidget]] = [
+        ("All at once", together),
+        ("", each),
+        ("", label(advice, "muted", wrap=True)),
+    ]
+    fill_in(parent, f"Numbers of {node.name}", rows, accept)
