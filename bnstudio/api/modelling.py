@@ -140,13 +140,23 @@ def interpolated(
     worst: Chances,
     weights: Mapping[str, float] = EMPTY,
     *,
-    orders: Mapping[str, Sequence[str]] = EMPTY,
+    best_states: Mapping[str, str] = EMPTY,
 ) -> Network:
-    """`best` is the row with every parent at the end of its order, and `worst` at the start.
+    """`best` is the row in which every parent is at its best, and `worst` the opposite one.
 
-    A parent's order runs from low to high unless it is given, and its weight is 1.
+    A parent's best state is its highest (yes, true, high) unless `best_states` names its other end.
+    Its weight is 1 unless it is given.
     """
-    node = network.node(variable)
+    node, orders = network.node(variable), {}
+    for parent, state in best_states.items():
+        order = rising(network.node(parent))
+        if state not in (order[0], order[-1]):
+            raise InvalidNetwork(
+                f"The best state of {quoted(parent)} must be at one end: "
+                f"{quoted(order[0])} or {quoted(order[-1])}.",
+                variable,
+            )
+        orders[parent] = order if state == order[-1] else order[::-1]
     ends = (
         _row(network, node, row, f"the {name} row")
         for name, row in (("best", best), ("worst", worst))

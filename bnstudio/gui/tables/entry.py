@@ -12,7 +12,7 @@ from bnstudio.gui.actions import SEPARATOR as _
 from bnstudio.gui.actions import Command
 from bnstudio.model import edits
 from bnstudio.model.gates import GATES
-from bnstudio.model.kinds import KINDS, Kind, kind_of
+from bnstudio.model.kinds import KINDS, Kind
 from bnstudio.model.node import Node
 
 if TYPE_CHECKING:
@@ -56,7 +56,6 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
             text,
             in_sight(partial(panel.set_kind, kind)),
             enabled=when(),
-            checked=when(lambda node: kind_of(node) == kind),
         )
 
     def fill_rows() -> None:
@@ -126,9 +125,7 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
         "fill remainder": Command("Fill Remainder\t=", view.fill_remainder, enabled=unfinished),
         "forget table": Command("For&get All Numbers", forget, enabled=when(lambda n: n.filled_in)),
         "filter rows": Command("Filter &Rows…", drop(tools.filter), enabled=has_parents),
-        "shade": Command(
-            "S&hade Cells by Value", tools.shade.toggle, checked=tools.shade.isChecked
-        ),
+        "shade": Command("S&hade Cells by Value", tools.shade.toggle),
         "copy table": Command(
             "&Copy Table with Headings",
             view.copy_with_headings,

@@ -3,7 +3,7 @@
 import itertools
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSizePolicy, QWidget
 
 from bnstudio.gui.dialogs import fill_in
 from bnstudio.gui.document import Document
@@ -11,7 +11,7 @@ from bnstudio.gui.tables.forms import RowFields, WithPreview, name_label, scroll
 from bnstudio.gui.tables.grids import Grid, Preview
 from bnstudio.gui.tables.view import TableView
 from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import label, narrow_combo
+from bnstudio.gui.widgets import Line, button, label, narrow_combo
 from bnstudio.model import edits, kinds
 from bnstudio.model.direction import Order, rising
 from bnstudio.model.gates import GATES, LOGICAL, certain_rows, gate_outcomes
@@ -118,22 +118,38 @@ def interpolate(parent: QWidget, document: Document, theme: Theme) -> None:
         )
         document.apply("Interpolate", edits.with_nodes(document.project, made))
 
-    lines: list[list[QWidget | str]] = [["State", "Best row", "Worst row"]]
-    lines += [[name_label(s), *pair] for s, *pair in zip(node.states, best.fields, worst.fields)]
-    lines += [["Parent", "From worst to best", "Weight"]]
+    def name_the_ends() -> None:
+        for line, end in zip(ends, (-1, 0)):
+            line.setText(", ".join(choice.states[end] for choice in orders.values()))
+
+    def reverse_all() -> None:
+        for choice in orders.values():
+            choice.reverse()
+
+    ends = [Line("muted"), Line("muted")]
+    for line in ends:
+        line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    name_the_ends()
+    lines: list[list[QWidget | str]] = [["Parent", "From worst to best", "Weight"]]
     lines += [[name_label(name), orders[name], weights[name]] for name in node.parents]
+    lines += [
+        ["", button("&Reverse All", reverse_all, "For a risk, whose best states are the low ones")]
+    ]
+    lines += [["", label("Best row", "heading"), label("Worst row", "heading")], ["Given", *ends]]
+    lines += [[name_label(s), *pair] for s, *pair in zip(node.states, best.fields, worst.fields)]
     body = WithPreview(scrolling(lines), theme, preview)
     for one, other in itertools.pairwise([*best.fields, *worst.fields]):
         QWidget.setTabOrder(one, other)
-    best.fields[0].selectAll()
     for fields in (best, worst):
         fields.edited.connect(body.refresh)
     for name in node.parents:
         weights[name].valueChanged.connect(body.refresh)
         orders[name].currentIndexChanged.connect(body.refresh)
+        orders[name].currentIndexChanged.connect(name_the_ends)
     advice = (
-        f"Give the chances of {quoted(node.name)} when every parent is at its best, and at its "
-        "worst. The other rows are mixed from these two."
+        f"Say which end of each parent is best. Then give the chances of {quoted(node.name)} "
+        "when all are at their best, and all at their worst. The other rows are mixed "
+        "from these two."
     )
     fill_in(
         parent, f"Interpolate {node.name}", [("", label(advice, wrap=True)), ("", body)], accept
@@ -153,6 +169,9 @@ class _Choice(QComboBox):
     @property
     def states(self) -> Order:
         return self._options[self.currentIndex()]
+
+    def reverse(self) -> None:
+        self.setCurrentIndex(self._options.index(self.states[::-1]))
 
 
 def _orders(node: Node, first: Order) -> list[Order]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPushButton, QScrollArea, QWidget
 
 from bnstudio.errors import Error
 from bnstudio.gui.tables.grid_view import PreviewView
@@ -65,12 +65,14 @@ def name_label(text: str, role: str = "") -> Line:
 
 
 def scrolling(lines: Sequence[Sequence[QWidget | str]]) -> QScrollArea:
-    """Widgets in rows and columns. A text is a heading. Tab runs in the order of making."""
+    """Widgets in rows and columns. A text is a heading."""
     grid, content, area = QGridLayout(), QWidget(), QScrollArea(widgetResizable=True)
     content.setLayout(column(grid, None))
     for down, line in enumerate(lines):
         for across, cell in enumerate(line):
             grid.addWidget(label(cell, "muted") if isinstance(cell, str) else cell, down, across)
+            if isinstance(cell, QPushButton):
+                cell.setAutoDefault(False)
             grid.setColumnStretch(across, int(across > 0))
     area.setWidget(content)
     area.setFrameShape(QFrame.Shape.NoFrame)

@@ -35,6 +35,11 @@ class GridView(QTableView):
         )
         self.corner.update()
 
+    @property
+    def width_needed(self) -> int:
+        bar = self.verticalScrollBar().sizeHint().width()
+        return self.row_labels.wanted_width + self.horizontalHeader().length() + bar + 4
+
     def _fit_columns(self) -> None:
         """From the names alone, since measuring the cells of a big table is slow."""
         if (grid := self._model.grid) is None:
@@ -42,7 +47,7 @@ class GridView(QTableView):
         bold = self.font()
         bold.setBold(True)
         metrics, columns = QFontMetrics(bold), self._model.state_columns
-        sample = "0.00" if grid.certain else "0.000123456"
+        sample = "0.00" if grid.certain else "0.000" + "0" * grid.digits
         usual = self.fontMetrics().horizontalAdvance(sample) + 12
         self.horizontalHeader().setDefaultSectionSize(usual)
         # The parents' states are drawn by the row labels, which do not scroll away.

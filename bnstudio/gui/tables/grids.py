@@ -25,6 +25,7 @@ class Grid:
 
     last_title = "Sum"
     """Of the column after the states, if there is one."""
+    digits = 6
     certain = False
     """Whether each row is shown as a choice of one state."""
     brief = False
@@ -154,7 +155,7 @@ class CauseGrid(Grid):
 class Preview(Grid):
     """Rows that are worked out as they are looked at, and cannot be edited."""
 
-    last_title = ""
+    last_title, digits = "", 4
 
     def __init__(
         self, network: Network, variable: str, row_at: Callable[[int], Array], kept: Filter = EMPTY

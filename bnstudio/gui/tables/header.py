@@ -81,6 +81,10 @@ class RowLabels(QHeaderView):
             *([2 * _WIDEST_LABEL] if grid.brief else (min(w + 14, _WIDEST_LABEL) for w in widest)),
         ]
 
+    @property
+    def wanted_width(self) -> int:
+        return sum(self._wanted)
+
     def label_at(self, x: float) -> int:
         """Which label lies at `x`. The row's number is -1."""
         return bisect.bisect(list(itertools.accumulate(self._widths())), x) - 1

@@ -109,7 +109,7 @@ class GridModel(QAbstractTableModel):
         is_state = column < self.state_columns.stop
         if role == _DISPLAY and is_state:
             value = grid.values(row)[state]
-            return ("●" if value else "○") if grid.certain else f"{value:.6g}"
+            return ("●" if value else "○") if grid.certain else f"{value:.{grid.digits}g}"
         if role == _DISPLAY:
             if self._cases is None or column < len(self.titles) - 1:
                 return grid.last_text(row)
@@ -118,7 +118,7 @@ class GridModel(QAbstractTableModel):
             return _RIGHT
         if role == _PAPER and grid.unfinished(row):
             return colours.problem_wash
-        if role == _PAPER and is_state and self.shaded and grid.node.filled_in:
+        if role == _PAPER and is_state and self.shaded and not grid.faint(row, state):
             # Green, since blue is the selection and amber a finding.
             return QColor(0, 158, 115, round(140 * min(grid.values(row)[state], 1)))
         if role == _INK and (grid.faint(row, state) if is_state else not grid.certain):

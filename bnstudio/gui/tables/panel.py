@@ -145,7 +145,7 @@ class TablePanel(QStackedWidget):
             self.preview.corner.parent_clicked.connect(self._offer_states)
             self._right.setLayout(column(self.preview_note, (self.preview, 1), spacing=3))
             self._halves.addWidget(self._right)
-            self._halves.setSizes([10**4, 10**4])
+            self.preview.table.modelReset.connect(self._share_width)
         if self.preview is None:
             return
         self._right.setVisible(node.noisy is not None)
@@ -156,6 +156,12 @@ class TablePanel(QStackedWidget):
             first = f"the first {grid.length:,} of " * (grid.length < grid.whole_length)
             rows = counted(grid.whole_length, "row")
             self.preview_note.setText(f"Full table: {first}{rows}{self._filter_words()}")
+
+    def _share_width(self) -> None:
+        """The parameters get what they need, and the preview the rest."""
+        room = self.width() - self.lists.width()
+        needed = min(max(self.view.width_needed, room * 2 // 5), room * 3 // 4)
+        self._halves.setSizes([needed, room - needed - 26])
 
     def _describe(self) -> None:
         if (node := self.view.table.node) is None:
