@@ -16,6 +16,7 @@ from bnstudio.drawing.picture import Picture
 from bnstudio.gui.exports import Exports, copy_picture
 from bnstudio.phrases import superscript
 
+_SIDES = "left", "right"
 _PAPER = replace(LIGHT, window=LIGHT.surface)
 
 Drawing = TypeVar("Drawing", bound=Callable[..., None])
@@ -93,10 +94,10 @@ class Plot:
         if colours is not self._colours:
             self._colours = colours
             self._plot.setBackground(colours.window)
-            for side in ("left", "bottom", "right"):
+            for side in ("left", "bottom", "right", "top"):
                 axis = self._item.getAxis(side)
                 axis.setPen(colours.border)
-                axis.setTextPen(colours.muted if side == "bottom" else colours.text)
+                axis.setTextPen(colours.text if side in _SIDES else colours.muted)
 
     def _add_bars(self) -> pyqtgraph.BarGraphItem:
         bars = pyqtgraph.BarGraphItem(x0=[], y=[], width=[], height=[], pen=pyqtgraph.mkPen(None))
@@ -118,7 +119,7 @@ class Plot:
     def _label_axis(self, side: str, ticks: Sequence[tuple[float, str]]) -> None:
         axis = self._item.getAxis(side)
         axis.setTicks([list(ticks), []])
-        if side != "bottom":
+        if side in _SIDES:
             metrics = self.widget.fontMetrics()
             axis.setWidth(max((metrics.horizontalAdvance(t) for _, t in ticks), default=0) + 12)
 

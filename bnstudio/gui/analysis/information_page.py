@@ -1,0 +1,57 @@
+"""The unobserved nodes, ranked by how much each would tell about the target."""
+
+from typing import TYPE_CHECKING
+
+from bnstudio.analysis.information import Information, information_about
+from bnstudio.gui.analysis.page import Page
+from bnstudio.gui.analysis.rows import Bar, Row, RowsView
+from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.widgets import column
+from bnstudio.model.node import Node
+from bnstudio.phrases import counted, percentage
+
+if TYPE_CHECKING:
+    from bnstudio.gui.window import MainWindow
+
+_MOST_BARS = 60
+
+
+class InformationPage(Page):
+    uses_state = False
+
+    def __init__(self, window: "MainWindow", target: Target) -> None:
+        super().__init__(window, target)
+        self._variables: list[str] = []
+        self.view = RowsView("Mutual information with the target", window.theme)
+        self.setLayout(column(self.caption, self.notices, self.progress, (self.view, 1)))
+        self.view.chosen.connect(lambda at: self.document.reveal(self._variables[at]))
+
+    def analyse(self, target: Node) -> None:
+        if self.target_is_free(target):
+            self.ask(information_about, self.target.query(with_state=False), self._show)
+
+    def clear(self) -> None:
+        self.view.show_rows(())
+
+    def _show(self, found: Information) -> None:
+        network = self.document.network
+        target = network.node(found.target).title
+        telling = [name for name, bits in found.items() if bits]
+        self._variables = telling[:_MOST_BARS]
+        text = f"{target} has {found.entropy:.3g} bits of uncertainty left. "
+        if not telling:
+            text += "No unobserved node can tell any more about it."
+        else:
+            text += "Each bar is how much of that a finding on the node is expected to remove."
+            if weaker := len(telling) - len(self._variables):
+                text += f" Not shown: {counted(weaker, 'weaker node')}."
+            if silent := len(found) - len(telling):
+                text += f" {counted(silent, 'node')} would tell nothing."
+        self.say(text)
+
+        def row(name: str) -> Row:
+            title, bits, share = network.node(name).title, found[name], percentage(found.share(name))
+            tip = f"{title}\n{bits:.6g} bits, which is {share} of the uncertainty"
+            return Row(title, [Bar(0, bits)], f"{bits:.3g} bits · {share}", tip)
+
+        self.view.show_rows(list(map(row, self._variables)))

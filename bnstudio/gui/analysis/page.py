@@ -1,0 +1,97 @@
+"""What the analyses' pages share."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from bnstudio.gui import page
+from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.widgets import label, set_role
+from bnstudio.inference.conflict import narrowing
+from bnstudio.inference.query import Query
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+from bnstudio.progress import Checkpoint
+
+if TYPE_CHECKING:
+    from bnstudio.gui.window import MainWindow
+
+
+class _Result(Protocol):
+    @property
+    def notices(self) -> tuple[str, ...]: ...
+
+
+Result = TypeVar("Result", bound=_Result)
+
+
+class Page(page.Page):
+    """A page puts `caption`, `notices` and `progress` in its layout."""
+
+    uses_target = True
+    uses_state = True
+
+    def __init__(self, window: "MainWindow", target: Target) -> None:
+        super().__init__()
+        self.document, self.target = window.document, target
+        self.scene = window.canvas.network_scene
+        self.caption, self.notices = label(wrap=True), label(role="problem", wrap=True)
+        self.notices.hide()
+        target.changed.connect(self.refresh_if_shown)
+
+    def refresh(self) -> None:
+        if node := self.target.node:
+            self.analyse(node)
+        else:
+            self.show_nothing("There are no nodes to analyse yet.")
+
+    def analyse(self, target: Node) -> None:
+        raise NotImplementedError
+
+    def clear(self) -> None:
+        raise NotImplementedError
+
+    def ask(
+        self,
+        analysis: Callable[[Network, Query, None, Checkpoint], Result],
+        query: Query,
+        show: Callable[[Result], None],
+    ) -> None:
+        network = self.document.network
+
+        def work(checkpoint: Checkpoint) -> Iterator[Result]:
+            with narrowing(network, query.conditions, checkpoint):
+                yield analysis(network, query, None, checkpoint)
+
+        def receive(found: Result) -> None:
+            self.show_notices(found.notices)
+            show(found)
+
+        self.work(work, receive)
+
+    def say(self, text: str, role: str = "") -> None:
+        self.caption.setText(text)
+        set_role(self.caption, role)
+
+    def show_notices(self, notices: tuple[str, ...]) -> None:
+        self.notices.setText("\n".join(notices[:4]))
+        self.notices.setVisible(bool(notices))
+
+    def show_nothing(self, message: str) -> None:
+        self.clear()
+        self.show_notices(())
+        self.say(message, "muted")
+
+    def target_is_free(self, target: Node) -> bool:
+        """If it is not, the page says so."""
+        finding, _, intervention = self.document.project.conditions.on(target.name)
+        if free := finding is None and intervention is None:
+            return free
+        how = "set by an intervention" if finding is None else "observed"
+        self.show_nothing(f"{target.title} is {how}, so nothing can move it. Choose another target.")
+        return False
+
+
+def chance_text(probability: float) -> str:
+    """Four digits, or more where those would round to a certainty."""
+    text = f"{probability:.4g}"
+    return f"{probability:.10g}" if text == "1" else text

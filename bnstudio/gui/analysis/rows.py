@@ -1,0 +1,204 @@
+"""A plot of horizontal bars, whose rows can be picked with the mouse or the keys."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from bnstudio.drawing.colours import Colours
+from bnstudio.gui.plot import Plot, redrawable
+from bnstudio.gui.theme import Theme
+from bnstudio.gui.widgets import tooltip
+
+_LINE_PITCH = 1.25
+"""In heights of the font."""
+_HEADING = 0.85
+"""In lines."""
+
+
+class Bar(NamedTuple):
+    """A `hatched` bar has the second colour, and can be told from the others without it."""
+
+    start: float
+    end: float
+    hatched: bool = False
+
+
+class Row(NamedTuple):
+    left: str
+    bars: Sequence[Bar]
+    right: str
+    tip: str = ""
+    heading: str = ""
+    """Gets a line of its own, above the bars."""
+
+
+class RowsPlot(Plot):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._marker, self.bars = self._add_bars(), self._add_bars()
+        self.hatched_bars, self._hatching = self._add_bars(), self._add_bars()
+        self._base = pyqtgraph.PlotCurveItem(connect="pairs")
+        self._item.addItem(self._base)
+        self._headings: list[pyqtgraph.TextItem] = []
+        self._edges = np.zeros(1)
+        self._span = 0.0, 1.0
+        self._item.invertY(True)
+        self._item.layout.setContentsMargins(0, 0, 0, 0)
+        self._item.hideAxis("bottom")
+        for side in ("left", "right", "top"):
+            self._item.showAxis(side)
+            self._item.getAxis(side).setStyle(
+                tickLength=3 * (side == "top"), textFillLimits=[(0, 100)], hideOverlappingLabels=False
+            )
+
+    @redrawable
+    def show(self, colours: Colours, rows: Sequence[Row], base: float, span: tuple[float, float]) -> None:
+        """The bars lie within `span`, and a line marks `base`."""
+        line = round(self.widget.fontMetrics().height() * _LINE_PITCH)
+        self._edges = np.cumsum([0.1, *(1 + _HEADING * bool(row.heading) for row in rows)])
+        self._span = low, high = span
+        middles = self._edges[1:] - 0.55
+        hatch = QBrush(colours.window, Qt.BrushStyle.BDiagPattern)
+        for item, hatched, brush in (
+            (self.bars, False, colours.accent),
+            (self.hatched_bars, True, colours.finding),
+            (self._hatching, True, hatch),
+        ):
+            found = [
+                (y, *sorted(bar[:2])) for y, row in zip(middles, rows) for bar in row.bars if bar.hatched == hatched
+            ]
+            y, start, end = np.reshape(found, (-1, 3)).T
+            item.setOpts(x0=start, y=y, width=end - start, height=0.7, brush=brush)
+        ends = np.add.outer(middles, [-0.5, 0.5]).ravel()
+        self._base.setData(np.full(len(ends), base), ends, pen=colours.text, connect="pairs")
+        self._marker.setOpts(x0=[], y=[], width=[], height=[])
+
+        width = self.widget.width()
+        self._label_axis("left", [(y, self._short(r.left, width * 2 // 5)) for y, r in zip(middles, rows)])
+        self._label_axis("right", [(y, row.right) for y, row in zip(middles, rows)])
+        self._label_axis("top", _ticks(low, high, self._item.getAxis("top")))
+        room = width - sum(self._item.getAxis(side).fixedWidth for side in ("left", "right")) - 8
+        for heading in self._headings:
+            self._item.removeItem(heading)
+        self._headings = []
+        for y, row in zip(middles, rows):
+            if row.heading:
+                heading = pyqtgraph.TextItem(self._short(row.heading, room), colours.text, anchor=(0, 0.5))
+                heading.setPos(low, y - _HEADING)
+                self._item.addItem(heading)
+                self._headings.append(heading)
+        self._item.getAxis("top").setHeight(line + 4)
+        self.widget.setFixedHeight(round(line * (self._edges[-1] + 1)) + 4)
+        self._item.setRange(xRange=span, yRange=(0, self._edges[-1]), padding=0)
+
+    def mark(self, row: int | None, colour: QColor) -> None:
+        edges = np.zeros(0) if row is None else self._edges[row : row + 2]
+        (low, high), heights = self._span, np.diff(edges)
+        self._marker.setOpts(x0=low, y=edges[:-1] + heights / 2, width=high - low, height=heights, brush=colour)
+
+    def row_at(self, pixel: QPoint) -> int | None:
+        down = self._item.getViewBox().mapSceneToView(self._plot.mapToScene(pixel)).y()
+        row = int(np.searchsorted(self._edges, down)) - 1
+        return row if 0 <= row < len(self._edges) - 1 else None
+
+    def middle_of(self, row: int) -> QPoint:
+        at = pyqtgraph.Point(np.mean(self._span), self._edges[row : row + 2].mean())
+        pixel: QPoint = self._plot.mapFromScene(self._item.getViewBox().mapViewToScene(at))
+        return pixel
+
+    @property
+    def surface(self) -> QObject:
+        viewport: QObject = self._plot.viewport()
+        return viewport
+
+
+def _ticks(low: float, high: float, axis: pyqtgraph.AxisItem) -> list[tuple[float, str]]:
+    spacing, values = axis.tickValues(low, high, 300)[0]
+    digits = min(4 + int(np.log10(max(abs(low), abs(high), spacing) / spacing)), 15)
+    return [(value, f"{round(value / spacing) * spacing + 0.0:.{digits}g}") for value in values]
+
+
+class RowsView(QScrollArea):
+    chosen = Signal(int)
+
+    def __init__(self, name: str, theme: Theme) -> None:
+        super().__init__(widgetResizable=True)
+        self._theme = theme
+        self.plot = RowsPlot(name)
+        self.rows: Sequence[Row] = ()
+        self._scale = 0.0, (0.0, 1.0)
+        self._current = 0
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(self.plot.widget)
+        self.plot.surface.installEventFilter(self)
+        theme.changed.connect(self._draw)
+        self._draw()
+
+    def show_rows(
+        self, rows: Sequence[Row], base: float = 0.0, span: tuple[float, float] | None = None
+    ) -> None:
+        """Without a `span`, the scale fits the bars."""
+        if span is None:
+            ends = [base, *(end for row in rows for bar in row.bars for end in bar[:2])]
+            low, high = min(ends), max(ends)
+            margin = (high - low) * 0.03 or 0.01
+            span = low - margin, high + margin
+        self.rows, self._scale = rows, (base, span)
+        self._current = max(min(self._current, len(rows) - 1), 0)
+        self._draw()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and watched is self.plot.surface:
+            row = self.plot.row_at(event.position().toPoint())
+            if event.type() == QEvent.Type.MouseMove:
+                self._mark(row)
+                self.plot.widget.setToolTip("" if row is None else tooltip(self.rows[row].tip))
+            elif (
+                event.type() == QEvent.Type.MouseButtonRelease
+                and event.button() == Qt.MouseButton.LeftButton
+                and row is not None
+            ):
+                self._current = row
+                self.chosen.emit(row)
+        elif event.type() == QEvent.Type.Leave:
+            self._mark(self._current if self.hasFocus() else None)
+        return super().eventFilter(watched, event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key
+        steps: dict[int, int] = {key.Key_Up: -1, key.Key_Down: 1}
+        if self.rows and event.key() in steps:
+            self._current = max(0, min(self._current + steps[event.key()], len(self.rows) - 1))
+            self._mark(self._current)
+            self.setAccessibleDescription(self.rows[self._current].tip)
+            self.ensureVisible(0, self.plot.middle_of(self._current).y())
+        elif self.rows and event.key() in (key.Key_Return, key.Key_Enter, key.Key_Space):
+            self.chosen.emit(self._current)
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.MouseFocusReason:
+            self._mark(self._current)
+
+    def focusOutEvent(self, _: QFocusEvent) -> None:
+        self._mark(None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._draw()
+
+    def _mark(self, row: int | None) -> None:
+        self.plot.mark(row if self.rows else None, self._theme.colours.accent_wash)
+
+    def _draw(self) -> None:
+        self.plot.widget.setVisible(bool(self.rows))
+        self.plot.show(self._theme.colours, self.rows, *self._scale)

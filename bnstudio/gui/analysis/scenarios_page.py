@@ -1,0 +1,189 @@
+"""The saved scenarios, side by side."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
+
+from bnstudio.analysis.scenarios import (
+    Comparison,
+    comparison_of,
+    require_unused,
+    with_scenario,
+    with_scenario_renamed,
+    without_scenario,
+)
+from bnstudio.formats.disk import write_atomically
+from bnstudio.formats.spreadsheet import for_spreadsheets
+from bnstudio.gui.analysis.page import Page
+from bnstudio.gui.analysis.rows import Bar, Row, RowsView
+from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.analysis.text_table import TextTable
+from bnstudio.gui.dialogs import fill_in
+from bnstudio.gui.widgets import button, column, row
+from bnstudio.model.edits import unused_name
+from bnstudio.model.node import Node
+from bnstudio.model.project import Project
+from bnstudio.phrases import percentage
+from bnstudio.progress import Checkpoint
+
+if TYPE_CHECKING:
+    from bnstudio.gui.window import MainWindow
+
+_MOST_BARS = 300
+_MOST_STATE_COLUMNS = 100
+
+
+class ScenariosPage(Page):
+    uses_state = False
+
+    def __init__(self, window: "MainWindow", target: Target) -> None:
+        super().__init__(window, target)
+        self._exports = window.exports
+        self._names: list[str] = []
+        self._listed = self.document.project.scenarios
+        self._chosen: str | None = None
+        self.table = TextTable("Scenarios", wide=1)
+        self.view = RowsView("Posteriors by scenario", window.theme)
+        self.save_button = button("Save…", self.save, "Save the present evidence under a name")
+        self.buttons = {
+            "Apply": button("Apply", self._apply, "Replace the present evidence with the scenario's"),
+            "Update": button("Update", self._update, "Replace the scenario's evidence with the present"),
+            "Rename": button("Rename…", self._rename),
+            "Delete": button("Delete", self._delete),
+        }
+        self.export_button, menu = QPushButton("Export"), QMenu(self)
+        menu.addAction("This &Target's Table…", lambda: self.export_table(target.query(with_state=False).targets))
+        menu.addAction("&Every Node's Table…", lambda: self.export_table(()))
+        menu.addAction("&Plot…", lambda: window.exports.plot(self.view.plot.picture))
+        self.export_button.setMenu(menu)
+        buttons = row(self.save_button, *self.buttons.values(), self.export_button, spacing=4)
+        self.setLayout(column(buttons, self.table, self.caption, self.notices, self.progress, (self.view, 1)))
+        self.table.selectionModel().currentRowChanged.connect(lambda index: self._choose(index.row()))
+        self.table.activated.connect(self._apply)
+        self.view.chosen.connect(lambda at: self.table.selectRow(at % len(self._names)))
+        self.document.changed.connect(self._follow)
+
+    def refresh(self) -> None:
+        if self._names != list(self.document.project.scenarios):
+            self.clear()
+        self._listed = self.document.project.scenarios
+        self._enable()
+        super().refresh()
+
+    def analyse(self, target: Node) -> None:
+        project = self.document.project
+        if not project.scenarios:
+            self.show_nothing(
+                "A scenario is a named set of evidence, kept in the file. Enter some findings or "
+                "interventions and press Save. Save several, and they are compared here."
+            )
+            return
+
+        def work(checkpoint: Checkpoint) -> Iterator[Comparison]:
+            yield comparison_of(project.network, project.scenarios, [target.name], None, checkpoint)
+
+        self.work(work, self._show)
+
+    def clear(self) -> None:
+        """The scenarios stay listed, so that they can be managed even if there is no answer."""
+        self._list((), [()] * len(self.document.project.scenarios))
+        self.view.show_rows(())
+        self._enable()
+
+    def save(self) -> None:
+        def saved(project: Project, name: str) -> Project:
+            require_unused(project, name)
+            return with_scenario(project, name, project.conditions)
+
+        self._name("Save Scenario", unused_name("Scenario 1", self.document.project.scenarios), saved)
+
+    def export_table(self, targets: Sequence[str]) -> None:
+        project = self.document.project
+
+        def write(path: Path, checkpoint: Checkpoint) -> Iterable[str]:
+            found = comparison_of(project.network, project.scenarios, targets, None, checkpoint)
+            write_atomically(path, for_spreadsheets(found.csv()).encode(errors="backslashreplace"))
+            return found.notices
+
+        self._exports.export("Scenarios", {".csv": "CSV"}, write, "scenarios")
+
+    def _follow(self) -> None:
+        if self._listed != self.document.project.scenarios:
+            self.refresh_if_shown()
+
+    def _show(self, found: Comparison) -> None:
+        node = found.network.node(found.targets[0])
+        by_state = [chances for _, _, chances in found.rows()]
+        texts = [["impossible" if p is None else percentage(p) for p in row] for row in by_state]
+        self._list(node.state_titles[:_MOST_STATE_COLUMNS], list(zip(*texts[:_MOST_STATE_COLUMNS])))
+        rows = [
+            Row(name, [Bar(0, p or 0)], text, name, "" if at else f"{node.title} = {state}")
+            for state, chances, shown in zip(node.state_titles, by_state, texts)
+            for at, (name, p, text) in enumerate(zip(found, chances, shown))
+        ]
+        top = max(bar.end for row in rows for bar in row.bars)
+        self.view.show_rows(rows[:_MOST_BARS], span=(0, 1 if top > 0.5 else top * 1.05 or 1))
+        cut = f"The plot has room for the first {_MOST_BARS} bars." * (len(rows) > _MOST_BARS)
+        self.say(cut, "muted")
+        self.show_notices(found.notices)
+        self._enable()
+
+    def _list(self, headings: Sequence[str], numbers: Sequence[Sequence[str]]) -> None:
+        project, chosen = self.document.project, self._chosen
+        self._names = names = list(project.scenarios)
+        self.table.show_rows(
+            ["Scenario", "Evidence", *headings],
+            [
+                [name, ", ".join(saved.terms(project.network)) or "none", *cells]
+                for (name, saved), cells in zip(project.scenarios.items(), numbers)
+            ],
+        )
+        self.table.fit_height(7)
+        self.table.setVisible(bool(names))
+        self._chosen = None
+        self.table.selectRow(names.index(chosen) if chosen in names else 0)
+
+    def _choose(self, at: int) -> None:
+        self._chosen = self._names[at] if at >= 0 else None
+        self._enable()
+
+    def _enable(self) -> None:
+        project = self.document.project
+        saved = None if self._chosen is None else project.scenarios.get(self._chosen)
+        for name, each in self.buttons.items():
+            idle = name in ("Apply", "Update") and saved == project.conditions
+            each.setEnabled(saved is not None and not idle)
+        self.save_button.setEnabled(bool(len(project.network)))
+        self.export_button.setEnabled(bool(self.view.rows))
+
+    def _apply(self) -> None:
+        self._edit("Apply Scenario", lambda was, name: was.under(was.scenarios[name]))
+
+    def _update(self) -> None:
+        self._edit("Update Scenario", lambda was, name: with_scenario(was, name, was.conditions))
+
+    def _delete(self) -> None:
+        self._edit("Delete Scenario", without_scenario)
+
+    def _rename(self) -> None:
+        if (old := self._chosen) is not None:
+            self._name("Rename Scenario", old, lambda was, new: with_scenario_renamed(was, old, new))
+
+    def _edit(self, title: str, edit: Callable[[Project, str], Project]) -> None:
+        if self._chosen is not None:
+            self.document.apply(title, edit(self.document.project, self._chosen))
+
+    def _name(self, title: str, suggestion: str, edit: Callable[[Project, str], Project]) -> None:
+        box = QLineEdit(suggestion)
+        box.selectAll()
+
+        def accept() -> None:
+            name = box.text().strip()
+            edited = edit(self.document.project, name)
+            self._chosen = name
+            self.document.apply(title, edited)
+
+        fill_in(self, title, {"Name": box}, accept)

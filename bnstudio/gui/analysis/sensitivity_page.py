@@ -1,0 +1,139 @@
+"""A tornado plot, and the single changes that bring the probability to a chosen value."""
+
+import itertools
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bnstudio.analysis.parameters import Parameter, Sensitivity, Swing
+from bnstudio.analysis.sensitivity import sensitivity_of
+from bnstudio.errors import Error
+from bnstudio.gui.analysis.page import Page, chance_text
+from bnstudio.gui.analysis.rows import Bar, Row, RowsView
+from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.analysis.text_table import TextTable
+from bnstudio.gui.widgets import Field, Line, button, column, label, narrow_combo, row, set_role
+from bnstudio.model.node import Node
+from bnstudio.model.numbers import parse_probability
+from bnstudio.phrases import counted
+
+if TYPE_CHECKING:
+    from bnstudio.gui.window import MainWindow
+
+_SPREADS = {"10% of its value": 0.1, "25% of its value": 0.25, "50% of its value": 0.5, "all of 0 to 1": None}
+_MOST_BARS, _MOST_CHANGES = 30, 200
+_KEY = "Solid: raised. Hatched: lowered."
+
+
+class SensitivityPage(Page):
+    def __init__(self, window: "MainWindow", target: Target) -> None:
+        super().__init__(window, target)
+        self.found: Sensitivity | None = None
+        self._swings: list[Swing] = []
+        self._changes: list[Parameter] = []
+        self.spread = narrow_combo("How far each parameter varies")
+        self.spread.addItems(list(_SPREADS))
+        self.spread.setMinimumContentsLength(13)
+        self.view = RowsView("Tornado plot", window.theme)
+        self.wanted = Field("Probability to reach", "0.3")
+        self.wanted.setMaximumWidth(self.fontMetrics().height() * 6)
+        self.verdict = label(role="muted", wrap=True)
+        self.changes = TextTable("Changes that reach the probability", wide=0)
+        self.apply_button = button("Apply", self._apply, "Make the selected change")
+        key = Line("muted")
+        key.setText(_KEY)
+        self.setLayout(
+            column(
+                self.caption,
+                self.notices,
+                self.progress,
+                row(label("Vary each parameter by"), self.spread, (key, 1)),
+                (self.view, 1),
+                row(label("What single change brings it to"), self.wanted, label("?"), None, self.apply_button),
+                self.verdict,
+                self.changes,
+            )
+        )
+        self.spread.activated.connect(self._draw)
+        self.view.chosen.connect(lambda at: self._reveal(self._swings[at].parameter))
+        self.wanted.textChanged.connect(self._reach)
+        self.changes.doubleClicked.connect(lambda index: self._reveal(self._changes[index.row()]))
+        self.clear()
+
+    def analyse(self, target: Node) -> None:
+        if self.target_is_free(target):
+            self.ask(sensitivity_of, self.target.query(with_state=True), self._show)
+
+    def clear(self) -> None:
+        self.found = None
+        self.view.show_rows(())
+        self._reach()
+
+    def _show(self, found: Sensitivity) -> None:
+        self.found = found
+        self._draw()
+        self._reach()
+
+    def _draw(self) -> None:
+        if not (found := self.found):
+            return
+        self._swings = found.swings(_SPREADS[self.spread.currentText()], _MOST_BARS)
+        [(name, state)] = found.query.event.items()
+        given = " | evidence" if found.query.conditions else ""
+        advice = "Click a bar to go to its cell." if self._swings else "No parameter moves it."
+        self.say(f"P({name}={state}{given}) = {chance_text(found.probability)}. {advice}")
+        self.view.show_rows([_row(swing, found.probability) for swing in self._swings], found.probability)
+
+    def _reach(self) -> None:
+        self._changes, verdict, role = [], "", "muted"
+        if self.found and (text := self.wanted.text().strip()):
+            try:
+                verdict = self._find_changes(self.found, parse_probability(text))
+            except Error as error:
+                verdict, role = str(error), "problem"
+        self.verdict.setText(verdict)
+        set_role(self.verdict, role)
+        self.verdict.setVisible(bool(verdict))
+        self.changes.show_rows(
+            ["Parameter", "Now", "New value"],
+            [[c.name, f"{c.value:.6g}", f"{c.new_value:.6g}"] for c in self._changes],
+        )
+        self.changes.fit_height(5)
+        self.changes.selectRow(0)
+        self.changes.setVisible(bool(self._changes))
+        self.apply_button.setEnabled(bool(self._changes))
+
+    def _find_changes(self, found: Sensitivity, wanted: float) -> str:
+        if abs(wanted - found.probability) <= 1e-9 * wanted:
+            return "That is the probability now."
+        changes = found.reach(wanted, distinct=True)
+        self._changes = list(itertools.islice(changes, _MOST_CHANGES))
+        if not changes:
+            return "No change to a single parameter is enough."
+        listed = f", and the first {_MOST_CHANGES} are listed" * (len(changes) > _MOST_CHANGES)
+        return f"{counted(len(changes), 'change')} would do it{listed}. The smallest comes first."
+
+    def _apply(self) -> None:
+        # While a newer answer is on its way, the list is out of date.
+        if not self.lane.busy:
+            change = self._changes[max(self.changes.currentIndex().row(), 0)]
+            self.document.attempt(
+                "Change Parameter", lambda was: replace(was, network=change.applied_to(was.network))
+            )
+            self._reveal(change)
+
+    def _reveal(self, parameter: Parameter) -> None:
+        network = self.document.network
+        if parameter.node in network:
+            state = network.node(parameter.node).state_numbers.get(parameter.state, -1)
+            self.document.reveal(parameter.node, parameter.row, state)
+
+
+def _row(swing: Swing, probability: float) -> Row:
+    parameter, lowest, highest, at_lowest, at_highest = swing
+    heading = f"{parameter.name} = {parameter.value:.4g}"
+    tip = (
+        f"{heading}\nAt {lowest:.4g}, the probability is {at_lowest:.6g}.\n"
+        f"At {highest:.4g}, it is {at_highest:.6g}.\nDerivative: {parameter.derivative:.6g}"
+    )
+    bars = Bar(probability, at_lowest, hatched=True), Bar(probability, at_highest)
+    return Row("", bars, " to ".join(map(chance_text, sorted((at_lowest, at_highest)))), tip, heading)

@@ -1,0 +1,95 @@
+"""The node, and the state of it, that the analyses are about."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from bnstudio.gui.document import Document
+from bnstudio.gui.widgets import button, label, narrow_combo, row
+from bnstudio.inference.query import Query
+from bnstudio.model.changes import Change
+from bnstudio.model.node import Node
+
+
+class Target(QWidget):
+    """It does not follow the selection, which moves as results are clicked."""
+
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._name: str | None = None
+        self._state = ""
+        self.nodes, self.states = narrow_combo("Target node"), narrow_combo("Target state")
+        self.take_button = button(
+            "Use Selected", lambda: self._choose(document.current), "Make the selected node the target"
+        )
+        self.setLayout(row(label("Target"), (self.nodes, 3), (self.states, 2), self.take_button))
+        self.nodes.activated.connect(lambda at: self._choose(document.network.variables[at]))
+        self.states.activated.connect(self._choose_state)
+        document.changed.connect(self._follow)
+        document.replaced.connect(self._start_afresh)
+        document.selection_changed.connect(self._enable)
+        self._list_nodes()
+        self._start_afresh()
+
+    @property
+    def node(self) -> Node | None:
+        return None if self._name is None else self._document.network.node(self._name)
+
+    def query(self, *, with_state: bool) -> Query:
+        """Under the present evidence."""
+        assert self._name is not None
+        event = {self._name: self._state} if with_state else {}
+        return Query((self._name,), event=event).under(self._document.project.conditions)
+
+    def take_selected(self) -> None:
+        if (current := self._document.current) and not self._is_fixed(current):
+            self._choose(current)
+
+    def _start_afresh(self) -> None:
+        document = self._document
+        free = (name for name in (*document.selection.nodes[-1:], *document.network) if not self._is_fixed(name))
+        self._state = ""
+        self._choose(next(free, next(iter(document.network), None)))
+
+    def _is_fixed(self, name: str) -> bool:
+        project = self._document.project
+        return name in project.evidence or name in project.interventions
+
+    def _follow(self, change: Change) -> None:
+        if change.network:
+            self._list_nodes()
+            if self._name in self._document.network:
+                self._choose(self._name)
+            elif len(change.added) == len(change.removed) == 1:
+                self._name = change.added[0]  # It was renamed.
+                self._choose(self._name)
+            else:
+                self._start_afresh()
+        elif change.answers:
+            self.changed.emit()
+
+    def _list_nodes(self) -> None:
+        self.nodes.clear()
+        self.nodes.addItems([node.title for node in self._document.network.nodes])
+
+    def _choose(self, name: str | None) -> None:
+        same, self._name = name == self._name, name
+        self.states.clear()
+        if node := self.node:
+            self.nodes.setCurrentIndex(self._document.network.numbers[node.name])
+            self.states.addItems(node.state_titles)
+            at = node.state_numbers.get(self._state, 0) if same else 0
+            self._state = node.states[at]
+            self.states.setCurrentIndex(at)
+        self._enable()
+        self.changed.emit()
+
+    def _choose_state(self, at: int) -> None:
+        assert self.node
+        self._state = self.node.states[at]
+        self.changed.emit()
+
+    def _enable(self) -> None:
+        self.take_button.setEnabled(self._document.current not in (None, self._name))

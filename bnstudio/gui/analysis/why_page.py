@@ -1,0 +1,97 @@
+"""Each finding's effect on the target or, if the evidence is impossible, the findings at fault."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtWidgets import QCheckBox
+
+from bnstudio.analysis.effects import Effect, Effects, effects_on
+from bnstudio.errors import ImpossibleEvidence
+from bnstudio.gui.analysis.page import Page, chance_text
+from bnstudio.gui.analysis.rows import Bar, Row, RowsView
+from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.widgets import column, label
+from bnstudio.inference.conflict import Conflict, conflict_in
+from bnstudio.inference.query import Query
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+from bnstudio.phrases import counted, listing
+from bnstudio.progress import Checkpoint
+
+if TYPE_CHECKING:
+    from bnstudio.gui.window import MainWindow
+
+_MOST_BARS = 100
+_KEY = (
+    "Each bar is what one finding adds when all the others are already known. Solid bars raise the "
+    "probability, and hatched ones lower it."
+)
+
+
+class _Outcome(NamedTuple):
+    found: Effects | Conflict
+    notices: tuple[str, ...]
+
+
+class WhyPage(Page):
+    def __init__(self, window: "MainWindow", target: Target) -> None:
+        super().__init__(window, target)
+        self._variables: list[str] = []
+        self.view = RowsView("Effects of the findings", window.theme)
+        self._key = label(_KEY, "muted", wrap=True)
+        strengths, self.arrows_box = window.commands["arrow strengths"], QCheckBox("Draw each arrow as wide as it is strong")
+        self.arrows_box.setToolTip("The most probability that a change in the parent alone can move")
+        self.arrows_box.setChecked(strengths.isChecked())
+        self.arrows_box.clicked.connect(strengths.trigger)
+        strengths.toggled.connect(self.arrows_box.setChecked)
+        self.setLayout(
+            column(self.caption, self.notices, self.progress, (self.view, 1), self._key, self.arrows_box)
+        )
+        self.view.chosen.connect(lambda at: self.document.reveal(self._variables[at]))
+
+    def analyse(self, target: Node) -> None:
+        if not self.document.project.conditions:
+            self.show_nothing("Click a state on the canvas to observe it, and its effect appears here.")
+        else:
+            self.ask(_effects_or_conflict, self.target.query(with_state=True), self._show)
+
+    def clear(self) -> None:
+        self.view.show_rows(())
+        self._key.hide()
+
+    def _show(self, outcome: _Outcome) -> None:
+        found = outcome.found
+        if isinstance(found, Conflict):
+            self.clear()
+            terms = listing(found.terms, 30)
+            self.say(f"The evidence is impossible. In conflict: {terms}. {found.quality}", "problem")
+            return
+        effects = found.effects[:_MOST_BARS]
+        rest = len(found.effects) - len(effects)
+        self.say(
+            f"P({found.target}={found.state}) is {chance_text(found.prior)} with no evidence, and "
+            f"{chance_text(found.posterior)} with all of it."
+            + f" {counted(rest, 'smaller effect')} not shown." * bool(rest)
+        )
+        self._variables = [effect.variable for effect in effects]
+        self.view.show_rows(list(map(_row, effects)))
+        self._key.show()
+
+
+def _effects_or_conflict(
+    network: Network, query: Query, memory_limit: None, checkpoint: Checkpoint
+) -> _Outcome:
+    try:
+        found = effects_on(network, query, memory_limit, checkpoint)
+    except ImpossibleEvidence:
+        conflict = conflict_in(network, query.conditions, checkpoint)
+        assert conflict
+        return _Outcome(conflict, ())
+    return _Outcome(found, found.notices)
+
+
+def _row(effect: Effect) -> Row:
+    without, alone = ("undefined" if p is None else chance_text(p) for p in effect[2:4])
+    tip = f"{effect.finding}\nWithout it: {without}\nWith it alone: {alone}"
+    if not (change := effect.change):
+        return Row(effect.finding, (), "undefined" if change is None else "none", tip)
+    return Row(effect.finding, [Bar(0, change, change < 0)], f"{change:+.3g}", tip)
