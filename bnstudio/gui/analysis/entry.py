@@ -74,9 +74,7 @@ class Analysis(QObject):
                 lambda: self.panel.scenarios.export_table(()),
                 enabled=lambda: document.project.scenarios,
             ),
-            "arrow strengths": Command(
-                "Show &Arrow Strengths", lambda: self.arrow_widths.toggle()
-            ),
+            "arrow strengths": Command("Show &Arrow Strengths", lambda: self.arrow_widths.toggle()),
             "analysis panel": Command("Show or Hide the Analysis &Panel", self.toggle, ["F7"]),
         }
 

@@ -40,11 +40,13 @@ class ExplanationPage(Page):
         self.scope = narrow_combo("Nodes to explain")
         self.scope.addItems(["all the nodes", "the selected nodes, with the rest summed out"])
         self.table = TextTable("Most probable states", wide=3)
-        self.observe_button = button("Observe These", self._observe, "Enter these states as findings")
+        self.observe_button = button(
+            "Observe These", self._observe, "Enter these states as findings"
+        )
         top = row(label("Best joint state of"), (self.scope, 1), self.observe_button)
         self.setLayout(column(top, self.caption, self.notices, self.progress, (self.table, 1)))
         self.scope.activated.connect(self.refresh_if_shown)
-        self.document.selection_changed.connect(lambda: self._of_selection and self.refresh_if_shown())
+        self.document.selection_changed.connect(self._follow_selection)
         self.table.clicked.connect(self._reveal)
         self.table.activated.connect(self._reveal)
 
@@ -69,6 +71,10 @@ class ExplanationPage(Page):
         super().hideEvent(event)
         self.scene.show_focus(Focus())
 
+    def _follow_selection(self) -> None:
+        if self._of_selection:
+            self.refresh_if_shown()
+
     def _show(self, outcome: _Outcome) -> None:
         best, beliefs, _ = outcome
         project = self.document.project
@@ -85,7 +91,9 @@ class ExplanationPage(Page):
             rival = f"{titles[chances.index(top)]}, {percentage(top)}" if beaten else ""
             rows.append([node.title, titles[at], percentage(chances[at]), rival])
             tags[name] = Tag(titles[at], "accent")
-        text = f"Together, these states have probability {probability_from_log(best.log_probability)}"
+        text = (
+            f"Together, these states have probability {probability_from_log(best.log_probability)}"
+        )
         text += ", given the evidence." if project.conditions else "."
         if beaten_count := sum(bool(cells[3]) for cells in rows):
             text += f" Taken alone, {counted(beaten_count, 'node')} would favour another state."
@@ -102,10 +110,14 @@ class ExplanationPage(Page):
     def _observe(self) -> None:
         if not self.lane.busy:
             found = Conditions(self.states)
-            self.document.attempt("Observe Explanation", lambda was: was.under(was.conditions | found))
+            self.document.attempt(
+                "Observe Explanation", lambda was: was.under(was.conditions | found)
+            )
 
 
-def _explained(network: Network, query: Query, memory_limit: None, checkpoint: Checkpoint) -> _Outcome:
+def _explained(
+    network: Network, query: Query, memory_limit: None, checkpoint: Checkpoint
+) -> _Outcome:
     best = most_probable(network, query, memory_limit, checkpoint)
     [(beliefs, _)] = refining_beliefs(network, list(best), query.conditions, Settings(), checkpoint)
     return _Outcome(best, beliefs, best.notices)

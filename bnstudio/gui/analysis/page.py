@@ -87,7 +87,9 @@ class Page(page.Page):
         if free := finding is None and intervention is None:
             return free
         how = "set by an intervention" if finding is None else "observed"
-        self.show_nothing(f"{target.title} is {how}, so nothing can move it. Choose another target.")
+        self.show_nothing(
+            f"{target.title} is {how}, so nothing can move it. Choose another target."
+        )
         return False
 
 

@@ -39,7 +39,9 @@ class AnalysisPanel(QWidget):
             self.tabs.addTab(title)
             self._stack.addWidget(page)
         self.tabs.currentChanged.connect(self._turn_to)
-        close = icon_button(window.theme, "close", "Close the Analysis Panel", lambda: window.show_wide(None))
+        close = icon_button(
+            window.theme, "close", "Close the Analysis Panel", lambda: window.show_wide(None)
+        )
         body = column(target, (self._stack, 1), margin=8)
         self.setLayout(column(row((self.tabs, 1), close), (body, 1), spacing=0))
 

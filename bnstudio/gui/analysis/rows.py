@@ -16,8 +16,8 @@ from bnstudio.gui.widgets import tooltip
 
 _LINE_PITCH = 1.25
 """In heights of the font."""
-_HEADING = 0.85
-"""In lines."""
+_HEADING, _GAP = 0.85, 0.3
+"""In lines: a heading, and the space above it."""
 
 
 class Bar(NamedTuple):
@@ -53,14 +53,18 @@ class RowsPlot(Plot):
         for side in ("left", "right", "top"):
             self._item.showAxis(side)
             self._item.getAxis(side).setStyle(
-                tickLength=3 * (side == "top"), textFillLimits=[(0, 100)], hideOverlappingLabels=False
+                tickLength=3 * (side == "top"),
+                textFillLimits=[(0, 100)],
+                hideOverlappingLabels=False,
             )
 
     @redrawable
-    def show(self, colours: Colours, rows: Sequence[Row], base: float, span: tuple[float, float]) -> None:
+    def show(
+        self, colours: Colours, rows: Sequence[Row], base: float, span: tuple[float, float]
+    ) -> None:
         """The bars lie within `span`, and a line marks `base`."""
         line = round(self.widget.fontMetrics().height() * _LINE_PITCH)
-        self._edges = np.cumsum([0.1, *(1 + _HEADING * bool(row.heading) for row in rows)])
+        self._edges = np.cumsum([0.1, *(1 + (_HEADING + _GAP) * bool(row.heading) for row in rows)])
         self._span = low, high = span
         middles = self._edges[1:] - 0.55
         hatch = QBrush(colours.window, Qt.BrushStyle.BDiagPattern)
@@ -70,7 +74,10 @@ class RowsPlot(Plot):
             (self._hatching, True, hatch),
         ):
             found = [
-                (y, *sorted(bar[:2])) for y, row in zip(middles, rows) for bar in row.bars if bar.hatched == hatched
+                (y, *sorted(bar[:2]))
+                for y, row in zip(middles, rows)
+                for bar in row.bars
+                if bar.hatched == hatched
             ]
             y, start, end = np.reshape(found, (-1, 3)).T
             item.setOpts(x0=start, y=y, width=end - start, height=0.7, brush=brush)
@@ -79,7 +86,9 @@ class RowsPlot(Plot):
         self._marker.setOpts(x0=[], y=[], width=[], height=[])
 
         width = self.widget.width()
-        self._label_axis("left", [(y, self._short(r.left, width * 2 // 5)) for y, r in zip(middles, rows)])
+        self._label_axis(
+            "left", [(y, self._short(r.left, width * 2 // 5)) for y, r in zip(middles, rows)]
+        )
         self._label_axis("right", [(y, row.right) for y, row in zip(middles, rows)])
         self._label_axis("top", _ticks(low, high, self._item.getAxis("top")))
         room = width - sum(self._item.getAxis(side).fixedWidth for side in ("left", "right")) - 8
@@ -88,7 +97,9 @@ class RowsPlot(Plot):
         self._headings = []
         for y, row in zip(middles, rows):
             if row.heading:
-                heading = pyqtgraph.TextItem(self._short(row.heading, room), colours.text, anchor=(0, 0.5))
+                heading = pyqtgraph.TextItem(
+                    self._short(row.heading, room), colours.text, anchor=(0, 0.5)
+                )
                 heading.setPos(low, y - _HEADING)
                 self._item.addItem(heading)
                 self._headings.append(heading)
@@ -99,7 +110,9 @@ class RowsPlot(Plot):
     def mark(self, row: int | None, colour: QColor) -> None:
         edges = np.zeros(0) if row is None else self._edges[row : row + 2]
         (low, high), heights = self._span, np.diff(edges)
-        self._marker.setOpts(x0=low, y=edges[:-1] + heights / 2, width=high - low, height=heights, brush=colour)
+        self._marker.setOpts(
+            x0=low, y=edges[:-1] + heights / 2, width=high - low, height=heights, brush=colour
+        )
 
     def row_at(self, pixel: QPoint) -> int | None:
         down = self._item.getViewBox().mapSceneToView(self._plot.mapToScene(pixel)).y()

@@ -1,7 +1,6 @@
 """The saved scenarios, side by side."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,19 +48,30 @@ class ScenariosPage(Page):
         self.view = RowsView("Posteriors by scenario", window.theme)
         self.save_button = button("Save…", self.save, "Save the present evidence under a name")
         self.buttons = {
-            "Apply": button("Apply", self._apply, "Replace the present evidence with the scenario's"),
-            "Update": button("Update", self._update, "Replace the scenario's evidence with the present"),
+            "Apply": button(
+                "Apply", self._apply, "Replace the present evidence with the scenario's"
+            ),
+            "Update": button(
+                "Update", self._update, "Replace the scenario's evidence with the present"
+            ),
             "Rename": button("Rename…", self._rename),
             "Delete": button("Delete", self._delete),
         }
         self.export_button, menu = QPushButton("Export"), QMenu(self)
-        menu.addAction("This &Target's Table…", lambda: self.export_table(target.query(with_state=False).targets))
+        menu.addAction(
+            "This &Target's Table…",
+            lambda: self.export_table(target.query(with_state=False).targets),
+        )
         menu.addAction("&Every Node's Table…", lambda: self.export_table(()))
         menu.addAction("&Plot…", lambda: window.exports.plot(self.view.plot.picture))
         self.export_button.setMenu(menu)
         buttons = row(self.save_button, *self.buttons.values(), self.export_button, spacing=4)
-        self.setLayout(column(buttons, self.table, self.caption, self.notices, self.progress, (self.view, 1)))
-        self.table.selectionModel().currentRowChanged.connect(lambda index: self._choose(index.row()))
+        self.setLayout(
+            column(buttons, self.table, self.caption, self.notices, self.progress, (self.view, 1))
+        )
+        self.table.selectionModel().currentRowChanged.connect(
+            lambda index: self._choose(index.row())
+        )
         self.table.activated.connect(self._apply)
         self.view.chosen.connect(lambda at: self.table.selectRow(at % len(self._names)))
         self.document.changed.connect(self._follow)
@@ -98,7 +108,9 @@ class ScenariosPage(Page):
             require_unused(project, name)
             return with_scenario(project, name, project.conditions)
 
-        self._name("Save Scenario", unused_name("Scenario 1", self.document.project.scenarios), saved)
+        self._name(
+            "Save Scenario", unused_name("Scenario 1", self.document.project.scenarios), saved
+        )
 
     def export_table(self, targets: Sequence[str]) -> None:
         project = self.document.project
@@ -170,7 +182,9 @@ class ScenariosPage(Page):
 
     def _rename(self) -> None:
         if (old := self._chosen) is not None:
-            self._name("Rename Scenario", old, lambda was, new: with_scenario_renamed(was, old, new))
+            self._name(
+                "Rename Scenario", old, lambda was, new: with_scenario_renamed(was, old, new)
+            )
 
     def _edit(self, title: str, edit: Callable[[Project, str], Project]) -> None:
         if self._chosen is not None:

@@ -14,12 +14,16 @@ from bnstudio.gui.analysis.text_table import TextTable
 from bnstudio.gui.widgets import Field, Line, button, column, label, narrow_combo, row, set_role
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import parse_probability
-from bnstudio.phrases import counted
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
 
-_SPREADS = {"10% of its value": 0.1, "25% of its value": 0.25, "50% of its value": 0.5, "all of 0 to 1": None}
+_SPREADS = {
+    "10% of its value": 0.1,
+    "25% of its value": 0.25,
+    "50% of its value": 0.5,
+    "all of 0 to 1": None,
+}
 _MOST_BARS, _MOST_CHANGES = 30, 200
 _KEY = "Solid: raised. Hatched: lowered."
 
@@ -48,7 +52,13 @@ class SensitivityPage(Page):
                 self.progress,
                 row(label("Vary each parameter by"), self.spread, (key, 1)),
                 (self.view, 1),
-                row(label("What single change brings it to"), self.wanted, label("?"), None, self.apply_button),
+                row(
+                    label("What single change brings it to"),
+                    self.wanted,
+                    label("?"),
+                    None,
+                    self.apply_button,
+                ),
                 self.verdict,
                 self.changes,
             )
@@ -81,7 +91,9 @@ class SensitivityPage(Page):
         given = " | evidence" if found.query.conditions else ""
         advice = "Click a bar to go to its cell." if self._swings else "No parameter moves it."
         self.say(f"P({name}={state}{given}) = {chance_text(found.probability)}. {advice}")
-        self.view.show_rows([_row(swing, found.probability) for swing in self._swings], found.probability)
+        self.view.show_rows(
+            [_row(swing, found.probability) for swing in self._swings], found.probability
+        )
 
     def _reach(self) -> None:
         self._changes, verdict, role = [], "", "muted"
@@ -109,8 +121,10 @@ class SensitivityPage(Page):
         self._changes = list(itertools.islice(changes, _MOST_CHANGES))
         if not changes:
             return "No change to a single parameter is enough."
+        if len(changes) == 1:
+            return "Only one change would do it."
         listed = f", and the first {_MOST_CHANGES} are listed" * (len(changes) > _MOST_CHANGES)
-        return f"{counted(len(changes), 'change')} would do it{listed}. The smallest comes first."
+        return f"{len(changes):,} changes would do it{listed}. The smallest comes first."
 
     def _apply(self) -> None:
         # While a newer answer is on its way, the list is out of date.
@@ -136,4 +150,6 @@ def _row(swing: Swing, probability: float) -> Row:
         f"At {highest:.4g}, it is {at_highest:.6g}.\nDerivative: {parameter.derivative:.6g}"
     )
     bars = Bar(probability, at_lowest, hatched=True), Bar(probability, at_highest)
-    return Row("", bars, " to ".join(map(chance_text, sorted((at_lowest, at_highest)))), tip, heading)
+    return Row(
+        "", bars, " to ".join(map(chance_text, sorted((at_lowest, at_highest)))), tip, heading
+    )

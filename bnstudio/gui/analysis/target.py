@@ -22,7 +22,9 @@ class Target(QWidget):
         self._state = ""
         self.nodes, self.states = narrow_combo("Target node"), narrow_combo("Target state")
         self.take_button = button(
-            "Use Selected", lambda: self._choose(document.current), "Make the selected node the target"
+            "Use Selected",
+            lambda: self._choose(document.current),
+            "Make the selected node the target",
         )
         self.setLayout(row(label("Target"), (self.nodes, 3), (self.states, 2), self.take_button))
         self.nodes.activated.connect(lambda at: self._choose(document.network.variables[at]))
@@ -49,7 +51,11 @@ class Target(QWidget):
 
     def _start_afresh(self) -> None:
         document = self._document
-        free = (name for name in (*document.selection.nodes[-1:], *document.network) if not self._is_fixed(name))
+        free = (
+            name
+            for name in (*document.selection.nodes[-1:], *document.network)
+            if not self._is_fixed(name)
+        )
         self._state = ""
         self._choose(next(free, next(iter(document.network), None)))
 

@@ -40,7 +40,8 @@ class TextTable(QTableView):
     """Column number `wide` takes whatever width the others leave."""
 
     def __init__(self, name: str, wide: int) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self._wide = wide
         self._texts = _Texts(self)
         self.setModel(self._texts)
@@ -65,7 +66,9 @@ class TextTable(QTableView):
         self._texts.endResetModel()
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
         for column in range(len(headings)):
-            header.setSectionResizeMode(column, modes.Stretch if column == self._wide else modes.Interactive)
+            header.setSectionResizeMode(
+                column, modes.Stretch if column == self._wide else modes.Interactive
+            )
             if column != self._wide:
                 fitted = max(self.sizeHintForColumn(column), header.sectionSizeHint(column)) + 8
                 self.setColumnWidth(column, min(fitted, _WIDEST_FITTED))

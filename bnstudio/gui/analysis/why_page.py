@@ -38,19 +38,33 @@ class WhyPage(Page):
         self._variables: list[str] = []
         self.view = RowsView("Effects of the findings", window.theme)
         self._key = label(_KEY, "muted", wrap=True)
-        strengths, self.arrows_box = window.commands["arrow strengths"], QCheckBox("Draw each arrow as wide as it is strong")
-        self.arrows_box.setToolTip("The most probability that a change in the parent alone can move")
+        strengths, self.arrows_box = (
+            window.commands["arrow strengths"],
+            QCheckBox("Draw each arrow as wide as it is strong"),
+        )
+        self.arrows_box.setToolTip(
+            "The most probability that a change in the parent alone can move"
+        )
         self.arrows_box.setChecked(strengths.isChecked())
         self.arrows_box.clicked.connect(strengths.trigger)
         strengths.toggled.connect(self.arrows_box.setChecked)
         self.setLayout(
-            column(self.caption, self.notices, self.progress, (self.view, 1), self._key, self.arrows_box)
+            column(
+                self.caption,
+                self.notices,
+                self.progress,
+                (self.view, 1),
+                self._key,
+                self.arrows_box,
+            )
         )
         self.view.chosen.connect(lambda at: self.document.reveal(self._variables[at]))
 
     def analyse(self, target: Node) -> None:
         if not self.document.project.conditions:
-            self.show_nothing("Click a state on the canvas to observe it, and its effect appears here.")
+            self.show_nothing(
+                "Click a state on the canvas to observe it, and its effect appears here."
+            )
         else:
             self.ask(_effects_or_conflict, self.target.query(with_state=True), self._show)
 
@@ -63,14 +77,17 @@ class WhyPage(Page):
         if isinstance(found, Conflict):
             self.clear()
             terms = listing(found.terms, 30)
-            self.say(f"The evidence is impossible. In conflict: {terms}. {found.quality}", "problem")
+            self.say(
+                f"The evidence is impossible. In conflict: {terms}. {found.quality}", "problem"
+            )
             return
         effects = found.effects[:_MOST_BARS]
         rest = len(found.effects) - len(effects)
         self.say(
             f"P({found.target}={found.state}) is {chance_text(found.prior)} with no evidence, and "
             f"{chance_text(found.posterior)} with all of it."
-            + f" {counted(rest, 'smaller effect')} not shown." * bool(rest)
+            + f" {counted(rest, 'smaller effect')} not shown."
+            * bool(rest)
         )
         self._variables = [effect.variable for effect in effects]
         self.view.show_rows(list(map(_row, effects)))
