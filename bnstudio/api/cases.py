@@ -143,7 +143,7 @@ def discover(
     forbidden: Collection[Arrow] = (),
     class_node: str | None = None,
     sample_size: float = Search.sample_size,
-    prior: float = Options.prior,
+    prior: float | None = None,
     seed: int = 0,
     progress: Progress = unreported,
 ) -> Structure:

@@ -64,6 +64,6 @@ class Completer:
         cells = cell_numbers([self._codes[member] for member in family], shape)
         counts = np.bincount(cells, self._weights, math.prod(shape)).reshape(-1, shape[-1])
         # A small prior lets a chain reach what no copy holds yet.
-        counts += 1 / shape[-1]
-        logs: Array = np.log(counts / counts.sum(axis=1, keepdims=True)).ravel()
+        smoothed = counts + 1 / shape[-1]
+        logs: Array = np.log(smoothed / smoothed.sum(axis=1, keepdims=True)).ravel()
         return logs

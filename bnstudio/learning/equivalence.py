@@ -1,4 +1,4 @@
-"""Which arrows could be turned round without changing the independences that a structure implies."""
+"""Which arrows can be turned round without changing the independences that are implied."""
 
 import itertools
 from collections.abc import Collection

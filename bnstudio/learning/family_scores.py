@@ -92,7 +92,8 @@ class FamilyScores:
         else:
             cell_terms, row_terms = _times_log(counts), _times_log(totals)
         fit: Array = (cell_terms.sum(axis=(0, 1)) - row_terms.sum(axis=0)).sum(axis=1)
-        return fit - self._penalty * rows * (width - 1)
+        fit -= self._penalty * rows * (width - 1)
+        return fit
 
 
 def cell_numbers(columns: Sequence[Codes], sizes: Sequence[int]) -> NDArray[np.intp]:

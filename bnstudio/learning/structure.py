@@ -77,7 +77,7 @@ def find_structure(
         raise InvalidCases(f"A structure can be learnt for at most {MOST_VARIABLES:,} columns.")
     rules = search.rules(cases, start)
     notices = tuple(_notices(cases))
-    useful = (cases.codes > MISSING).any(axis=0)
+    useful = cases.codes.max(axis=0) > MISSING
     if cases.weights is not None:
         useful &= cases.weights > 0
     if not useful.any():

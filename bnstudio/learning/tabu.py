@@ -148,7 +148,7 @@ class Climber:
     def _become(self, arrows: Arrows) -> None:
         changed = np.flatnonzero((arrows != self._arrows).any(axis=1))
         self._arrows = arrows.copy()
-        self._find_ancestors(self._above[:, changed].any(axis=1))
+        self._find_ancestors(np.logical_or.reduce(self._above[:, changed], axis=1))
         self._rescore(changed.tolist())
 
     def _rescore(self, children: Iterable[int]) -> None:

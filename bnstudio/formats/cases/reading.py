@@ -1,8 +1,6 @@
 """From a file to its columns of distinct texts."""
 
 import itertools
-import operator
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from os import PathLike
@@ -11,20 +9,19 @@ from pathlib import Path
 import numpy as np
 
 from bnstudio.errors import FileError
+from bnstudio.formats.cases.coding import Coder, Row
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.header import SAMPLE_ROWS, find_header, loose
-from bnstudio.formats.cases.records import Records, Row
+from bnstudio.formats.cases.records import Records
 from bnstudio.formats.cases.values import needs_decimal_comma, unescaped
 from bnstudio.formats.disk import read_text
 from bnstudio.formats.sheets import WORKBOOK_EXTENSIONS, Sheet, read_sheets
-from bnstudio.model.cases import code_type
 from bnstudio.model.network import Network
 from bnstudio.phrases import counted, names, quoted
 from bnstudio.progress import Checkpoint, Progress, carry_on, unreported
 
-MOST_DISTINCT_TEXTS = 10**7
 MOST_COLUMNS = 20_000
-_CELLS_AT_ONCE = 2**14
+_ROWS_AT_ONCE = 256
 
 
 def extension_of(path: Path) -> str:
@@ -52,7 +49,7 @@ def read_case_file(
     if extension_of(path) in WORKBOOK_EXTENSIONS:
         return _from_workbook(path, sheet, expected, report)
     records = Records(path, read_text(path, encoding), extension_of(path), expected)
-    file = _from_rows(path, records.rows(), expected, lambda _: report(records.share), unescaped)
+    file = _from_rows(path, records.rows(), records.rest, expected, report, unescaped)
     texts = itertools.chain.from_iterable(column.texts for column in file.columns)
     if records.separator == ";" and any(map(needs_decimal_comma, texts)):
         return replace(file, columns=tuple(replace(c, decimal_comma=True) for c in file.columns))
@@ -75,7 +72,13 @@ def _from_workbook(
     if wanted is not None and wanted not in found:
         raise FileError(f"{path}: has no sheet {quoted(wanted)} of cases; it has {names(found)}.")
     _, chosen, cases = found[wanted or max(found, key=lambda name: found[name][0])]
-    file = _from_rows(path, cases, expected, lambda row: report(row / chosen.height), str)
+
+    def rest(coder: Coder) -> Iterator[float]:
+        while block := list(itertools.islice(cases, _ROWS_AT_ONCE)):
+            coder.add_rows(block)
+            yield block[-1][0] / chosen.height
+
+    file = _from_rows(path, cases, rest, expected, report, str)
     file = replace(file, sheet=chosen.name, sheets=tuple(found))
     if wanted is None and len(found) > 1:
         others = names(name for name in found if name != chosen.name)
@@ -87,8 +90,9 @@ def _from_workbook(
 def _from_rows(
     path: Path,
     rows: Iterator[Row],
+    rest: Callable[[Coder], Iterator[float]],
     expected: Collection[str],
-    reached: Callable[[int], None],
+    report: Progress,
     cleaned: Callable[[str], str],
 ) -> CaseFile:
     sample = list(itertools.islice(rows, SAMPLE_ROWS))
@@ -104,52 +108,20 @@ def _from_rows(
     if len(headings) > MOST_COLUMNS:
         raise FileError(f"{path}: has more than the limit of {MOST_COLUMNS:,} columns.")
 
-    width = len(headings)
-    seen = [defaultdict[str, int](itertools.count().__next__) for _ in headings]
-    blocks, row_numbers = [], []
-    body = itertools.chain(sample[header.at + 1 :], rows)
-    while block := list(itertools.islice(body, max(16, _CELLS_AT_ONCE // width))):
-        numbers, lines = zip(*block)
-        if set(map(len, lines)) != {width}:
-            lines = tuple(_fitted(path, row, headings) for row in block)
-        cells = itertools.chain.from_iterable(lines)
-        coded = map(operator.getitem, itertools.cycle(seen), cells)
-        codes = np.fromiter(coded, np.int32, width * len(lines)).reshape(-1, width)
-        blocks.append(codes.T.astype(code_type(int(codes.max()) + 1), order="C"))
-        row_numbers.append(np.array(numbers))
-        if sum(map(len, seen)) > MOST_DISTINCT_TEXTS:
-            raise FileError(
-                f"{path}: holds more than the limit of {MOST_DISTINCT_TEXTS:,} different values. "
-                "Round its numbers, or remove the columns that are not needed."
-            )
-        reached(numbers[-1])
-    if not blocks:
+    coder = Coder(path, headings)
+    coder.add_rows(sample[header.at + 1 :])
+    for share in rest(coder):
+        report(share)
+    if not coder.row_numbers:
         raise FileError(f"{path}: has no cases below the column names in row {top}.")
 
     columns: dict[str, Column] = {}
-    for at, (heading, texts) in enumerate(zip(map(cleaned, headings), seen)):
+    for at, (heading, (texts, codes)) in enumerate(zip(map(cleaned, headings), coder.columns())):
         if heading.strip() or any(map(str.strip, texts)):
             stem = heading.strip() or f"Column {at + 1}"
             copies = itertools.chain([stem], (f"{stem} ({n})" for n in itertools.count(at + 1)))
             name = next(name for name in copies if name not in columns)
-            own = np.concatenate([codes[at] for codes in blocks], dtype=code_type(len(texts)))
-            columns[name] = Column(name, heading, tuple(map(cleaned, texts)), own)
+            columns[name] = Column(name, heading, tuple(map(cleaned, texts)), codes)
     skipped = f"Skipped {counted(header.at, 'row')} of text above the column names in row {top}."
     notices = (skipped,) if header.at else ()
-    return CaseFile(path, tuple(columns.values()), np.concatenate(row_numbers), notices)
-
-
-def _fitted(path: Path, row: Row, headings: list[str]) -> list[str]:
-    """Only empty cells may be cut off, and only columns without a name filled up."""
-    number, cells = row
-    if any(map(str.strip, cells[len(headings) :] + headings[len(cells) :])):
-        advice = (
-            "A value that holds the separator needs quotation marks."
-            if len(cells) > len(headings)
-            else "Give each column a value, or ? where it is missing."
-        )
-        raise FileError(
-            f"{path}, row {number}: has {counted(len(cells), 'cell')}, starting with "
-            f"{quoted(cells[0].strip(), 30)}, but the header has {len(headings):,}. {advice}"
-        )
-    return (cells + [""] * len(headings))[: len(headings)]
+    return CaseFile(path, tuple(columns.values()), np.concatenate(coder.row_numbers), notices)

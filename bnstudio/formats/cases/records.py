@@ -4,28 +4,27 @@ import contextlib
 import csv
 import io
 import itertools
+import math
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from bnstudio.errors import FileError
+from bnstudio.formats.cases.coding import Coder, Row
 from bnstudio.formats.cases.header import SAMPLE_ROWS, find_header
-
-Row = tuple[int, list[str]]
-"""A row's number, from 1, and its cells."""
 
 _SPACES, _ONE_COLUMN = " ", "\x1f"
 _LINE_END = re.compile(r"\r\n?|\n")
 _QUOTE_OR_COMMENT = re.compile(r'("[^"]*")|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_BLOCK = 2**18
+_BLOCK = 2**16
 
 
 class Records:
-    """Each pass over `rows` starts afresh. `share` says how far the latest has come."""
+    """Reads on from where it stopped: first the `rows` at the top, and then the `rest`."""
 
     def __init__(self, path: Path, text: str, extension: str, expected: Collection[str]) -> None:
         self.path = path
-        self.share = 0.0
+        self._position = self._number = 0
         self._text = text.removesuffix("\x1a")
         if "\0" in text[:_BLOCK]:
             raise FileError(f"{path}: is not a text file of cases.")
@@ -42,64 +41,71 @@ class Records:
             # In these a space is more likely part of a name.
             del merits[_SPACES]
         best = max(merits, key=merits.__getitem__)
-        self.separator = best if any(merits[best]) else _ONE_COLUMN
+        self.separator: str = best if any(merits[best]) else _ONE_COLUMN
 
-    def rows(self, separator: str | None = None) -> Iterator[Row]:
-        """Those that are not blank."""
-        separator = separator or self.separator
-        line = ""
+    def rest(self, coder: Coder) -> Iterator[float]:
+        """Gives the coder all that is left, and yields the share that is done."""
+        while self._position < len(self._text):
+            end, count = self._block_end(self._position), 0
+            if self.separator != _SPACES:
+                block = self._text[self._position : end]
+                count = coder.add_lines(block, self.separator, self._number + 1)
+            if count:
+                self._position, self._number = end, self._number + count
+            else:
+                coder.add_rows(list(self.rows(end)))
+            yield self._position / len(self._text)
 
-        def lines() -> Iterator[str]:
-            nonlocal line
-            for line in self._lines(separator):  # noqa: UP028
-                yield line
-
-        reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
-        for number in itertools.count(1):
-            before = reader.line_num
+    def rows(self, until: float = math.inf) -> Iterator[Row]:
+        """Those that are not blank, and start before that place in the text."""
+        reader = csv.reader(
+            self._lines(), delimiter=self.separator, skipinitialspace=True, strict=True
+        )
+        while self._position < min(until, len(self._text)):
+            start, lines_before = self._position, reader.line_num
+            self._number += 1
             try:
                 cells = next(reader)
-            except StopIteration:
-                return
             except csv.Error as error:
-                alone = reader.line_num == before + 1
-                cells = self._loosely(line if alone else None, separator, number, error)
+                alone = reader.line_num == lines_before + 1
+                cells = self._loosely(self._text[start : self._position] if alone else None, error)
             if any(map(str.strip, cells)):
-                yield number, cells
+                yield self._number, cells
 
-    def _loosely(
-        self, line: str | None, separator: str, number: int, error: Exception
-    ) -> list[str]:
+    def _loosely(self, line: str | None, error: csv.Error) -> list[str]:
         """Text may follow a closing quote. But a quote left open would swallow rows unseen."""
-        limit = csv.field_size_limit()
+        limit, place = csv.field_size_limit(), f"{self.path}, row {self._number}"
         if line is not None and len(line) < limit:
-            ended = line.rstrip("\r\n") + "\n"
-            cells = next(csv.reader([ended], delimiter=separator, skipinitialspace=True))
+            ended = self._spaced(line).rstrip("\r\n") + "\n"
+            cells = next(csv.reader([ended], delimiter=self.separator, skipinitialspace=True))
             if not cells[-1].endswith("\n"):
                 return cells
         if line is not None and "limit" in str(error):
-            raise FileError(f"{self.path}, row {number}: a cell has over {limit:,} characters.")
-        raise FileError(f"{self.path}, row {number}: a quotation mark is never closed.")
+            raise FileError(f"{place}: a cell has over {limit:,} characters.")
+        raise FileError(f"{place}: a quotation mark is never closed.")
 
-    def _lines(self, separator: str) -> Iterator[str]:
-        text, start = self._text, 0
-        while start < len(text):
-            found = _LINE_END.search(text, start + _BLOCK)
-            end = found.end() if found else len(text)
-            self.share = end / len(text)
-            lines = io.StringIO(text[start:end], newline="")
-            if separator == _SPACES:
-                yield from (line.replace("\t", " ").strip() + "\n" for line in lines)
-            else:
-                yield from lines
-            start = end
+    def _lines(self) -> Iterator[str]:
+        while self._position < len(self._text):
+            block = self._text[self._position : self._block_end(self._position)]
+            for line in io.StringIO(block, newline=""):
+                self._position += len(line)
+                yield self._spaced(line)
+
+    def _spaced(self, line: str) -> str:
+        return line.replace("\t", " ").strip() + "\n" if self.separator == _SPACES else line
+
+    def _block_end(self, start: int) -> int:
+        found = _LINE_END.search(self._text, start + _BLOCK)
+        return found.end() if found else len(self._text)
 
     def _merit(self, separator: str, expected: Collection[str]) -> tuple[int, float]:
         """How many expected names the header has, and the share of rows that are as wide as it."""
         sample: list[list[str]] = []
+        self.separator = separator
         with contextlib.suppress(FileError):
-            for _, cells in itertools.islice(self.rows(separator), SAMPLE_ROWS):
+            for _, cells in itertools.islice(self.rows(), SAMPLE_ROWS):
                 sample.append(cells)
+        self._position = self._number = 0
         if not sample:
             return 0, 0
         header = find_header(sample, expected)

@@ -48,7 +48,7 @@ def write_cases(
     checkpoint: Checkpoint = carry_on,
     progress: Progress = unreported,
 ) -> None:
-    """The extension picks the format. `extra` adds columns of text or numbers; NaN is left empty."""
+    """The extension picks the format. `extra` adds columns of text or numbers; NaN is blank."""
     check_destination(path)
     path = Path(path)
     extension = extension_of(path)

@@ -1,0 +1,125 @@
+"""Numbers the distinct texts of each column, a block of rows at a time."""
+
+import itertools
+import operator
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.errors import FileError
+from bnstudio.model.cases import Codes, code_type
+from bnstudio.phrases import counted, quoted
+
+Row = tuple[int, list[str]]
+"""A row's number, from 1, and its cells."""
+
+MOST_DISTINCT_TEXTS = 10**7
+_SIMPLY_QUOTED = re.compile(r'"[^"]*"|[^"]*')
+_SLOT_BITS, _WORDS = 18, 4
+_LONGEST = 8 * _WORDS
+_MASKS = np.array([2 ** (8 * length) - 1 for length in range(9)], dtype=np.uint64)
+_MIXERS = np.array([pow(0x9E3779B97F4A7C15, n + 1, 2**64) for n in range(_WORDS + 1)], np.uint64)
+
+
+class Coder:
+    def __init__(self, path: Path, headings: list[str]) -> None:
+        self._path, self._headings = path, headings
+        self._seen = [defaultdict[str, int](itertools.count().__next__) for _ in headings]
+        self._blocks: list[Codes] = []
+        self.row_numbers: list[NDArray[np.int64]] = []
+        # A hash table of cells met lately: the column and length, the bytes, and the code.
+        self._keys = np.zeros((_WORDS + 1, 2**_SLOT_BITS), dtype=np.uint64)
+        self._codes = np.zeros(2**_SLOT_BITS, dtype=np.int32)
+
+    def columns(self) -> Iterator[tuple[list[str], Codes]]:
+        for at, texts in enumerate(self._seen):
+            parts = [block[at] for block in self._blocks]
+            yield list(texts), np.concatenate(parts, dtype=code_type(len(texts)))
+
+    def add_rows(self, rows: Sequence[Row]) -> None:
+        if rows:
+            cells = itertools.chain.from_iterable(map(self._fitted, rows))
+            codes = np.fromiter(map(operator.getitem, itertools.cycle(self._seen), cells), np.int32)
+            self._keep(codes, np.array([number for number, _ in rows]))
+
+    def add_lines(self, text: str, separator: str, first: int) -> int:
+        """As `add_rows`, but much faster, since a cell met before never becomes a Python string.
+
+        Returns how many rows there were; or 0, having added none, if any is blank, is of another
+        width, or has a separator or line end within quotes.
+        """
+        text = (text.replace("\r\n", "\n") if "\r" in text else text).removesuffix("\n")
+        lines, width = text.split("\n"), len(self._seen)
+        blank = itertools.repeat(f'{separator} \t"\N{NO-BREAK SPACE}')
+        if "\r" in text or not all(map(str.strip, map(str.strip, lines, blank))):
+            return 0
+        data = text.encode(errors="replace") + b"\n" + bytes(_LONGEST)
+        characters = np.frombuffer(data, np.uint8)
+        ends = np.flatnonzero((characters == ord(separator)) | (characters == ord("\n")))
+        if len(ends) != width * len(lines) or (characters[ends[width - 1 :: width]] != 10).any():
+            return 0
+        starts = np.concatenate([[0], ends[:-1] + 1])
+        keys = _keys(data, starts, ends - starts, width)
+        slots = (sum(map(np.multiply, keys, _MIXERS)) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+        fresh = ends - starts > _LONGEST
+        for key, known in zip(keys, self._keys):
+            fresh |= key != known.take(slots)
+        codes, new = self._codes.take(slots), np.flatnonzero(fresh)
+
+        places = zip(starts[new].tolist(), ends[new].tolist())
+        cells = [data[start:end].decode().lstrip(" ") for start, end in places]
+        if '"' in text:
+            if not all(map(_SIMPLY_QUOTED.fullmatch, cells)):
+                return 0
+            cells = [cell.strip('"') for cell in cells]
+        columns = map(self._seen.__getitem__, (new % width).tolist())
+        codes[new] = np.fromiter(map(operator.getitem, columns, cells), np.int32)
+        slots, firsts = np.unique(slots[new], return_index=True)
+        self._codes[slots] = codes[new[firsts]]
+        for key, known in zip(keys, self._keys):
+            known[slots] = key[new[firsts]]
+        self._keep(codes, first + np.arange(len(lines)))
+        return len(lines)
+
+    def _keep(self, codes: NDArray[np.int32], row_numbers: NDArray[np.int64]) -> None:
+        by_column = codes.reshape(-1, len(self._seen)).T
+        self._blocks.append(by_column.astype(code_type(int(codes.max()) + 1), order="C"))
+        self.row_numbers.append(row_numbers)
+        if sum(map(len, self._seen)) > MOST_DISTINCT_TEXTS:
+            raise FileError(
+                f"{self._path}: holds more than the limit of {MOST_DISTINCT_TEXTS:,} different "
+                "values. Round its numbers, or remove the columns that are not needed."
+            )
+
+    def _fitted(self, row: Row) -> list[str]:
+        """Only empty cells may be cut off, and only columns without a name filled up."""
+        (number, cells), width = row, len(self._headings)
+        if len(cells) == width:
+            return cells
+        if any(map(str.strip, cells[width:] + self._headings[len(cells) :])):
+            advice = (
+                "A value that holds the separator needs quotation marks."
+                if len(cells) > width
+                else "Give each column a value, or ? where it is missing."
+            )
+            raise FileError(
+                f"{self._path}, row {number}: has {counted(len(cells), 'cell')}, starting with "
+                f"{quoted(cells[0].strip(), 30)}, but the header has {width:,}. {advice}"
+            )
+        return (cells + [""] * width)[:width]
+
+
+def _keys(
+    data: bytes, starts: NDArray[np.intp], lengths: NDArray[np.intp], width: int
+) -> list[NDArray[np.uint64]]:
+    """For each cell: its column and length as one number that is not 0, then its bytes by eights."""
+    tags = (lengths.reshape(-1, width) * width + np.arange(1, width + 1)).ravel()
+    keys = [tags.view(np.uint64)]
+    words = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
+    for offset in range(0, min(int(lengths.max()), _LONGEST), 8):
+        keys.append(words[starts + offset] & _MASKS.take(lengths - offset, mode="clip"))
+    return keys
