@@ -110,13 +110,17 @@ def _of_debian_packages(entries: list[Entry]) -> Iterator[tuple[str, str]]:
 
 def _of_conda_packages(entries: list[Entry]) -> Iterator[tuple[str, str]]:
     """For the libraries that came with a Python from conda-forge."""
-    sources = {Path(source) for _, source, kind in entries if kind == "BINARY"}
+    sources = {Path(source).resolve() for _, source, kind in entries if kind == "BINARY"}
     for record in Path(sys.base_prefix).glob("conda-meta/*.json"):
         package = json.loads(_read(record))
         if package["name"] != "python" and sources & {
             Path(sys.base_prefix, name) for name in package["files"]
         }:
             files = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
-            texts = [_read(path) for path in files if path.is_file() and path.suffix != ".DOCX"]
+            texts = [
+                _read(path)
+                for path in files
+                if path.is_file() and path.suffix not in (".DOCX", ".RTF")
+            ]
             heading = f"{package['name']} {package['version']}: {package['license']}"
             yield package["name"], "\n\n".join([heading, *texts])

@@ -37,7 +37,7 @@ _MOST_WINDOWS = 3
 
 
 def plain(text):
-    return text.partition("\t")[0].replace("&", "")
+    return re.sub(r"(?<=^Undo) .*|(?<=^Redo) .*|\t.*| \(\d+\)", "", text.replace("&", ""))
 
 
 class Moves:
@@ -63,6 +63,9 @@ class Moves:
         elif not len(window.document.network) and roll < 0.3:
             window.files.open_example(self.chance.choice(EXAMPLES))
             return "open an example", ["sleep", 0.1]
+        elif roll < 0.012:
+            window.files.open_path(self.folder / "start-grid.bnjson")
+            return "open the grid", ["sleep", 0.1]
         elif roll < 0.25 and window.menuBar().isVisible():
             return self._open_menu(window.menuBar())
         elif roll < 0.42:
