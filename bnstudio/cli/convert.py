@@ -11,6 +11,7 @@ from bnstudio.formats.registry import NATIVE, PICTURES, format_named_by, read_fi
 from bnstudio.formats.writing import LIBRARIES
 from bnstudio.inference.methods import refining_beliefs
 from bnstudio.inference.question import Settings
+from bnstudio.model.project import Project
 
 _FIGURES = (".dot", ".gv", ".tex", *PICTURES)
 
@@ -36,10 +37,7 @@ def run(options: argparse.Namespace) -> int:
         raise FileError(f"{options.out}: --library is for .py scripts only.")
     if options.dpi is not None and not name.endswith(".png"):
         raise FileError(f"{options.out}: --dpi is for .png pictures only.")
-    (project, notices), source = read_file(options.file, options.encoding)
-    notify(f"{options.file}: {notice}" for notice in notices)
-    if source is not NATIVE and format_named_by(Path(name)) is NATIVE:
-        project = spread_for_cards(project)
+    project = read_for(options)
     beliefs = None
     if with_bars:
         project = project.under(conditions_of(project, options))
@@ -51,3 +49,11 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         print_json({"written": options.out, "nodes": len(project.network), "notices": notices})
     return 0
+
+
+def read_for(options: argparse.Namespace) -> Project:
+    """The file's project. If it goes from another tool's format to ours, its nodes spread out."""
+    (project, notices), source = read_file(options.file, options.encoding)
+    notify(f"{options.file}: {notice}" for notice in notices)
+    becomes_ours = source is not NATIVE and format_named_by(Path(options.out)) is NATIVE
+    return spread_for_cards(project) if becomes_ours else project

@@ -1,26 +1,14 @@
 """Paints a node's card, in as much detail as the zoom can show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
-from bnstudio.drawing.card_shape import (
-    HANDLE_RADIUS,
-    MARK_WIDTH,
-    PADDING,
-    PERCENT_WIDTH,
-    CardShape,
-    font,
-    row_font,
-    title_font,
-)
+from bnstudio.drawing.card_look import Bars, CardLook
+from bnstudio.drawing.card_shape import PADDING, CardShape, row_font, summary_font, title_font
 from bnstudio.drawing.colours import Colours
-from bnstudio.explain.focus import Tag
-from bnstudio.phrases import percentage
+from bnstudio.drawing.marks import paint_kind, paint_mark, paint_tag
 
 ZOOM_FOR_ROWS = 0.45
 ZOOM_FOR_NAMES = 0.2
@@ -30,67 +18,6 @@ _CORNER = 7
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
-
-
-@dataclass
-class Bars:
-    """A posterior, fitted to a card."""
-
-    shape: CardShape
-    values: Sequence[float]
-    errors: Sequence[float] | None = None
-    estimate: bool = False
-
-    @cached_property
-    def rects(self) -> list[QRectF]:
-        return self._filling(self.shape.tracks)
-
-    @cached_property
-    def distant_rects(self) -> list[QRectF]:
-        return self._filling(self.shape.distant_tracks)
-
-    @cached_property
-    def texts(self) -> list[tuple[QRectF, str]]:
-        return [
-            (QRectF(track.right(), track.y() - 5, PERCENT_WIDTH, 20), self._text(value))
-            for track, value in zip(self.shape.tracks, self.values)
-        ]
-
-    @cached_property
-    def whiskers(self) -> list[QLineF]:
-        """Two standard errors to either side."""
-        lines = []
-        for track, value, error in zip(self.shape.tracks, self.values, self.errors or ()):
-            if not error:
-                continue
-            low, high, y = max(value - 2 * error, 0), min(value + 2 * error, 1), track.center().y()
-            lines.append(
-                QLineF(track.x() + track.width() * low, y, track.x() + track.width() * high, y)
-            )
-        return lines
-
-    def _filling(self, tracks: list[QRectF]) -> list[QRectF]:
-        return [
-            QRectF(track.x(), track.y(), track.width() * value, track.height())
-            for track, value in zip(tracks, self.values)
-            if value > 0.002
-        ]
-
-    def _text(self, value: float) -> str:
-        return f"≈{value:.{0 if value >= 0.9995 else 1}%}" if self.estimate else percentage(value)
-
-
-@dataclass
-class CardLook:
-    table: Literal["filled", "not filled in", "unfinished"] = "filled"
-    finding: int | None = None
-    selected: bool = False
-    outline: QColor | None = None
-    """Picks the card out, as part of a cycle, say."""
-    tint: QColor | None = None
-    tag: Tag | None = None
-    hovered: bool = False
-    hovered_state: int | None = None
 
 
 def paint_card(
@@ -103,15 +30,13 @@ def paint_card(
     *,
     stale: bool = False,
 ) -> None:
-    observed = look.finding is not None
     tone = look.tag.tone if look.tag else "plain"
     toned = getattr(colours, tone, None)
     edge = look.outline or toned or (colours.accent if look.selected else None)
     opacity = painter.opacity()
     if tone == "faded":
         painter.setOpacity(opacity * 0.35)
-    if edge is None and (observed or look.table == "unfinished"):
-        edge = colours.finding if observed else colours.problem
+    edge = edge or look.ink(colours) or (colours.problem if look.table == "unfinished" else None)
     if zoom < ZOOM_FOR_BARS:
         painter.fillRect(shape.rect, edge or look.tint or colours.arrow)
     elif zoom < ZOOM_FOR_ROWS:
@@ -119,52 +44,19 @@ def paint_card(
     else:
         _paint_frame(painter, shape, look, colours, edge)
         _paint_rows(painter, shape, look, bars, colours, stale)
-        _paint_mark(painter, shape, look, colours)
+        paint_mark(painter, shape, look, colours)
+        if shape.kind:
+            paint_kind(painter, shape.rect, shape.kind, colours)
     if look.tag:
         painter.setOpacity(opacity)
         if look.tag.text and zoom >= ZOOM_FOR_ROWS:
-            _paint_tag(painter, shape, look.tag.text, toned or colours.muted, colours)
+            paint_tag(painter, shape, look.tag.text, toned or colours.muted, colours)
 
 
-def paint_handle(painter: QPainter, shape: CardShape, colours: Colours, *, lit: bool) -> None:
-    """The knob that an arrow is dragged from."""
-    centre = shape.handle
-    painter.setPen(colours.accent if lit else colours.arrow)
-    painter.setBrush(colours.accent if lit else colours.surface)
-    radius = HANDLE_RADIUS if lit else 3.5
-    painter.drawEllipse(centre, radius, radius)
-    if lit:
-        painter.setPen(QPen(colours.surface, 1.6))
-        across, down = QPointF(3.5, 0), QPointF(0, 3.5)
-        painter.drawLines(
-            [QLineF(centre - across, centre + across), QLineF(centre - down, centre + down)]
-        )
-
-
-def wash(look: CardLook, colours: Colours) -> QColor | None:
-    """The user's own colour is thinned, so that text stays legible on it in either theme."""
-    if look.tag and (toned := getattr(colours, f"{look.tag.tone}_wash", None)):
-        return QColor(toned)
-    if look.finding is not None:
-        return colours.finding_wash
-    if look.tint is None:
-        return None
-    share = 0.45 if colours.surface.lightness() > 128 else 0.28
-    mixed = zip(look.tint.getRgb()[:3], colours.surface.getRgb()[:3])  # type: ignore[index]
-    return QColor(*(round(own * share + ground * (1 - share)) for own, ground in mixed))
-
-
-def _paint_tag(
-    painter: QPainter, shape: CardShape, text: str, colour: QColor, colours: Colours
-) -> None:
-    painter.setFont(font(11, bold=True))
-    width = painter.fontMetrics().horizontalAdvance(text) + 14
-    pill = QRectF(shape.rect.right() - width + 6, shape.rect.bottom() - 6, width, 16)
-    painter.setPen(_NO_PEN)
-    painter.setBrush(colour)
-    painter.drawRoundedRect(pill, 8, 8)
-    painter.setPen(colours.surface)
-    painter.drawText(pill, _CENTRE, text)
+def _bar_colour(look: CardLook, colours: Colours) -> QColor:
+    if look.finding is None:
+        return colours.accent
+    return colours.intervention if look.forced else colours.finding
 
 
 def _paint_distant(
@@ -177,15 +69,12 @@ def _paint_distant(
     edge: QColor | None,
     stale: bool,
 ) -> None:
-    observed = look.finding is not None
     painter.setPen(QPen(edge, 2 / zoom) if edge else QPen(colours.arrow, 0))
-    painter.setBrush(wash(look, colours) or colours.surface)
+    painter.setBrush(look.wash(colours) or colours.surface)
     painter.drawRect(shape.rect)
     if bars:
         painter.setPen(_NO_PEN)
-        painter.setBrush(
-            colours.track if stale else colours.finding if observed else colours.accent
-        )
+        painter.setBrush(colours.track if stale else _bar_colour(look, colours))
         painter.drawRects(bars.distant_rects)
     if zoom >= ZOOM_FOR_NAMES:
         at, name, large = shape.distant_title
@@ -198,7 +87,7 @@ def _paint_frame(
     painter: QPainter, shape: CardShape, look: CardLook, colours: Colours, edge: QColor | None
 ) -> None:
     painter.setPen(_NO_PEN)
-    painter.setBrush(wash(look, colours) or colours.header)
+    painter.setBrush(look.wash(colours) or colours.header)
     painter.drawRoundedRect(shape.header.adjusted(0, 0, 0, _CORNER), _CORNER, _CORNER)
     body = shape.rect.adjusted(0, shape.header.height(), 0, 0)
     painter.fillRect(body.adjusted(0, 0, 0, -_CORNER), colours.surface)
@@ -229,7 +118,7 @@ def _paint_rows(
 ) -> None:
     for state, wash in (
         (look.hovered_state, colours.accent_wash),
-        (look.finding, colours.finding_wash),
+        (look.finding, look.finding_wash(colours)),
     ):
         if state is not None and state < shape.shown:
             painter.fillRect(shape.row(state).adjusted(3, 0, -3, 0), wash)
@@ -239,11 +128,13 @@ def _paint_rows(
     painter.setPen(_NO_PEN)
     painter.setBrush(colours.track)
     painter.drawRects(shape.tracks)
+    if look.weights:
+        _paint_weights(painter, shape, look.weights, colours)
     if bars is None:
         return
     opacity = painter.opacity()
     painter.setOpacity(opacity * 0.3 if stale else opacity)
-    painter.setBrush(colours.accent if look.finding is None else colours.finding)
+    painter.setBrush(_bar_colour(look, colours))
     painter.drawRects(bars.rects)
     if bars.estimate:
         painter.setBrush(QBrush(colours.surface, Qt.BrushStyle.BDiagPattern))
@@ -253,22 +144,22 @@ def _paint_rows(
         painter.drawLines(bars.whiskers)
     for rect, text in bars.texts:
         painter.drawText(rect, _RIGHT, text)
+    if shape.summary.height():
+        painter.setFont(summary_font())
+        painter.drawText(shape.summary, _CENTRE, bars.summary)
     painter.setOpacity(opacity)
 
 
-def _paint_mark(painter: QPainter, shape: CardShape, look: CardLook, colours: Colours) -> None:
-    if look.table == "unfinished":
-        sign, colour = "!", colours.problem
-    elif look.table == "not filled in":
-        sign, colour = "?", colours.muted
-    elif look.finding is not None:
-        sign, colour = "e", colours.finding
-    else:
-        return
-    disc = QRectF(shape.rect.right() - PADDING - MARK_WIDTH + 7, shape.rect.top() + 6, 15, 15)
-    painter.setPen(_NO_PEN)
-    painter.setBrush(colour)
-    painter.drawEllipse(disc)
-    painter.setPen(colours.surface)
-    painter.setFont(font(11, bold=True))
-    painter.drawText(disc, _CENTRE, sign)
+def _paint_weights(
+    painter: QPainter, shape: CardShape, weights: Sequence[float], colours: Colours
+) -> None:
+    """A state that is ruled out is struck through. Other weights, if they differ, are thin bars."""
+    largest, graded = max(weights), len({*weights} - {0}) > 1
+    for state, (track, weight) in enumerate(zip(shape.tracks, weights)):
+        if not weight:
+            start = QPointF(shape.row(state).left() + PADDING - 2, track.center().y())
+            line = QRectF(start.x(), start.y() - 0.75, track.right() - start.x(), 1.5)
+            painter.fillRect(line, colours.finding)
+        elif graded:
+            length = max(track.width() * weight / largest, 1)
+            painter.fillRect(QRectF(track.x(), track.bottom() + 1, length, 3), colours.finding)

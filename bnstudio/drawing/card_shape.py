@@ -6,7 +6,10 @@ from functools import cache, cached_property, lru_cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QStaticText
 
+from bnstudio.formats.figure import kind_of
+from bnstudio.model.moments import has_moments
 from bnstudio.model.node import Node
+from bnstudio.model.project import Project
 
 ROW_HEIGHT = 20
 PADDING = 9
@@ -18,7 +21,9 @@ MOST_STATES_SHOWN = 150
 _DISTANT_HEADER = 38
 _TITLE_LINE = 17
 _MOST_TITLE_LINES = 3
-_WIDEST_TITLE = 230
+_WIDEST_TITLE, _WIDEST_COMPACT_TITLE = 230, 130
+_NARROWEST_COMPACT = 112
+_SUMMARY_LINE = 15
 _WIDEST_LABEL = 160
 _NARROWEST_BAR = 58
 _MOST_ROWS_IN_ONE_COLUMN = 24
@@ -42,6 +47,14 @@ def row_font() -> QFont:
     return font(12)
 
 
+def summary_font() -> QFont:
+    return font(11)
+
+
+def kind_font() -> QFont:
+    return font(9)
+
+
 def static_text(text: str) -> QStaticText:
     made = QStaticText(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
@@ -62,28 +75,52 @@ def wrapped(text: str, metrics: QFontMetricsF, width: float, most_lines: int) ->
 
 
 class CardShape:
-    """Many states go in several columns, so that all stay in sight and can be clicked."""
+    """Many states go in several columns, so that all stay in sight and can be clicked.
 
-    def __init__(self, name: str, states: tuple[str, ...]) -> None:
-        self.name = name
-        self.states = states
-        self.shown = min(len(states), MOST_STATES_SHOWN)
+    A compact card has no rows. It has a line of summary, as does one whose states are `numeric`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        states: tuple[str, ...],
+        kind: str = "",
+        numeric: bool = False,
+        compact: bool = False,
+    ) -> None:
+        self.name, self.states, self.kind, self.compact = name, states, kind, compact
+        self.shown = 0 if compact else min(len(states), MOST_STATES_SHOWN)
+        self._unshown = 0 if compact else len(states) - self.shown
         many = self.shown > _MOST_ROWS_IN_ONE_COLUMN
         self.columns = math.ceil(math.sqrt(self.shown / 8)) if many else 1
         self.rows = math.ceil(self.shown / self.columns)
 
-        self._label_width = _label_width(states[: self.shown])
+        self._label_width = _label_width(states[:MOST_STATES_SHOWN])
         body = self.columns * (self._label_width + _NARROWEST_BAR + PERCENT_WIDTH + 2 * PADDING + 6)
+        if compact:
+            # The kind's tab must end before the handle.
+            tab = QFontMetricsF(kind_font()).horizontalAdvance(kind) + 16
+            body = max(_NARROWEST_COMPACT, 2 * math.ceil(tab + 4))
         titles = QFontMetricsF(title_font())
         around_title = 2 * PADDING + MARK_WIDTH
-        title = min(math.ceil(titles.horizontalAdvance(name[:400])) + 1, _WIDEST_TITLE)
+        widest = _WIDEST_COMPACT_TITLE if compact else _WIDEST_TITLE
+        title = min(math.ceil(titles.horizontalAdvance(name[:400])) + 1, widest)
         self.width = max(body, title + around_title)
         self._title_lines = wrapped(name, titles, self.width - around_title, _MOST_TITLE_LINES)
         header = _TITLE_LINE * len(self._title_lines) + 10
-        self.height = header + ROW_HEIGHT * (self.rows + (self.shown < len(states))) + 12
+        summary = _SUMMARY_LINE * (compact or numeric)
+        self.height = header + ROW_HEIGHT * (self.rows + bool(self._unshown)) + summary + 12
         self.rect = QRectF(-self.width / 2, -self.height / 2, self.width, self.height)
         self.header = QRectF(self.rect.left(), self.rect.top(), self.width, header)
         self.handle = QPointF(0, self.height / 2)
+        self.summary = QRectF(
+            self.rect.left() + 4, self.height / 2 - 8 - summary, self.width - 8, summary
+        )
+
+    def summary_of(self, state: int, number: str) -> str:
+        metrics = QFontMetricsF(summary_font())
+        room = self.summary.width() - metrics.horizontalAdvance(f"  {number}") - 2
+        return f"{wrapped(self.states[state], metrics, room, 1)[0]}  {number}"
 
     def row(self, state: int) -> QRectF:
         column, row = divmod(state, self.rows)
@@ -117,13 +154,17 @@ class CardShape:
         large = font(28 if natural <= room else max(20, math.floor(27 * room / natural)))
         metrics = QFontMetricsF(large)
         [line] = wrapped(self.name, metrics, room, 1)
-        top = self.rect.top() + (_DISTANT_HEADER - metrics.height()) / 2
+        top = (
+            self.rect.top()
+            + ((self.height if self.compact else _DISTANT_HEADER) - metrics.height()) / 2
+        )
         return QPointF(self.rect.left() + 6, top), static_text(line), large
 
     @cached_property
     def distant_tracks(self) -> list[QRectF]:
         """As wide as the card, since there are no labels to leave room for."""
-        across, down = self.width / self.columns, (self.height - _DISTANT_HEADER - 4) / self.rows
+        across = self.width / self.columns
+        down = (self.height - _DISTANT_HEADER - 4) / max(self.rows, 1)
         left, top = self.rect.left() + 6, self.rect.top() + _DISTANT_HEADER
         places = (divmod(state, self.rows) for state in range(self.shown))
         return [QRectF(left + c * across, top + r * down, across - 12, down - 5) for c, r in places]
@@ -138,14 +179,18 @@ class CardShape:
             )
             for at, state in enumerate(self.states[: self.shown])
         ]
-        if hidden := len(self.states) - self.shown:
+        if self._unshown:
             below = self.row(self.rows - 1).bottomLeft() + inset
-            labels.append((below, static_text(f"… and {hidden:,} more states")))
+            labels.append((below, static_text(f"… and {self._unshown:,} more states")))
         return labels
 
 
-def shape_of(node: Node) -> CardShape:
-    return _shape(node.title, node.state_titles)
+def shape_of(node: Node, *, compact: bool = False) -> CardShape:
+    return _shape(node.title, node.state_titles, kind_of(node), has_moments(node), compact)
+
+
+def shape_in(project: Project, variable: str) -> CardShape:
+    return shape_of(project.network.node(variable), compact=variable in project.diagram.compact)
 
 
 _shape = lru_cache(maxsize=4096)(CardShape)

@@ -29,6 +29,8 @@ class Colours:
     finding_wash: QColor
     problem: QColor
     problem_wash: QColor
+    intervention: QColor
+    intervention_wash: QColor
 
     @property
     def inks(self) -> Inks:
@@ -39,7 +41,22 @@ def _colours(**codes: str) -> Colours:
     return Colours(**{name: QColor(code) for name, code in codes.items()})
 
 
-LIGHT = _colours(**PAPER)
+def mixed(colour: QColor, ground: QColor, share: float) -> QColor:
+    pairs = zip(colour.getRgb()[:3], ground.getRgb()[:3])  # type: ignore[index]
+    return QColor(*(round(own * share + other * (1 - share)) for own, other in pairs))
+
+
+TINTS = {
+    "Blue": "#56b4e9",
+    "Green": "#009e73",
+    "Yellow": "#f0e442",
+    "Orange": "#e67e22",
+    "Pink": "#cc79a7",
+    "Grey": "#8a8f99",
+}
+"""On offer for nodes and groups."""
+
+LIGHT = _colours(**PAPER, intervention="#7a3eb1", intervention_wash="#ebdff7")
 DARK = _colours(
     window="#23272e",
     canvas="#191c21",
@@ -57,4 +74,6 @@ DARK = _colours(
     finding_wash="#564519",
     problem="#ff8a5c",
     problem_wash="#542e20",
+    intervention="#c9a0f5",
+    intervention_wash="#48355f",
 )

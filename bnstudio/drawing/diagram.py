@@ -4,14 +4,19 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
-from bnstudio.drawing.arrow import arrow_path
-from bnstudio.drawing.card import Bars, CardLook, paint_card, wash
-from bnstudio.drawing.card_shape import shape_of, title_font, wrapped
+from bnstudio.drawing.arrow import ARROW_WIDTH, arrow_path
+from bnstudio.drawing.card import paint_card
+from bnstudio.drawing.card_look import CardLook, bars_of
+from bnstudio.drawing.card_shape import kind_font, shape_in, title_font, wrapped
 from bnstudio.drawing.colours import LIGHT
+from bnstudio.drawing.group import group_rects, paint_group
+from bnstudio.drawing.marks import paint_kind
 from bnstudio.drawing.note import note_rect, paint_note
 from bnstudio.drawing.picture import Picture
+from bnstudio.formats.figure import kind_of
+from bnstudio.graph.nesting import nested
 from bnstudio.graph.routing import Box, clear_bends
 from bnstudio.inference.answers import Beliefs
 from bnstudio.model.project import Project
@@ -21,7 +26,10 @@ _WIDEST_NAME = 150
 
 
 def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
-    """Every node must have a position. The colours are the light theme's."""
+    """Every node must have a position. The colours are the light theme's.
+
+    Findings and interventions are drawn only along with the bars that they lead to.
+    """
     network, diagram = project.network, project.diagram
     metrics = QFontMetricsF(title_font())
     boxed = network.nodes if beliefs is None else ()
@@ -29,44 +37,41 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
 
     def rect_of(name: str) -> QRectF:
         if beliefs is not None:
-            return shape_of(network.node(name)).rect
-        width = max(map(metrics.horizontalAdvance, titles[name])) + 26
+            return shape_in(project, name).rect
+        kind = QFontMetricsF(kind_font()).horizontalAdvance(kind_of(network.node(name)))
+        width = max(kind, *map(metrics.horizontalAdvance, titles[name])) + 26
         height = metrics.lineSpacing() * len(titles[name]) + 18
         return QRectF(-width / 2, -height / 2, width, height)
 
     rects = {name: rect_of(name) for name in network}
+    placed = {name: rect.translated(*diagram.positions[name]) for name, rect in rects.items()}
     boxes = {
         n: Box(*diagram.positions[n], rect.width() / 2, rect.height() / 2)
         for n, rect in rects.items()
     }
-    ends = network.dag.arrows
+    ends, forced = network.dag.arrows, project.interventions if beliefs else {}
     arrows = [
-        arrow_path(boxes[parent], boxes[child], bend)
+        (arrow_path(boxes[parent], boxes[child], bend, cut=child in forced), child in forced)
         for (parent, child), bend in zip(ends, clear_bends(boxes, boxes.__getitem__, ends))
     ]
+    nesting = nested([group.nodes for group in diagram.groups])
+    frames = group_rects(nesting, placed.__getitem__)
 
     def paint_node(painter: QPainter, name: str) -> None:
-        node, seen, colour = (
-            network.node(name),
-            project.evidence.get(name) if beliefs else None,
-            diagram.colours.get(name),
-        )
-        look = CardLook(
-            finding=None if seen is None else node.state_numbers[seen],
-            tint=QColor(colour) if colour else None,
-        )
-        if beliefs is None:
-            painter.setPen(QPen(LIGHT.arrow, 1.2))
-            painter.setBrush(wash(look, LIGHT) or LIGHT.surface)
-            painter.drawRoundedRect(rects[name], 9, 9)
-            painter.setPen(LIGHT.text)
-            painter.setFont(title_font())
-            painter.drawText(rects[name], Qt.AlignmentFlag.AlignCenter, "\n".join(titles[name]))
+        node, look = network.node(name), CardLook()
+        look.follow(project, node, conditions=beliefs is not None)
+        if beliefs is not None:
+            shape = shape_in(project, name)
+            paint_card(painter, shape, look, bars_of(node, shape, look, beliefs), LIGHT, zoom=1)
             return
-        look.table = "not filled in" if not node.filled_in else "filled"
-        estimate = not beliefs.exact and seen is None
-        bars = Bars(shape_of(node), *beliefs.lists(name), estimate) if name in beliefs else None
-        paint_card(painter, shape_of(node), look, bars, LIGHT, zoom=1)
+        painter.setPen(QPen(LIGHT.arrow, 1.2))
+        painter.setBrush(look.wash(LIGHT) or LIGHT.surface)
+        painter.drawRoundedRect(rects[name], 9, 9)
+        painter.setPen(LIGHT.text)
+        painter.setFont(title_font())
+        painter.drawText(rects[name], Qt.AlignmentFlag.AlignCenter, "\n".join(titles[name]))
+        if kind := kind_of(node):
+            paint_kind(painter, rects[name], kind, LIGHT)
 
     def paint_at(painter: QPainter, x: float, y: float, paint: Callable[[], None]) -> None:
         painter.save()
@@ -76,20 +81,24 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
 
     bounds = QRectF()
     for rect in (
-        *(rect.translated(*diagram.positions[name]) for name, rect in rects.items()),
+        *placed.values(),
+        *frames,
         *(note_rect(text).translated(*at) for text, at in diagram.notes),
-        *(arrow.boundingRect() for arrow in arrows),
+        *(arrow.boundingRect() for arrow, _ in arrows),
     ):
         bounds |= rect
     bounds.adjust(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
 
     def paint(painter: QPainter) -> None:
         painter.translate(-bounds.topLeft())
+        for nest in reversed(nesting):
+            paint_group(painter, frames[nest.number], diagram.groups[nest.number], LIGHT)
         for text, at in diagram.notes:
             paint_at(painter, *at, partial(paint_note, painter, text, LIGHT))
-        painter.setPen(QPen(LIGHT.arrow, 1.3))
-        painter.setBrush(LIGHT.arrow)
-        for arrow in arrows:
+        for arrow, cut in arrows:
+            colour = LIGHT.intervention if cut else LIGHT.arrow
+            painter.setPen(QPen(colour, ARROW_WIDTH))
+            painter.setBrush(colour)
             painter.drawPath(arrow)
         for name in network:
             paint_at(painter, *diagram.positions[name], partial(paint_node, painter, name))

@@ -26,8 +26,9 @@ def note_rect(text: str) -> QRectF:
     return _text_rect(text).adjusted(-_PADDING, -_PADDING, _PADDING, _PADDING)
 
 
-def paint_note(painter: QPainter, text: str, colours: Colours) -> None:
-    painter.setPen(QPen(colours.border, 1, Qt.PenStyle.DashLine))
+def paint_note(painter: QPainter, text: str, colours: Colours, *, selected: bool = False) -> None:
+    plain = QPen(colours.border, 1, Qt.PenStyle.DashLine)
+    painter.setPen(QPen(colours.accent, 2) if selected else plain)
     painter.setBrush(colours.window)
     painter.drawRoundedRect(note_rect(text), 4, 4)
     painter.setPen(colours.muted)

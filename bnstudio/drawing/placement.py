@@ -1,24 +1,45 @@
 """Gives cards and notes their positions, by their real sizes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
-from bnstudio.drawing.card_shape import shape_of
+from bnstudio.drawing.card_shape import shape_in
+from bnstudio.drawing.group import GROUP_PADDING, GROUP_TITLE, group_rects
 from bnstudio.drawing.note import note_rect
 from bnstudio.formats.arrangement import with_spread_positions
+from bnstudio.graph.dag import Dag
 from bnstudio.graph.layout import Sizes, completed, layered, mostly_overlapping
-from bnstudio.model.network import Network
+from bnstudio.graph.nesting import layered_in_blocks, nested
 from bnstudio.model.project import Note, Point, Project
 
 _GAP = 30
 
 
 def laid_out(project: Project) -> Project:
-    return _at(
-        project, layered(project.network.dag, _sizes(project.network)), project.diagram.notes
-    )
+    """The nodes of a group stay together."""
+    dag, sizes, groups = project.network.dag, _sizes(project), project.diagram.groups
+    if groups:
+        nesting = nested([group.nodes for group in groups])
+        positions = layered_in_blocks(dag, sizes, nesting, GROUP_PADDING, GROUP_TITLE)
+    else:
+        positions = layered(dag, sizes)
+    return _at(project, positions, project.diagram.notes)
+
+
+def gathered(project: Project, variables: Collection[str]) -> dict[str, Point]:
+    """Positions for these nodes as if there were no others."""
+    parents = project.network.dag.parents
+    among = {n: tuple(p for p in parents[n] if p in variables) for n in parents if n in variables}
+    return layered(Dag(among), _sizes(project))
+
+
+def diagram_rects(project: Project, positions: Mapping[str, Point]) -> list[QRectF]:
+    """Of the cards at these positions, and of the groups around them."""
+    cards = {name: shape_in(project, name).rect.translated(*at) for name, at in positions.items()}
+    nesting = nested([group.nodes for group in project.diagram.groups])
+    return [*cards.values(), *group_rects(nesting, cards.__getitem__)]
 
 
 def positioned(project: Project, *, imported: bool = False) -> Project:
@@ -26,7 +47,7 @@ def positioned(project: Project, *, imported: bool = False) -> Project:
 
     That is assumed of another tool's, and of any that leave most cards on top of each other.
     """
-    network, sizes = project.network, _sizes(project.network)
+    network, sizes = project.network, _sizes(project)
     if imported or mostly_overlapping(project.diagram.positions, sizes):
         project = with_spread_positions(project, sizes)
     elif len(project.diagram.positions) == len(network):
@@ -36,15 +57,14 @@ def positioned(project: Project, *, imported: bool = False) -> Project:
     )
 
 
-def _sizes(network: Network) -> Sizes:
-    shapes = {node.name: shape_of(node) for node in network.nodes}
+def _sizes(project: Project) -> Sizes:
+    shapes = {name: shape_in(project, name) for name in project.network}
     return {name: (shape.width, shape.height) for name, shape in shapes.items()}
 
 
 def _at(project: Project, positions: Mapping[str, Point], notes: Iterable[Note]) -> Project:
     """A note that would lie on something goes into a column to the right of the cards."""
-    network, placed = project.network, []
-    taken = [shape_of(network.node(name)).rect.translated(*at) for name, at in positions.items()]
+    taken, placed = diagram_rects(project, positions), []
     left = max((rect.right() for rect in taken), default=0) + _GAP
     top = min((rect.top() for rect in taken), default=0)
     for text, at in notes:

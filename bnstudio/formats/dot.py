@@ -3,13 +3,14 @@
 import html
 from collections.abc import Iterator
 
-from bnstudio.formats.figure import BAR_WIDTH, INK, Bar, Card, figure_of
+from bnstudio.formats.figure import BAR_WIDTH, INK, INTERVENTION_COLOUR, Bar, Card, figure_of
 from bnstudio.formats.identifiers import UNPRINTABLE, Rules, identifiers
 from bnstudio.formats.writing import Options, Writing
 from bnstudio.model.project import Point, Project
 
 # Graphviz keeps names that start with % for its own use.
 _NAMES = Rules(rf'[^"\\{UNPRINTABLE}]', "[^%]", longest=1000)
+_CUT = f' [style=dashed, color="{INTERVENTION_COLOUR}", arrowhead=teenonenormal]'
 _MOST_ARROWS_ROUTED = 150
 """Routing arrows round the nodes takes Graphviz minutes on a large network."""
 
@@ -21,14 +22,20 @@ def write(project: Project, options: Options) -> Writing:
 def _lines(project: Project, options: Options) -> Iterator[str]:
     network, figure = project.network, figure_of(project, options)
     wanted = [f"note\n{number}" for number in range(1, len(figure.captions) + 1)]
+    wanted += [f"group\n{number}" for number in range(1, len(figure.frames) + 1)]
     keys = [f'"{key}"' for key in identifiers([*network.variables, *wanted], _NAMES)]
-    routed = str(len(network.dag.arrows) <= _MOST_ARROWS_ROUTED).lower()
+    # A group is drawn as a large node behind its members, and no arrow can be routed round that.
+    routed = str(len(network.dag.arrows) <= _MOST_ARROWS_ROUTED and not figure.frames).lower()
     yield "digraph network {"
     yield "  // Remove the next line to let dot lay the nodes out afresh."
     yield f"  graph [layout=neato, inputscale=72, splines={routed}];"
     yield f'  node [shape=box, style="rounded,filled", color="{INK}", fontname=Helvetica,'
     yield '        fontsize=9, width=0, height=0, margin="0.08,0.05"];'
     yield f'  edge [color="{INK}", arrowsize=0.7];'
+    for key, (frame, centre) in zip(keys[len(network) + len(figure.captions) :], figure.frames):
+        size = f"fixedsize=true, width={frame.size[0] / 72:.3f}, height={frame.size[1] / 72:.3f}"
+        style = f'color="{frame.colour}", fillcolor="{frame.colour}1a", labelloc=t, margin=0'
+        yield f"  {key} [{_pinned(centre)}, {size}, {style}, label=<<b>{_text(frame.title)}</b>>];"
     for key, (card, centre) in zip(keys, figure.cards):
         style = f'fillcolor="{card.fill}", fontcolor="{card.ink}"' + ", penwidth=2" * card.observed
         yield f"  {key} [{_pinned(centre)}, {style}, label=<{_label(card)}>];"
@@ -36,7 +43,8 @@ def _lines(project: Project, options: Options) -> Iterator[str]:
         label = "".join(f'{_text(line)}<br align="left"/>' for line in caption.lines)
         yield f"  {key} [{_pinned(centre)}, shape=plain, style=solid, label=<{label}>];"
     for parent, child in network.dag.arrows:
-        yield f"  {keys[network.numbers[parent]]} -> {keys[network.numbers[child]]};"
+        tail, head = network.numbers[parent], network.numbers[child]
+        yield f"  {keys[tail]} -> {keys[head]}{_CUT * figure.cards[head][0].forced};"
     yield "}"
 
 
@@ -45,7 +53,7 @@ def _pinned(centre: Point) -> str:
 
 
 def _label(card: Card) -> str:
-    if not card.bars:
+    if not (card.bars or card.remarks):
         return _text(card.title)
     rows = [
         f'<tr><td colspan="3"><b>{_text(card.title)}</b></td></tr>',
@@ -54,6 +62,7 @@ def _label(card: Card) -> str:
             f'<td align="right">{_text(bar.number)}</td></tr>'
             for bar in card.bars
         ),
+        *(f'<tr><td colspan="3">{_text(remark)}</td></tr>' for remark in card.remarks),
     ]
     return "\n    ".join(['<table border="0" cellspacing="0" cellpadding="1">', *rows, "</table>"])
 

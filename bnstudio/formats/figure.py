@@ -2,20 +2,24 @@
 
 import textwrap
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.arrangement import arranged
 from bnstudio.formats.writing import Options
 from bnstudio.graph.dag import Dag
+from bnstudio.graph.nesting import nested
+from bnstudio.model.moments import moments
 from bnstudio.model.node import Node
-from bnstudio.model.project import Point, Project
+from bnstudio.model.project import Group, Point, Project
 from bnstudio.phrases import on_one_line, percentage, quoted
 
 # All lengths are in points, for text of 9 points.
 TITLE_HEIGHT, LINE_HEIGHT, PADDING, BAR_WIDTH, NUMBER_WIDTH = 20, 12, 6, 44, 38
 INK, FILL, BAR_COLOUR, FINDING_COLOUR = "#333333", "#ffffff", "#4477aa", "#cc8800"
+INTERVENTION_COLOUR = "#7a3eb1"
+_GROUP_COLOUR = "#8a8f99"
 _CHARACTER_WIDTH, _LONGEST_NAME, _NOTE_COLUMNS = 5.4, 120, 48
 
 
@@ -31,6 +35,10 @@ class Card(NamedTuple):
     bars: list[Bar]
     fill: str
     observed: bool
+    forced: bool
+    """By an intervention, which cuts the arrows into it."""
+    remarks: list[str]
+    """Lines under the bars."""
 
     @property
     def state_width(self) -> float:
@@ -38,11 +46,10 @@ class Card(NamedTuple):
 
     @property
     def size(self) -> tuple[float, float]:
-        if not self.bars:
-            return max(_width(self.title) + 2 * PADDING, 30), TITLE_HEIGHT
-        row = self.state_width + PADDING + BAR_WIDTH + NUMBER_WIDTH
-        height = TITLE_HEIGHT + LINE_HEIGHT * len(self.bars) + PADDING / 2
-        return max(_width(self.title), row) + 2 * PADDING, height
+        row = self.state_width + PADDING + BAR_WIDTH + NUMBER_WIDTH if self.bars else 18
+        lines = len(self.bars) + len(self.remarks)
+        width = max(row, *map(_width, (self.title, *self.remarks))) + 2 * PADDING
+        return width, TITLE_HEIGHT + LINE_HEIGHT * lines + PADDING / 2 * bool(lines)
 
     @property
     def ink(self) -> str:
@@ -52,6 +59,8 @@ class Card(NamedTuple):
 
     @property
     def bar_colour(self) -> str:
+        if self.forced:
+            return INTERVENTION_COLOUR
         return FINDING_COLOUR if self.observed else BAR_COLOUR
 
 
@@ -65,11 +74,28 @@ class Caption(NamedTuple):
         return max(*map(_width, self.lines), 1), LINE_HEIGHT * len(self.lines)
 
 
+class Frame(NamedTuple):
+    """A group's box."""
+
+    title: str
+    colour: str
+    size: tuple[float, float]
+
+
 class Figure(NamedTuple):
     """Each part comes with its centre, and y runs downward."""
 
     cards: list[tuple[Card, Point]]
     captions: list[tuple[Caption, Point]]
+    frames: list[tuple[Frame, Point]]
+    """The outer ones first."""
+
+
+def kind_of(node: Node) -> str:
+    """What a card calls a node whose table is not an ordinary one."""
+    if node.noisy:
+        return "noisy-OR" if len(node.states) == 2 else "noisy-MAX"
+    return "deterministic" if node.deterministic else ""
 
 
 def figure_of(project: Project, options: Options) -> Figure:
@@ -86,15 +112,56 @@ def figure_of(project: Project, options: Options) -> Figure:
     given = {key: at for key, at in zip(sizes, wanted) if at}
     placed = arranged(Dag(parents), sizes, given, apart=True)
     centres = [placed[key] for key in sizes]
-    return Figure(list(zip(cards, centres)), list(zip(captions, centres[len(cards) :])))
+    drawn = list(zip(cards, centres))
+    frames = _frames(diagram.groups, {card.name: (card.size, at) for card, at in drawn})
+    return Figure(drawn, list(zip(captions, centres[len(cards) :])), frames)
+
+
+def _frames(
+    groups: Sequence[Group], cards: Mapping[str, tuple[tuple[float, float], Point]]
+) -> list[tuple[Frame, Point]]:
+    frames: dict[int, tuple[Frame, Point]] = {}
+    for number, nodes, inner in nested([group.nodes for group in groups]):
+        parts = [
+            *(cards[name] for name in nodes),
+            *((frames[n][0].size, frames[n][1]) for n in inner),
+        ]
+        xs, ys = (
+            [at[axis] + side * (size[axis] / 2 + PADDING) for size, at in parts for side in (-1, 1)]
+            for axis in (0, 1)
+        )
+        left, right, top, bottom = min(xs), max(xs), min(ys) - LINE_HEIGHT, max(ys)
+        title, _, colour = groups[number]
+        frame = Frame(_one_line(title), colour or _GROUP_COLOUR, (right - left, bottom - top))
+        frames[number] = frame, ((left + right) / 2, (top + bottom) / 2)
+    return list(reversed(frames.values()))
 
 
 def _card(project: Project, node: Node, options: Options) -> Card:
-    posterior = (options.posteriors or {}).get(node.name)
-    observed = posterior is not None and node.name in project.evidence
-    bars = [] if posterior is None else _bars(node, posterior, options.exact or observed)
-    fill = project.diagram.colours.get(node.name, FILL)
-    return Card(node.name, _one_line(node.title), bars, fill, observed)
+    """Findings and interventions are shown only along with the bars that they lead to."""
+    posterior, title = (options.posteriors or {}).get(node.name), _one_line(node.title)
+    fill, remarks = project.diagram.colours.get(node.name, FILL), [kind_of(node)]
+    if posterior is None:
+        return Card(node.name, title, [], fill, False, False, list(filter(None, remarks)))
+    seen, weights, done = project.conditions.on(node.name)
+    observed = seen is not None or done is not None
+    bars = _bars(node, posterior, options.exact or observed)
+    if found := moments(node, (bar.share for bar in bars)):
+        remarks.append(found.text(exact=options.exact or observed))
+    if weights:
+        bars = [
+            bar if weight else bar._replace(number="ruled out")
+            for bar, weight in zip(bars, weights)
+        ]
+        if len({*weights} - {0}) > 1:
+            remarks.append(_one_line("likelihood " + " : ".join(f"{w:.3g}" for w in weights)))
+    if done is not None:
+        remarks.append("set by intervention")
+    if node.name in project.diagram.compact:
+        bars = [max(bars, key=lambda bar: bar.share)]
+    return Card(
+        node.name, title, bars, fill, observed, done is not None, list(filter(None, remarks))
+    )
 
 
 def _bars(node: Node, posterior: Mapping[str, float], exact: bool) -> list[Bar]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bnstudio.formats import figure as look
-from bnstudio.formats.figure import Caption, Card, Figure, figure_of
+from bnstudio.formats.figure import Caption, Card, Figure, Frame, figure_of
 from bnstudio.formats.latex_text import escaped, preamble
 from bnstudio.formats.writing import Options, Writing
 from bnstudio.model.project import Point, Project
@@ -13,7 +13,7 @@ _LARGEST_PAGE, _MARGIN = 5000, 6
 _MOST_TEXTS_FOR_PDFLATEX = 5000
 _STYLES = r"""  font=\sffamily\fontsize{9}{11}\selectfont, every node/.style={inner sep=0pt},
   card/.style={draw=ink, rounded corners=3pt}, observed/.style={very thick},
-  arrow/.style={-stealth, semithick, ink},
+  arrow/.style={-stealth, semithick, ink}, cut/.style={dashed, intervention},
   title/.style={font=\sffamily\bfseries\fontsize{9}{11}\selectfont},
   state/.style={anchor=base west}, number/.style={anchor=base east}]
 % \fitted{width}{text} shrinks a text that is wider than the room that was left for it.
@@ -22,7 +22,11 @@ _STYLES = r"""  font=\sffamily\fontsize{9}{11}\selectfont, every node/.style={in
 
 def write(project: Project, options: Options) -> Writing:
     figure = figure_of(project, options)
-    parts: list[tuple[Card | Caption, Point]] = [*figure.cards, *figure.captions]
+    parts: list[tuple[Card | Caption | Frame, Point]] = [
+        *figure.cards,
+        *figure.captions,
+        *figure.frames,
+    ]
     corners = [
         (x + side * (part.size[0] / 2 + _MARGIN), y + side * (part.size[1] / 2 + _MARGIN))
         for part, (x, y) in parts
@@ -67,11 +71,15 @@ class _Picture:
     def lines(self, project: Project, figure: Figure) -> Iterator[str]:
         network = project.network
         colours = {"ink": look.INK, "bar": look.BAR_COLOUR, "finding": look.FINDING_COLOUR}
+        colours |= {"intervention": look.INTERVENTION_COLOUR}
+        colours |= {_named(frame.colour): frame.colour for frame, _ in figure.frames}
         colours |= {_named(c): c for card, _ in figure.cards for c in (card.fill, card.ink)}
         for name, colour in colours.items():
             yield rf"\definecolor{{{name}}}{{HTML}}{{{colour[1:].upper()}}}"
         if self.scale < 1:
             yield rf"\tikzset{{every node/.append style={{scale={max(self.scale, 0.01):.4f}}}}}"
+        for frame, centre in figure.frames:
+            yield from self._frame(frame, centre)
         for number, (card, centre) in enumerate(figure.cards):
             yield from self._card(f"n{number}", card, centre)
         for arrow in network.dag.arrows:
@@ -80,12 +88,26 @@ class _Picture:
             if self.scale < 1:  # TikZ overflows in finding a shrunken node's border.
                 pair = figure.cards[tail], figure.cards[head]
                 ends = [self._at(*_border(*one, other[1])) for one, other in (pair, pair[::-1])]
-            yield rf"\draw[arrow] {ends[0]} -- {ends[1]};"
+            if figure.cards[head][0].forced:
+                yield rf"\draw[arrow, cut] {ends[0]} -- node[sloped] {{//}} {ends[1]};"
+            else:
+                yield rf"\draw[arrow] {ends[0]} -- {ends[1]};"
         for caption, (x, y) in figure.captions:
             width, height = caption.size
             for number, line in enumerate(caption.lines, 1):
                 baseline = y - height / 2 + number * look.LINE_HEIGHT - 3
                 yield self._text("state, ink", (x - width / 2, baseline), width, line)
+
+    def _frame(self, frame: Frame, centre: Point) -> Iterator[str]:
+        (width, height), colour = frame.size, _named(frame.colour)
+        left, top = centre[0] - width / 2, centre[1] - height / 2
+        corners = f"{self._at(left, top)} rectangle {self._at(left + width, top + height)}"
+        yield (
+            rf"\filldraw[draw={colour}, fill={colour}, fill opacity=0.1, rounded corners=4pt] "
+            rf"{corners};"
+        )
+        start = left + look.PADDING, top + look.LINE_HEIGHT
+        yield self._text("state, title, ink", start, width - 2 * look.PADDING, frame.title)
 
     def _card(self, key: str, card: Card, centre: Point) -> Iterator[str]:
         (x, y), (width, height) = centre, card.size
@@ -97,13 +119,16 @@ class _Picture:
         title_style = f"anchor=base, {ink}" + ", title" * bool(card.bars)
         yield self._text(title_style, (x, top + look.TITLE_HEIGHT - 7), right - left, card.title)
         start = right - look.NUMBER_WIDTH - look.BAR_WIDTH
-        colour = "finding" if card.observed else "bar"
+        colour = "intervention" if card.forced else "finding" if card.observed else "bar"
         for number, bar in enumerate(card.bars, 1):
             base = top + look.TITLE_HEIGHT + number * look.LINE_HEIGHT - 4
             yield self._text(f"state, {ink}", (left, base), start - left - look.PADDING, bar.state)
             end = self._at(start + bar.share * look.BAR_WIDTH, base - 6.5)
             yield rf"\fill[{colour}] {self._at(start, base + 0.5)} rectangle {end};"
             yield self._text(f"number, {ink}", (right, base), look.NUMBER_WIDTH - 2, bar.number)
+        for number, remark in enumerate(card.remarks, len(card.bars) + 1):
+            base = top + look.TITLE_HEIGHT + number * look.LINE_HEIGHT - 4
+            yield self._text(f"anchor=base, {ink}", (x, base), right - left, remark)
 
     def _text(self, style: str, at: Point, room: float, text: str) -> str:
         content = rf"\fitted{{{room:g}}}{{{escaped(text)}}}" if text.strip() else ""

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar, QWidget
 
 from bnstudio.gui.focus import finish_typing
 from bnstudio.gui.theme import Theme
@@ -24,10 +25,15 @@ class Command(NamedTuple):
     enabled: Callable[[], object] = lambda: True
     on_text: bool = False
     """Whether it acts on text that is being typed. Before any other, that text is entered."""
+    on_canvas: bool = False
+    """Whether its keys work only while the canvas has the focus."""
+    checked: Callable[[], bool] | None = None
 
 
 class Actions(dict[str, QAction]):
-    def __init__(self, window: QWidget, theme: Theme, commands: Mapping[str, Command]) -> None:
+    def __init__(
+        self, window: QWidget, canvas: QWidget, theme: Theme, commands: Mapping[str, Command]
+    ) -> None:
         super().__init__()
         self._commands = commands
         for name, command in commands.items():
@@ -42,13 +48,22 @@ class Actions(dict[str, QAction]):
             if not command.on_text:
                 action.triggered.connect(lambda: finish_typing(window))
             action.triggered.connect(lambda _=False, act=command.act: act())
-            window.addAction(action)
+            if command.checked:
+                action.setCheckable(True)
+                action.triggered.connect(lambda: self.refresh())
+            if command.on_canvas:
+                action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            (canvas if command.on_canvas else window).addAction(action)
 
     def refresh(self) -> None:
         for name, command in self._commands.items():
             self[name].setEnabled(bool(command.enabled()))
+            if command.checked:
+                self[name].setChecked(command.checked())
 
-    def fill(self, holder: QMenu | QToolBar, entries: Iterable[str | QMenu | QAction]) -> None:
+    def fill(
+        self, holder: QMenu | QMenuBar | QToolBar, entries: Iterable[str | QMenu | QAction]
+    ) -> None:
         for entry in entries:
             if isinstance(entry, QMenu):
                 holder.addAction(entry.menuAction())

@@ -1,22 +1,19 @@
 """What each command of the window does."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QTextEdit
 
-from bnstudio.drawing.placement import laid_out
 from bnstudio.formats.writing import LIBRARIES
-from bnstudio.gui import dialogs, editing, properties
+from bnstudio.gui import editing, properties, windows
+from bnstudio.gui.about import show_about
 from bnstudio.gui.actions import Command, Key
 from bnstudio.gui.canvas.viewport import ZOOM_STEP
 from bnstudio.gui.focus import text_being_typed, text_to_undo
 from bnstudio.gui.manual import show_manual
-from bnstudio.model import edits
-from bnstudio.model.project import Project
-from bnstudio.progress import Checkpoint
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
@@ -41,6 +38,9 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
     def has_nodes() -> bool:
         return len(document.network) > 0
 
+    def on_first_use(module: str, function: str) -> Callable[[], object]:
+        return lambda: getattr(import_module(f"bnstudio.gui.{module}"), function)(window)
+
     def rename() -> None:
         focused = window.focusWidget()
         if focused in (window.table.view, window.table.states.view):
@@ -50,8 +50,11 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
 
     return {
         "new": Command("&New", files.new, [Key.New], "new"),
-        "new window": Command("New &Window", window.open_another, ["Ctrl+Shift+N"]),
-        "open": Command("&Open…", files.open, [Key.Open], "open"),
+        "new window": Command("&New Window", window.open_another, ["Ctrl+Shift+N"]),
+        "next window": Command(
+            "Ne&xt Window", partial(windows.go_to_next, window), ["Ctrl+F6", "Ctrl+`"]
+        ),
+        "open": Command("&Open…", partial(windows.choose_and_open, window), [Key.Open], "open"),
         "save": Command("&Save", files.save, [Key.Save], "save"),
         "save as": Command("Save &As…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"]),
         "export network": Command("&Network for Another Tool…", exports.network, ["Ctrl+E"]),
@@ -95,7 +98,12 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
         "cut": Command("Cu&t", on_focused("cut"), [Key.Cut], "", has_selection, on_text=True),
         "copy": Command("&Copy", on_focused("copy"), [Key.Copy], "", has_selection, on_text=True),
         "paste": Command("&Paste", on_focused("paste"), [Key.Paste], on_text=True),
-        "duplicate": Command("D&uplicate", on_focused("duplicate"), ["Ctrl+D"], enabled=has_node),
+        "duplicate": Command(
+            "Duplicat&e",
+            on_focused("duplicate"),
+            ["Ctrl+D"],
+            enabled=lambda: has_node() or document.selection.notes,
+        ),
         # The key is each view's own, so it does nothing while another control has the focus.
         "delete": Command(
             "&Delete\tDel", on_focused("delete"), [], "", has_selection, on_text=True
@@ -127,8 +135,18 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             ["Ctrl+T"],
             enabled=has_node,
         ),
-        "go to canvas": Command("Go to Can&vas", canvas.setFocus, ["F6"]),
-        "lay out": Command("&Lay Out", lambda: _lay_out(window), ["Ctrl+L"], "layout", has_nodes),
+        "reverse": Command(
+            "Re&verse Arrow",
+            on_first_use("restructuring", "reverse_selected"),
+            ["Ctrl+Shift+R"],
+            enabled=lambda: document.selected_arrow,
+        ),
+        "absorb": Command(
+            "A&bsorb Node", on_first_use("restructuring", "absorb_selected"), enabled=has_node
+        ),
+        "lay out": Command(
+            "&Lay Out", on_first_use("restructuring", "lay_out"), ["Ctrl+L"], "layout", has_nodes
+        ),
         "node properties": Command(
             "Node &Properties…",
             lambda: properties.edit_node(window, document, document.current or ""),
@@ -139,6 +157,11 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             "Net&work Properties…", lambda: properties.edit_network(window, document)
         ),
         "add note": Command("Add &Note…", canvas.add_note),
+        "edit note": Command(
+            "&Edit Note…",
+            lambda: canvas.edit_note(min(document.selection.notes)),
+            enabled=lambda: document.selection.notes,
+        ),
         "ask": Command("&Ask a Query", room.ask_bar.begin, ["Ctrl+K"], enabled=has_nodes),
         "classroom": Command("&Classroom", room.toggle, ["F9"], "classroom"),
         **{
@@ -169,7 +192,10 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             lambda: document.project.conditions,
         ),
         "manual": Command("&Manual", lambda: show_manual(window), [Key.HelpContents, "F1"]),
-        "about": Command("&About BN Studio", lambda: dialogs.about(window)),
+        "palette": Command(
+            "&Command Palette…", on_first_use("palette", "run_command"), ["Ctrl+Shift+P"]
+        ),
+        "about": Command("&About BN Studio", lambda: show_about(window)),
     }
 
 
@@ -185,22 +211,3 @@ def _act_on_focused(window: "MainWindow", method: str) -> None:
             getattr(focused, method)()
     else:
         getattr(window.canvas, method)()
-
-
-def _lay_out(window: "MainWindow") -> None:
-    document, project = window.document, window.document.project
-
-    def work(_: Checkpoint) -> Iterator[Project]:
-        yield laid_out(project)
-
-    def receive(tidy: Project) -> None:
-        spots = {
-            name: at for name, at in tidy.diagram.positions.items() if name in document.network
-        }
-        moved = edits.move(document.project, spots)
-        if moved.diagram.notes == project.diagram.notes:
-            moved = replace(moved, diagram=replace(moved.diagram, notes=tidy.diagram.notes))
-        document.apply("Lay Out", moved)
-        window.canvas.fit()
-
-    window.layout_lane.submit(work, receive, lambda error: document.refused.emit(str(error)))

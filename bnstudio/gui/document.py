@@ -18,11 +18,15 @@ Arrow = tuple[str, str]
 class Selection(NamedTuple):
     nodes: tuple[str, ...] = ()
     arrows: frozenset[Arrow] = frozenset()
+    notes: frozenset[int] = frozenset()
+    """Their places among the diagram's notes."""
 
-    def within(self, network: Network) -> "Selection":
+    def within(self, project: Project) -> "Selection":
+        network = project.network
         return Selection(
             tuple(name for name in self.nodes if name in network),
             frozenset(a for a in self.arrows if a[1] in network and a[0] in network.parents(a[1])),
+            frozenset(number for number in self.notes if number < len(project.diagram.notes)),
         )
 
 
@@ -65,6 +69,15 @@ class Document(QObject):
         return self.selection.nodes[-1] if self.selection.nodes else None
 
     @property
+    def selected_arrow(self) -> Arrow | None:
+        """The one arrow that is selected, or that joins the two selected nodes."""
+        nodes, arrows, _ = self.selection
+        if not arrows and len(nodes) == 2:
+            ways = (nodes[0], nodes[1]), (nodes[1], nodes[0])
+            arrows = frozenset(way for way in ways if way[0] in self.network.parents(way[1]))
+        return min(arrows) if len(arrows) == 1 else None
+
+    @property
     def modified(self) -> bool:
         """Findings are saved, but trying them out is no change to the file."""
         saved, now = self._saved, self.project
@@ -76,12 +89,14 @@ class Document(QObject):
         self,
         label: str,
         project: Project,
-        select: Iterable[str] | None = None,
+        select: Selection | Iterable[str] | None = None,
         *,
         amend: bool = False,
     ) -> None:
         """One step of undo. With `amend` it joins the last step, if that has the same label."""
-        selection = None if select is None else Selection(tuple(select))
+        selection = (
+            select if select is None or isinstance(select, Selection) else Selection(tuple(select))
+        )
         if project == self.project:
             return
         latest, top = self._latest, self.history.command(self.history.index() - 1)
@@ -102,7 +117,7 @@ class Document(QObject):
         self,
         label: str,
         edit: Callable[[Project], Project],
-        select: Iterable[str] | None = None,
+        select: Selection | Iterable[str] | None = None,
         *,
         amend: bool = False,
     ) -> bool:
@@ -115,8 +130,10 @@ class Document(QObject):
         self.apply(label, project, select, amend=amend)
         return True
 
-    def select(self, nodes: Iterable[str] = (), arrows: Iterable[Arrow] = ()) -> None:
-        selection = Selection(tuple(nodes), frozenset(arrows))
+    def select(
+        self, nodes: Iterable[str] = (), arrows: Iterable[Arrow] = (), notes: Iterable[int] = ()
+    ) -> None:
+        selection = Selection(tuple(nodes), frozenset(arrows), frozenset(notes))
         if selection != self.selection:
             self.selection = selection
             self.selection_changed.emit()
@@ -140,10 +157,12 @@ class Document(QObject):
     def show(self, project: Project, selection: Selection) -> None:
         """For the history alone: others use `apply`."""
         change = change_between(self.project, project)
-        if not (change.network or change.moved):
+        if not (
+            change.network or change.moved or project.diagram.notes != self.project.diagram.notes
+        ):
             selection = self.selection
         earlier = self.selection
-        self.project, self.selection = project, selection.within(project.network)
+        self.project, self.selection = project, selection.within(project)
         self.changed.emit(change)
         if self.selection != earlier:
             self.selection_changed.emit()

@@ -32,6 +32,10 @@ def recent_files() -> list[Path]:
     return [Path(path) for path in saved] if isinstance(saved, list) else []
 
 
+def holds_cases(path: Path) -> bool:
+    return path.name.lower().removesuffix(".gz").endswith(CASE_EXTENSIONS)
+
+
 def _set_recent(paths: list[Path]) -> None:
     QSettings().setValue("recent", [str(path) for path in dict.fromkeys(paths)][:_MOST_RECENT])
 
@@ -63,16 +67,15 @@ class Files(QObject):
             self.cancel_opening()
             self._document.replace(Project(), Source())
 
-    def open(self) -> None:
+    def choose_file(self) -> Path | None:
         patterns = {f.name: " ".join(f"*{e} *{e}.gz" for e in f.extensions) for f in FORMATS}
         kinds = {"Networks": " ".join(patterns.values()), **patterns, "All files": "*"}
         filters = ";;".join(f"{name} ({pattern})" for name, pattern in kinds.items())
         name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), filters)
-        if name:
-            self.open_path(Path(name))
+        return Path(name) if name else None
 
     def open_path(self, path: Path, encoding: str | None = None) -> None:
-        if path.name.lower().removesuffix(".gz").endswith(CASE_EXTENSIONS):
+        if holds_cases(path):
             self.cases_chosen.emit(path)
             return
         stamp = _stamp_of(path)

@@ -1,6 +1,6 @@
 """The menu bar, the toolbar and the canvas's context menus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,11 +9,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from bnstudio.formats.examples import EXAMPLES
-from bnstudio.gui import editing, evidence
+from bnstudio.gui import evidence, grouping, windows
 from bnstudio.gui.actions import SEPARATOR as _
 from bnstudio.gui.actions import fill_choices
 from bnstudio.gui.analysis import entry as analysis
-from bnstudio.gui.canvas.scene import Hit
+from bnstudio.gui.canvas import commands as canvas
+from bnstudio.gui.canvas.hits import Hit
 from bnstudio.gui.data import entry as data
 from bnstudio.gui.files import recent_files
 from bnstudio.gui.tables import entry as tables
@@ -25,104 +26,110 @@ from bnstudio.inference.question import Settings
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
 
+Entries = Sequence[str | QMenu | QAction]
+
 
 def build_menus(window: "MainWindow") -> None:
-    def submenu(title: str, fill: Callable[["MainWindow", QMenu], None]) -> QMenu:
+    def listed(title: str, entries: Entries) -> QMenu:
+        menu = QMenu(title, window)
+        window.commands.fill(menu, entries)
+        return menu
+
+    def live(title: str, fill: Callable[["MainWindow", QMenu], None]) -> QMenu:
         menu = QMenu(title, window)
         menu.aboutToShow.connect(menu.clear)
         menu.aboutToShow.connect(lambda: fill(window, menu))
         return menu
 
-    recent, examples = (
-        submenu("Open &Recent", _fill_recent),
-        submenu("Open &Example", _fill_examples),
+    giving: Entries = (
+        live("&Observe", evidence.fill_findings),
+        live("Rule O&ut", evidence.fill_ruled_out),
+        "likelihood",
+        live("&Intervene", evidence.fill_interventions),
     )
-    observe, methods = (
-        submenu("&Observe", evidence.fill_findings),
-        submenu("&Method", _fill_methods),
-    )
-    rule_out = submenu("Rule O&ut", evidence.fill_ruled_out)
-    intervene = submenu("&Intervene", evidence.fill_interventions)
-    export = QMenu("Ex&port", window)
+    select = listed("&Select", [*canvas.SELECT, _, listed("&Extend to", canvas.EXTEND)])
+    colour = live("&Colour", lambda w, menu: grouping.fill_colours(w, w.document, menu))
+    join = live("Add &to Group", lambda w, menu: grouping.fill_groups(w.document, menu))
+    lining_up = listed("&Align", canvas.ALIGN), listed("&Distribute", canvas.DISTRIBUTE)
+    styling: Entries = (colour, "compact", _, "group", join, "ungroup")
     scripts = [name for name in window.commands if name.startswith("script ")]
-    window.commands.fill(
-        export, ["export network", "export diagram", "export posteriors", _, *scripts]
-    )
-    menus: dict[str, list[str | QMenu | QAction]] = {
+    exports = ["export network", "export diagram", "export posteriors", _, *scripts]
+    menus: dict[str, Entries] = {
         "&File": [
-            "new",
-            "new window",
-            "open",
-            recent,
-            examples,
-            _,
-            "save",
-            "save as",
-            export,
-            _,
-            "close",
-            "quit",
+            *("new", "open", live("Open &Recent", _fill_recent)),
+            *(live("Open &Example", _fill_examples), _),
+            *("save", "save as", listed("Ex&port", exports), _, "close", "quit"),
         ],
         "&Edit": [
-            "undo",
-            "redo",
-            _,
-            "cut",
-            "copy",
-            "paste",
-            "duplicate",
-            "delete",
-            _,
-            "select all",
-            "find",
-            _,
-            "copy diagram",
-            "copy plain diagram",
+            *("undo", "redo", _, "cut", "copy", "paste", "duplicate", "delete", _),
+            *("select all", select, "find", _, "copy diagram", "copy plain diagram"),
         ],
         "&View": [
-            *("zoom in", "zoom out", "actual size", "fit", _, "go to canvas", _),
+            *("zoom in", "zoom out", "actual size", "fit", _),
+            *(listed("&Go to", canvas.GO_TO), listed("Foc&us", canvas.FOCUS), "overview", _),
             *window.docks.toggles(),
-            *("reset panels", _, submenu("&Theme", _fill_themes)),
+            "reset panels",
+            _,
+            live("&Theme", _fill_themes),
         ],
         "&Network": [
+            *("add node", "add note", "connect", _),
+            *("rename", "edit table", "node properties", "edit note", _),
+            *("reverse", "absorb", _, "network properties"),
+        ],
+        "A&rrange": ["lay out", *lining_up, "snap", _, *styling],
+        "Ta&ble": tables.MENU,
+        "&Inference": [*giving, "clear evidence", _, live("&Method", _fill_methods)],
+        "&Analysis": analysis.MENU,
+        "&Data": data.MENU,
+        "&Teach": [
+            *("ask", "classroom", _),
+            *("Solution", "Orders", "Independence", "Over time", "Practice", "projector", _),
+            *("markov", "add question", _, "export solution", "handout", "answer key"),
+        ],
+    }
+    bar = [listed(title, entries) for title, entries in menus.items()]
+    bar += live("&Window", windows.fill_windows), listed("&Help", ["manual", "palette", _, "about"])
+    # macOS leaves a menu out of the bar for as long as it is empty.
+    bar[-2].aboutToShow.emit()
+    window.commands.fill(window.menuBar(), bar)
+    _build_toolbar(window)
+
+    arrange = listed("Arran&ge", [*lining_up, _, *styling])
+
+    def entries_for(hit: Hit) -> Entries:
+        edit = ["cut", "copy", "duplicate", "delete"]
+        if hit.card:
+            return [
+                *giving,
+                *(_, "rename", "edit table", "node properties", _),
+                *(select, "focus", arrange, _, "connect", "absorb", _, *edit),
+            ]
+        if hit.group:
+            return ["group", "ungroup", _, "compact", "focus", _, *edit]
+        if hit.note or hit.arrow:
+            return ["edit note", _, *edit] if hit.note else ["reverse", "delete"]
+        return [
             "add node",
             "add note",
-            "connect",
-            _,
-            "rename",
-            "edit table",
-            "node properties",
+            "paste",
+            "select all",
             _,
             "lay out",
-            "network properties",
-        ],
-        "Ta&ble": [*tables.MENU],
-        "&Inference": [observe, rule_out, "likelihood", intervene, "clear evidence", _, methods],
-        "&Analysis": [*analysis.MENU],
-        "&Data": [*data.MENU],
-        "&Teach": [
-            "ask",
-            "classroom",
-            _,
-            "Solution",
-            "Orders",
-            "Independence",
-            "Over time",
-            "Practice",
-            "projector",
-            _,
-            "markov",
-            "add question",
-            _,
-            "export solution",
-            "handout",
-            "answer key",
-        ],
-        "&Help": ["manual", "about"],
-    }
-    for title, entries in menus.items():
-        window.commands.fill(window.menuBar().addMenu(title), entries)
+            "fit",
+            "clear evidence",
+        ]
 
+    def show_context_menu(hit: Hit, at: QPoint) -> None:
+        menu = listed("", entries_for(hit))
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.destroyed.connect(window.canvas.forget_menu_point)
+        menu.popup(at)
+
+    window.canvas.menu_requested.connect(show_context_menu)
+
+
+def _build_toolbar(window: "MainWindow") -> None:
     toolbar = window.addToolBar("Toolbar")
     toolbar.setObjectName("toolbar")
     toolbar.setMovable(False)
@@ -139,61 +146,19 @@ def build_menus(window: "MainWindow") -> None:
         assert isinstance(tool, QToolButton)
         tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
-    def show_context_menu(hit: Hit, at: QPoint) -> None:
-        entries: list[str | QMenu] = [
-            "add node",
-            "add note",
-            "paste",
-            "select all",
-            _,
-            "lay out",
-            "fit",
-            "clear evidence",
-        ]
-        if hit.card:
-            entries = [
-                observe,
-                rule_out,
-                "likelihood",
-                intervene,
-                _,
-                "rename",
-                "edit table",
-                "node properties",
-                "connect",
-                _,
-                "cut",
-                "copy",
-                "duplicate",
-                "delete",
-            ]
-        menu = QMenu(window)
-        if (note := hit.note) is not None:
-            menu.addAction("Edit Note…", partial(window.canvas.edit_note, note))
-            menu.addAction(
-                "Delete Note", partial(editing.delete_note, window.document, note.number)
-            )
-        else:
-            window.commands.fill(menu, ["delete"] if hit.arrow else entries)
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.destroyed.connect(window.canvas.forget_menu_point)
-        menu.popup(at)
-
-    window.canvas.menu_requested.connect(show_context_menu)
-
 
 def _fill_recent(window: "MainWindow", menu: QMenu) -> None:
     paths = recent_files()
     for path in paths:
         text = f"{menu_text(path.name)}  —  {menu_text(path.parent.name)}"
-        menu.addAction(text, partial(window.files.open_path, path))
+        menu.addAction(text, partial(windows.open_path, window, path))
     menu.addSeparator()
     menu.addAction("Clear List", window.files.clear_recent).setEnabled(bool(paths))
 
 
 def _fill_examples(window: "MainWindow", menu: QMenu) -> None:
     for example in EXAMPLES:
-        menu.addAction(example.title, partial(window.files.open_example, example))
+        menu.addAction(example.title, partial(windows.open_example, window, example))
 
 
 def _fill_methods(window: "MainWindow", menu: QMenu) -> None:

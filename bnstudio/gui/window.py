@@ -7,9 +7,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
 
+from bnstudio.gui import windows
 from bnstudio.gui.actions import Actions
 from bnstudio.gui.analysis.entry import Analysis
 from bnstudio.gui.banners import Banners
+from bnstudio.gui.canvas.commands import canvas_commands
+from bnstudio.gui.canvas.neighbourhood import Neighbourhood
+from bnstudio.gui.canvas.overview import Overview
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.classroom.room import Classroom
@@ -47,6 +51,8 @@ class MainWindow(QMainWindow):
         self.layout_lane = Lane(self)
         self.canvas = Canvas(NetworkScene(document, self.inference, theme))
         self.banners = Banners(self.canvas, theme)
+        self.overview = Overview(self.canvas, theme)
+        self.neighbourhood = Neighbourhood(self.canvas, self.banners)
         self.files = Files(self, document, self.banners)
         self.welcome = Welcome(self.canvas, self.files.open_example)
         self.status = Status(self.statusBar(), self.canvas, self.banners, self.inference)
@@ -63,9 +69,8 @@ class MainWindow(QMainWindow):
         self.analysis = Analysis(self)
         self.data = Data(self)
         commands = commands_of(self) | table_commands(self) | evidence_commands(self)
-        self.commands = Actions(
-            self, theme, commands | self.analysis.commands() | self.data.commands()
-        )
+        commands |= canvas_commands(self) | self.analysis.commands() | self.data.commands()
+        self.commands = Actions(self, self.canvas, theme, commands)
         self._opening = ""
 
         self.setCentralWidget(self.canvas)
@@ -76,6 +81,10 @@ class MainWindow(QMainWindow):
         self._show_status()
         self.docks.restore()
         self.canvas.setFocus()
+
+    @classmethod
+    def all(cls) -> list["MainWindow"]:
+        return list(cls._open)
 
     @property
     def busy(self) -> bool:
@@ -113,9 +122,9 @@ class MainWindow(QMainWindow):
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        for at, path in enumerate(paths):
-            (self.open_another() if at else self).files.open_path(path)
+        for url in event.mimeData().urls():
+            if url.isLocalFile():
+                windows.open_path(self, Path(url.toLocalFile()))
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
@@ -135,7 +144,9 @@ class MainWindow(QMainWindow):
             lambda text: banners.show("refusal", text, problem=True, closable=False)
         )
         self.docks.classroom.visibilityChanged.connect(self.commands["classroom"].setChecked)
+        self.overview.toggled.connect(self._show_status)
         self.nodes.found.connect(self.canvas.setFocus)
+        self.files.cases_chosen.connect(self.data.open_path)
         self.files.opening.connect(self._show_opening)
         self.nodes.palette_list.chosen.connect(
             lambda kind: self.canvas.add_node(None, NODE_KINDS[kind])

@@ -22,15 +22,15 @@ class Problem(NamedTuple):
         return f"Row {self.row + 1}{given} of {quoted(self.node)} sums to {self.total:.8g}, not 1."
 
 
-def problems(network: Network) -> Iterator[Problem]:
-    for node in network.nodes:
+def problems(network: Network, variables: Iterable[str] | None = None) -> Iterator[Problem]:
+    for node in network.nodes if variables is None else map(network.node, variables):
         for row in node.unfinished_rows:
             given = network.row_states(node.name, row)
             yield Problem(node.name, row, given, float(network.rows(node.name)[row].sum()))
 
 
-def require_finished_rows(network: Network) -> None:
-    for problem in problems(network):
+def require_finished_rows(network: Network, variables: Iterable[str] | None = None) -> None:
+    for problem in problems(network, variables):
         raise UnfinishedRow(problem.message, problem.node, problem.row)
 
 

@@ -48,6 +48,7 @@ def test_build_wet_grass_explain_away_undo_redo_save_and_reopen(editor, new_edit
     assert editor.window.windowTitle().startswith("lawn.bnjson")
     assert not editor.window.isWindowModified()
 
+    assert editor.window.close()
     other = new_editor()
     other.choose_file("lawn.bnjson")
     other.press("Ctrl+O")

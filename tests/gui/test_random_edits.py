@@ -70,7 +70,7 @@ def random_edit(editor, chance):
         ),
         (1, editor.canvas.copy),
         (1, editor.canvas.paste if roomy else editor.canvas.cut),
-        (1, lambda: roomy and editing.duplicate_selection(document)),
+        (1, lambda: roomy and editor.canvas.duplicate()),
         (1, editor.canvas.delete),
         (1, lambda: editing.clear_evidence(document)),
     ]

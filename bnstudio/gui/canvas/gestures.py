@@ -2,20 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPen
-from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
-from bnstudio.drawing.arrow import arrow_path
-from bnstudio.graph.dag import trace
-from bnstudio.graph.routing import Box
-from bnstudio.gui import editing
-from bnstudio.gui.canvas.items import CardItem, NoteItem, colour_arrow
+from bnstudio.gui.canvas.items import CardItem
+from bnstudio.gui.canvas.moving import move_selection
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.document import Selection
-from bnstudio.model import edits
-from bnstudio.model.project import Note
-from bnstudio.phrases import quoted
+from bnstudio.model.diagram_edits import snapped
 
 
 class Gesture:
@@ -48,92 +43,94 @@ class Pan(Gesture):
         self._shift(self._start - point)
 
 
-class PressCard(Gesture):
-    """A click on a state observes it, a click elsewhere selects, and a drag moves the selection."""
+class Carry(Gesture):
+    """On a card, a note or a group's title, which is `pressed`. A drag moves the selection.
+
+    A click selects, unless there is something else to do `on_click`. With a `grip`, that point
+    snaps to the grid.
+    """
 
     def __init__(
         self,
         scene: NetworkScene,
-        card: CardItem,
-        state: int | None,
+        pressed: Selection,
         start: QPointF,
+        grip: QPointF | None,
+        on_click: Callable[[], None] | None,
         *,
         extend: bool,
     ) -> None:
-        self._scene, self._card, self._start = scene, card, start
-        self._state, self._extend = None if extend else state, extend
-        self._origins: list[tuple[CardItem, QPointF]] = []
+        self._scene, self._pressed, self._start, self._grip = scene, pressed, start, grip
+        self._on_click, self._extend = on_click, extend
+        self._origins: list[tuple[QGraphicsItem, QPointF]] = []
 
     def click(self) -> None:
-        document, name = self._scene.document, self._card.name
-        nodes, arrows = document.selection
-        if self._state is not None:
-            editing.toggle_finding(document, name, self._card.node.states[self._state])
+        document = self._scene.document
+        if self._on_click:
+            self._on_click()
         elif not self._extend:
-            document.select([name])
+            document.select(*self._pressed)
+        elif self._already_selected():
+            document.select(*_without(document.selection, self._pressed))
         else:
-            document.select(
-                [n for n in nodes if n != name] if name in nodes else [*nodes, name], arrows
-            )
+            document.select(*_joined(document.selection, self._pressed))
 
     def drag(self, point: QPointF) -> None:
         if not self._origins:
             self._lift()
-        offset = point - self._start
-        for card, origin in self._origins:
-            card.setPos(origin + offset)
+        offset = self._offset(point)
+        for item, origin in self._origins:
+            item.setPos(origin + offset)
         for arrow in self._carried:
             arrow.setPos(offset)
         for arrow in self._stretched:
             arrow.follow_cards()
+        for link in self._scene.arrow_layer.links:
+            link.follow_cards()
+        self._scene.backdrop.fit_groups()
 
     def drop(self, point: QPointF) -> None:
-        offset, document = point - self._start, self._scene.document
-        before, self._origins = document.project, []
-        editing.move_selection(document, round(offset.x()), round(offset.y()))
+        offset, document = self._offset(point), self._scene.document
+        before, origins, self._origins = document.project, self._origins, []
+        move_selection(self._scene, offset.x(), offset.y())
         if document.project is before:
-            self._scene.place(document.selection.nodes)
+            self._origins = origins
+            self.cancel()
 
     def cancel(self) -> None:
-        self._scene.place([c.name for c, _ in self._origins if c.name in self._scene.cards])
+        scene = self._scene
+        for item, origin in self._origins:
+            item.setPos(origin)
+        lifted = (item.name for item, _ in self._origins if isinstance(item, CardItem))
+        scene.place([name for name in lifted if name in scene.cards])
+
+    def _offset(self, point: QPointF) -> QPointF:
+        offset = point - self._start
+        if self._grip is None:
+            return QPointF(offset.toPoint())
+        end = self._grip + offset
+        return QPointF(*snapped((end.x(), end.y()))) - self._grip
+
+    def _already_selected(self) -> bool:
+        nodes, _, notes = self._scene.document.selection
+        return set(nodes).issuperset(self._pressed.nodes) and notes >= self._pressed.notes
 
     def _lift(self) -> None:
-        document, name = self._scene.document, self._card.name
-        if name not in document.selection.nodes:
-            document.select([*document.selection.nodes, name] if self._extend else [name])
-        cards = {self._scene.cards[node] for node in document.selection.nodes}
+        scene, document = self._scene, self._scene.document
+        if not self._already_selected():
+            document.select(
+                *_joined(document.selection if self._extend else Selection(), self._pressed)
+            )
+        cards = {scene.cards[node] for node in document.selection.nodes}
+        notes = [scene.notes[number] for number in document.selection.notes]
         arrows = {arrow for card in cards for arrow in card.arrows}
-        self._origins = [(card, card.pos()) for card in cards]
+        self._origins = [(item, item.pos()) for item in (*cards, *notes)]
         self._carried = {arrow for arrow in arrows if arrow.tail in cards and arrow.head in cards}
         self._stretched = arrows - self._carried
 
 
-class MoveNote(Gesture):
-    def __init__(self, scene: NetworkScene, note: NoteItem, start: QPointF) -> None:
-        self._scene, self._note, self._origin, self._grip = (
-            scene,
-            note,
-            note.pos(),
-            start - note.pos(),
-        )
-
-    def drag(self, point: QPointF) -> None:
-        self._note.setPos(point - self._grip)
-
-    def drop(self, point: QPointF) -> None:
-        at = (point - self._grip).toPoint()
-        moved = Note(self._note.text, (at.x(), at.y()))
-        self.cancel()
-        self._scene.document.attempt(
-            "Move Note", lambda p: edits.set_note(p, self._note.number, moved)
-        )
-
-    def cancel(self) -> None:
-        self._note.setPos(self._origin)
-
-
 class Band(Gesture):
-    """A drag selects the cards that it touches. A click selects `arrow`, or nothing."""
+    """A drag selects the cards and notes that it touches. A click selects `arrow`, or nothing."""
 
     def __init__(
         self, scene: NetworkScene, start: QPointF, arrow: tuple[str, str] | None, *, extend: bool
@@ -145,7 +142,7 @@ class Band(Gesture):
 
     def click(self) -> None:
         toggled = self._kept.arrows ^ ({self._arrow} if self._arrow else set())
-        self._scene.document.select(self._kept.nodes, toggled)
+        self._scene.document.select(*self._kept._replace(arrows=toggled))
 
     def drag(self, point: QPointF) -> None:
         scene = self._scene
@@ -156,7 +153,7 @@ class Band(Gesture):
             self._band.setBrush(wash)
             self._band.setZValue(2)
             scene.addItem(self._band)
-            self._boxes = [(n, c.card.rect.translated(c.pos())) for n, c in scene.cards.items()]
+            self._boxes = [(name, card.frame) for name, card in scene.shown.items()]
         self._band.setRect(QRectF(self._start, point).normalized())
         scene.show_selection(self._selection())
 
@@ -171,77 +168,18 @@ class Band(Gesture):
 
     def _selection(self) -> Selection:
         touches = self._band.rect().intersects
-        inside = [name for name, box in self._boxes if touches(box)]
-        return self._kept._replace(nodes=tuple(dict.fromkeys([*self._kept.nodes, *inside])))
-
-
-class DrawArrow(Gesture):
-    """From a handle to another card, or to empty canvas for a new child."""
-
-    def __init__(
-        self,
-        scene: NetworkScene,
-        source: CardItem,
-        explain: Callable[[str], None],
-        add_child: Callable[[QPointF, str], None],
-    ) -> None:
-        self._scene, self._source, self._explain, self._add_child = (
-            scene,
-            source,
-            explain,
-            add_child,
+        nodes = tuple(name for name, box in self._boxes if touches(box))
+        notes = (
+            n.number for n in self._scene.notes if n.isVisible() and touches(n.sceneBoundingRect())
         )
-        self._line = QGraphicsPathItem()
-        self._target: CardItem | None = None
-        self._objection = ""
+        return _joined(self._kept, Selection(nodes, notes=frozenset(notes)))
 
-    def click(self) -> None:
-        self._scene.document.select([self._source.name])
 
-    def drag(self, point: QPointF) -> None:
-        scene, target = self._scene, self._scene.hit(point).card
-        if target is not self._target or not self._line.scene():
-            self._aim_at(target)
-        if not self._line.scene():
-            scene.addItem(self._line)
-        end = target.box if target else Box(point.x(), point.y())
-        # Bowed, so as not to hide the arrows that it would close a cycle with.
-        self._line.setPath(arrow_path(self._source.box, end, 90 if self._objection else 0))
+def _joined(one: Selection, other: Selection) -> Selection:
+    nodes = tuple(dict.fromkeys((*one.nodes, *other.nodes)))
+    return Selection(nodes, one.arrows | other.arrows, one.notes | other.notes)
 
-    def drop(self, point: QPointF) -> None:
-        self.cancel()
-        document, source, target = self._scene.document, self._source, self._target
-        if self._objection:
-            document.refused.emit(self._objection)
-        elif target is None:
-            self._add_child(point, source.name)
-        elif target is not source:
-            editing.add_arrow(document, source.name, target.name)
 
-    def cancel(self) -> None:
-        if self._line.scene():
-            self._scene.removeItem(self._line)
-        self._scene.outline([], self._scene.stage.colours.accent)
-        self._explain("")
-
-    def _aim_at(self, target: CardItem | None) -> None:
-        network, parent = self._scene.document.network, self._source.name
-        self._target, self._objection = target, ""
-        lit = [target.name] if target and target is not self._source else []
-        if lit and parent in network.parents(lit[0]):
-            self._objection = (
-                f"There is already an arrow from {quoted(parent)} to {quoted(lit[0])}."
-            )
-        elif lit and (cycle := network.dag.path(lit[0], parent)):
-            self._objection = f"That arrow would close a cycle: {trace([*cycle, cycle[0]])}."
-            lit = cycle
-        colours = self._scene.stage.colours
-        colour = colours.problem if self._objection else colours.accent
-        self._scene.outline(lit, colour, as_path=True)
-        colour_arrow(self._line, colour, bold=True)
-        if self._objection:
-            pen = self._line.pen()
-            pen.setStyle(Qt.PenStyle.DotLine)
-            self._line.setPen(pen)
-        self._line.setZValue(2)
-        self._explain(self._objection)
+def _without(one: Selection, other: Selection) -> Selection:
+    nodes = tuple(name for name in one.nodes if name not in other.nodes)
+    return Selection(nodes, one.arrows, one.notes - other.notes)

@@ -1,29 +1,64 @@
 """The tooltip for whatever is under the pointer. It gives names and numbers in full."""
 
-from bnstudio.gui.canvas.scene import Hit
-from bnstudio.inference.answers import probability_text
+import sys
 
+from bnstudio.gui.canvas.hits import Hit
+from bnstudio.gui.canvas.items import ArrowItem, CardItem
+from bnstudio.inference.answers import probability_text
+from bnstudio.model.moments import moments
+
+_CONTROL = "⌘" if sys.platform == "darwin" else "Ctrl"
 _ABOUT_THE_TABLE = {
     "filled": "",
-    "not filled in": "\nIts table is not filled in, and counts as uniform.",
-    "unfinished": "\nA row of its table does not sum to 1.",
+    "not filled in": "Its table is not filled in, and counts as uniform.",
+    "unfinished": "A row of its table does not sum to 1.",
 }
 
 
 def tip_for(hit: Hit) -> str:
-    card, state = hit.card, hit.state
-    if card is None:
-        return " → ".join(hit.arrow.arrow) if hit.arrow else ""
-    if hit.on_handle:
+    if hit.card and hit.on_handle:
         return "Drag to another node for an arrow, or to empty canvas for a new child."
-    if state is None:
-        words = dict.fromkeys(filter(None, (card.node.label, card.name, card.node.description)))
-        return "\n".join(words) + _ABOUT_THE_TABLE[card.look.table]
-    name = card.node.states[state]
-    text = f"{card.name} = {name}"
+    if hit.card:
+        return _about_node(hit.card) if hit.state is None else _about_state(hit.card, hit.state)
+    if hit.link:
+        return hit.link.link.text
+    if hit.group:
+        return f"{hit.group.content.title}\nDrag to move the group, or double-click to edit it."
+    return _about_arrow(hit.arrow) if hit.arrow else ""
+
+
+def _about_node(card: CardItem) -> str:
+    node, bars = card.node, card.bars
+    lines = [*dict.fromkeys((node.label, card.name, node.description))]
+    lines += [node.source and f"Source: {node.source}", _ABOUT_THE_TABLE[card.look.table]]
+    if bars and (found := moments(node, bars.values)):
+        lines.append(found.text(exact=not bars.estimate))
+        if found.open_ended:
+            lines.append("An open-ended interval counts as being as wide as the next one.")
+    return "\n".join(filter(None, lines))
+
+
+def _about_state(card: CardItem, state: int) -> str:
+    name, look = card.node.states[state], card.look
+    lines = [f"{card.name} = {name}"]
     if interval := card.node.intervals.get(name):
-        text += f"  ({' to '.join(f'{end:g}' for end in dict.fromkeys(interval))})"
+        lines[0] += f"  ({' to '.join(f'{end:g}' for end in dict.fromkeys(interval))})"
     if bars := card.bars:
         error = bars.errors[state] if bars.errors else None
-        text += f"\n{probability_text(bars.values[state], error, exact=not bars.estimate)}"
-    return f"{text}\nClick to {'retract' if card.look.finding == state else 'observe'} it."
+        lines.append(probability_text(bars.values[state], error, exact=not bars.estimate))
+    weight = look.weights[state] if look.weights else None
+    if weight is not None and set(look.weights) != {0, 1}:
+        lines.append(f"Likelihood {weight:g}")
+    if look.finding == state:
+        lines.append(f"Click to retract {'the intervention' if look.forced else 'it'}.")
+    else:
+        lines.append("Click to observe it.")
+    lines.append(f"Shift+click to {'allow it again' if weight == 0 else 'rule it out'}.")
+    if not (look.forced and look.finding == state):
+        lines.append(f"{_CONTROL}+click to set it by intervention.")
+    return "\n".join(lines)
+
+
+def _about_arrow(item: ArrowItem) -> str:
+    strength = "" if item.strength is None else f"\nStrength {item.strength:.2g}"
+    return " → ".join(item.arrow) + strength + "\nCut by an intervention." * item.cut

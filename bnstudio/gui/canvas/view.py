@@ -1,5 +1,8 @@
 """The canvas: turns mouse, key and drop events into gestures and edits."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
@@ -13,21 +16,28 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from bnstudio.gui import editing
-from bnstudio.gui.canvas.gestures import Band, DrawArrow, Gesture, MoveNote, Pan, PressCard
-from bnstudio.gui.canvas.items import NoteItem
+from bnstudio.gui import clipboard, editing, evidence
+from bnstudio.gui.canvas.draw_arrow import DrawArrow
+from bnstudio.gui.canvas.gestures import Band, Carry, Gesture, Pan
+from bnstudio.gui.canvas.hits import Hit
+from bnstudio.gui.canvas.items import CardItem
+from bnstudio.gui.canvas.moving import move_selection
 from bnstudio.gui.canvas.name_editor import NameEditor
-from bnstudio.gui.canvas.scene import Hit, NetworkScene
+from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.tips import tip_for
 from bnstudio.gui.canvas.viewport import ZoomingView
+from bnstudio.gui.document import Selection
 from bnstudio.gui.editing import NODE_KINDS, NodeKind
+from bnstudio.gui.grouping import edit_group
 from bnstudio.gui.properties import edit_note
 from bnstudio.gui.widgets import tooltip
 from bnstudio.model.changes import Change
+from bnstudio.model.diagram_edits import GRID, snapped
 
 NODE_KIND_TYPE = "application/x-bnstudio-node-kind"
 
-_EXTENDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+_SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+_EXTENDING = _SHIFT | _CONTROL
 _DIRECTIONS = {
     Qt.Key.Key_Left: QPointF(-1, 0),
     Qt.Key.Key_Right: QPointF(1, 0),
@@ -41,6 +51,8 @@ class Canvas(ZoomingView):
     """What was hit, and where on the screen."""
     objected = Signal(str)
     """Why the arrow being dragged would be refused; empty once it no longer would."""
+    escaped = Signal()
+    """Esc was pressed while only some cards are shown."""
 
     def __init__(self, scene: NetworkScene) -> None:
         super().__init__(scene)
@@ -67,9 +79,8 @@ class Canvas(ZoomingView):
         self.name_editor.finish()
         if at is None:
             at = self.menu_point or self.network_scene.free_spot(self.visible.center())
-        if name := editing.add_node(
-            self.document, (at.x(), at.y()), kind, [parent] if parent else []
-        ):
+        place = snapped((at.x(), at.y())) if self.snapping else (at.x(), at.y())
+        if name := editing.add_node(self.document, place, kind, [parent] if parent else []):
             self.rename(name, just_added=True)
 
     def add_note(self) -> None:
@@ -81,8 +92,8 @@ class Canvas(ZoomingView):
             (round(at.x()), round(at.y())),
         )
 
-    def edit_note(self, note: NoteItem) -> None:
-        edit_note(self, self.document, note.number, (note.x(), note.y()))
+    def edit_note(self, number: int) -> None:
+        edit_note(self, self.document, number, self.document.project.diagram.notes[number].position)
 
     def rename(self, node: str, *, just_added: bool = False) -> None:
         self.bring_into_sight(node)
@@ -94,23 +105,27 @@ class Canvas(ZoomingView):
         self.menu_point = None
 
     def copy(self) -> None:
-        editing.copy_selection(self.document)
+        clipboard.copy_selection(self.document)
 
     def cut(self) -> None:
         self.copy()
         editing.delete_selection(self.document, "Cut")
 
     def paste(self) -> None:
-        editing.paste(self.document, self.visible, self.menu_point)
+        clipboard.paste(self.document, self.visible, self.menu_point)
 
     def delete(self) -> None:
         editing.delete_selection(self.document)
 
     def duplicate(self) -> None:
-        editing.duplicate_selection(self.document)
+        clipboard.duplicate_selection(self.document)
 
     def selectAll(self) -> None:
-        self.document.select(self.document.network.variables)
+        shown, notes = self.network_scene.shown, self.network_scene.notes
+        self.document.select(
+            (name for name in self.document.network if name in shown),
+            notes=(note.number for note in notes if note.isVisible()),
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.name_editor.finish()
@@ -122,14 +137,16 @@ class Canvas(ZoomingView):
         point = self.scene_point(event.position())
         hit = self.network_scene.hit(point)
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers() & _EXTENDING
-        if not plain or hit.state is not None or hit.on_handle or hit.arrow:
+        if not plain or hit.state is not None or hit.on_handle or hit.arrow or hit.link:
             self.mousePressEvent(event)
             return
         self._cancel_gesture()
         if hit.card:
             self.rename(hit.card.name)
         elif hit.note:
-            self.edit_note(hit.note)
+            self.edit_note(hit.note.number)
+        elif hit.group:
+            edit_group(self, self.document, hit.group.number)
         else:
             self.add_node(point)
 
@@ -156,24 +173,29 @@ class Canvas(ZoomingView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, current = Qt.Key(event.key()), self.document.current
+        scene, notes = self.network_scene, self.document.selection.notes
         if key == Qt.Key.Key_Escape and self._gesture:
             self._cancel_gesture()
+        elif key == Qt.Key.Key_Escape and scene.gathered is not None:
+            self.escaped.emit()
         elif key == Qt.Key.Key_Escape:
             self.document.select()
         elif key == Qt.Key.Key_Space:
             self._hold_space(True)
         elif key in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete):
             self.delete()
-        elif key == Qt.Key.Key_Menu:
-            card = self.network_scene.cards[current] if current else None
-            self._request_menu(Hit(card), card.pos() if card else self.visible.center())
-        elif key in _DIRECTIONS and current:
-            step = _DIRECTIONS[key] * (1 if event.modifiers() & _EXTENDING else 10)
-            editing.move_selection(self.document, step.x(), step.y(), nudge=True)
+        elif key == Qt.Key.Key_Menu or (key == Qt.Key.Key_F10 and event.modifiers() & _SHIFT):
+            self._request_menu_for_selection()
+        elif key in _DIRECTIONS and (current or notes):
+            far = GRID if self.snapping else 10
+            step = _DIRECTIONS[key] * (1 if event.modifiers() & _EXTENDING else far)
+            move_selection(scene, step.x(), step.y(), nudge=True)
         elif key in _DIRECTIONS:
             self.shift(_DIRECTIONS[key] * 60 / self.zoom)
         elif current and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.document.reveal(current, 0)
+        elif notes and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.edit_note(min(notes))
         elif current and Qt.Key.Key_1 <= key <= Qt.Key.Key_9:
             for state in self.document.network.states(current)[key - Qt.Key.Key_1 :][:1]:
                 editing.toggle_finding(self.document, current, state)
@@ -224,22 +246,47 @@ class Canvas(ZoomingView):
             return DrawArrow(
                 scene, hit.card, self.objected.emit, lambda at, of: self.add_node(at, parent=of)
             )
-        if hit.card:
-            return PressCard(scene, hit.card, hit.state, point, extend=extend)
-        if hit.note:
-            return MoveNote(scene, hit.note, point)
+        if hit.link:
+            return Pan(point, self.shift, partial(scene.link_clicked.emit, hit.link.link))
+        if item := hit.card or hit.note or hit.group:
+            pressed = _selection_of(hit)
+            grip = scene.cards[pressed.nodes[0]].pos() if pressed.nodes else item.pos()
+            act = self._state_action(hit.card, hit.state, event.modifiers())
+            return Carry(scene, pressed, point, grip if self.snapping else None, act, extend=extend)
         return Band(scene, point, hit.arrow.arrow if hit.arrow else None, extend=extend)
 
+    def _state_action(
+        self, card: CardItem | None, state: int | None, held: Qt.KeyboardModifier
+    ) -> Callable[[], None] | None:
+        if card is None or state is None:
+            return None
+        toggle = editing.toggle_finding
+        if held & _SHIFT:
+            toggle = evidence.toggle_ruled_out
+        elif held & _CONTROL or (card.look.forced and card.look.finding == state):
+            toggle = evidence.toggle_intervention
+        return partial(toggle, self.document, card.name, card.node.states[state])
+
+    def _request_menu_for_selection(self) -> None:
+        scene, (nodes, arrows, notes) = self.network_scene, self.document.selection
+        hit = Hit(
+            card=scene.cards[nodes[-1]] if nodes else None,
+            arrow=scene.arrows[min(arrows)] if arrows else None,
+            note=scene.notes[min(notes)] if notes else None,
+        )
+        item = hit.card or hit.arrow or hit.note
+        self._request_menu(hit, (item.sceneBoundingRect() if item else self.visible).center())
+
     def _request_menu(self, hit: Hit, point: QPointF) -> None:
-        nodes, arrows = self.document.selection
-        if hit.card:
+        nodes, arrows, notes = self.document.selection
+        if hit.card and hit.card.name in nodes:
             # The card goes last, as the menu's single-node entries act on the current node.
             others = [name for name in nodes if name != hit.card.name]
-            self.document.select(
-                [*others, hit.card.name] if len(others) < len(nodes) else [hit.card.name]
-            )
+            self.document.select([*others, hit.card.name], arrows, notes)
         elif hit.arrow and hit.arrow.arrow not in arrows:
             self.document.select(arrows=[hit.arrow.arrow])
+        elif hit.card or hit.group or (hit.note and hit.note.number not in notes):
+            self.document.select(*_selection_of(hit))
         self.menu_point = point
         self.menu_requested.emit(hit, self.viewport().mapToGlobal(self.mapFromScene(point)))
 
@@ -274,5 +321,13 @@ class Canvas(ZoomingView):
         elif self._hover.on_handle:
             self.viewport().setCursor(shapes.CrossCursor)
         else:
-            on_state = self._hover.state is not None
+            on_state = self._hover.state is not None or self._hover.link
             self.viewport().setCursor(shapes.PointingHandCursor if on_state else shapes.ArrowCursor)
+
+
+def _selection_of(hit: Hit) -> Selection:
+    if hit.card:
+        return Selection((hit.card.name,))
+    if hit.note:
+        return Selection(notes=frozenset([hit.note.number]))
+    return Selection(hit.group.content.nodes if hit.group else ())

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QNativeGestureEvent, QPainter, QPaintEvent, QTransform, QWheelEvent
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, QSettings, Qt, QTimer, Signal
+from PySide6.QtGui import QNativeGestureEvent, QPainter, QPaintEvent, QPen, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from bnstudio.drawing.card import ZOOM_FOR_ROWS
+from bnstudio.drawing.colours import mixed
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.worker import workers_paused
+from bnstudio.model.diagram_edits import GRID, snapped
 
 ZOOM_STEP = 1.25
 _LEAST_ZOOM, _MOST_ZOOM = 0.002, 4.0
@@ -23,6 +25,7 @@ class ZoomingView(QGraphicsView):
         self.network_scene = scene
         self.enlarging = False
         """Whether fitting may go past the actual size."""
+        self.snapping = bool(QSettings().value("snap", False, bool))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -43,6 +46,11 @@ class ZoomingView(QGraphicsView):
 
     def scene_point(self, pixel: QPointF) -> QPointF:
         return self.viewportTransform().inverted()[0].map(pixel)
+
+    def toggle_snapping(self) -> None:
+        self.snapping = not self.snapping
+        QSettings().setValue("snap", self.snapping)
+        self.viewport().update()
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         """The scene stays put under the pixel `about`, which is the centre by default."""
@@ -78,6 +86,8 @@ class ZoomingView(QGraphicsView):
     def bring_into_sight(self, node: str) -> None:
         """Near enough to read, moving no more than is needed."""
         card = self.network_scene.cards[node]
+        if not card.isVisible():
+            return
         if self.zoom < ZOOM_FOR_ROWS:
             self._set_zoom(1)
             self.centerOn(card)
@@ -102,6 +112,19 @@ class ZoomingView(QGraphicsView):
             self.zoom_by(1 + event.value(), event.position())
             return True
         return super().viewportEvent(event)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        colours = self.network_scene.stage.colours
+        painter.fillRect(rect, colours.canvas)
+        if self.snapping and self.zoom >= ZOOM_FOR_ROWS:
+            left, top = map(int, snapped((rect.left(), rect.top())))
+            right, bottom = int(rect.right()) + GRID, int(rect.bottom()) + GRID
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setPen(QPen(mixed(colours.track, colours.canvas, 0.6), 0))
+            painter.drawLines([QLineF(x, top - GRID, x, bottom) for x in range(left, right, GRID)])
+            painter.drawLines([QLineF(left - GRID, y, right, y) for y in range(top, bottom, GRID)])
+            painter.restore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with workers_paused():

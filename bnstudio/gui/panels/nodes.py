@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import (
     QByteArray,
+    QEvent,
     QMimeData,
     QModelIndex,
+    QObject,
     QSize,
-    QSortFilterProxyModel,
     QStringListModel,
     Qt,
     Signal,
 )
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QListView,
@@ -23,6 +25,7 @@ from PySide6.QtWidgets import (
 from bnstudio.gui.canvas.view import NODE_KIND_TYPE
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing import NODE_KINDS
+from bnstudio.gui.searching import Match, matches
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Field, column, label
 from bnstudio.model.changes import Change
@@ -67,14 +70,15 @@ class NodesPanel(QWidget):
         super().__init__()
         self._document = document
         self.palette_list = Palette(theme)
-        self.search = Field("Find a node")
-        self._names = QStringListModel(self)
-        self._matches = QSortFilterProxyModel(self)
-        self._matches.setSourceModel(self._names)
-        self._matches.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.search = Field("Find a node", "Find a node or a state")
+        self.search.setToolTip(
+            "By name, label or state. Enter goes to it, and Shift+Enter selects all that are found."
+        )
+        self._found: list[Match] = []
+        self._texts = QStringListModel(self)
         self.list = QListView(uniformItemSizes=True)
         self.list.setAccessibleName("Nodes")
-        self.list.setModel(self._matches)
+        self.list.setModel(self._texts)
         self.list.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -83,7 +87,8 @@ class NodesPanel(QWidget):
 
         self._following = False
         self.search.textChanged.connect(self._filter)
-        self.search.returnPressed.connect(self._go_to_first_match)
+        self.search.installEventFilter(self)
+        self.list.activated.connect(self.found)
         self.list.clicked.connect(self._reveal)
         self.list.selectionModel().currentChanged.connect(self._step_to)
         document.replaced.connect(self.search.clear)
@@ -94,15 +99,43 @@ class NodesPanel(QWidget):
         self.search.setFocus()
         self.search.selectAll()
 
-    def _go_to_first_match(self) -> None:
-        if self._matches.rowCount():
-            self._reveal(self._matches.index(0, 0))
-            self.search.setText("")
-            self.found.emit()
+    def select_matches(self) -> None:
+        self._document.select(match.name for match in reversed(self._found))
 
-    def _filter(self, text: str) -> None:
-        self._following = True
-        self._matches.setFilterFixedString(text.strip())
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While one types, Up and Down go through what is found."""
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        key, row = event.key(), self.list.currentIndex().row()
+        if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._reveal(self._texts.index(row + (1 if key == Qt.Key.Key_Down else -1)))
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._found:
+            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+                self.select_matches()
+            else:
+                self._reveal(self._texts.index(max(row, 0)))
+            self._leave()
+        elif key == Qt.Key.Key_Escape:
+            self._leave()
+        else:
+            return False
+        return True
+
+    def _leave(self) -> None:
+        self.search.setText("")
+        self.found.emit()
+
+    def _filter(self) -> None:
+        """The best match is marked, since Enter goes there."""
+        self._list_matches()
+        if self.search.text().strip():
+            self._mark(0)
+
+    def _list_matches(self) -> None:
+        found = matches(self._document.network, self.search.text())
+        if found != self._found:
+            self._found, self._following = found, True
+            self._texts.setStringList([match.text for match in found])
         self._follow_selection()
 
     def _step_to(self, index: QModelIndex, earlier: QModelIndex) -> None:
@@ -111,20 +144,18 @@ class NodesPanel(QWidget):
 
     def _reveal(self, index: QModelIndex) -> None:
         if index.isValid():
-            self._document.reveal(
-                self._document.network.variables[self._matches.mapToSource(index).row()]
-            )
-
-    def _follow(self, change: Change) -> None:
-        nodes = self._document.network.nodes if change.network else ()
-        texts = [n.title if n.title_shows_name else f"{n.name}: {n.label}" for n in nodes]
-        if change.network and self._names.stringList() != texts:
-            self._following = True
-            self._names.setStringList(texts)
+            self._document.reveal(self._found[index.row()].name)
             self._follow_selection()
 
+    def _follow(self, change: Change) -> None:
+        if change.network:
+            self._list_matches()
+
     def _follow_selection(self) -> None:
-        current, self._following = self._document.current, True
-        index = self._names.index(self._document.network.numbers[current] if current else -1)
-        self.list.setCurrentIndex(self._matches.mapFromSource(index))
+        current = self._document.current
+        self._mark(next((at for at, match in enumerate(self._found) if match.name == current), -1))
+
+    def _mark(self, row: int) -> None:
+        self._following = True
+        self.list.setCurrentIndex(self._texts.index(row))
         self._following = False

@@ -1,0 +1,138 @@
+"""What a card shows beside its words: its bars, its finding, its colour and any emphasis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor
+
+from bnstudio.drawing.card_shape import PERCENT_WIDTH, CardShape
+from bnstudio.drawing.colours import Colours, mixed
+from bnstudio.explain.focus import Tag
+from bnstudio.inference.answers import Beliefs
+from bnstudio.model.moments import moments
+from bnstudio.model.node import Node
+from bnstudio.model.project import Project
+from bnstudio.phrases import percentage
+
+
+@dataclass
+class CardLook:
+    table: Literal["filled", "not filled in", "unfinished"] = "filled"
+    finding: int | None = None
+    """The state that is observed or, if `forced`, set by an intervention."""
+    forced: bool = False
+    weights: Sequence[float] = ()
+    """A likelihood finding. A state of weight 0 is ruled out."""
+    tint: QColor | None = None
+    selected: bool = False
+    outline: QColor | None = None
+    """Picks the card out, as part of a cycle, say."""
+    tag: Tag | None = None
+    hovered: bool = False
+    hovered_state: int | None = None
+
+    def follow(self, project: Project, node: Node, *, conditions: bool = True) -> None:
+        """Take on all that the project says of this node."""
+        name, colour = node.name, project.diagram.colours.get(node.name)
+        self.tint = QColor(colour) if colour else None
+        self.table = (
+            "unfinished"
+            if node.unfinished_rows
+            else "filled"
+            if node.filled_in
+            else "not filled in"
+        )
+        state = project.interventions.get(name, project.evidence.get(name)) if conditions else None
+        self.finding = None if state is None else node.state_numbers[state]
+        self.forced = conditions and name in project.interventions
+        self.weights = project.likelihoods.get(name, ()) if conditions else ()
+
+    def ink(self, colours: Colours) -> QColor | None:
+        """The colour of whatever is known or done to this node, if anything is."""
+        if self.forced:
+            return colours.intervention
+        return colours.finding if self.finding is not None or self.weights else None
+
+    def finding_wash(self, colours: Colours) -> QColor:
+        return colours.intervention_wash if self.forced else colours.finding_wash
+
+    def wash(self, colours: Colours) -> QColor | None:
+        """The user's own colour is thinned, so that text stays legible on it in either theme."""
+        if self.tag and (toned := getattr(colours, f"{self.tag.tone}_wash", None)):
+            return QColor(toned)
+        if self.finding is not None:
+            return self.finding_wash(colours)
+        if self.tint is None:
+            return None
+        return mixed(
+            self.tint, colours.surface, 0.45 if colours.surface.lightness() > 128 else 0.28
+        )
+
+
+@dataclass
+class Bars:
+    """A posterior, fitted to a card."""
+
+    node: Node
+    shape: CardShape
+    values: Sequence[float]
+    errors: Sequence[float] | None
+    estimate: bool
+
+    @cached_property
+    def rects(self) -> list[QRectF]:
+        return self._filling(self.shape.tracks)
+
+    @cached_property
+    def distant_rects(self) -> list[QRectF]:
+        return self._filling(self.shape.distant_tracks)
+
+    @cached_property
+    def texts(self) -> list[tuple[QRectF, str]]:
+        return [
+            (QRectF(track.right(), track.y() - 5, PERCENT_WIDTH, 20), self._text(value))
+            for track, value in zip(self.shape.tracks, self.values)
+        ]
+
+    @cached_property
+    def summary(self) -> str:
+        """For the line under the rows: a compact card's likeliest state, or the moments."""
+        if self.shape.compact:
+            best = max(range(len(self.values)), key=self.values.__getitem__)
+            return self.shape.summary_of(best, self._text(self.values[best]))
+        found = moments(self.node, self.values)
+        return found.text(exact=not self.estimate) if found else ""
+
+    @cached_property
+    def whiskers(self) -> list[QLineF]:
+        """Two standard errors to either side."""
+        lines = []
+        for track, value, error in zip(self.shape.tracks, self.values, self.errors or ()):
+            if not error:
+                continue
+            low, high, y = max(value - 2 * error, 0), min(value + 2 * error, 1), track.center().y()
+            lines.append(
+                QLineF(track.x() + track.width() * low, y, track.x() + track.width() * high, y)
+            )
+        return lines
+
+    def _filling(self, tracks: list[QRectF]) -> list[QRectF]:
+        return [
+            QRectF(track.x(), track.y(), track.width() * value, track.height())
+            for track, value in zip(tracks, self.values)
+            if value > 0.002
+        ]
+
+    def _text(self, value: float) -> str:
+        return f"≈{value:.{0 if value >= 0.9995 else 1}%}" if self.estimate else percentage(value)
+
+
+def bars_of(node: Node, shape: CardShape, look: CardLook, beliefs: Beliefs | None) -> Bars | None:
+    """None unless the beliefs are about this node, with the states that it has now."""
+    name = node.name
+    if not (beliefs and name in beliefs and beliefs.network.states(name) == node.states):
+        return None
+    return Bars(node, shape, *beliefs.lists(name), not beliefs.exact and look.finding is None)

@@ -1,0 +1,185 @@
+"""The commands that select, arrange and look around, and the submenus that hold them."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF
+
+from bnstudio.graph.dag import Dag
+from bnstudio.gui import grouping
+from bnstudio.gui.actions import SEPARATOR as _
+from bnstudio.gui.actions import Command
+from bnstudio.gui.canvas import selecting
+from bnstudio.gui.canvas.moving import Arrangement, arrange_selection
+from bnstudio.model.diagram_edits import aligned, distributed, snapped
+
+if TYPE_CHECKING:
+    from bnstudio.gui.window import MainWindow
+
+_WAYS = {
+    "Left": ("&Left", QPointF(-1, 0)),
+    "Right": ("&Right", QPointF(1, 0)),
+    "Up": ("&Above", QPointF(0, -1)),
+    "Down": ("&Below", QPointF(0, 1)),
+}
+_ALIGNMENTS: dict[str, Arrangement] = {
+    "In a &Row": partial(aligned, axis=1, side=0),
+    "In a &Column": partial(aligned, axis=0, side=0),
+    "&Left Edges": partial(aligned, axis=0, side=-1),
+    "R&ight Edges": partial(aligned, axis=0, side=1),
+    "&Top Edges": partial(aligned, axis=1, side=-1),
+    "&Bottom Edges": partial(aligned, axis=1, side=1),
+}
+_DISTRIBUTIONS: dict[str, Arrangement] = {
+    "&Across": partial(distributed, axis=0),
+    "&Down": partial(distributed, axis=1),
+}
+
+SELECT = [
+    *("parents", "children", "ancestors", "descendants", "blanket"),
+    *(_, "matches", "invert selection"),
+]
+GO_TO = [
+    "go to canvas",
+    _,
+    *(f"go {way}" for way in _WAYS),
+    *(_, "next arrow", "other end", "next note", "next group"),
+]
+EXTEND = [f"extend {way}" for way in _WAYS]
+FOCUS = ["focus", "wider", "narrower", "show all"]
+ALIGN = [*(f"align {text}" for text in _ALIGNMENTS), _, "align to grid"]
+DISTRIBUTE = [f"distribute {text}" for text in _DISTRIBUTIONS]
+
+
+def canvas_commands(window: "MainWindow") -> dict[str, Command]:
+    return _selecting(window) | _looking(window) | _arranging(window)
+
+
+def _selecting(window: "MainWindow") -> dict[str, Command]:
+    document, canvas, rounds = window.document, window.canvas, selecting.Rounds(window.canvas)
+
+    def relatives(text: str, find: selecting.Relatives, *keys: str) -> Command:
+        act = partial(selecting.select_relatives, document, find)
+        return Command(text, act, keys, enabled=lambda: document.current)
+
+    def step(way: str, held: str, *, extend: bool) -> Command:
+        text, direction = _WAYS[way]
+        act = partial(selecting.step, canvas, direction, extend=extend)
+        return Command(
+            f"Node {text}", act, [f"{held}+{way}"], "", document_has_nodes, on_canvas=True
+        )
+
+    def document_has_nodes() -> bool:
+        return len(document.network) > 0
+
+    return {
+        "parents": relatives("&Parents", selecting.parents),
+        "children": relatives("&Children", selecting.children),
+        "ancestors": relatives("&Ancestors", Dag.with_ancestors),
+        "descendants": relatives("&Descendants", Dag.with_descendants),
+        "blanket": relatives("Markov &Blanket", selecting.blankets, "Ctrl+B"),
+        "matches": Command(
+            "All &Found Nodes", window.nodes.select_matches, enabled=document_has_nodes
+        ),
+        "invert selection": Command(
+            "All &Other Nodes",
+            partial(selecting.invert_selection, canvas),
+            enabled=document_has_nodes,
+        ),
+        "go to canvas": Command("&Canvas", canvas.setFocus, ["F6"]),
+        **{f"go {way}": step(way, "Alt", extend=False) for way in _WAYS},
+        **{f"extend {way}": step(way, "Alt+Shift", extend=True) for way in _WAYS},
+        "next arrow": Command(
+            "Next Arro&w",
+            rounds.next_arrow,
+            ["A"],
+            enabled=lambda: document.current or document.selection.arrows,
+            on_canvas=True,
+        ),
+        "other end": Command(
+            "Other &End of Arrow",
+            rounds.other_end,
+            ["E"],
+            enabled=lambda: document.selection.arrows,
+            on_canvas=True,
+        ),
+        "next note": Command(
+            "Next &Note",
+            rounds.next_note,
+            ["N"],
+            enabled=lambda: document.project.diagram.notes,
+            on_canvas=True,
+        ),
+        "next group": Command(
+            "Next &Group",
+            rounds.next_group,
+            ["G"],
+            enabled=lambda: document.project.diagram.groups,
+            on_canvas=True,
+        ),
+    }
+
+
+def _looking(window: "MainWindow") -> dict[str, Command]:
+    near, overview = window.neighbourhood, window.overview
+    return {
+        "focus": Command(
+            "Focus on &Neighbourhood",
+            near.focus,
+            ["Ctrl+Shift+F"],
+            enabled=lambda: window.document.current,
+        ),
+        "wider": Command("&Wider", partial(near.widen, 1), ["Ctrl+]"], enabled=lambda: near.active),
+        "narrower": Command(
+            "Na&rrower", partial(near.widen, -1), ["Ctrl+["], enabled=lambda: near.active
+        ),
+        "show all": Command("Show &All Nodes\tEsc", near.leave, enabled=lambda: near.active),
+        "overview": Command(
+            "Overview &Map",
+            overview.toggle,
+            ["Ctrl+Shift+M"],
+            checked=lambda: not overview.isHidden(),
+        ),
+    }
+
+
+def _arranging(window: "MainWindow") -> dict[str, Command]:
+    document, canvas = window.document, window.canvas
+
+    def arranging(text: str, label: str, arrange: Arrangement, fewest: int) -> Command:
+        act = partial(arrange_selection, canvas.network_scene, label, arrange)
+        return Command(text, act, enabled=lambda: len(document.selection.nodes) >= fewest)
+
+    return {
+        **{f"align {t}": arranging(t, "Align", how, 2) for t, how in _ALIGNMENTS.items()},
+        **{
+            f"distribute {t}": arranging(t, "Distribute", how, 2)
+            for t, how in _DISTRIBUTIONS.items()
+        },
+        "align to grid": arranging(
+            "To the &Grid",
+            "Align",
+            lambda boxes: {n: snapped(box[:2]) for n, box in boxes.items()},
+            1,
+        ),
+        "snap": Command("&Snap to Grid", canvas.toggle_snapping, checked=lambda: canvas.snapping),
+        "compact": Command(
+            "Co&mpact Cards",
+            partial(grouping.toggle_compact, document),
+            ["Ctrl+Shift+K"],
+            enabled=lambda: len(document.network),
+            checked=partial(grouping.all_compact, document),
+        ),
+        "group": Command(
+            "&Group…",
+            partial(grouping.group_selection, window, document),
+            ["Ctrl+G"],
+            enabled=lambda: document.current,
+        ),
+        "ungroup": Command(
+            "U&ngroup",
+            partial(grouping.ungroup, document),
+            ["Ctrl+Shift+G"],
+            enabled=partial(grouping.touches_a_group, document),
+        ),
+    }

@@ -1,0 +1,114 @@
+"""Shows only the nodes within a few arrows of some chosen ones, gathered close together."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject
+
+from bnstudio.drawing.placement import gathered
+from bnstudio.gui.banners import Banners
+from bnstudio.gui.canvas.selecting import children, parents
+from bnstudio.gui.canvas.view import Canvas
+from bnstudio.gui.worker import Lane
+from bnstudio.model.changes import Change
+from bnstudio.model.project import Point
+from bnstudio.phrases import counted, names
+from bnstudio.progress import Checkpoint
+
+_TOPIC = "neighbourhood"
+
+
+class Neighbourhood(QObject):
+    def __init__(self, canvas: Canvas, banners: Banners) -> None:
+        super().__init__(canvas)
+        self._canvas, self._banners = canvas, banners
+        self._scene, self._document = canvas.network_scene, canvas.document
+        self._lane = Lane(self)
+        self._centres: tuple[str, ...] = ()
+        self.reach = 1
+        self._document.changed.connect(self._follow)
+        self._document.selection_changed.connect(self._follow_selection)
+        self._document.replaced.connect(self.leave)
+        canvas.escaped.connect(self.leave)
+
+    @property
+    def active(self) -> bool:
+        return bool(self._centres)
+
+    def focus(self) -> None:
+        """On the selection."""
+        self._show(self._document.selection.nodes, self.reach if self.active else 1)
+
+    def widen(self, steps: int) -> None:
+        self._show(self._centres, max(self.reach + steps, 0))
+
+    def leave(self) -> None:
+        self._centres = ()
+        self._lane.cancel()
+        self._banners.hide(_TOPIC)
+        if self._scene.gathered is not None:
+            self._scene.gather(None)
+            if current := self._document.current:
+                self._canvas.centerOn(self._scene.cards[current])
+            else:
+                self._canvas.fit()
+            self._document.status_changed.emit()
+
+    def _show(self, centres: tuple[str, ...], reach: int) -> None:
+        if not centres:
+            return
+        project, dag = self._document.project, self._document.network.dag
+        near = edge = set(centres)
+        for step in range(reach):
+            edge = (parents(dag, edge) | children(dag, edge)) - near
+            if not edge:
+                reach = step
+                break
+            near = near | edge
+        self._centres, self.reach = centres, reach
+
+        def work(_: Checkpoint) -> Iterator[dict[str, Point]]:
+            places = gathered(project, near)
+            (x, y), (at_x, at_y) = project.diagram.positions[centres[-1]], places[centres[-1]]
+            yield {n: (across + x - at_x, down + y - at_y) for n, (across, down) in places.items()}
+
+        def receive(places: dict[str, Point]) -> None:
+            self._scene.gather({n: at for n, at in places.items() if n in self._scene.cards})
+            self._document.select(n for n in self._document.selection.nodes if n in places)
+            self._canvas.fit()
+            self._announce()
+            self._document.status_changed.emit()
+
+        self._lane.submit(work, receive, lambda error: self._document.refused.emit(str(error)))
+
+    def _announce(self) -> None:
+        network = self._document.network
+        titles = (network.node(name).title for name in self._centres)
+        self._banners.show(
+            _TOPIC,
+            f"{len(self._scene.shown):,} of {counted(len(network), 'node')}, around "
+            f"{names(titles, 2)}",
+            {
+                "Wider": lambda: self.widen(1),
+                "Narrower": lambda: self.widen(-1),
+                "Show all": self.leave,
+            },
+            closable=False,
+        )
+
+    def _follow(self, change: Change) -> None:
+        """If the real positions change, as by undo or Lay Out, the whole network comes back."""
+        if self.active and (change.structure or change.moved):
+            renamed = change.added if len(change.added) == len(change.removed) == 1 else ()
+            self._centres = (
+                tuple(n for n in self._centres if n in self._document.network) or renamed
+            )
+            if change.moved or not self._centres:
+                self.leave()
+            else:
+                self._announce()
+
+    def _follow_selection(self) -> None:
+        """Nothing stays selected out of sight."""
+        shown, nodes = self._scene.gathered, self._document.selection.nodes
+        if shown is not None and not all(name in shown for name in nodes):
+            self._show(nodes, self.reach if len(nodes) == 1 else 0)

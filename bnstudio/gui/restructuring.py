@@ -1,0 +1,70 @@
+"""The edits of a whole diagram that may take a while: laying out, reversing and absorbing."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bnstudio.drawing.placement import laid_out
+from bnstudio.gui.document import Selection
+from bnstudio.model import diagram_edits, edits
+from bnstudio.model.project import Project
+from bnstudio.model.reshaping import Reshaped, absorb, reverse_arrow
+from bnstudio.phrases import counted
+from bnstudio.progress import Checkpoint
+
+if TYPE_CHECKING:
+    from bnstudio.gui.window import MainWindow
+
+_TOPIC = "reshaping"
+
+
+def lay_out(window: "MainWindow") -> None:
+    document, project = window.document, window.document.project
+
+    def work(_: Checkpoint) -> Iterator[Project]:
+        yield laid_out(project)
+
+    def receive(tidy: Project) -> None:
+        spots = {n: at for n, at in tidy.diagram.positions.items() if n in document.network}
+        moved = edits.move(document.project, spots)
+        if moved.diagram.notes == project.diagram.notes:
+            moved = diagram_edits.with_notes(moved, tidy.diagram.notes)
+        document.apply("Lay Out", moved)
+        window.canvas.fit()
+
+    window.layout_lane.submit(work, receive, lambda error: document.refused.emit(str(error)))
+
+
+def reverse_selected(window: "MainWindow") -> None:
+    if arrow := window.document.selected_arrow:
+        parent, child = arrow
+        turned = Selection(arrows=frozenset([(child, parent)]))
+        _reshape(
+            window, "Reverse Arrow", partial(reverse_arrow, parent=parent, child=child), turned
+        )
+
+
+def absorb_selected(window: "MainWindow") -> None:
+    nodes = window.document.selection.nodes
+    _reshape(window, "Absorb", partial(absorb, variables=nodes), Selection())
+
+
+def _reshape(
+    window: "MainWindow", label: str, edit: Callable[[Project], Reshaped], select: Selection
+) -> None:
+    document, project = window.document, window.document.project
+
+    def work(_: Checkpoint) -> Iterator[Reshaped]:
+        yield edit(project)
+
+    def receive(reshaped: Reshaped) -> None:
+        if document.project is not project:
+            _reshape(window, label, edit, select)
+            return
+        document.apply(label, reshaped.project, select)
+        joined = set(map(frozenset, project.network.dag.arrows))
+        added = sum(frozenset(arrow) not in joined for arrow in document.network.dag.arrows)
+        news = [f"Added {counted(added, 'arrow')} to keep the joint distribution."] * bool(added)
+        window.banners.show(_TOPIC, "\n".join((*news, *reshaped.notices)), seconds=10)
+
+    window.layout_lane.submit(work, receive, lambda error: document.refused.emit(str(error)))
