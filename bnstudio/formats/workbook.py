@@ -71,11 +71,12 @@ def read_workbook(
     for sheet in read_sheets(path):
         checkpoint()
         lines, where = list(sheet.rows), f"sheet {quoted(sheet.name)}"
-        said = _captions(lines)
+        if not lines or CONTENTS_TITLE in (said := _captions(lines)):
+            continue
         try:
             number = variables.require(said[NODE]) if NODE in said else by_sheet.find(sheet.name)
-            if number is None or CONTENTS_TITLE in said:
-                strangers += [sheet.name] * (bool(lines) and CONTENTS_TITLE not in said)
+            if number is None:
+                strangers.append(sheet.name)
                 continue
             form = Form(network, name := network.variables[number])
             if homes.setdefault(name, sheet.name) != sheet.name:

@@ -2,21 +2,13 @@
 
 from dataclasses import replace
 
-from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from bnstudio.gui.dialogs import fill_in
 from bnstudio.gui.document import Document
+from bnstudio.gui.grouping import colour_box
 from bnstudio.model import edits
 from bnstudio.model.project import Note, Point, Project
-
-_COLOURS = {
-    "Blue": "#56b4e9",
-    "Green": "#009e73",
-    "Yellow": "#f0e442",
-    "Pink": "#cc79a7",
-    "Grey": "#8a8f99",
-}
 
 
 def text_box(text: str) -> QPlainTextEdit:
@@ -42,15 +34,7 @@ def edit_node(parent: QWidget, document: Document, variable: str) -> None:
     name, label = QLineEdit(node.name), QLineEdit(node.label)
     description, source = text_box(node.description), source_box(node.source)
     label.setPlaceholderText("Shown on the card in place of the name")
-    colour = QComboBox()
-    colour.addItem("None")
-    for title, code in (
-        _COLOURS | ({} if present in (None, *_COLOURS.values()) else {"Its own": present})
-    ).items():
-        swatch = QPixmap(14, 14)
-        swatch.fill(QColor(code or ""))
-        colour.addItem(QIcon(swatch), title, code)
-    colour.setCurrentIndex(max(colour.findData(present), 0))
+    colour = colour_box(present)
 
     def edit(project: Project) -> Project:
         worded = replace(

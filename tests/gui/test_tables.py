@@ -1,7 +1,13 @@
+import math
+
+import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox, QWidget
 
 from bnstudio import Network, Node
+from tests.noisy import many_causes
 
 
 @pytest.fixture
@@ -119,3 +125,162 @@ def test_a_number_being_typed_goes_to_its_own_node_when_another_is_clicked(level
     levels.type("0.9")
     levels.click(levels.title("P"))
     assert (levels.rows("C")[0][0], levels.rows("P")) == (0.9, [[0.5, 0.5]])
+
+
+@pytest.fixture
+def family(editor):
+    parents = [Node("A", ["yes", "no"]), Node("B", ["low", "medium", "high"])]
+    editor.open(Network([*parents, Node("Y", ["false", "true"], ["A", "B"])]))
+    editor.click_cell(0, 0)
+    return editor
+
+
+def run(editor, command, act=lambda dialog: None):
+    """Open a command's dialog, work it, and press Enter."""
+
+    def attend(dialog):
+        act(dialog)
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+
+    editor.on_next_dialog(attend)
+    editor.window.commands[command].trigger()
+    editor.reactivate()
+
+
+def field(dialog, name):
+    return next(each for each in dialog.findChildren(QWidget) if each.accessibleName() == name)
+
+
+def enter(dialog, name, text):
+    field(dialog, name).selectAll()
+    QTest.keyClicks(field(dialog, name), text)
+
+
+def show_only(editor, parent, *states):
+    for state in states:
+        editor.table.tools.fill_states_menu(menu := QMenu(), parent)
+        next(action for action in menu.actions() if action.text() == state).trigger()
+
+
+def chances(editor):
+    return [row[1] for row in editor.rows("Y")]
+
+
+def test_a_noisy_node_is_typed_as_its_parameters_beside_its_table(family):
+    family.pick(family.table.tools.kind, "Noisy-OR")
+    family.reactivate()
+    assert family.table.note.text() == "No effect yet: A and B"
+    family.type("0.8\n\n\n0.5\n90%\n0.1\n")
+    assert chances(family) == pytest.approx([0.82, 0.91, 0.982, 0.1, 0.55, 0.91])
+    assert family.table.preview.table.index(2, 3).data() == "0.982"
+    family.type("2\n")
+    assert "add up to 2" in family.banner("refusal").message.text()
+
+    family.table.tools.fill_absent_menu(menu := QMenu())
+    menu.actions()[1].trigger()
+    assert family.rows("Y")[0] == pytest.approx([0.82, 0.18])
+    family.press("Ctrl+Z")
+    family.pick(family.table.tools.kind, "Full table")
+    assert not family.table.preview.isVisible()
+    assert chances(family)[2] == pytest.approx(0.982)
+
+
+def test_fifty_causes_are_previewed_filtered_and_revealed(editor):
+    network, _, links = many_causes(50)
+    editor.open(network)
+    show_only(editor, "C7", "yes")
+    preview = editor.table.preview.table
+    assert [preview.index(1, at).data() for at in (0, 1)] == [
+        "C7=yes, C49=yes",
+        f"{0.99 * (1 - links[7]) * (1 - links[49]):.4g}",
+    ]
+    editor.document.reveal("Effect", 100, 1)
+    assert editor.table.view.currentIndex().data() == "0.01"
+    editor.pick(editor.table.tools.kind, "Full table")
+    assert "the limit is" in editor.banner("refusal").message.text()
+    assert editor.table.tools.kind.currentText() == "Noisy-OR"
+
+
+def test_outcomes_are_clicked_typed_or_given_by_a_gate(family):
+    family.window.commands["make deterministic"].trigger()
+    family.type("tft")
+    family.click_cell(5, 1)
+    assert chances(family) == [1, 0, 1, 0, 0, 1]
+    run(family, "OR")
+    assert chances(family) == [1, 1, 1, 0, 1, 1]
+    run(family, "AND", lambda dialog: field(dialog, "Direction of B").setCurrentText("high"))
+    assert chances(family) == [0, 0, 1, 0, 0, 0]
+    assert family.document.network.node("Y").deterministic
+
+
+def test_a_change_of_kind_that_moves_numbers_says_so(levels):
+    levels.pick(levels.table.tools.kind, "Deterministic")
+    assert "by up to 0.5" in levels.banner("refusal").message.text()
+    levels.push(levels.banner("refusal").buttons["Undo"])
+    assert levels.rows("C")[0] == [0.2, 0.3, 0.5]
+
+
+def test_interpolation_is_previewed_and_is_one_step(family):
+    def fill(dialog):
+        enter(dialog, "The best row: true", "0.9")
+        enter(dialog, "The worst row: true", "10%")
+        enter(dialog, "Weight of B", "3")
+        field(dialog, "Direction of A").setCurrentText("yes → no")
+        assert field(dialog, "Preview of the full table").model().index(1, 3).data() == "0.4"
+
+    run(family, "interpolate", fill)
+    assert chances(family) == [0.1, 0.4, 0.7, 0.3, 0.6, 0.9]
+    assert family.document.history.count() == 1
+
+
+def test_edits_reach_only_the_rows_that_a_filter_shows(family):
+    show_only(family, "B", "high", "low")
+    run(family, "fill rows", lambda dialog: enter(dialog, "The row: true", "0.2"))
+    family.click_cell(3, 1)
+    family.type("0.7\n")
+    assert chances(family) == [0.2, 0.5, 0.2, 0.2, 0.5, 0.7]
+    QApplication.clipboard().setText("A\tB\tfalse\ttrue\nno\tmedium\t0.6\t0.4\n")
+    family.press("Ctrl+V")
+    assert chances(family) == [0.2, 0.5, 0.2, 0.2, 0.4, 0.7]
+    for row, place, shown in ((5, 3, 4), (4, 4, 6)):
+        family.document.reveal("Y", row, 1)
+        cell = family.table.view.currentIndex()
+        assert (cell.row(), cell.model().rowCount()) == (place, shown)
+        assert float(cell.data()) == chances(family)[row]
+
+
+def test_counts_of_cases_show_until_the_table_changes(levels):
+    model = levels.table.view.table
+    levels.table.show_row_counts(levels.document.network, {"C": np.array([1200, 2.5])})
+    assert [model.index(row, 5).data() for row in (0, 1)] == ["1,200", "2.5"]
+    levels.click_cell(1, 0)
+    levels.type("0.1\n")
+    assert (model.columnCount(), levels.table.view.currentIndex().row()) == (5, 1)
+
+
+def test_shading_deepens_with_the_value(levels):
+    levels.push(levels.table.tools.shade)
+    cells = [levels.table.view.table.index(0, at) for at in (1, 2, 3)]
+    assert [cell.data(Qt.ItemDataRole.BackgroundRole).alpha() for cell in cells] == [28, 42, 70]
+
+
+def test_numbers_and_sources_are_typed_in_dialogs(levels):
+    run(levels, "state numbers", lambda dialog: enter(dialog, "All at once", "0 5 10 inf"))
+    run(levels, "table source", lambda dialog: enter(dialog, "Source", "A survey"))
+    node = levels.document.network.node("C")
+    assert node.intervals == {"x": (0, 5), "y": (5, 10), "z": (10, math.inf)}
+    assert node.table_source == "A survey"
+
+
+def test_a_workbook_goes_out_and_comes_back_as_one_step(levels):
+    for command, name in (("export workbook", "book.xlsx"), ("report", "report.html")):
+        levels.choose_file(name)
+        levels.window.commands[command].trigger()
+        assert levels.banner("export").message.text() == f'Wrote "{name}".'
+    before = levels.document.network
+    levels.window.commands["forget table"].trigger()
+    levels.choose_file("book.xlsx")
+    levels.window.commands["read workbook"].trigger()
+    levels.settle()
+    assert "1 table changed.\n\nC: 2 rows" in levels.window.findChild(QMessageBox).text()
+    assert (levels.document.network, levels.document.history.count()) == (before, 2)

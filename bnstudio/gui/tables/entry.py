@@ -12,7 +12,7 @@ from bnstudio.gui.actions import SEPARATOR as _
 from bnstudio.gui.actions import Command
 from bnstudio.model import edits
 from bnstudio.model.gates import GATES
-from bnstudio.model.kinds import KINDS, Kind
+from bnstudio.model.kinds import KINDS, Kind, kind_of
 from bnstudio.model.node import Node
 
 if TYPE_CHECKING:
@@ -37,8 +37,8 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
     document, panel, exports = window.document, window.table, window.exports
     view, tools = panel.view, panel.tools
 
-    def when(test: Callable[[Node], object] = bool) -> Callable[[], object]:
-        return lambda: document.current and test(document.network.node(document.current))
+    def when(test: Callable[[Node], object] = bool) -> Callable[[], bool]:
+        return lambda: bool(document.current and test(document.network.node(document.current)))
 
     def in_sight(act: Callable[[], object]) -> Callable[[], None]:
         def run() -> None:
@@ -56,6 +56,7 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
             text,
             in_sight(partial(panel.set_kind, kind)),
             enabled=when(),
+            checked=when(lambda node: kind_of(node) == kind),
         )
 
     def fill_rows() -> None:
@@ -103,6 +104,7 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
     view.customContextMenuRequested.connect(show_context_menu)
     tools.fill.menu().aboutToShow.connect(lambda: window.commands.fill(tools.fill.menu(), _FILL))
     tools.about.clicked.connect(lambda: window.commands["table source"].trigger())
+    tools.shade.clicked.connect(lambda: window.commands.refresh())
     panel.gate_wanted.connect(apply_gate)
     panel.approximated.connect(warn)
     panel.states.numbers_wanted.connect(lambda: window.commands["state numbers"].trigger())
@@ -125,7 +127,9 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
         "fill remainder": Command("Fill Remainder\t=", view.fill_remainder, enabled=unfinished),
         "forget table": Command("For&get All Numbers", forget, enabled=when(lambda n: n.filled_in)),
         "filter rows": Command("Filter &Rows…", drop(tools.filter), enabled=has_parents),
-        "shade": Command("S&hade Cells by Value", tools.shade.toggle),
+        "shade": Command(
+            "S&hade Cells by Value", tools.shade.toggle, checked=tools.shade.isChecked
+        ),
         "copy table": Command(
             "&Copy Table with Headings",
             view.copy_with_headings,

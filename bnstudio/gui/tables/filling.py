@@ -122,7 +122,8 @@ def interpolate(parent: QWidget, document: Document, theme: Theme) -> None:
         for line, end in zip(ends, (-1, 0)):
             line.setText(", ".join(choice.states[end] for choice in orders.values()))
 
-    def reverse_all() -> None:
+    def swap_ends() -> None:
+        best.swap_with(worst)
         for choice in orders.values():
             choice.reverse()
 
@@ -133,7 +134,12 @@ def interpolate(parent: QWidget, document: Document, theme: Theme) -> None:
     lines: list[list[QWidget | str]] = [["Parent", "From worst to best", "Weight"]]
     lines += [[name_label(name), orders[name], weights[name]] for name in node.parents]
     lines += [
-        ["", button("&Reverse All", reverse_all, "For a risk, whose best states are the low ones")]
+        [
+            "",
+            button(
+                "&Swap Best and Worst", swap_ends, "For a risk, whose best states are the low ones"
+            ),
+        ]
     ]
     lines += [["", label("Best row", "heading"), label("Worst row", "heading")], ["Given", *ends]]
     lines += [[name_label(s), *pair] for s, *pair in zip(node.states, best.fields, worst.fields)]

@@ -41,6 +41,14 @@ class RowFields(QObject):
             raise Error(f"{self._title} sums to {rows.sum():.7g}, not 1.")
         return rows.ravel()
 
+    def swap_with(self, other: "RowFields") -> None:
+        for mine, theirs in zip(self.fields, other.fields):
+            text = mine.text()
+            mine.setText(theirs.text())
+            theirs.setText(text)
+        self._show_remainder()
+        other._show_remainder()
+
     def _typed_in(self, typed: QLineEdit) -> None:
         if len(self.fields) == 2 and typed.text():
             self.fields[1 - self.fields.index(typed)].clear()
@@ -75,6 +83,7 @@ def scrolling(lines: Sequence[Sequence[QWidget | str]]) -> QScrollArea:
                 cell.setAutoDefault(False)
             grid.setColumnStretch(across, int(across > 0))
     area.setWidget(content)
+    area.setSizeAdjustPolicy(QScrollArea.SizeAdjustPolicy.AdjustToContents)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setMinimumSize(

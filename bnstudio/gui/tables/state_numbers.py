@@ -44,13 +44,11 @@ def edit_state_numbers(parent: QWidget, document: Document) -> None:
 
     together.textEdited.connect(spread)
     advice = (
-        "Type 5, 0 to 10, below 0 or 10 and up. When every state has a number, or an interval with "
-        "two ends, the card shows the mean and the standard deviation."
+        "Type 5, 0 to 10, below 0 or 10 and up. When every state has a number or an interval, "
+        "the card shows the mean and the standard deviation."
     )
-    each = scrolling([[name_label(state), field] for state, field in fields.items()])
-    rows: list[tuple[str, QWidget]] = [
-        ("All at once", together),
-        ("", each),
-        ("", label(advice, "muted", wrap=True)),
-    ]
-    fill_in(parent, f"Numbers of {node.name}", rows, accept)
+    together.setAccessibleName("All at once")
+    each = [[name_label(state), field] for state, field in fields.items()]
+    body = scrolling([["All at once", together], *each])
+    title = f"Numbers of {node.name}"
+    fill_in(parent, title, [("", body), ("", label(advice, "muted", wrap=True))], accept)

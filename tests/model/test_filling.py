@@ -1,0 +1,164 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+import bnstudio
+from bnstudio import Network, Node
+from bnstudio.formats.intervals import interval_name, read_interval, read_scale
+from bnstudio.model import kinds
+from bnstudio.model.direction import rising
+from bnstudio.model.interpolation import interpolation_of
+from tests.noisy import many_causes, noisy_network
+
+LEVELS = ["low", "medium", "high"]
+
+
+def family(own, *parents):
+    names = [*"ABCD"][: len(parents)]
+    return Network([*map(Node, names, parents), Node("Y", own, names)])
+
+
+def outcomes(network):
+    given = itertools.product(*map(network.states, network.parents("Y")))
+    return {row: network.states("Y")[n] for row, n in zip(given, network.rows("Y").argmax(1))}
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "no, yes", "False, True", "F, T", "absent, present", "0, 1", "-, +", "off, on", "ok, failed",
+        "normal, abnormal", "not raining, raining", "no_cancer, cancer", "Negative, Positive",
+        "low, medium, high", "none, mild, moderate, severe", "low, normal, high",
+        "very low, low, medium, high, very high", "normal, elevated", "poor, fair, good, excellent",
+        "<5, 5-10, 10-100, >100", "never, sometimes, often, always", "-2, -1, 3",
+    ],
+)  # fmt: skip
+def test_the_direction_is_found_however_the_states_are_listed(order):
+    states = tuple(order.split(", "))
+    for listed in itertools.permutations(states):
+        assert rising(Node("A", listed)) == states
+
+
+def test_numbers_of_states_overrule_their_names():
+    assert (
+        rising(Node("A", ["low", "high"], intervals={"low": (9, 9), "high": (1, 1)}))[0] == "high"
+    )
+
+
+@pytest.mark.parametrize(("gate", "rule"), [("AND", all), ("OR", any), ("MIN", all), ("MAX", any)])
+def test_gates_hold_whichever_way_the_states_run(gate, rule):
+    ways = ["yes", "no"], ["no", "yes"], ["false", "true"], ["true", "false"], ["low", "high"]
+    true = {"yes", "true", "high"}
+    for states in itertools.product(ways, repeat=3):
+        network = bnstudio.gate(family(*states), "Y", gate)
+        assert network.node("Y").deterministic
+        for given, outcome in outcomes(network).items():
+            assert (outcome in true) == rule(state in true for state in given)
+
+
+def test_max_and_min_match_levels_by_name_or_stretch_them():
+    network = family(LEVELS[::-1], LEVELS, ["low", "medium"], ["yes", "no"])
+    rank = {"low": 0, "no": 0, "medium": 1, "high": 2, "yes": 2}
+    for gate, rule in (("MAX", max), ("MIN", min)):
+        for given, outcome in outcomes(bnstudio.gate(network, "Y", gate)).items():
+            assert rank[outcome] == rule(map(rank.get, given))
+
+
+def test_a_gate_takes_other_directions():
+    network = family(["yes", "no"], LEVELS, ["yes", "no"])
+    gated = bnstudio.gate(network, "Y", "and", true={"A": "high"}, orders={"B": ["yes", "no"]})
+    assert [given for given, state in outcomes(gated).items() if state == "yes"] == [("high", "no")]
+
+
+def test_noisy_or_gives_the_fever_table_of_russell_and_norvig():
+    causes = {"Cold": 0.4, "Flu": 0.8, "Malaria": 0.9}
+    network = Network([*(Node(c, ["false", "true"]) for c in causes), Node("Fever", ["yes", "no"])])
+    no_fever = bnstudio.noisy_or(network, "Fever", causes).rows("Fever")[:, 1]
+    assert no_fever == pytest.approx([1, 0.1, 0.2, 0.02, 0.6, 0.06, 0.12, 0.012])
+
+
+def test_noisy_max_by_state():
+    network = bnstudio.noisy_max(
+        family(["severe", "mild", "none"], LEVELS),
+        "Y",
+        {("A", "high"): {"severe": 0.5}, "A": {"mild": 0.2}},
+        leak={"mild": 0.1},
+    )
+    expected = [[0, 0.1, 0.9], [0, 0.28, 0.72], [0.5, 0.05, 0.45]]
+    assert network.rows("Y") == pytest.approx(np.array(expected))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_noisy_table_is_recognised_again(seed):
+    network = noisy_network(seed)
+    if len(network.states("Sink")) > 2:
+        network = network.with_nodes(kinds.with_ranking(network, "Sink", (0, 1, 2)))
+    full = network.with_nodes(kinds.converted(network, "Sink", "table")[0])
+    node, moved = kinds.converted(full, "Sink", "noisy")
+    assert (full.node("Sink").noisy, moved) == (None, 0)
+    assert node.noisy.table == pytest.approx(network.table("Sink"))
+
+
+def test_a_table_that_is_not_noisy_says_how_far_it_moved():
+    xor = bnstudio.deterministic(
+        family(*[["no", "yes"]] * 3), "Y", lambda a, b: "yes" if a != b else "no"
+    )
+    node, moved = kinds.converted(xor, "Y", "noisy")
+    assert (node.noisy.table[..., 1].tolist(), moved) == ([[0, 1], [1, 1]], 1)
+
+
+def test_interpolation_by_hand():
+    network = bnstudio.interpolated(
+        family(["yes", "no"], LEVELS, ["yes", "no"]),
+        "Y",
+        best={"yes": 0.9},
+        worst=[0.1, 0.9],
+        weights={"A": 3},
+        best_states={"B": "no"},
+    )
+    assert network.rows("Y")[:, 0].tolist() == [0.1, 0.3, 0.4, 0.6, 0.7, 0.9]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_settings_of_an_interpolated_table_are_found_again(seed):
+    chance = np.random.default_rng(seed)
+    best, worst = chance.dirichlet([1] * 3, 2)
+    weights = dict(zip("ABC", [1, *chance.integers(1, 9, 2)]))
+    bare = family(LEVELS, LEVELS, ["yes", "no"], LEVELS)
+    network = bnstudio.interpolated(bare, "Y", best, worst, weights, best_states={"C": "low"})
+    found = interpolation_of(network, "Y")
+    assert found.weights == weights
+    assert found.rows_at(found.scores(network, "Y")) == pytest.approx(network.rows("Y"))
+
+
+@pytest.mark.parametrize(
+    ("fill", "message"),
+    [
+        (lambda n: bnstudio.gate(n, "A", "OR"), '"A" has none'),
+        (lambda n: bnstudio.gate(n, "Y", "XOR"), "there are AND, OR, MAX and MIN"),
+        (lambda n: bnstudio.gate(n, "Y", "MAX", orders={"A": ["low"]}), "each of its states"),
+        (lambda n: bnstudio.noisy_or(n, "A", {}), "use noisy_max"),
+        (lambda n: bnstudio.noisy_or(n, "Y", {"A": 1.2}), "A=medium sum to 1.2"),
+        (lambda n: bnstudio.noisy_or(n, "Y", {("A", "hi"): 0.2}), 'no state "hi"'),
+        (lambda n: bnstudio.deterministic(n, "Y", ["yes"]), "needs 3 outcomes"),
+        (lambda n: bnstudio.interpolated(n, "Y", [1, 0], [0, 1], {"A": 0}), "not all 0"),
+        (lambda n: bnstudio.interpolated(n, "Y", [1, 0], [0, 1], {"Z": 1}), "no parent"),
+        (lambda n: bnstudio.interpolated(n, "Y", [1, 1], [0, 1]), "best row sum to 2"),
+        (lambda _: bnstudio.gate(many_causes(50)[0], "Effect", "OR"), "too large"),
+    ],
+)
+def test_faults_are_named(fill, message):
+    with pytest.raises(bnstudio.Error, match=message):
+        fill(family(["yes", "no"], LEVELS))
+
+
+def test_intervals_read_back_as_they_are_spelled():
+    for ends in [(-math.inf, -1e-7), (-2, -1), (0.1, 0.1), (1e22, math.inf), (-math.inf, math.inf)]:
+        assert read_interval(interval_name(ends)) == ends
+    assert read_scale("0,10,20", 2) == read_scale("0; 10; 20", 2) == [(0, 10), (10, 20)]
+    assert read_scale("0,5 1,5", 2) == [(0.5, 0.5), (1.5, 1.5)]
+    for text, message in (("0 1,000", "could mean"), ("0 9 5", "must rise"), ("1 x", '"x" is not')):
+        with pytest.raises(bnstudio.Error, match=message):
+            read_scale(text, 2)
