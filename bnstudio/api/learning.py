@@ -1,6 +1,6 @@
 """Learning tables from cases, predicting cases and simulating them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Any
 
 from bnstudio.errors import InvalidQuery, warn
@@ -9,6 +9,7 @@ from bnstudio.learning.fitting import ImpossibleCases
 from bnstudio.learning.learnt import Learnt
 from bnstudio.learning.options import Options
 from bnstudio.learning.predicting import Predictions, predicting
+from bnstudio.learning.prediction_file import write_predictions
 from bnstudio.learning.scoring import Score
 from bnstudio.learning.simulating import Simulated, simulating
 from bnstudio.learning.tables import learning_tables
@@ -16,6 +17,7 @@ from bnstudio.learning.validating import cross_validating
 from bnstudio.model.cases import Cases
 from bnstudio.model.conditions import Evidence
 from bnstudio.model.network import Network
+from bnstudio.progress import Progress, unreported
 
 __all__ = [
     "ImpossibleCases",
@@ -26,10 +28,9 @@ __all__ = [
     "learn",
     "predict",
     "sample",
+    "write_predictions",
 ]
 
-Progress = Callable[[float], None] | None
-"""Hears the share that is done. To cancel the work, it raises."""
 
 
 def learn(
@@ -44,7 +45,7 @@ def learn(
     starts: int = Options.starts,
     most_iterations: int = Options.most_iterations,
     skip_impossible: bool = False,
-    progress: Progress = None,
+    progress: Progress = unreported,
 ) -> Learnt:
     """Learn the tables, by EM if values are missing. The result's `network` has them.
 
@@ -62,7 +63,7 @@ def learn(
 
 
 def predict(
-    network: Network, cases: Cases, target: str, *, progress: Progress = None
+    network: Network, cases: Cases, target: str, *, progress: Progress = unreported
 ) -> Predictions:
     """Each case's posterior for `target` given its other values, and their `score`."""
     predictions: Predictions = result_of(predicting(network, cases, target), progress)
@@ -76,7 +77,7 @@ def cross_validate(
     target: str,
     folds: int = 5,
     *,
-    progress: Progress = None,
+    progress: Progress = unreported,
     **learning: Any,
 ) -> Predictions:
     """As `predict`, with each fold's tables learnt from the others. It takes `learn`'s options."""
@@ -93,7 +94,7 @@ def sample(
     seed: int = 0,
     missing: float = 0.0,
     do: Evidence | None = None,
-    progress: Progress = None,
+    progress: Progress = unreported,
 ) -> Cases:
     """Simulated cases, in which each value is left out with the chance `missing`."""
     simulated: Simulated = result_of(simulating(network, count, seed, missing, do or {}), progress)

@@ -31,7 +31,7 @@ from bnstudio.model.cases import MISSING, Codes
 from bnstudio.model.node import Array
 from bnstudio.progress import Checkpoint
 
-_CHUNK_BYTES = 32 * 2**20
+_CHUNK_BYTES = 64 * 2**20
 _LARGEST_CHUNK = 4096
 
 
@@ -81,13 +81,13 @@ class Batch:
         opened = parents.difference(always) | kept
         self._cells, self._checkpoint, self._opened = cells, checkpoint, opened
         self._planned = [v for v in variables if not opened.isdisjoint(families[v])]
-        self._found = sorted(opened.intersection(seen))
+        self.found = sorted(opened.intersection(seen))
         self._settled = self._slots([v for v in variables if opened.isdisjoint(families[v])])
         self._open = self._slots(opened)
         self._leaves = self._slots([v for v in variables if v not in opened and v not in always])
         self._in_logs = False
 
-        selection = _Opened(cells, self._planned, opened, self._found)
+        selection = _Opened(cells, self._planned, opened, self.found)
         factors = selection.factors._replace(hidden=sorted(opened - kept))
         ordering = search_order(factors, give_up_above, checkpoint=checkpoint)
         planner = Planner(numbered, Budget(), checkpoint)
@@ -164,7 +164,7 @@ class Batch:
         for factor in range(len(self._planned)):
             taken = numbers.take(self._cells_of(factor, picked), mode="clip")
             yield run.as_made(factor, bundled(taken))
-        for variable in self._found:
+        for variable in self.found:
             code = codes[self._cells.slot_of[variable]]
             states = np.arange(self.plan.sizes[variable], dtype=code.dtype)[:, None]
             allowed = (code == states) | (code == MISSING)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bnstudio.errors import TooCostly
 from bnstudio.graph.ordering import HOPELESS_ENTRIES
@@ -21,6 +22,7 @@ _WORK_OF_A_STEP = 4_000
 _WORK_OF_PLANNING_A_STEP = 8_000
 _STEPS_BESIDE_THE_PLAN = 20
 _GROUP_SIZES = (1, 2, 4, 8, 32, 128)
+_SHARE_OF_A_HUB = 0.2
 _MOST_STEPS_KEPT = 300_000
 """Some 200 MB of plans."""
 
@@ -83,7 +85,7 @@ class ManyCases:
 
     def _divide(self, cases: Indices) -> None:
         """Into groups of the size that looks cheapest, judging by one group of each size."""
-        least, size = math.inf, 1
+        least, size, whole = math.inf, 1, None
         for trial in [*[n for n in _GROUP_SIZES if n < len(cases)], len(cases)]:
             spread = cases[np.arange(trial) * len(cases) // trial]
             try:
@@ -91,16 +93,37 @@ class ManyCases:
             except TooCostly:
                 break
             entries = sum(batch.plan.entries)
-            if entries > least:
+            if entries > 2 * least:
                 # A larger group leaves more open, so it can only be dearer still.
                 break
             steps = len(batch.plan.steps) + _STEPS_BESIDE_THE_PLAN
             each = _WORK_OF_A_STEP / min(batch.chunk, trial) + _WORK_OF_PLANNING_A_STEP / trial
             if (work := entries + steps * each) < least:
                 least, size = work, trial
-                if trial == len(cases):
-                    self._kept[len(self._groups)] = batch
+            if trial == len(cases):
+                whole = batch
+        if whole and (has_hub := self._have_hub(cases, whole)) is not None:
+            self._divide(cases[has_hub])
+            self._divide(cases[~has_hub])
+            return
+        if whole and size == len(cases):
+            self._kept[len(self._groups)] = whole
         self._groups += [cases[at : at + size] for at in range(0, len(cases), size)]
+
+    def _have_hub(self, cases: Indices, batch: Batch) -> NDArray[np.bool_] | None:
+        """Which cases observe the variable that weighs most on the plan, if they deserve their own."""
+        plan = batch.plan
+        saved = dict.fromkeys(batch.found, 0)
+        for scope, entries in zip(plan.scopes, plan.entries):
+            for variable in saved.keys() & scope:
+                saved[variable] += entries - entries // plan.sizes[variable]
+        if not saved:
+            return None
+        hub = max(saved, key=saved.__getitem__)
+        have: NDArray[np.bool_] = self._cases.codes[self._columns == hub][0][cases] != MISSING
+        planning = len(_GROUP_SIZES) * _WORK_OF_PLANNING_A_STEP * (len(plan.steps) + _STEPS_BESIDE_THE_PLAN)
+        worthwhile = saved[hub] > _SHARE_OF_A_HUB * sum(plan.entries)
+        return have if worthwhile and saved[hub] * have.sum() > 2 * planning else None
 
     def _batches(self, number: int, group: Indices) -> Iterator[tuple[Batch, Indices]]:
         """The group's batch; or, if that would not fit in memory, one for each of its cases."""

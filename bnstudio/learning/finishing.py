@@ -1,26 +1,26 @@
 """Runs a job to its end, for a caller that only waits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TypeVar
 
 from bnstudio.learning.learnt import Iteration
+from bnstudio.progress import Progress, unreported
 
 Result = TypeVar("Result")
 
 
 def result_of(
-    steps: Iterator[float | Iteration | Result], progress: Callable[[float], None] | None = None
+    steps: Iterator[float | Iteration | Result], progress: Progress = unreported
 ) -> Result:
     """`progress` hears the share that is done, and at the end 1, even if the job fails."""
-    report = progress or (lambda _: None)
     try:
         for step in steps:
             if isinstance(step, Iteration):
-                report(step.progress)
+                progress(step.progress)
             elif isinstance(step, float):
-                report(step)
+                progress(step)
             else:
                 return step
     finally:
-        report(1.0)
+        progress(1.0)
     raise AssertionError("a job's last step is its result")
