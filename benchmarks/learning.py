@@ -131,9 +131,13 @@ def growth(folder):
     small, large = (
         {
             "sample": command("sample", alarm, "-n", count, "-o", whole),
-            "sample, a fifth missing": command("sample", alarm, "-n", count, "--missing", 0.2, "-o", holes),
+            "sample, a fifth missing": command(
+                "sample", alarm, "-n", count, "--missing", 0.2, "-o", holes
+            ),
             "learn": command("learn", alarm, whole, *out),
-            "learn, 2 iterations of EM": command("learn", alarm, holes, *out, "--max-iterations", 2),
+            "learn, 2 iterations of EM": command(
+                "learn", alarm, holes, *out, "--max-iterations", 2
+            ),
             "predict -o": command("predict", alarm, holes, TARGET, "-o", folder / "out.csv"),
         }
         for count in (100_000, 1_000_000)

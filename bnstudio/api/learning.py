@@ -32,7 +32,6 @@ __all__ = [
 ]
 
 
-
 def learn(
     network: Network,
     cases: Cases,

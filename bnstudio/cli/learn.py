@@ -1,7 +1,6 @@
 """Learn a network's tables from cases: by counting or, if values are missing, by EM."""
 
 import argparse
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -73,7 +72,7 @@ def check_output(options: argparse.Namespace) -> None:
     out = Path(options.out)
     if not out.parent.is_dir():
         raise FileError(f"{out}: there is no folder {out.parent}.")
-    if out.exists() and os.path.exists(options.cases) and out.samefile(options.cases):
+    if out.exists() and Path(options.cases).exists() and out.samefile(options.cases):
         raise FileError(f"{out}: this would replace the cases. Give another name after -o.")
 
 

@@ -111,7 +111,7 @@ class ManyCases:
         self._groups += [cases[at : at + size] for at in range(0, len(cases), size)]
 
     def _have_hub(self, cases: Indices, batch: Batch) -> NDArray[np.bool_] | None:
-        """Which cases observe the variable that weighs most on the plan, if they deserve their own."""
+        """Which cases observe the variable that weighs most, if they deserve their own plan."""
         plan = batch.plan
         saved = dict.fromkeys(batch.found, 0)
         for scope, entries in zip(plan.scopes, plan.entries):
@@ -121,7 +121,11 @@ class ManyCases:
             return None
         hub = max(saved, key=saved.__getitem__)
         have: NDArray[np.bool_] = self._cases.codes[self._columns == hub][0][cases] != MISSING
-        planning = len(_GROUP_SIZES) * _WORK_OF_PLANNING_A_STEP * (len(plan.steps) + _STEPS_BESIDE_THE_PLAN)
+        planning = (
+            len(_GROUP_SIZES)
+            * _WORK_OF_PLANNING_A_STEP
+            * (len(plan.steps) + _STEPS_BESIDE_THE_PLAN)
+        )
         worthwhile = saved[hub] > _SHARE_OF_A_HUB * sum(plan.entries)
         return have if worthwhile and saved[hub] * have.sum() > 2 * planning else None
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.model.cases import MISSING, Cases, InvalidCases, code_type
+from bnstudio.model.cases import MISSING, Cases, InvalidCases, code_type, require_cases
 from bnstudio.model.network import Network
-from bnstudio.phrases import counted, listing, names, quoted, suggestion
+from bnstudio.phrases import listing, names, quoted, suggestion
 
 
 class ImpossibleCases(InvalidCases):
@@ -21,10 +21,7 @@ class ImpossibleCases(InvalidCases):
 
 def fitted(network: Network, cases: Cases) -> tuple[Cases, tuple[str, ...]]:
     """The columns that are nodes, with states numbered as the nodes number them; and notices."""
-    if not isinstance(cases, Cases):
-        kind = type(cases).__name__
-        raise InvalidCases(f"Cases are needed, as load_cases() gives, and this is a {kind}.")
-    if not cases.total:
+    if not require_cases(cases).total:
         raise InvalidCases("There are no cases.")
     states = {name: network.states(name) for name in cases.variables if name in network}
     if not states:
@@ -68,9 +65,11 @@ def distinct(cases: Cases) -> tuple[Cases, NDArray[np.intp]]:
 def in_rows(rows: NDArray[np.int64]) -> str:
     """
     >>> in_rows(np.array([7])), in_rows(np.array([2, 5]))
-    ('the case in row 7', '2 cases, in rows 2 and 5')
+    ('the case in row 7', 'the cases in rows 2 and 5')
     """
-    listed = listing(map(str, np.unique(rows).tolist()), 10)
-    if (count := len(np.unique(rows))) == 1:
-        return f"the case in row {listed}"
-    return f"{counted(count, 'case')}, in rows {listed}"
+    each = np.unique(rows).tolist()
+    return (
+        f"the case in row {each[0]}"
+        if len(each) == 1
+        else f"the cases in rows {listing(map(str, each), 10)}"
+    )

@@ -26,6 +26,7 @@ class Parameters:
         unfolded: Unfolded,
         cells: Cells,
         chosen: Collection[str],
+        hidden: Collection[int],
         options: Options,
     ) -> None:
         self._network, self._cells = network, cells
@@ -39,6 +40,15 @@ class Parameters:
                 self.free[cells.spans[variable]] = True
             if noisy := network.node(name).noisy:
                 self._fix_rows_without_effect(noisy, self._holders[name])
+
+        self._axes: dict[int, list[tuple[int, int]]] = {variable: [] for variable in hidden}
+        """For each hidden node, the tables that hold it and its axis in each."""
+        for variable in sorted(cells.variables):
+            for axis, member in enumerate(cells.numbered.families[variable]):
+                if member in self._axes:
+                    self._axes[member].append((variable, axis))
+        around = {variable for axes in self._axes.values() for variable, _ in axes}
+        self.around_hidden = [v for v in sorted(around) if self.free[cells.spans[v]].any()]
 
         widths = [cells.shapes[variable][-1] for variable in cells.variables]
         rows = [(span.stop - span.start) // n for span, n in zip(cells.spans.values(), widths)]
@@ -62,27 +72,55 @@ class Parameters:
         """What the prior adds to the log-likelihood, in the value that EM climbs."""
         return log_likelihood(self._prior, numbers)
 
-    def start(self, hidden: Collection[str], number: int, seed: int) -> Array:
+    def start(self, number: int, seed: int) -> Array:
         """Near the present tables. Those around a hidden node are random, or its states would never
-        part: in start 0 only the uniform ones, and in later starts all of them."""
+        part: in start 0 only those that say nothing of it, and in later starts all of them."""
         chance = np.random.default_rng([seed, number])
         weights = self._present.copy()
-        for name in self.around(hidden):
-            if number or self.is_uniform(name):
-                for variable in self._holders[name]:
-                    row = weights[self._cells.spans[variable]]
-                    row[:] = chance.exponential(size=len(row))
-        blend = _SHARE_OF_UNIFORM * self._uniform + (1 - _SHARE_OF_UNIFORM) * self.scaled(weights)
-        return self.scaled(blend)
+        for variable in self.around_hidden:
+            if number or self._is_blind(variable):
+                table = self._cells.table(weights, variable)
+                table[...] = chance.exponential(size=table.shape)
+        return self.scaled(self._softened(self.scaled(weights)))
 
-    def around(self, hidden: Collection[str]) -> list[str]:
-        """The learnt nodes whose tables hold a hidden one."""
-        parents, unseen = self._network.parents, set(hidden)
-        return [name for name in self.learnt if not unseen.isdisjoint((name, *parents(name)))]
+    def in_present_order(self, numbers: Array, counts: Array) -> tuple[Array, Array]:
+        """With each hidden node's states in the order that suits the present tables best.
 
-    def is_uniform(self, name: str) -> bool:
-        spans = [self._cells.spans[variable] for variable in self._holders[name]]
-        return all(np.allclose(self._present[span], self._uniform[span]) for span in spans)
+        The cases fit every order equally well, but the states' names have a meaning.
+        """
+        cells, numbers, counts = self._cells, numbers.copy(), counts.copy()
+        logs = np.log(self._softened(self._present))
+
+        def by_state(array: Array, variable: int) -> list[Array]:
+            return [np.moveaxis(cells.table(array, v), at, 0) for v, at in self._axes[variable]]
+
+        def improved(variable: int) -> bool:
+            """By the best exchange of two states."""
+            pairs = zip(by_state(counts, variable), by_state(logs, variable))
+            fit = np.sum(
+                [a.reshape(len(a), -1) @ b.reshape(len(b), -1).T for a, b in pairs], axis=0
+            )
+            gains = fit + fit.T - fit.diagonal() - fit.diagonal()[:, None]
+            if gains.max() <= 1e-9 * -fit.min():
+                return False
+            both = list(divmod(int(gains.argmax()), len(gains)))
+            for table in by_state(numbers, variable) + by_state(counts, variable):
+                table[both] = table[both[::-1]]
+            return True
+
+        movable = [variable for variable in self._axes if self._is_symmetric(variable)]
+        while sum(map(improved, movable)):
+            pass
+        return numbers, counts
+
+    def unnamed(self) -> list[str]:
+        """The hidden nodes whose states nothing tells apart before learning."""
+        return [
+            self._network.variables[variable]
+            for variable, axes in self._axes.items()
+            if self._is_symmetric(variable)
+            and all(self._is_blind(v) for v, _ in axes if v != variable)
+        ]
 
     def node(self, name: str, numbers: Array) -> Node:
         """A learnt node, with its part of `numbers`."""
@@ -99,6 +137,26 @@ class Parameters:
             return np.concatenate([cells.table(counts, v).sum(axis=-1).ravel() for v in holders])
         unfolded = cells.numbered.network
         return np.zeros(sum(len(unfolded.rows(unfolded.variables[v])) for v in holders))
+
+    def _softened(self, numbers: Array) -> Array:
+        return np.asarray(_SHARE_OF_UNIFORM * self._uniform + (1 - _SHARE_OF_UNIFORM) * numbers)
+
+    def _is_blind(self, variable: int) -> bool:
+        """Whether a present table is uniform, or the same in every state of a hidden parent."""
+        table, family = (
+            self._cells.table(self._present, variable),
+            self._cells.numbered.families[variable],
+        )
+        axes = [
+            at for at, member in enumerate(family) if member in self._axes or member == variable
+        ]
+        return any(np.ptp(table, axis=at).max() < 1e-9 for at in axes)
+
+    def _is_symmetric(self, variable: int) -> bool:
+        """Whether a hidden node's states can change places, with no change in what EM climbs."""
+        spans = [self._cells.spans[v] for v, _ in self._axes[variable]]
+        noisy = self._network.nodes[variable].noisy
+        return not noisy and all(self.free[s].all() and not np.ptp(self._prior[s]) for s in spans)
 
     def _fix_rows_without_effect(self, noisy: NoisyMax, causes: list[int]) -> None:
         """A cause that is off does nothing: that is what tells the causes from the leak."""

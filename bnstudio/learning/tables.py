@@ -11,22 +11,21 @@ from bnstudio.inference.numbered import Numbered, require_network
 from bnstudio.inference.unfolding import unfold
 from bnstudio.learning.em import Point, climb
 from bnstudio.learning.fitting import ImpossibleCases, distinct, fitted, in_rows
-from bnstudio.learning.learnt import Iteration, Learnt
+from bnstudio.learning.learnt import Iteration, Learnt, cases_text
 from bnstudio.learning.options import Options
 from bnstudio.learning.parameters import Parameters, log_likelihood
 from bnstudio.model.cases import Cases, InvalidCases
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
-from bnstudio.phrases import counted, names, short_number
+from bnstudio.phrases import counted, names
 from bnstudio.progress import Checkpoint, carry_on
 
 _SETTLED = 1e-7
 """EM stops when its last few iterations together gain less than this for each case."""
 _FEW = 3
-_CLEARLY_BETTER = 0.5
-"""Starts that reach one summit differ by less than this, and the first of them is kept: the
-others may have a hidden node's states in another order than the present tables do."""
+_CLEARLY_BETTER = 0.01
+"""Starts that reach one summit differ by less than this, and the first of them is kept."""
 
 
 def learning_tables(
@@ -68,16 +67,16 @@ class _Learner:
         self._weights = np.ones(len(merged)) if merged.weights is None else merged.weights
         if not many.observed:
             raise InvalidCases("Every value in the cases is missing.")
-        self._parameters = Parameters(network, unfolded, many.cells, self._chosen, options)
-        unseen = sorted(many.cells.slot_of.keys() - many.observed)
-        self._hidden = [network.variables[v] for v in unseen if v < len(network)]
+        hidden = [v for v in sorted(many.cells.slot_of.keys() - many.observed) if v < len(network)]
+        self._hidden = [network.variables[variable] for variable in hidden]
+        self._parameters = Parameters(network, unfolded, many.cells, self._chosen, hidden, options)
 
     def learn(self, notices: tuple[str, ...]) -> Iterator[Iteration | Learnt]:
         parameters, options = self._parameters, self._options
         trails: list[list[Iteration]] = []
         best_start, converged = 0, True
         if self._many.needs_inference:
-            starts = options.starts if parameters.around(self._hidden) else 1
+            starts = options.starts if parameters.around_hidden else 1
             for start in range(starts):
                 trails.append([])
                 point, settled = yield from self._climb(start, starts, trails[-1])
@@ -87,13 +86,14 @@ class _Learner:
                 ):
                     best, best_start, converged = point, start, settled
         else:
-            counts, _ = self._expect(parameters.start((), 0, 0))
+            counts, _ = self._expect(parameters.start(0, options.seed))
             numbers = parameters.best_for(counts)
             fit = log_likelihood(counts, numbers)
             best = Point(numbers, counts, fit, fit + parameters.penalty(numbers))
 
-        nodes = [self._credited(parameters.node(name, best.numbers)) for name in parameters.learnt]
-        row_cases = {name: parameters.row_cases(name, best.counts) for name in self._network}
+        numbers, counts = parameters.in_present_order(best.numbers, best.counts)
+        nodes = [self._credited(parameters.node(name, numbers)) for name in parameters.learnt]
+        row_cases = {name: parameters.row_cases(name, counts) for name in self._network}
         yield Learnt(
             network=self._network.with_nodes(*nodes),
             learnt=tuple(parameters.learnt),
@@ -105,7 +105,7 @@ class _Learner:
             trails=tuple(map(tuple, trails)),
             best_start=best_start,
             row_cases=row_cases,
-            notices=(*notices, *self._notices(row_cases, best_start, converged)),
+            notices=(*notices, *self._notices(row_cases, converged)),
         )
 
     def _climb(
@@ -113,7 +113,7 @@ class _Learner:
     ) -> Generator[Iteration, None, tuple[Point, bool]]:
         """Adds to `trail`, and returns where it ended and whether it had converged."""
         options, enough = self._options, _SETTLED * self._cases.total
-        numbers = self._parameters.start(self._hidden, start, options.seed)
+        numbers = self._parameters.start(start, options.seed)
         points, share = climb(self._parameters, self._expect, numbers), 0.0
         for number, point in zip(range(1, options.most_iterations + 1), points):
             gain = point.penalised - trail[-_FEW].penalised if number > _FEW else math.inf
@@ -153,19 +153,19 @@ class _Learner:
         """A source that was given for the old numbers must not vouch for the new ones."""
         if not node.table_source:
             return node
-        cases = f"{short_number(round(self._cases.total, 2))} cases"
+        cases = cases_text(self._cases.total)
         if self._options.table_weight:
             return replace(node, table_source=f"{node.table_source} (updated from {cases})")
         return replace(node, table_source=f"Learnt from {cases}")
 
-    def _notices(self, row_cases: dict[str, Array], best: int, converged: bool) -> Iterator[str]:
+    def _notices(self, row_cases: dict[str, Array], converged: bool) -> Iterator[str]:
         parameters, network, learnt = self._parameters, self._network, set(self._parameters.learnt)
-        if around := parameters.around(self._hidden):
-            yield f"No case has a value for {names(self._hidden)}: learnt as hidden." + (
-                " The cases cannot tell which of a hidden node's states is which, so check that "
-                "each name suits its numbers."
-                if best or all(map(parameters.is_uniform, around))
-                else ""
+        if self._hidden:
+            yield f"Taken as hidden, since no case has a value: {names(self._hidden)}."
+        if unnamed := parameters.unnamed():
+            yield (
+                f"The cases cannot tell which state of {names(unnamed)} is which. Check that each "
+                "state's name suits its numbers."
             )
         if untouched := [name for name in self._chosen if name not in learnt]:
             yield f"The cases say nothing of {names(untouched)}: left unchanged."

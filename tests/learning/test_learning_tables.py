@@ -122,7 +122,7 @@ def test_em_recovers_a_hidden_class_from_its_children():
     for name in true:
         np.testing.assert_allclose(learnt.network.table(name)[order], true.table(name), atol=0.02)
     assert learnt.hidden == ("H",) and len(learnt.trails) == 5
-    assert "cannot tell which" in learnt.notices[0]
+    assert "cannot tell which" in learnt.notices[1]
     assert bnstudio.learn(bare(true), cases, seed=3).network == learnt.network
 
 
@@ -130,6 +130,29 @@ def test_a_hidden_nodes_states_keep_the_meaning_that_the_tables_gave_them():
     true, cases = latent_class()
     for seed in range(3):
         assert largest_gap(bnstudio.learn(true, cases, seed=seed).network, true) < 0.02
+
+
+def test_a_random_start_that_wins_is_put_in_the_order_of_the_present_tables():
+    def network(sure):
+        rows = np.full((3, 3), (1 - sure) / 2) + np.eye(3) * (3 * sure - 1) / 2
+        return Network(
+            [
+                Node("H", list("abc"), table=[0.2, 0.3, 0.5]),
+                *(Node(s, list("abc"), ["H"], rows) for s in "XYZW"),
+            ]
+        )
+
+    cases, vague = bnstudio.sample(network(0.9), 5000).only("XYZW"), network(0.335)
+    for seed in range(4):
+        learnt = bnstudio.learn(vague, cases, seed=seed, most_iterations=5, starts=8)
+        assert learnt.best_start and learnt.network.table("X").argmax(axis=1).tolist() == [0, 1, 2]
+
+
+def test_one_start_parts_a_hidden_parent_that_was_just_given_its_arrows():
+    true, cases = latent_class()
+    same_rows = [binary(name, ["H"], 0.4, 0.4) for name in cases.variables]
+    learnt = bnstudio.learn(true.with_nodes(*same_rows), cases, starts=1)
+    assert largest_gap(learnt.network, true) < 0.02
 
 
 def test_a_noisy_node_stays_noisy_and_recovers_its_parameters():
