@@ -6,7 +6,7 @@ import pytest
 
 import bnstudio
 from bnstudio import Network, Node
-from tests.cli.test_commands import ASIA, run, saved  # noqa: F401
+from tests.cli.test_commands import ASIA, saved
 from tests.support import binary
 
 PAIR = Network([binary("A", [], 0.25), binary("B", ["A"], 1, 0.2)])
