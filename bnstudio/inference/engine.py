@@ -1,58 +1,21 @@
 """All posteriors of a network, exactly."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from bnstudio.errors import ImpossibleEvidence, warn
-from bnstudio.inference.answers import Beliefs, Report, normalised, starts_of
+from bnstudio.inference.answers import Beliefs, Report, starts_of
 from bnstudio.inference.budget import Budget
-from bnstudio.inference.marginals import Marginals
-from bnstudio.inference.numbered import Findings, Numbered, require_network
-from bnstudio.inference.part import Part
+from bnstudio.inference.noisy_leaves import Planned, plan_marginals
+from bnstudio.inference.numbered import Numbered, require_network
 from bnstudio.inference.planner import Planner
 from bnstudio.inference.unfolding import Unfolding, impossible_under
 from bnstudio.model.conditions import Conditions, Given, as_conditions
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
 from bnstudio.model.project import Evidence
 from bnstudio.progress import Checkpoint, carry_on
-
-
-class PlannedMarginals:
-    """The posteriors of `targets`, end to end, each read from the first part that holds it."""
-
-    def __init__(self, numbered: Numbered, targets: Sequence[int], parts: list[Part]) -> None:
-        sizes = [numbered.sizes[target] for target in targets]
-        *starts, self._length = starts_of(sizes)
-        self._starts, self._sizes = np.array(starts, np.intp), np.array(sizes, np.intp)
-        unread = dict(zip(targets, starts))
-        sliced = parts[0].selection.sliced
-        self._certain = [unread.pop(v) + state for v, state in sliced.items() if v in unread]
-        self._readers = []
-        for part in parts:
-            offsets = {v: unread.pop(v) for v in part.selection.variables if v in unread}
-            self._readers.append((part, Marginals(part, offsets, self._length)))
-
-    def suits(self, findings: Findings) -> bool:
-        return all(part.selection.suits(findings) for part, _ in self._readers)
-
-    def compute(
-        self, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
-    ) -> tuple[Array, float]:
-        """The posteriors and log P(e)."""
-        weights = np.zeros(self._length)
-        for part, marginals in self._readers:
-            run = part.solve(numbered, findings, checkpoint, keep=True)
-            log_evidence = run.arithmetic.log(run.total)
-            weights += marginals.read(run, numbered, findings, checkpoint)
-        if self._certain:
-            weights[self._certain] = 1
-        flat = normalised(weights, self._starts, self._sizes)
-        return flat, min(log_evidence, 0.0) if findings else 0.0
 
 
 class Engine:
@@ -65,7 +28,7 @@ class Engine:
         self.network = require_network(network)
         """Can be replaced. If only numbers differ, the plan is kept."""
         self._memory_limit = memory_limit
-        self._planned: PlannedMarginals | None = None
+        self._planned: Planned | None = None
         self._prepared: _Prepared | None = None
 
     def posteriors(
@@ -92,8 +55,9 @@ class Engine:
             self._planned = None  # Frees its arrays before the new plan is sized up.
             everything = range(len(numbered.sizes))
             planner = Planner(numbered, Budget(self._memory_limit), checkpoint)
-            parts = planner.parts_for_marginals(everything, findings, reusable=True)
-            self._planned = PlannedMarginals(numbered, range(len(network)), parts)
+            self._planned = plan_marginals(
+                planner, network, range(len(network)), everything, findings, reusable=True
+            )
         try:
             flat, log_evidence = self._planned.compute(numbered, findings, checkpoint)
         except ImpossibleEvidence:

@@ -10,8 +10,9 @@ from bnstudio.graph.greedy import Ordering
 from bnstudio.graph.polytree import require_polytree
 from bnstudio.inference.answers import Report
 from bnstudio.inference.budget import Budget
-from bnstudio.inference.engine import PlannedMarginals
 from bnstudio.inference.enumeration import log_joint
+from bnstudio.inference.marginals import PlannedMarginals
+from bnstudio.inference.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.numbered import Findings
 from bnstudio.inference.orders import given_order, heuristic_order
 from bnstudio.inference.part import impossible, joint_of
@@ -74,13 +75,15 @@ def _by_plan(question: Question, heuristic: str | None, *, both_ways: bool = Fal
         table, log_evidence = joint_of(run, targets)
         return _exact(question, table.ravel()[: question.starts[-1]], log_evidence, notices)
 
+    planned: Planned
     if ordering:
-        parts = [
-            planner.part(Selection(numbered, question.relevant, sliced), ordering, reverse=True)
-        ]
+        whole = planner.part(Selection(numbered, question.relevant, sliced), ordering, reverse=True)
+        planned = PlannedMarginals(numbered, targets, [whole])
     else:
-        parts = planner.parts_for_marginals(question.relevant, findings, reusable=False)
-    planned = PlannedMarginals(numbered, targets, parts)
+        folded = question.folded or numbered.network
+        planned = plan_marginals(
+            planner, folded, targets, question.relevant, findings, reusable=False
+        )
     return _exact(question, *planned.compute(numbered, findings, checkpoint), notices)
 
 

@@ -1,10 +1,11 @@
 """Reads every variable's posterior off one reverse pass."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from bnstudio.inference.answers import normalised, starts_of
 from bnstudio.inference.numbered import Findings, Numbered
 from bnstudio.inference.part import Part
 from bnstudio.inference.plan import Plan
@@ -133,3 +134,36 @@ def _cheapest_sources(plan: Plan, variables: list[int]) -> dict[int, list[int]]:
     for variable in variables:
         found.setdefault(source[variable], []).append(variable)
     return found
+
+
+class PlannedMarginals:
+    """The posteriors of `targets`, end to end, each read from the first part that holds it."""
+
+    def __init__(self, numbered: Numbered, targets: Sequence[int], parts: list[Part]) -> None:
+        sizes = [numbered.sizes[target] for target in targets]
+        *starts, self._length = starts_of(sizes)
+        self._starts, self._sizes = np.array(starts, np.intp), np.array(sizes, np.intp)
+        unread = dict(zip(targets, starts))
+        sliced = parts[0].selection.sliced
+        self._certain = [unread.pop(v) + state for v, state in sliced.items() if v in unread]
+        self._readers = []
+        for part in parts:
+            offsets = {v: unread.pop(v) for v in part.selection.variables if v in unread}
+            self._readers.append((part, Marginals(part, offsets, self._length)))
+
+    def suits(self, findings: Findings) -> bool:
+        return all(part.selection.suits(findings) for part, _ in self._readers)
+
+    def compute(
+        self, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
+    ) -> tuple[Array, float]:
+        """The posteriors and log P(e)."""
+        weights = np.zeros(self._length)
+        for part, marginals in self._readers:
+            run = part.solve(numbered, findings, checkpoint, keep=True)
+            log_evidence = run.arithmetic.log(run.total)
+            weights += marginals.read(run, numbered, findings, checkpoint)
+        if self._certain:
+            weights[self._certain] = 1
+        flat = normalised(weights, self._starts, self._sizes)
+        return flat, min(log_evidence, 0.0) if findings else 0.0

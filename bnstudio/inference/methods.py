@@ -117,12 +117,12 @@ def _question(
         raise InvalidQuery(f"The method {quoted(settings.method)} takes no elimination order.")
     # An order names the user's own variables, so it cannot place a noisy node's parts.
     rows = METHODS[settings.method].noisy_rows if settings.order is None else math.inf
-    plain, evidence, _ = unfold(network, evidence, rows)
+    plain, evidence, _ = unfold(network, evidence, rows, targets)
     numbered = Numbered(plain)
     asked = range(len(network)) if targets is None else numbered.numbers(dict.fromkeys(targets))
     findings = numbered.findings(evidence)
     require_finished_rows(plain)
-    return Question(numbered, asked, findings, joint, settings, checkpoint)
+    return Question(numbered, asked, findings, joint, settings, checkpoint, network)
 
 
 def _results(question: Question) -> Iterator[Result]:

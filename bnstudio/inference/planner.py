@@ -21,7 +21,7 @@ _LARGEST_RECORDING = 600 * 10**6
 
 class Planner:
     def __init__(self, numbered: Numbered, budget: Budget, checkpoint: Checkpoint) -> None:
-        self._numbered = numbered
+        self.numbered = numbered
         self._budget = budget
         self._checkpoint = checkpoint
 
@@ -39,12 +39,12 @@ class Planner:
             ordering = search_order(factors, HOPELESS_ENTRIES, checkpoint=self._checkpoint)
         if not ordering.complete:
             size = ordering.entries * BYTES_PER_ENTRY // max(factors.sizes)
-            raise self._budget.refusal(self._numbered, ordering.widest, size)
+            raise self._budget.refusal(self.numbered, ordering.widest, size)
         plan = Plan(factors, ordering.order)
         size = plan.peak_bytes(reverse=reverse)
         if not self._budget.allows(size):
             widest = max(ordering.widest, plan.scopes[plan.root], key=len)
-            raise self._budget.refusal(self._numbered, widest, size)
+            raise self._budget.refusal(self.numbered, widest, size)
         # A recording keeps each value and derivative, and a transposed copy of both.
         recording = 4 * BYTES_PER_ENTRY * sum(plan.entries)
         record = reusable and recording < _LARGEST_RECORDING and self._budget.allows(2 * recording)
@@ -58,10 +58,10 @@ class Planner:
         In order of preference: one plan for any evidence, if it is to be used again; one plan with
         the findings sliced away; or a pruned plan for each group of childless variables.
         """
-        numbered = self._numbered
+        numbered = self.numbered
         if reusable:
             general = Selection(numbered, variables, numbered.with_certainties({}), broods=True)
-            ordering = self._order(general, 4 * _QUICK_ENTRIES)
+            ordering = self.order(general, 4 * _QUICK_ENTRIES)
             if ordering.entries <= _QUICK_ENTRIES:
                 try:
                     return [self.part(general, ordering, reverse=True, reusable=True)]
@@ -69,7 +69,7 @@ class Planner:
                     pass
 
         sliced = Selection(numbered, variables, numbered.with_certainties(findings), broods=True)
-        ordering = self._order(sliced, HOPELESS_ENTRIES)
+        ordering = self.order(sliced, HOPELESS_ENTRIES)
         try:
             whole = self.part(sliced, ordering, reverse=True, reusable=reusable)
         except TooCostly:
@@ -83,21 +83,21 @@ class Planner:
         except TooCostly:
             return [whole]
 
-    def _order(self, selection: Selection, give_up_above: int, tries: int = MOST_TRIES) -> Ordering:
+    def order(self, selection: Selection, give_up_above: int, tries: int = MOST_TRIES) -> Ordering:
         return search_order(selection.factors, give_up_above, tries, self._checkpoint)
 
     def _pruned_parts(
         self, variables: Sequence[int], findings: Findings, allowance: int
     ) -> list[Part] | None:
         """Halve the childless variables until each group is cheap, or `allowance` is spent."""
-        numbered = self._numbered
+        numbered = self.numbered
         sliced = numbered.with_certainties(findings)
         parents = {parent for v in variables for parent in numbered.families[v][:-1]}
         childless = [v for v in variables if v not in parents and v not in findings]
         if len(childless) < 2:
             return None
         # Every part holds the evidence's ancestors, so none can be cheaper than they are.
-        core = self._order(
+        core = self.order(
             Selection(numbered, numbered.with_ancestors(findings), sliced), allowance, 3
         )
         parts, groups = [], _halves(childless)
@@ -108,7 +108,7 @@ class Planner:
             planning = _ENTRIES_PER_PLANNED_VARIABLE * len(members)
             cheap = 2 * (planning + core.entries)
             last = len(group) == 1 or not core.complete
-            ordering = self._order(selection, HOPELESS_ENTRIES if last else cheap, 3)
+            ordering = self.order(selection, HOPELESS_ENTRIES if last else cheap, 3)
             allowance -= planning + (ordering.entries if last or ordering.complete else 0)
             if allowance < 0:
                 return None

@@ -13,6 +13,7 @@ import numpy as np
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import Report, normalised, starts_of
 from bnstudio.inference.numbered import Findings, Numbered
+from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.progress import Checkpoint, carry_on
 
@@ -47,6 +48,8 @@ class Question:
     joint: bool
     settings: Settings
     checkpoint: Checkpoint = carry_on
+    folded: Network | None = None
+    """The user's own network, which `numbered` is the unfolding of."""
 
     @cached_property
     def relevant(self) -> Sequence[int]:

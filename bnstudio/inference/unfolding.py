@@ -4,7 +4,7 @@ Every method and analysis then handles them, with no code of its own.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -45,16 +45,26 @@ class Unfolded(NamedTuple):
     helpers: Mapping[str, Helper]
 
 
-def unfold(network: Network, given: Given, noisy_rows: float = NOISY_ROWS) -> Unfolded:
+def unfold(
+    network: Network,
+    given: Given,
+    noisy_rows: float = NOISY_ROWS,
+    targets: Iterable[str] | None = None,
+) -> Unfolded:
+    """With `targets`, noisy nodes that have no bearing on them are left as they are."""
     conditions = as_conditions(given)
-    return Unfolding(network, conditions, noisy_rows).under(conditions.evidence)
+    return Unfolding(network, conditions, noisy_rows, targets).under(conditions.evidence)
 
 
 class Unfolding:
     """The part of the work that findings do not change."""
 
     def __init__(
-        self, network: Network, conditions: Conditions, noisy_rows: float = NOISY_ROWS
+        self,
+        network: Network,
+        conditions: Conditions,
+        noisy_rows: float = NOISY_ROWS,
+        targets: Iterable[str] | None = None,
     ) -> None:
         conditions.check(require_network(network))
         self._original = self.network = network
@@ -65,7 +75,12 @@ class Unfolding:
         self._taken: set[str] = set()
         for variable, state in conditions.interventions.items():
             self._cut(network.node(variable), state)
-        for node in network.noisy_nodes:
+        noisy = network.noisy_nodes
+        if noisy and targets is not None:
+            asked = [network.node(name).name for name in (*targets, *conditions.variables)]
+            needed = network.dag.with_ancestors(asked)
+            noisy = tuple(node for node in noisy if node.name in needed)
+        for node in noisy:
             rows = math.prod(network.shape(node.name)[:-1])
             if node.noisy and node.name not in conditions.interventions and rows > noisy_rows:
                 self._split(node, node.noisy)

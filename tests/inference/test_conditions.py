@@ -9,11 +9,18 @@ import numpy as np
 import pytest
 
 import bnstudio
-from bnstudio import Conditions, Engine, ImpossibleEvidence, InvalidQuery, TooCostly
+from bnstudio import Conditions, Engine, ImpossibleEvidence, InvalidQuery, Network, Node, TooCostly
 from bnstudio.cli import main
 from bnstudio.inference.notation import parse_query, written
 from bnstudio.inference.unfolding import unfold
-from tests.noisy import by_draws, many_causes, noisy_network, random_conditions, weighted_joint
+from tests.noisy import (
+    by_draws,
+    many_causes,
+    noisy_network,
+    random_conditions,
+    random_noisy,
+    weighted_joint,
+)
 
 
 def marginal(joint, *axes):
@@ -25,7 +32,7 @@ def test_seeing_is_not_doing():
     assert bnstudio.probability(cloudy, "P(w | s)") == pytest.approx(0.927)
     assert bnstudio.probability(cloudy, "P(w | do(s))") == pytest.approx(0.945)
     worked = bnstudio.solution(cloudy, "P(w | do(s))", fractions=True)
-    assert [float(value) for value in worked.answer.values()] == [0.945]
+    assert [float(value) for value in worked.answer.values()] == [0.945, 0.055]
     assert "cuts the arrows" in str(worked)
 
 
@@ -144,3 +151,24 @@ def test_impossible_evidence_is_told_in_the_users_terms(capsys):
     bnstudio.save(bnstudio.example("burglary"), "b.bnjson")
     assert main("query b.bnjson --do Alarm=true -e Alarm!=true -e Burglary=true".split()) == 1
     assert "Alarm≠true and do(Alarm=true) cannot hold together" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_diagnostic_network_agrees_with_one_query_at_a_time(seed):
+    chance = np.random.default_rng(seed)
+    causes = [Node("D0", ["a", "b"], table=[0.3, 0.7])]
+    causes += [
+        Node(f"D{n}", ["a", "b"], [f"D{n // 2}"], [[0.1, 0.9], [0.4, 0.6]]) for n in range(1, 40)
+    ]
+    symptoms = [
+        Node(f"S{n}", ["x", "y", "z"], parents, noisy=random_noisy(chance, [2] * len(parents), 3))
+        for n in range(50)
+        for parents in [[f"D{d}" for d in chance.choice(40, 4 + n % 4, replace=False)]]
+    ]
+    network = Network([*symptoms, *causes])
+    given = Conditions({"S0": "x", "S3": "z", "D5": "a"}, {"S2": (0.1, 0.5, 1)}, {"D7": "b"})
+    for beliefs in (Engine(network).posteriors(given), bnstudio.posteriors(network, given)):
+        for name in network.variables[seed::6]:
+            alone = bnstudio.ask(network, name, given)
+            assert beliefs[name].array == pytest.approx(alone.array, abs=1e-12)
+            assert beliefs.log_evidence == pytest.approx(alone.log_evidence)
