@@ -112,7 +112,7 @@ def comparison_of(
             [(beliefs, _)] = refining_beliefs(network, targets, conditions, settings, checkpoint)
         except ImpossibleEvidence:
             found[name] = None
-            notices.append(f"Scenario {quoted(name)}: {narrowed(network, conditions, checkpoint)}")
+            notices.append(f"{quoted(name)}: {narrowed(network, conditions, checkpoint)}")
         else:
             found[name] = beliefs
             notices += beliefs.report.notices

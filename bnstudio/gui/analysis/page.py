@@ -70,6 +70,7 @@ class Page(page.Page):
 
     def say(self, text: str, role: str = "") -> None:
         self.caption.setText(text)
+        self.caption.setVisible(bool(text))
         set_role(self.caption, role)
 
     def show_notices(self, notices: tuple[str, ...]) -> None:

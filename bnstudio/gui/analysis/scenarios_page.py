@@ -16,7 +16,7 @@ from bnstudio.analysis.scenarios import (
 )
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.spreadsheet import for_spreadsheets
-from bnstudio.gui.analysis.page import Page
+from bnstudio.gui.analysis.page import Page, chance_text
 from bnstudio.gui.analysis.rows import Bar, Row, RowsView
 from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.analysis.text_table import TextTable
@@ -129,7 +129,7 @@ class ScenariosPage(Page):
     def _show(self, found: Comparison) -> None:
         node = found.network.node(found.targets[0])
         by_state = [chances for _, _, chances in found.rows()]
-        texts = [["impossible" if p is None else percentage(p) for p in row] for row in by_state]
+        texts = [["impossible" if p is None else chance_text(p) for p in row] for row in by_state]
         self._list(node.state_titles[:_MOST_STATE_COLUMNS], list(zip(*texts[:_MOST_STATE_COLUMNS])))
         rows = [
             Row(name, [Bar(0, p or 0)], text, name, "" if at else f"{node.title} = {state}")

@@ -1,0 +1,167 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+import bnstudio
+from bnstudio.model import edits
+from tests.analysis.oracle import noisy_or
+
+
+def analyse(editor, page, target, *findings):
+    editor.click(editor.title(target))
+    for finding in findings:
+        editor.click(editor.state(*finding))
+    editor.window.commands[f"analysis {page}"].trigger()
+    editor.settle()
+    return editor.window.analysis.panel
+
+
+def click_row(view, at):
+    QTest.mouseClick(view.plot.surface, Qt.MouseButton.LeftButton, pos=view.plot.middle_of(at))
+
+
+def type_name(editor, name):
+    def fill(dialog):
+        dialog.findChild(QLineEdit).setText(name)
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+
+    editor.on_next_dialog(fill)
+
+
+def test_the_diagnostic_test_reaches_three_tenths(editor):
+    editor.open("diagnostic-test")
+    page = analyse(editor, "Sensitivity", "Disease", ("Test", "positive")).sensitivity
+    headings = [row.heading for row in page.view.rows]
+    assert len(headings) == 3
+    click_row(page.view, headings.index("P(Test=negative | Disease=yes) = 0.05"))
+    cell = editor.table.view.currentIndex()
+    assert editor.document.current == "Test"
+    assert (cell.row(), cell.column()) == (0, editor.table.view.table.state_columns[1])
+
+    editor.window.commands["reach"].trigger()
+    editor.settle()
+    editor.type("0.3")
+    assert [row[2] for row in page.changes.rows] == ["0.00894188", "0.00221889"]
+    editor.push(page.apply_button)
+    assert editor.bars("Disease")[0] == pytest.approx(0.3)
+    assert page.verdict.text() == "That is the probability now."
+    editor.document.history.undo()
+    assert editor.bars("Disease")[0] == pytest.approx(0.045389393)
+
+
+def test_a_noisy_nodes_parameter_is_applied(editor):
+    editor.open(noisy_or([0.5] * 3, [0.1, 0.2, 0.3], 0.01))
+    page = analyse(editor, "Sensitivity", "E").sensitivity
+    page.wanted.setText("90%")
+    assert page.changes.rows[0][0] == "P(E=yes | leak)"
+    editor.push(page.apply_button)
+    assert editor.bars("E")[0] == pytest.approx(0.9)
+    assert editor.document.network.node("E").noisy
+
+
+def test_the_ranking_follows_the_evidence_and_leads_to_its_nodes(editor):
+    editor.open("asia")
+    panel = analyse(editor, "Observe next", "lung")
+    view = panel.information.view
+    assert [row.left for row in view.rows][:2] == ["either", "xray"]
+    view.setFocus()
+    editor.press("Down", "Return")
+    assert (editor.document.current, panel.target.node.name) == ("xray", "lung")
+    editor.document.apply("Rename", edits.rename_node(editor.document.project, "lung", "cancer"))
+    editor.click(editor.state("either", "yes"))
+    editor.settle()
+    assert panel.target.node.name == "cancer"
+    assert view.rows[0].left == "tub"
+    assert "xray" not in [row.left for row in view.rows]
+
+
+def test_why_shows_effects_and_then_a_conflict(editor):
+    editor.open("asia")
+    page = analyse(editor, "Why", "lung", ("smoke", "yes"), ("asia", "yes")).why
+    assert [(row.left, row.right) for row in page.view.rows] == [
+        ("smoke=yes", "+0.045"),
+        ("asia=yes", "none"),
+    ]
+    for finding in (("tub", "yes"), ("either", "no")):
+        editor.click(editor.state(*finding))
+    editor.settle()
+    assert "In conflict: tub=yes and either=no. No smaller" in page.caption.text()
+
+
+def test_arrow_widths_follow_the_tables(editor, monkeypatch):
+    shown = []
+    monkeypatch.setattr(editor.scene, "weigh_arrows", shown.append)
+    editor.open("diagnostic-test")
+    page = analyse(editor, "Why", "Disease").why
+    page.arrows_box.click()
+    editor.settle()
+    editor.document.apply("Edit", edits.set_table(editor.document.project, "Test", [[1, 0], [0.5, 0.5]]))
+    editor.settle()
+    editor.window.commands["arrow strengths"].trigger()
+    assert [list(each.values()) for each in shown] == [[pytest.approx(0.93)], [0.5], []]
+    assert not page.arrows_box.isChecked()
+
+
+def test_the_explanation_is_tagged_on_the_canvas(editor):
+    editor.open("asia")
+    page = analyse(editor, "Explanation", "bronc").explanation
+    assert "0.2904" in page.caption.text()
+    assert {tag.text for tag in editor.scene.stage.tags.values()} == {"no"}
+    editor.pick(page.scope, "selected")
+    assert "0.55" in page.caption.text()
+    editor.push(page.observe_button)
+    assert editor.document.project.evidence == {"bronc": "no"}
+    editor.window.commands["analysis panel"].trigger()
+    editor.settle()
+    assert not editor.scene.stage.tags
+
+
+def test_scenarios_are_kept_compared_and_exported(editor):
+    editor.open("cloudy")
+    document = editor.document
+    page = analyse(editor, "Scenarios", "Wet", ("Sprinkler", "true")).scenarios
+    for name in ("Seen", "Set"):
+        type_name(editor, name)
+        editor.push(page.save_button)
+    document.apply("Intervene", edits.intervene(document.project, "Sprinkler", "true"))
+    editor.push(page.buttons["Update"])
+    type_name(editor, "Done")
+    editor.push(page.buttons["Rename"])
+    editor.settle()
+    assert [row[:3] for row in page.table.rows] == [
+        ["Seen", "Sprinkler=true", "0.927"],
+        ["Done", "do(Sprinkler=true)", "0.945"],
+    ]
+    for action, name in zip(page.export_button.menu().actions(), ("one.csv", "all.csv", "plot.svg")):
+        editor.choose_file(name)
+        action.trigger()
+        editor.settle()
+    assert [len(Path(name).read_text().splitlines()) for name in ("one.csv", "all.csv")] == [3, 9]
+    assert "0.945" in Path("plot.svg").read_text()
+
+    click_row(page.view, 0)
+    editor.push(page.buttons["Apply"])
+    assert (document.project.evidence, document.project.interventions) == ({"Sprinkler": "true"}, {})
+    editor.push(page.buttons["Delete"])
+    assert list(document.project.scenarios) == ["Done"]
+    document.history.undo()
+    editor.settle()
+    assert len(page.table.rows) == 2
+
+
+def test_every_page_outlives_its_network(editor):
+    editor.open("asia")
+    panel = analyse(editor, "Why", "lung", ("xray", "yes"))
+    project = bnstudio.add_scenario(editor.document.project, "Only", {"lung": "yes"})
+    unfinished = edits.set_table(project, "asia", [0.5, 0.1])
+    pages = panel.why, panel.information, panel.sensitivity, panel.explanation, panel.scenarios
+    for at, page in enumerate(pages):
+        panel.tabs.setCurrentIndex(at)
+        for edited, message in ((unfinished, "sums to 0.6"), (edits.remove(project, project.network), "no nodes")):
+            editor.document.apply("Edit", edited)
+            editor.settle()
+            assert message in page.caption.text()
+            editor.document.history.undo()
