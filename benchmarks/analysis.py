@@ -135,14 +135,8 @@ def against_the_peer(name, chance, clock):
     for (title, evidence), peer in itertools.zip_longest(cases.items(), theirs):
         seconds, found = fastest(clock, partial(bnstudio.mpe, network, evidence))
         if peer is None:
-            yield [
-                name,
-                title,
-                f"over {PEER_SECONDS} s or {PEER_BYTES // 10**9} GB",
-                ms(seconds),
-                "",
-                "met",
-            ]
+            limits = f"{PEER_SECONDS} s and {PEER_BYTES // 10**9} GB"
+            yield [name, title, f"not done in {limits}", ms(seconds), "", ""]
             continue
         peer_seconds, states = peer
         own = log_joint(network, [network.state_number(*pair) for pair in found.items()])
@@ -183,7 +177,8 @@ def main():
         "≤ 1",
     ]
     rows = [against_a_first_answer(n, chance, clock) for n in OWN_TARGETS if n in (names or [n])]
-    print_table("In first answers (the worst of 8 draws)", [heading, *rows])
+    if rows:
+        print_table("In first answers (the worst of 8 draws)", [heading, *rows])
     if not importlib.util.find_spec("pyagrum"):
         print("Skipped: the comparison of explanations needs pyAgrum (pip install pyagrum).")
         return

@@ -1,31 +1,20 @@
-"""A probability's sensitivity to each parameter, and the changes that would move it."""
+"""The numbers of a network that can be changed one at a time."""
 
-import itertools
 import math
-from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.inference.answers import starts_of
-from bnstudio.inference.query import Query
 from bnstudio.inference.unfolding import Unfolded
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array
 from bnstudio.model.numbers import remainder
 from bnstudio.model.rows import scaled
-from bnstudio.phrases import assignments, counted, text_table
+from bnstudio.phrases import assignments
 
 Kind = Literal["table", "cause", "leak"]
-Places = NDArray[np.intp]
-
-MOST_PRINTED = 20
-_SLACK = 1e-11
 
 
 class Block(NamedTuple):
@@ -38,14 +27,6 @@ class Block(NamedTuple):
     variable: int
     size: int
     width: int
-
-
-class Slopes(NamedTuple):
-    """Adding d to a value adds derivative × d / (1 + bend × d) to the probability."""
-
-    values: Array
-    derivatives: Array
-    bends: Array
 
 
 class Parameter(NamedTuple):
@@ -88,172 +69,6 @@ class Parameter(NamedTuple):
         )
 
 
-class Swing(NamedTuple):
-    """A bar of a tornado plot: the probability with a parameter at its `lowest` and `highest`."""
-
-    parameter: Parameter
-    lowest: float
-    highest: float
-    at_lowest: float
-    at_highest: float
-
-
-class Parameters(Iterable[Parameter]):
-    """A list whose entries are made only when they are looked at."""
-
-    def __init__(self, of: "Sensitivity", places: Places, new_values: Array | None = None) -> None:
-        self._of, self._places, self._new_values = of, places, new_values
-
-    def __len__(self) -> int:
-        return len(self._places)
-
-    def __getitem__(self, at: int) -> Parameter:
-        new_value = None if self._new_values is None else float(self._new_values[at])
-        return self._of.parameter_at(int(self._places[at]), new_value)
-
-    def __iter__(self) -> Iterator[Parameter]:
-        return map(self.__getitem__, range(len(self)))
-
-    def text(self, most: int | None = MOST_PRINTED) -> str:
-        heading = ["parameter", "value", "derivative" if self._new_values is None else "new value"]
-        rows = [
-            [
-                p.name,
-                f"{p.value:.6g}",
-                f"{p.derivative if p.new_value is None else p.new_value:.6g}",
-            ]
-            for p in itertools.islice(self, most)
-        ]
-        rest = len(self) - len(rows)
-        more = f"\n… and {counted(rest, 'more parameter')}" if rest else ""
-        return text_table([heading, *rows]) + more if len(self) else "No parameter."
-
-    def __repr__(self) -> str:
-        return self.text()
-
-
-class Sensitivity:
-    """`slopes` covers the first of `blocks`. The probability does not depend on the rest."""
-
-    def __init__(
-        self,
-        network: Network,
-        query: Query,
-        probability: float,
-        blocks: Sequence[Block],
-        slopes: Slopes,
-        notices: tuple[str, ...],
-    ) -> None:
-        self.network = network
-        self.query = query
-        self.probability = probability
-        self.notices = notices
-        self._blocks = blocks
-        self._starts = starts_of([block.size for block in blocks])
-        self._slopes = slopes
-
-    @cached_property
-    def parameters(self) -> Parameters:
-        """Every one, the steepest first."""
-        derivatives, moving = self._slopes.derivatives, self._moving
-        steepest = moving[np.argsort(-_rounded(derivatives[moving]), kind="stable")]
-        idle = np.arange(len(derivatives), self._starts[-1])
-        return Parameters(self, np.concatenate([steepest, np.flatnonzero(derivatives == 0), idle]))
-
-    def reach(self, probability: float, *, distinct: bool = False) -> Parameters:
-        """The single changes that give this probability, the smallest first.
-
-        The two entries of a two-state row make the same change, and `distinct` keeps only one.
-        """
-        if not 0 <= probability <= 1:
-            raise InvalidQuery(
-                f"A probability lies from 0 to 1, so {probability} cannot be reached."
-            )
-        places = self._distinct if distinct else self._moving
-        values, derivatives, bends = (array[places] for array in self._slopes)
-        gap = probability - self.probability
-        with np.errstate(divide="ignore", over="ignore"):
-            wanted = values + gap / (derivatives - bends * gap)
-        # An answer of exactly 0 or 1 can be missed by rounding.
-        wanted[np.abs(wanted) <= _SLACK * values] = 0
-        wanted[np.abs(wanted - 1) <= _SLACK * (1 - values)] = 1
-        able = np.flatnonzero((wanted >= 0) & (wanted <= 1))
-        able = able[np.argsort(_rounded((wanted - values)[able]), kind="stable")]
-        return Parameters(self, places[able], wanted[able])
-
-    def swings(self, spread: float | None = 0.1, most: int = MOST_PRINTED) -> list[Swing]:
-        """The widest, as each parameter moves by `spread` of its value, or with None from 0 to 1.
-
-        A two-state row counts once, by its smaller entry.
-        """
-        if spread is not None and not spread > 0:
-            raise InvalidQuery(f"The spread must be above 0, not {spread}.")
-        places = self._distinct
-        values, derivatives, bends = (array[places] for array in self._slopes)
-        ends = np.outer([0, 1], np.ones(len(values)))
-        if spread is not None:
-            ends = np.clip(np.outer([1 - spread, 1 + spread], values), 0, 1)
-        moves = ends - values
-        shifts = derivatives * moves / np.maximum(1 + bends * moves, np.finfo(float).eps)
-        reached = np.clip(self.probability + shifts, 0, 1)
-        widths = _rounded(reached[1] - reached[0])
-        return [
-            Swing(
-                self.parameter_at(int(places[at])), *ends[:, at].tolist(), *reached[:, at].tolist()
-            )
-            for at in np.argsort(-widths, kind="stable")[:most]
-            if widths[at]
-        ]
-
-    def parameter_at(self, place: int, new_value: float | None = None) -> Parameter:
-        number = bisect_right(self._starts, place) - 1
-        block, network = self._blocks[number], self.network
-        node = network.node(block.node)
-        row, state = divmod(place - self._starts[number], block.width)
-        if node.noisy:
-            given = {parent: network.states(parent)[row] for parent in block.parents}
-            value = np.vstack([*node.noisy.causes, node.noisy.leak])[block.first_row + row, state]
-        else:
-            given = network.row_states(block.node, row)
-            value = (
-                1 / block.width
-                if node.table is None
-                else node.table.item(row * block.width + state)
-            )
-        derivatives = self._slopes.derivatives
-        derivative = derivatives.item(place) if place < len(derivatives) else 0.0
-        return Parameter(
-            block.node,
-            node.states[state],
-            given,
-            float(value),
-            derivative,
-            block.kind,
-            block.first_row + row,
-            new_value,
-        )
-
-    @property
-    def summary(self) -> str:
-        return f"{self.query} = {self.probability:.6g}"
-
-    def __repr__(self) -> str:
-        return f"{self.summary}\n{self.parameters}"
-
-    @cached_property
-    def _moving(self) -> Places:
-        return np.flatnonzero(self._slopes.derivatives)
-
-    @cached_property
-    def _distinct(self) -> Places:
-        moving, starts = self._moving, np.array(self._starts)
-        numbers = np.searchsorted(starts, moving, "right") - 1
-        paired = np.array([block.width == 2 for block in self._blocks], bool)[numbers]
-        values, second = self._slopes.values[moving], (moving - starts[numbers]) % 2 == 1
-        larger = (values > 0.5) | ((values == 0.5) & second)
-        return moving.compress(~(paired & larger))
-
-
 def blocks_of(network: Network, unfolded: Unfolded, fixed: Collection[str]) -> list[Block]:
     """The parameters of every node that has a choice of states, but for the `fixed` ones."""
     numbers = unfolded.network.numbers
@@ -279,9 +94,3 @@ def blocks_of(network: Network, unfolded: Unfolded, fixed: Collection[str]) -> l
             row += len(cause)
         blocks.append(Block(name, "leak", (), row, stand_ins[name, None], width, width))
     return blocks
-
-
-def _rounded(numbers: Array) -> Array:
-    """Sizes without their last digits, so that rounding does not decide a tie."""
-    mantissas, exponents = np.frexp(np.abs(numbers))
-    return np.asarray(np.ldexp(mantissas.round(10), exponents))

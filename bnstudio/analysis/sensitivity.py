@@ -11,7 +11,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.analysis.parameters import Block, Sensitivity, Slopes, blocks_of
+from bnstudio.analysis.dependence import Sensitivity, Slopes
+from bnstudio.analysis.parameters import Block, blocks_of
 from bnstudio.analysis.setup import Setup
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import starts_of

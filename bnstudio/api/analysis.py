@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from bnstudio.analysis.arrows import strengths_of
+from bnstudio.analysis.dependence import Sensitivity
 from bnstudio.analysis.effects import Effects, effects_on
 from bnstudio.analysis.explanation import Explanation, most_probable
 from bnstudio.analysis.information import Information, information_about
-from bnstudio.analysis.parameters import Parameter, Sensitivity
+from bnstudio.analysis.parameters import Parameter
 from bnstudio.analysis.scenarios import Comparison, comparison_of, with_scenario
 from bnstudio.analysis.sensitivity import sensitivity_of
 from bnstudio.errors import warn

@@ -4,7 +4,8 @@ import argparse
 import itertools
 from typing import Any
 
-from bnstudio.analysis.parameters import MOST_PRINTED, Parameter
+from bnstudio.analysis.dependence import MOST_PRINTED
+from bnstudio.analysis.parameters import Parameter
 from bnstudio.analysis.sensitivity import sensitivity_of
 from bnstudio.cli.common import add_query_arguments, notify, print_json, query_of, read_project
 from bnstudio.inference.conflict import narrowing

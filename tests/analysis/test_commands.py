@@ -7,7 +7,8 @@ from bnstudio.cli import main
 from tests.support import ROOT
 
 ASIA, CLOUDY, TEST = (
-    ROOT / "resources" / "examples" / f"{name}.bnjson" for name in ("asia", "cloudy", "diagnostic-test")
+    ROOT / "resources" / "examples" / f"{name}.bnjson"
+    for name in ("asia", "cloudy", "diagnostic-test")
 )
 DISEASE = "P(Disease=yes | Test=positive)"
 
@@ -81,15 +82,22 @@ def test_scenarios(run):
     assert {name: found[name]["Wet"]["true"] for name in found} == pytest.approx(
         {"Seen": 0.927, "Done": 0.945}
     )
-    assert run("scenarios", "own.bnjson", "--csv", "--only", "Done").startswith("variable,state,Done\n")
+    assert run("scenarios", "own.bnjson", "--csv", "--only", "Done").startswith(
+        "variable,state,Done\n"
+    )
     assert "already" in run(*edit, "--rename", "Seen", "Done", status=1)
-    assert run(*edit, "--delete", "Seen", "--json") == {"scenarios": {"Done": ["do(Sprinkler=true)"]}}
+    assert run(*edit, "--delete", "Seen", "--json") == {
+        "scenarios": {"Done": ["do(Sprinkler=true)"]}
+    }
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["mpe", ASIA, "-e", "xray=no", "-e", "tub=yes", "-e", "either=no"], ": tub=yes and either=no"),
+        (
+            ["mpe", ASIA, "-e", "xray=no", "-e", "tub=yes", "-e", "either=no"],
+            ": tub=yes and either=no",
+        ),
         (["mpe", ASIA, "P(tub=yes)"], "without any"),
         (["sensitivity", ASIA], "needs a query"),
         (["sensitivity", TEST, DISEASE, "--reach", "3"], "from 0 to 1"),

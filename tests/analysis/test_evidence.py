@@ -12,13 +12,12 @@ from bnstudio.inference import conflict
 from bnstudio.model.conditions import Conditions
 from tests.analysis.oracle import (
     chance_of,
-    full_table,
-    joint,
     marginal,
     noisy_or,
     random_case,
     some_of,
 )
+from tests.noisy import weighted_joint
 from tests.support import binary, random_evidence, random_network
 
 
@@ -29,7 +28,7 @@ def entropy(table):
 def possible_cases(count):
     for seed in range(count):
         network, given = random_case(seed)
-        if joint(network, given).any():
+        if weighted_joint(network, given).any():
             yield network, given, some_of(network, seed)[0]
 
 
@@ -71,7 +70,7 @@ def test_arrow_strengths_are_the_largest_distance_between_rows():
         found = bnstudio.arrow_strengths(network)
         assert set(found) == set(network.dag.arrows)
         for (parent, child), strength in found.items():
-            table, axis = full_table(network, child), network.parents(child).index(parent)
+            table, axis = network.table(child), network.parents(child).index(parent)
             pairs = itertools.product(np.ndindex(table.shape[:-1]), repeat=2)
             assert strength == pytest.approx(
                 max(
@@ -88,15 +87,18 @@ def test_a_conflict_is_as_small_as_any():
         network, given = random_case(seed, 7)
         given = Conditions(random_evidence(network, seed, 0.9)) | given
         found = bnstudio.conflict(network, given)
-        assert (found is None) == joint(network, given).any()
+        assert (found is None) == weighted_joint(network, given).any()
         if found:
             conflicts += 1
             assert found.smallest
-            assert not joint(network, found.conditions).any()
+            assert not weighted_joint(network, found.conditions).any()
             seen = replace(given, interventions={}).variables
             size = len(replace(found.conditions, interventions={}).variables)
             for fewer in itertools.combinations(seen, size - 1):
-                assert joint(network, given.without(set(seen) - set(fewer))).any()
+                kept = given.without(set(seen) - set(fewer))
+                assert weighted_joint(
+                    network, replace(kept, interventions=given.interventions)
+                ).any()
     assert conflicts > 30
 
 

@@ -98,7 +98,9 @@ def test_arrow_widths_follow_the_tables(editor, monkeypatch):
     page = analyse(editor, "Why", "Disease").why
     page.arrows_box.click()
     editor.settle()
-    editor.document.apply("Edit", edits.set_table(editor.document.project, "Test", [[1, 0], [0.5, 0.5]]))
+    editor.document.apply(
+        "Edit", edits.set_table(editor.document.project, "Test", [[1, 0], [0.5, 0.5]])
+    )
     editor.settle()
     editor.window.commands["arrow strengths"].trigger()
     assert [list(each.values()) for each in shown] == [[pytest.approx(0.93)], [0.5], []]
@@ -135,7 +137,9 @@ def test_scenarios_are_kept_compared_and_exported(editor):
         ["Seen", "Sprinkler=true", "0.927"],
         ["Done", "do(Sprinkler=true)", "0.945"],
     ]
-    for action, name in zip(page.export_button.menu().actions(), ("one.csv", "all.csv", "plot.svg")):
+    for action, name in zip(
+        page.export_button.menu().actions(), ("one.csv", "all.csv", "plot.svg")
+    ):
         editor.choose_file(name)
         action.trigger()
         editor.settle()
@@ -144,7 +148,10 @@ def test_scenarios_are_kept_compared_and_exported(editor):
 
     click_row(page.view, 0)
     editor.push(page.buttons["Apply"])
-    assert (document.project.evidence, document.project.interventions) == ({"Sprinkler": "true"}, {})
+    assert (document.project.evidence, document.project.interventions) == (
+        {"Sprinkler": "true"},
+        {},
+    )
     editor.push(page.buttons["Delete"])
     assert list(document.project.scenarios) == ["Done"]
     document.history.undo()
@@ -160,7 +167,10 @@ def test_every_page_outlives_its_network(editor):
     pages = panel.why, panel.information, panel.sensitivity, panel.explanation, panel.scenarios
     for at, page in enumerate(pages):
         panel.tabs.setCurrentIndex(at)
-        for edited, message in ((unfinished, "sums to 0.6"), (edits.remove(project, project.network), "no nodes")):
+        for edited, message in (
+            (unfinished, "sums to 0.6"),
+            (edits.remove(project, project.network), "no nodes"),
+        ):
             editor.document.apply("Edit", edited)
             editor.settle()
             assert message in page.caption.text()

@@ -24,9 +24,9 @@ class ArrowWidths(QObject):
         self._cut: set[str] = set()
         window.document.changed.connect(self._follow)
 
-    def toggle(self) -> None:
-        self._on = not self._on
-        if self._on:
+    def switch(self, on: bool) -> None:
+        self._on = on
+        if on:
             self._weigh()
         else:
             self._lane.cancel()

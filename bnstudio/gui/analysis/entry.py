@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from bnstudio.gui.actions import SEPARATOR as _
 from bnstudio.gui.actions import Command
@@ -32,7 +32,7 @@ class Analysis(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
-        QTimer.singleShot(0, self, lambda: window.commands["arrow strengths"].setCheckable(True))
+        self._weighing = False
 
     @cached_property
     def panel(self) -> "AnalysisPanel":
@@ -43,7 +43,7 @@ class Analysis(QObject):
         return panel
 
     @cached_property
-    def arrow_widths(self) -> "ArrowWidths":
+    def _arrow_widths(self) -> "ArrowWidths":
         from bnstudio.gui.analysis.arrow_widths import ArrowWidths
 
         return ArrowWidths(self._window)
@@ -74,7 +74,9 @@ class Analysis(QObject):
                 lambda: self.panel.scenarios.export_table(()),
                 enabled=lambda: document.project.scenarios,
             ),
-            "arrow strengths": Command("Show &Arrow Strengths", lambda: self.arrow_widths.toggle()),
+            "arrow strengths": Command(
+                "Show &Arrow Strengths", self._toggle_arrows, checked=lambda: self._weighing
+            ),
             "analysis panel": Command("Show or Hide the Analysis &Panel", self.toggle, ["F7"]),
         }
 
@@ -93,3 +95,7 @@ class Analysis(QObject):
             self._window.show_wide(None)
         else:
             self.show()
+
+    def _toggle_arrows(self) -> None:
+        self._weighing = not self._weighing
+        self._arrow_widths.switch(self._weighing)

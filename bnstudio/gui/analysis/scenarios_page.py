@@ -25,7 +25,6 @@ from bnstudio.gui.widgets import button, column, row
 from bnstudio.model.edits import unused_name
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
-from bnstudio.phrases import percentage
 from bnstudio.progress import Checkpoint
 
 if TYPE_CHECKING:

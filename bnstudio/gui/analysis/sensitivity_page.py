@@ -4,7 +4,8 @@ import itertools
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from bnstudio.analysis.parameters import Parameter, Sensitivity, Swing
+from bnstudio.analysis.dependence import Sensitivity, Swing
+from bnstudio.analysis.parameters import Parameter
 from bnstudio.analysis.sensitivity import sensitivity_of
 from bnstudio.errors import Error
 from bnstudio.gui.analysis.page import Page, chance_text
