@@ -10,7 +10,7 @@ from bnstudio.analysis.setup import Setup
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.answers import starts_of
 from bnstudio.inference.budget import Budget
-from bnstudio.inference.engine import PlannedMarginals
+from bnstudio.inference.marginals import PlannedMarginals
 from bnstudio.inference.numbered import Findings
 from bnstudio.inference.planner import Planner
 from bnstudio.inference.query import Query

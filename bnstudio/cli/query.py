@@ -14,10 +14,10 @@ from bnstudio.cli.common import (
     read_project,
     show_progress,
 )
-from bnstudio.errors import ImpossibleEvidence, InvalidQuery, TooCostly, UnfinishedRow
+from bnstudio.errors import InvalidQuery, TooCostly, UnfinishedRow
 from bnstudio.formats.spreadsheet import joint_csv, posteriors_csv, probability_csv
 from bnstudio.inference.answers import Answer, Beliefs, probability_text
-from bnstudio.inference.conflict import narrowed
+from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.event import event_probability
 from bnstudio.inference.methods import METHODS, joint_answer, refining_beliefs
 from bnstudio.inference.query import Query
@@ -54,9 +54,8 @@ def run(options: argparse.Namespace) -> int:
         options.memory_limit,
     )
     try:
-        _answer(network, query, settings, options, as_joint=notation)
-    except ImpossibleEvidence:
-        raise narrowed(network, query.conditions) from None
+        with narrowing(network, query.conditions):
+            _answer(network, query, settings, options, as_joint=notation)
     except UnfinishedRow as error:
         raise UnfinishedRow(f"{options.file}: {error}") from None
     except TooCostly as error:
@@ -119,6 +118,8 @@ def _content(beliefs: Beliefs) -> dict[str, Any]:
         return dict(zip(beliefs.network.states(variable), numbers.array.tolist()))
 
     content = {"posteriors": {name: by_state(name, answer) for name, answer in beliefs.items()}}
+    if moments := {name: m._asdict() for name, answer in beliefs.items() if (m := answer.moments)}:
+        content["moments"] = moments
     errors = {name: answer.standard_error for name, answer in beliefs.items()}
     if beliefs.report.samples is not None:
         content["standard_errors"] = {name: by_state(name, table) for name, table in errors.items()}

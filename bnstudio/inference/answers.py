@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bnstudio.model.frozen import EMPTY
+from bnstudio.model.moments import Moments, moments
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.phrases import counted, probability_from_log, text_table
@@ -128,6 +129,17 @@ class Answer(Table, _Reported):
         """Given by the samplers only."""
         return None if self._errors is None else Table(self._network, self.variables, self._errors)
 
+    @property
+    def moments(self) -> Moments | None:
+        """The mean and standard deviation of one variable whose states all carry numbers."""
+        if len(self.variables) > 1:
+            return None
+        return moments(self._network.node(self.variables[0]), self.array)
+
+    def moments_line(self) -> list[str]:
+        found = self.moments
+        return [f"{self.variables[0]}: {found.text(exact=self.exact)}"] if found else []
+
     def text(self, only: Mapping[str, str]) -> str:
         """In full, but for the rows in which a variable of `only` has another state."""
         wanted = [(self.variables.index(name), state) for name, state in only.items()]
@@ -136,7 +148,7 @@ class Answer(Table, _Reported):
 
     def __repr__(self) -> str:
         table = _printed([[*self.variables, "probability"]], self._rows(), len(self))
-        return f"{table}\n{self.report.summary()}"
+        return "\n".join([table, *self.moments_line(), self.report.summary()])
 
     def _rows(self) -> Iterator[list[str]]:
         errors = itertools.repeat(None) if self._errors is None else self._errors.flat
@@ -189,7 +201,9 @@ class Beliefs(Mapping[str, Answer], _Reported):
             for number, row in enumerate(answer._rows())
         )
         table = _printed([["variable", "state", "probability"]], rows, self.flat.size, most_rows)
-        return f"{table}\n{self.report.summary()}"
+        numeric = [name for name in self if self.network.node(name).intervals][:most_rows]
+        means = [line for name in numeric for line in self[name].moments_line()]
+        return "\n".join([table, *means, self.report.summary()])
 
     def __repr__(self) -> str:
         return self.text(_MOST_PRINTED)
