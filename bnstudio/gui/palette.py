@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
@@ -63,6 +63,7 @@ class CommandPalette(QDialog):
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         header = self.list.header()
         header.setStretchLastSection(False)
+        header.setResizeContentsPrecision(-1)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.setLayout(column(self.search, self.list, margin=8))
@@ -112,6 +113,7 @@ class CommandPalette(QDialog):
         for menus, text, keys, action in self._found:
             item = QTreeWidgetItem(self.list, [text + "  ✓" * action.isChecked(), menus, keys])
             item.setDisabled(not action.isEnabled())
+            item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 7))
             for at in (1, 2):
                 item.setForeground(at, self.palette().placeholderText())
         self.list.setCurrentIndex(self.list.model().index(0, 0))

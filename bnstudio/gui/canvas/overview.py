@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QMarginsF, QObject, QRectF, QSettings, Qt, QT
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
+from bnstudio.drawing.colours import mixed
 from bnstudio.gui.canvas.viewport import ZoomingView
 from bnstudio.gui.theme import Theme
 
@@ -122,7 +123,7 @@ class Overview(QWidget):
                     painter.setPen(QPen(QColor(item.content.colour or colours.prior), 0))
                     painter.drawRect(item.rect())
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colours.prior)
+            painter.setBrush(mixed(colours.arrow, colours.surface, 0.65))
             painter.drawRects(self._frames or [])
             project, shown = self._scene.document.project, self._scene.shown
             selected = self._scene.document.selection.nodes

@@ -26,6 +26,8 @@ class NetworkScene(QGraphicsScene):
     """Carries the `Link`."""
     placed = Signal()
     """Something has come, gone or moved."""
+    answered = Signal()
+    """The cards have new bars."""
 
     def __init__(self, document: Document, inference: LiveInference, theme: Theme) -> None:
         super().__init__(document)
@@ -234,6 +236,7 @@ class NetworkScene(QGraphicsScene):
         if stage.beliefs is not inference.outcome.beliefs or stage.stale != inference.stale:
             stage.beliefs, stage.stale = inference.outcome.beliefs, inference.stale
             self._repaint()
+            self.answered.emit()
 
     def _recolour(self) -> None:
         self.stage.colours = self._theme.colours

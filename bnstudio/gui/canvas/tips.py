@@ -4,8 +4,10 @@ import sys
 
 from bnstudio.gui.canvas.hits import Hit
 from bnstudio.gui.canvas.items import ArrowItem, CardItem
+from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.inference.answers import probability_text
 from bnstudio.model.moments import moments
+from bnstudio.phrases import listing, percentage
 
 _CONTROL = "⌘" if sys.platform == "darwin" else "Ctrl"
 _ABOUT_THE_TABLE = {
@@ -25,6 +27,22 @@ def tip_for(hit: Hit) -> str:
     if hit.group:
         return f"{hit.group.content.title}\nDrag to move the group, or double-click to edit it."
     return _about_arrow(hit.arrow) if hit.arrow else ""
+
+
+def selection_in_words(scene: NetworkScene) -> str:
+    """For a screen reader."""
+    nodes, arrows, notes = scene.document.selection
+    if card := scene.cards.get(nodes[-1]) if nodes else None:
+        node, look, bars = card.node, card.look, card.bars
+        chances = zip(node.state_titles, map(percentage, bars.values)) if bars else ()
+        parts = [node.title, listing(map(" ".join, chances), 10)]
+        parts += ["Set by intervention" if look.forced else "Observed"] * (look.finding is not None)
+        parts += [f"Parents: {listing(node.parents)}"] * bool(node.parents)
+        parts += [f"{len(nodes):,} nodes are selected"] * (len(nodes) > 1)
+        return ". ".join(filter(None, parts))
+    if arrows:
+        return listing(f"Arrow from {tail} to {head}" for tail, head in sorted(arrows))
+    return listing(f"Note: {scene.notes[at].text}" for at in notes) or "Nothing is selected"
 
 
 def _about_node(card: CardItem) -> str:

@@ -24,7 +24,7 @@ from bnstudio.gui.canvas.items import CardItem
 from bnstudio.gui.canvas.moving import move_selection
 from bnstudio.gui.canvas.name_editor import NameEditor
 from bnstudio.gui.canvas.scene import NetworkScene
-from bnstudio.gui.canvas.tips import tip_for
+from bnstudio.gui.canvas.tips import selection_in_words, tip_for
 from bnstudio.gui.canvas.viewport import ZoomingView
 from bnstudio.gui.document import Selection
 from bnstudio.gui.editing import NODE_KINDS, NodeKind
@@ -70,6 +70,8 @@ class Canvas(ZoomingView):
         self.document.changed.connect(self._follow)
         self.document.replaced.connect(self.fit)
         self.document.revealed.connect(self.bring_into_sight)
+        self.document.selection_changed.connect(self._describe)
+        scene.answered.connect(self._describe)
         self.zoomed.connect(self.name_editor.finish)
 
     def add_node(
@@ -300,6 +302,9 @@ class Canvas(ZoomingView):
             self._cancel_gesture()
             self._set_hover(Hit())
             self.name_editor.dismiss()
+
+    def _describe(self) -> None:
+        self.setAccessibleDescription(selection_in_words(self.network_scene))
 
     def _hold_space(self, held: bool) -> None:
         self._space_held = held
