@@ -121,16 +121,16 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
         "actual size": Command("&Actual Size", lambda: canvas.zoom_by(1 / canvas.zoom), ["Ctrl+1"]),
         "fit": Command("&Fit to Window", canvas.fit, ["Ctrl+0"], "fit"),
         "reset panels": Command("&Reset Panels", window.docks.reset),
-        "add node": Command("&Add Node", canvas.add_node, ["Ctrl+Return", "Ins"]),
+        "add node": Command("A&dd Node", canvas.add_node, ["Ctrl+Return", "Ins"]),
         "connect": Command(
-            "&Connect to Last Selected",
+            "Co&nnect to Last Selected",
             lambda: editing.connect_selection(document),
             ["Ctrl+J"],
             enabled=lambda: len(document.selection.nodes) > 1,
         ),
         "rename": Command("&Rename", rename, ["F2"], enabled=has_node),
         "edit table": Command(
-            "Edit &Table",
+            "Edit T&able",
             lambda: document.reveal(document.current or "", 0),
             ["Ctrl+T"],
             enabled=has_node,
@@ -156,9 +156,9 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
         "network properties": Command(
             "Net&work Properties…", lambda: properties.edit_network(window, document)
         ),
-        "add note": Command("Add &Note…", canvas.add_note),
+        "add note": Command("Add N&ote…", canvas.add_note),
         "edit note": Command(
-            "&Edit Note…",
+            "Ed&it Note…",
             lambda: canvas.edit_note(min(document.selection.notes)),
             enabled=lambda: document.selection.notes,
         ),

@@ -172,7 +172,7 @@ class MainWindow(QMainWindow):
         if row >= 0:
             self.docks.bottom.show()
             self.tabs.setCurrentWidget(self.table)
-            self.table.view.go_to(row)
+            self.table.view.go_to(row, column)
 
     def _show_status(self) -> None:
         document, history = self.document, self.document.history

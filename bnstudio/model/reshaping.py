@@ -54,8 +54,11 @@ def absorb(project: Project, variables: Iterable[str]) -> Reshaped:
         children = [child for child in network.dag.topological_order if child in below]
         if children:
             nodes = _working_copy(network, [name, *children])
-            for child in children:
-                _reverse(nodes, name, child, parent_is_needed=child != children[-1])
+            bare = {n: replace(nodes[n], table=None) for n in (name, *children)}
+            # The structure alone goes first, to refuse a table too large before any is computed.
+            for working in (ChainMap(bare, nodes), nodes):
+                for child in children:
+                    _reverse(working, name, child, parent_is_needed=child != children[-1])
             reshaped = edits.with_nodes(reshaped, *(nodes[child] for child in children))
         reshaped = edits.remove(reshaped, [name])
         touched += [name, *children]
@@ -85,10 +88,12 @@ def _reverse(
     given = tuple(dict.fromkeys(p for p in (*effect.parents, *cause.parents) if p != parent))
     new_effect = replace(effect, parents=given, table=None, deterministic=False)
     new_cause = replace(cause, parents=(*given, child), table=None, deterministic=False)
-    # These refuse a table that is too large, before any memory is taken for it.
-    table_shape(new_effect, nodes)
-    if parent_is_needed:
-        table_shape(new_cause, nodes)
+    try:
+        table_shape(new_cause if parent_is_needed else new_effect, nodes)
+    except InvalidNetwork as error:
+        raise InvalidNetwork(
+            f"Keeping the joint distribution takes too many arrows. {error}", error.node
+        ) from None
     if cause.filled_in:
         axes = (*given, child, parent)
         prior, likelihood = _along(cause, axes), _along(effect, axes)

@@ -1,9 +1,9 @@
-"""Walks the whole window, with every panel and page shown, as a keyboard or a screen reader would."""
+"""Walks every panel and page of the window, as a keyboard or a screen reader would."""
 
 import re
 from collections import defaultdict
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible, QAction, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bnstudio.gui.canvas.hits import Hit
 from bnstudio.gui.palette import entries_of
 
 SCREEN_HEIGHT = 768
@@ -43,7 +44,9 @@ def place_of(widget):
 
 
 def is_unnamed(widget):
-    if isinstance(widget.parentWidget(), QComboBox | QAbstractSpinBox | QAbstractItemView | QTabBar):
+    if isinstance(
+        widget.parentWidget(), QComboBox | QAbstractSpinBox | QAbstractItemView | QTabBar
+    ):
         return False
     if widget.focusPolicy() == Qt.FocusPolicy.NoFocus and not isinstance(widget, QAbstractButton):
         return False
@@ -53,18 +56,18 @@ def is_unnamed(widget):
     name = QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
     if isinstance(widget, QComboBox):
         labels = widget.window().findChildren(QLabel)
-        name = widget.accessibleName() or next((w.text() for w in labels if w.buddy() is widget), "")
+        name = widget.accessibleName() or next(
+            (w.text() for w in labels if w.buddy() is widget), ""
+        )
     return not any(map(str.isalpha, name))
 
 
 def every_view(editor):
     """Shows each panel and each of its pages in turn."""
     window = editor.window
-    for name in ("classroom", "analysis", "data", None):
-        if name:
+    for name in (None, "classroom", "analysis panel", "data panel"):
+        if name in window.commands:
             window.commands[name].trigger()
-        else:
-            window.docks.reset()
         editor.settle()
         for tabs in window.findChildren(QTabWidget):
             for number in range(tabs.count() if tabs.isVisible() else 0):
@@ -76,6 +79,7 @@ def every_view(editor):
 def test_every_control_has_a_name_and_no_key_does_two_things(editor):
     editor.open("asia")
     window, unnamed, clashing = editor.window, set(), {}
+    unseen = {dock.objectName() for dock in window.findChildren(QDockWidget)}
     for _ in every_view(editor):
         widgets = window.findChildren(QWidget)
         unnamed |= {place_of(w) for w in widgets if w.window() is window and is_unnamed(w)}
@@ -85,24 +89,27 @@ def test_every_control_has_a_name_and_no_key_does_two_things(editor):
         texts += [w.text() for w in shown if isinstance(w, QLabel) and w.buddy()]
         texts += [w.tabText(n) for w in shown if isinstance(w, QTabBar) for n in range(w.count())]
         keys = [(f"Alt+{mnemonic(text).upper()}", text) for text in texts if mnemonic(text)]
-        keys += [(k.toString(), a.text()) for a in window.findChildren(QAction) for k in a.shortcuts()]
+        keys += [
+            (k.toString(), a.text()) for a in window.findChildren(QAction) for k in a.shortcuts()
+        ]
         keys += [
             (shortcut.key().toString(), place_of(shortcut.parent()))
             for shortcut in window.findChildren(QShortcut)
-            if shortcut.parent().isVisible()
+            if shortcut.isEnabled() and shortcut.parent().isVisible()
         ]
         clashing |= clashes(keys)
-    visited = {dock.objectName() for dock in window.findChildren(QDockWidget)}
-    assert visited >= {"Classroom", "Analysis", "Data"}
-    assert (sorted(unnamed), clashing) == ([], {})
+        unseen -= {dock.objectName() for dock in shown if isinstance(dock, QDockWidget)}
+    assert not unseen
+    assert not [*unnamed, *clashing.items()]
 
 
 def test_every_command_is_in_a_menu_that_fits_and_has_no_clashing_mnemonics(editor):
     editor.open("asia")
     window = editor.window
+    for part in ("card", "arrow", "note", "group", "link"):
+        editor.canvas.menu_requested.emit(Hit(**{part: True}), QPoint())
     listed = {entry.action for entry in entries_of(window.menuBar())}
     assert [name for name, action in window.commands.items() if action not in listed] == []
-    editor.press("Menu")
     menus = window.findChildren(QMenu)
     assert [menu.title() for menu in menus if menu.sizeHint().height() > SCREEN_HEIGHT - 130] == []
     assert not clashes(

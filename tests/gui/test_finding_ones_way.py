@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 import bnstudio
 from bnstudio import Conditions, Diagram, Network, Node, Note, Project
@@ -23,7 +23,9 @@ PLACES = {"A": (0, 0), "B": (260, 7), "C": (130, 170), "D": (130, 330), "E": (40
 
 @pytest.fixture
 def five(editor):
-    editor.open(Project(structure("AC BC CD ED"), Diagram(PLACES, notes=(Note("Hi", (-200, 170)),))))
+    editor.open(
+        Project(structure("AC BC CD ED"), Diagram(PLACES, notes=(Note("Hi", (-200, 170)),)))
+    )
     return editor
 
 
@@ -190,7 +192,10 @@ def test_modifier_clicks_rule_out_and_intervene(five):
     five.click(five.state("A", "0"), SHIFT)
     five.click(five.state("C", "1"), CONTROL)
     assert five.document.project.conditions == Conditions({}, {"A": (0, 1)}, {"C": "1"})
-    assert {ends for ends, arrow in five.scene.arrows.items() if arrow.cut} == {("A", "C"), ("B", "C")}
+    assert {ends for ends, arrow in five.scene.arrows.items() if arrow.cut} == {
+        ("A", "C"),
+        ("B", "C"),
+    }
     tip = tip_for(five.scene.hit(five.canvas.mapToScene(five.state("A", "0"))))
     assert "Shift+click to allow it again" in tip
     five.click(five.state("A", "0"), SHIFT)
@@ -261,7 +266,9 @@ def test_figures_show_groups_moments_kinds_and_interventions(qapp, suffix):
     project = Project(Network([die, win]), Diagram(groups=(Group("Luck <b> & 5%", ("Die",)),)))
     project = replace(project, interventions={"Win": "no"})
     path = Path(f"figure{suffix}")
-    bnstudio.save(project, path, posteriors=bnstudio.posteriors(project.network, project.conditions))
+    bnstudio.save(
+        project, path, posteriors=bnstudio.posteriors(project.network, project.conditions)
+    )
     title, cut = {
         ".svg": ("Luck &lt;b&gt; &amp; 5%", 'stroke="#7a3eb1"'),
         ".dot": ("Luck &lt;b&gt; &amp; 5%", "style=dashed"),

@@ -72,7 +72,9 @@ def test_a_bare_structure_stays_bare_and_doubtful_numbers_are_not_mixed_in():
 
 
 def test_absorbing_a_hub_is_refused_and_a_dropped_finding_is_noticed():
-    hub = Network([binary("Hub", [], 0.5), *(binary(f"C{n}", ["Hub"], 0.9, 0.2) for n in range(40))])
+    hub = Network(
+        [binary("Hub", [], 0.5), *(binary(f"C{n}", ["Hub"], 0.9, 0.2) for n in range(40))]
+    )
     with pytest.raises(InvalidNetwork, match="too large to hold"):
         bnstudio.absorb(hub, "Hub")
     with pytest.warns(bnstudio.Notice, match='on "C1" were dropped'):

@@ -124,7 +124,7 @@ def _looking(window: "MainWindow") -> dict[str, Command]:
     near, overview = window.neighbourhood, window.overview
     return {
         "focus": Command(
-            "Focus on &Neighbourhood",
+            "&Focus on Neighbourhood",
             near.focus,
             ["Ctrl+Shift+F"],
             enabled=lambda: window.document.current,
