@@ -1,25 +1,142 @@
 """Brings the Data panel into the window when it is first asked for."""
 
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QFileDialog
 
+from bnstudio.formats.examples import example_named
+from bnstudio.gui.actions import SEPARATOR as _
 from bnstudio.gui.actions import Command
 
 if TYPE_CHECKING:
+    from bnstudio.gui.data.tabs import DataTabs
     from bnstudio.gui.window import MainWindow
 
-MENU: list[str] = []
+_PANEL = "Data"
+_PAGES = {
+    "Cases": "&Cases",
+    "Test": "Test &Independence",
+    "Check": "Chec&k This Structure",
+    "Structure": "Learn &Structure",
+    "Tables": "Learn &Tables",
+    "Score": "Sco&re Predictions",
+    "Simulate": "Si&mulate Cases",
+}
+
+MENU = [
+    *("open cases", "close cases", "data panel", _),
+    *(f"data {page}" for page in _PAGES),
+    *(_, "nodes from columns", "cut column", _, "next case", "previous case", _),
+    *("export predictions", "smoking tutorial"),
+]
 
 
 class Data(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
+        self._built = False
+
+    @cached_property
+    def tabs(self) -> "DataTabs":
+        from bnstudio.gui.data.tabs import DataTabs
+
+        window = self._window
+        tabs = DataTabs(window, self.open, self.start_tutorial)
+        window.docks.wide(_PANEL).setWidget(tabs)
+        for signal in (tabs.book.changed, tabs.cases.editor.shown, tabs.score.links_changed):
+            signal.connect(window.commands.refresh)
+        self._built = True
+        return tabs
 
     def commands(self) -> dict[str, Command]:
-        return {}
+        def has_file() -> bool:
+            return self._built and self.tabs.book.file is not None
+
+        def has_cases() -> bool:
+            return self._built and self.tabs.book.cases is not None
+
+        return {
+            "open cases": Command("&Open Cases…", self.open, ["Ctrl+Shift+O"]),
+            "close cases": Command(
+                "C&lose Cases", lambda: self.tabs.book.close(), enabled=has_file
+            ),
+            "data panel": Command("Show or Hide the &Data Panel", self.toggle, ["F8"]),
+            **{
+                f"data {page}": Command(
+                    text, partial(self._check if page == "Check" else self.show, page)
+                )
+                for page, text in _PAGES.items()
+            },
+            "nodes from columns": Command(
+                "&Add Nodes from Columns",
+                lambda: self.show("Cases").cases.add_nodes(),
+                enabled=lambda: has_file() and self.tabs.cases.has_spare_columns,
+            ),
+            "cut column": Command(
+                "C&ut Column into Intervals…",
+                lambda: self.show("Cases").cases.cut(),
+                enabled=lambda: has_file() and self.tabs.cases.editor.cut_button.isEnabled(),
+            ),
+            "next case": Command(
+                "Observe &Next Case", partial(self._step, 1), ["Ctrl+PgDown"], enabled=has_cases
+            ),
+            "previous case": Command(
+                "Observe &Previous Case", partial(self._step, -1), ["Ctrl+PgUp"], enabled=has_cases
+            ),
+            "export predictions": Command(
+                "&Export Each Case's Posterior…",
+                lambda: self.tabs.score.export(),
+                enabled=lambda: self._built and self.tabs.score.result is not None,
+            ),
+            "smoking tutorial": Command("Try the Smokin&g Example", self.start_tutorial),
+        }
+
+    def show(self, page: str | None = None) -> "DataTabs":
+        tabs = self.tabs
+        self._window.show_wide(_PANEL)
+        if page:
+            tabs.setCurrentWidget(tabs.pages[page])
+            tabs.focus_on_page()
+        return tabs
+
+    def toggle(self) -> None:
+        if self._built and self.tabs.isVisible():
+            self._window.show_wide(None)
+        else:
+            self.show()
+
+    def open(self) -> None:
+        from bnstudio.formats.cases import READ_EXTENSIONS
+
+        patterns = " ".join(f"*{e} *{e}.gz" for e in READ_EXTENSIONS)
+        folder = self._window.files.suggested_path().parent
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open Cases", str(folder), f"Cases ({patterns});;All files (*)"
+        )
+        if name:
+            self.open_path(Path(name))
 
     def open_path(self, path: Path) -> None:
-        raise NotImplementedError
+        self.show("Cases").book.open(path)
+
+    def start_tutorial(self) -> None:
+        """The cases follow the network, so that they are not taken for a start from data."""
+        window = self._window
+        smoking = example_named("smoking")
+
+        def bring_cases() -> None:
+            if window.document.source.title == smoking.title and smoking.cases:
+                self.open_path(smoking.cases)
+
+        window.files.open_example(smoking)
+        window.document.replaced.connect(bring_cases, Qt.ConnectionType.SingleShotConnection)
+
+    def _check(self, page: str) -> None:
+        self.show(page).check.run()
+
+    def _step(self, by: int) -> None:
+        self.tabs.cases.stepper.step(by)

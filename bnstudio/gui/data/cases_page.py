@@ -1,0 +1,233 @@
+"""The open file of cases: how it matches the network, and the nodes that can be made of it."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from bnstudio.formats.cases.columns import CaseFile
+from bnstudio.gui.data.casebook import Casebook
+from bnstudio.gui.data.column_editor import ColumnEditor
+from bnstudio.gui.data.column_nodes import with_new_nodes, with_states_of
+from bnstudio.gui.data.fields import Message, offer
+from bnstudio.gui.data.grid import Content, Grid
+from bnstudio.gui.data.readings import Readings
+from bnstudio.gui.data.stepper import Stepper
+from bnstudio.gui.page import Progress
+from bnstudio.gui.theme import Theme
+from bnstudio.gui.widgets import Line, button, column, label, narrow_combo, row
+from bnstudio.learning.learnt import cases_text
+from bnstudio.learning.new_nodes import node_for, start_from
+from bnstudio.model.node import Node
+from bnstudio.phrases import counted, names, quoted
+from bnstudio.progress import Checkpoint
+
+NewNodes = tuple[Sequence[Node], Sequence[str]]
+"""With notices of how they were made."""
+
+_INVITATION = (
+    "Drop a file of cases on the window, or open one: CSV, TSV, a workbook or Netica's .cas, with "
+    "a column for each node and a row for each case.\n\nOn an empty canvas, each column becomes a "
+    "node."
+)
+
+
+class CasesPage(QWidget):
+    nodes_added = Signal()
+
+    def __init__(
+        self, book: Casebook, theme: Theme, open_file: Callable[[], None], tutor: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.book, self.document, self._theme = book, book.document, theme
+        self.readings: Readings | None = None
+        self._made: tuple[tuple[str, ...], Sequence[str]] = (), ()
+        """The network's nodes just after some were made from columns, and notices of that."""
+        self.title, self.message, self.activity = Line("heading"), Message(), Message()
+        self.sheet = narrow_combo("Sheet")
+        self.progress = Progress(book.lane, self.cancel)
+        self.grid = Grid("Cases", theme, by_cell=True)
+        self.editor = ColumnEditor(book, theme, self.add_node, self.cut)
+        self.stepper = Stepper(book, self.grid)
+        self.add_button = button("Add Nodes", self.add_nodes, "Make a node of each unused column")
+        self.fault_button = button("Go to Unmatched", self._go_to_unmatched)
+        self.tutorial_button = button("Try the Smoking Example", tutor)
+        self.empty, self.body = QWidget(), QWidget()
+        invitation = label(_INVITATION, "muted", wrap=True)
+        self.empty.setLayout(
+            column(invitation, row(button("Open Cases…", open_file), self.tutorial_button, None))
+        )
+        others = self.fault_button, self.add_button, button("Open…", open_file)
+        top = row((self.title, 2), (self.sheet, 1), *others, button("Close", book.close))
+        self.body.setLayout(column(top, self.message, (self.grid, 1), self.stepper, self.editor))
+        self.setLayout(column(self.activity, self.progress, self.empty, (self.body, 1000), None))
+
+        self.grid.moved.connect(self._show_cell)
+        self.editor.picked.connect(self._show_column)
+        self.sheet.activated.connect(self._open_sheet)
+        book.changed.connect(self._follow)
+        book.opened.connect(self._begin)
+        book.reading.connect(lambda name: self._work(f"Reading {quoted(name)}…"))
+        book.reporter.advanced.connect(self.progress.show_share)
+        book.failed.connect(lambda text: self.activity.say(text, role="problem"))
+        self.document.replaced.connect(self._stop_adding)
+        self._adding = False
+        self.activity.say()
+        self._follow()
+
+    @property
+    def has_spare_columns(self) -> bool:
+        return bool(self.book.matching and self.book.matching.ignored)
+
+    def cancel(self) -> None:
+        self.book.lane.cancel()
+        self.activity.say("Cancelled.", role="muted")
+
+    def add_nodes(self) -> None:
+        """Of the columns with no node, but for identifiers and those that were set aside."""
+        choices = self.book.choices
+        used = [column.name for column in self.readings.matched] if self.readings else []
+        used += [name for name, node in choices.columns.items() if node is None]
+
+        def make(file: CaseFile, checkpoint: Checkpoint) -> NewNodes:
+            started = start_from(file, {}, used, choices.counts, checkpoint)
+            return started.network.nodes, [n for n in started.notices if n not in file.notices]
+
+        self._make(make)
+
+    def add_node(self) -> None:
+        if own := self.editor.column:
+            self._make(lambda file, _: ([node_for(file, file.column(own.name))], ()))
+
+    def cut(self) -> None:
+        from bnstudio.gui.data.cut_dialog import ask_for_cut
+
+        if self.book.waiting or not (self.readings and (own := self.editor.column)):
+            return
+        matched = self.readings.matched.get(own)
+        present = self.document.network.node(matched.node.name) if matched else None
+
+        def accept(node: Node) -> None:
+            if present:
+                self._made = (), ()
+                project = with_states_of(self.document.project, present.name, node)
+                self.document.apply("Cut into Intervals", project, [present.name])
+            else:
+                self._add(([node], ()))
+
+        ask_for_cut(self.window(), self.book, own.name, present, self._theme, accept)
+
+    def _begin(self) -> None:
+        self.activity.say()
+        if not self.document.network:
+            self.add_nodes()
+
+    def _work(self, text: str) -> None:
+        self._adding = False
+        self.activity.say(text, role="muted")
+        self.progress.begin()
+
+    def _make(self, make: Callable[[CaseFile, Checkpoint], NewNodes]) -> None:
+        book, file, choices = self.book, self.book.file, self.book.choices
+
+        def work(checkpoint: Checkpoint) -> Iterator[NewNodes]:
+            assert file is not None
+            yield make(choices.blanked(file), checkpoint)
+
+        book.lane.submit(work, self._add, lambda error: book.failed.emit(book.worded(error)))
+        self._work("Making nodes…")
+        self._adding = True
+
+    def _stop_adding(self) -> None:
+        if self._adding and self.book.lane.busy:
+            self.cancel()
+
+    def _add(self, new: NewNodes) -> None:
+        project, given = with_new_nodes(self.document.project, new[0])
+        self.activity.say()
+        self._made = project.network.variables, new[1]
+        self.document.apply("Add Nodes from Cases", project, list(given.values())[-1:])
+        choices = self.book.choices
+        for name, node in given.items():
+            if name != node or name in choices.columns:
+                choices = choices.with_node(name, node)
+        self.book.choose(choices)
+        self.nodes_added.emit()
+
+    def _open_sheet(self) -> None:
+        if (file := self.book.file) and (wanted := self.sheet.currentText()) != file.sheet:
+            self.sheet.setCurrentText(file.sheet or "")
+            self.book.open(file.path, sheet=wanted)
+
+    def _follow(self) -> None:
+        book, file = self.book, self.book.file
+        self.empty.setVisible(file is None)
+        self.body.setVisible(file is not None)
+        if file is None or book.matching is None:
+            self.readings = None
+            self.grid.fill(Content())
+        if file is None:
+            self.activity.say()
+            return
+        self.title.setText(file.path.name)
+        self.sheet.setVisible(len(file.sheets) > 1)
+        offer(self.sheet, file.sheets)
+        self.sheet.setCurrentText(file.sheet or "")
+        self.editor.setVisible(book.matching is not None)
+        if book.matching is None:
+            self.message.say(book.obstacle, role="muted")
+        elif not book.waiting:
+            self._show(Readings(book.matching, book.choices))
+
+    def _show(self, readings: Readings) -> None:
+        before, self.readings = self.readings, readings
+        self.grid.fill(readings.cases())
+        self.fault_button.setVisible(bool(readings.wrong))
+        self.add_button.setVisible(self.has_spare_columns)
+        self._describe(readings)
+        # Having put one column right, the user is taken to the next.
+        mending = before is None or self.editor.column in before.wrong
+        if readings.wrong and mending and self.editor.column not in readings.wrong:
+            self._go_to_unmatched()
+        elif self.grid.row < 0:
+            self._show_column(0)
+        else:
+            self.editor.show_column(readings, self.grid.column)
+
+    def _describe(self, readings: Readings) -> None:
+        book, network, file = self.book, self.document.network, readings.file
+        size = f"{counted(len(file), 'row')} and {counted(len(file.columns), 'column')}"
+        if not network:
+            self.message.say(f"{size}. Press Add Nodes to make a node of each column.")
+        elif book.cases is None:
+            advice = "Below, say what the value stands for." if readings.wrong else ""
+            self.message.say(book.fault, advice, role="problem")
+        else:
+            assert book.matching
+            hidden = [name for name in network if name not in book.cases.numbers]
+            counted_up = book.cases.weights is not None
+            size += f", which stand for {cases_text(book.cases.total)}" * counted_up
+            made = self._made[1] if self._made[0] == network.variables else ()
+            self.message.say(
+                f"{size}. "
+                + (f"No column for {names(hidden, 3)}." if hidden else "Every node has a column."),
+                *dict.fromkeys([*file.notices, *made] if made else book.matching.notices),
+            )
+
+    def _go_to_unmatched(self) -> None:
+        if self.readings and self.readings.wrong:
+            self._show_column(self.readings.file.columns.index(next(iter(self.readings.wrong))))
+
+    def _show_column(self, at: int) -> None:
+        assert self.readings
+        own, case = self.readings.file.columns[at], max(self.grid.row, 0)
+        if own in self.readings.wrong:
+            case = int(own.first_cases[self.readings.order(own)[0]])
+        self.grid.go_to(case, at)
+        self.editor.show_column(self.readings, at)
+
+    def _show_cell(self, case: int, at: int) -> None:
+        if self.readings:
+            self.editor.show_column(
+                self.readings, at, int(self.readings.file.columns[at].codes[case])
+            )

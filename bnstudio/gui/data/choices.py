@@ -1,0 +1,67 @@
+"""What the user has said of a file's columns and values, kept true while the network is edited."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bnstudio.formats.cases.columns import CaseFile
+from bnstudio.formats.cases.matching import Matching, match
+from bnstudio.model.network import Network
+
+
+class Choices(NamedTuple):
+    columns: Mapping[str, str | None] = {}
+    values: Mapping[str, Mapping[str, str | None]] = {}
+    counts: str | bool = True
+
+    def with_node(self, column: str, node: str | None) -> "Choices":
+        """A node has one column, so any other gives it up."""
+        kept = {name: own for name, own in self.columns.items() if own is None or own != node}
+        return self._replace(columns={**kept, column: node})
+
+    def with_states(self, column: str, states: Mapping[str, str | None]) -> "Choices":
+        mapped = {**self.values.get(column, {}), **states}
+        return self._replace(values={**self.values, column: mapped})
+
+    def matched(self, file: CaseFile, network: Network) -> Matching:
+        """Choices of nodes and states that have gone lie unused, until an undo brings them back."""
+        columns = {c: node for c, node in self.columns.items() if node is None or node in network}
+        matching = match(file, network, columns, counts=self.counts)
+        values = {
+            column.name: {v: s for v, s in mapped.items() if s is None or s in node.state_numbers}
+            for column, node, _ in matching.matched
+            if (mapped := self.values.get(column.name))
+        }
+        return match(file, network, columns, values, self.counts) if values else matching
+
+    def following_renames(self, earlier: Matching, network: Network) -> "Choices":
+        """A renamed node keeps its column, and a renamed state its values."""
+        choices, nodes = self, _renamed(earlier.network.variables, network.variables)
+        for column, was, states in earlier.matched:
+            if was.name in nodes and network.states(nodes[was.name]) == was.states:
+                choices = choices.with_node(column.name, nodes[was.name])
+            elif was.name in network:
+                now = network.node(was.name)
+                for old, new in _renamed(was.states, now.states).items():
+                    if not (was.intervals or now.intervals):
+                        texts = np.flatnonzero(states == was.state_numbers[old]).tolist()
+                        values = (column.texts[text].strip() for text in texts)
+                        choices = choices.with_states(column.name, dict.fromkeys(values, new))
+        return choices
+
+    def blanked(self, file: CaseFile) -> CaseFile:
+        """The file without the values that are to be read as missing, which no new node needs."""
+        columns = []
+        for column in file.columns:
+            gone = {v for v, state in self.values.get(column.name, {}).items() if state is None}
+            texts = ("" if text.strip() in gone else text for text in column.texts)
+            columns.append(replace(column, texts=tuple(texts)) if gone else column)
+        return replace(file, columns=tuple(columns))
+
+
+def _renamed(before: tuple[str, ...], after: tuple[str, ...]) -> dict[str, str]:
+    """A rename keeps its place in the order, which no other edit of one name does."""
+    differing = {old: new for old, new in zip(before, after) if old != new}
+    return differing if len(before) == len(after) and len(differing) == 1 else {}

@@ -1,0 +1,131 @@
+"""One column of the cases: its node, and the state that each of its values stands for."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from bnstudio.formats.cases.columns import Column
+from bnstudio.formats.cases.states import UNMATCHED
+from bnstudio.formats.cases.values import is_number
+from bnstudio.gui.data.casebook import Casebook
+from bnstudio.gui.data.fields import offer
+from bnstudio.gui.data.grid import Grid
+from bnstudio.gui.data.readings import Readings
+from bnstudio.gui.theme import Theme
+from bnstudio.gui.widgets import Line, button, column, label, narrow_combo, row
+from bnstudio.model.cases import MISSING
+from bnstudio.phrases import quoted
+
+_SPECIAL = ("(not used)", "(counts of cases)")
+_TEXTS_SAMPLED = 100
+
+
+class ColumnEditor(QWidget):
+    picked = Signal(int)
+    shown = Signal()
+
+    def __init__(
+        self, book: Casebook, theme: Theme, add: Callable[[], None], cut: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._book = book
+        self._readings: Readings | None = None
+        self._text = 0
+        self.column: Column | None = None
+        self.columns, self.node = narrow_combo("Column"), narrow_combo("The column's node")
+        self.values = Grid("The column's values", theme, wide=2)
+        self.value, self.state = Line(), narrow_combo("The value's state")
+        self.add_button = button("Add Node", add, "Make a node of this column")
+        self.cut_button = button("Cut…", cut, "Cut this column's numbers into intervals")
+        self.nearest_button = button("Use Nearest", self._use_nearest)
+        self.rest_button = button(
+            "Rest Missing", self._rest_missing, "Read this column's unmatched values as missing"
+        )
+        top = label("Column"), (self.columns, 1), label("is"), (self.node, 1)
+        side = self.value, self.state, row(self.nearest_button, self.rest_button), None
+        self.setLayout(
+            column(
+                row(*top, self.add_button, self.cut_button),
+                row((self.values, 3), (column(*side), 2)),
+            )
+        )
+        self.values.show_rows(4)
+        self.columns.activated.connect(self.picked)
+        self.node.activated.connect(self._choose_node)
+        self.state.activated.connect(self._choose_state)
+        self.values.moved.connect(self._move)
+
+    def show_column(self, readings: Readings, at: int, text: int | None = None) -> None:
+        """With no `text`, the first that is unmatched or else the one that was shown."""
+        own, nodes = readings.file.columns[at], self._book.document.network.variables
+        order, matched = readings.order(own), readings.matched.get(own)
+        if text is None:
+            kept = own is self.column and own not in readings.wrong
+            text = self._text if kept else int(order[0])
+        self._readings, self.column = readings, own
+        offer(self.columns, [each.name for each in readings.file.columns])
+        offer(self.node, [*_SPECIAL, *nodes])
+        self.columns.setCurrentIndex(at)
+        if matched and matched.node.name in nodes:
+            self.node.setCurrentIndex(len(_SPECIAL) + nodes.index(matched.node.name))
+        else:
+            self.node.setCurrentIndex(int(self._counting))
+        self.add_button.setEnabled(not (matched or self._counting))
+        numeric = any(map(is_number, own.texts[:_TEXTS_SAMPLED]))
+        self.cut_button.setEnabled(numeric and not self._counting)
+        self.values.fill(readings.values(own))
+        self.values.go_to(int((order == text).argmax()))
+        self._show_value(text)
+        self.shown.emit()
+
+    @property
+    def _counting(self) -> bool:
+        return bool(self._book.matching and self._book.matching.counts is self.column)
+
+    def _move(self, row: int) -> None:
+        if self._readings and self.column:
+            self._show_value(int(self._readings.order(self.column)[row]))
+
+    def _show_value(self, text: int) -> None:
+        assert self._readings and self.column
+        self._text = text
+        matched, state = (
+            self._readings.matched.get(self.column),
+            self._readings.state(self.column, text),
+        )
+        self.value.setText(f"Read {quoted(self.column.texts[text].strip())} as")
+        offer(self.state, ["(missing)", *(matched.node.states if matched else ["(itself)"])])
+        self.state.setEnabled(not self._counting)
+        self.state.setPlaceholderText("Pick a state")
+        unmatched = state == UNMATCHED
+        self.state.setCurrentIndex((-1 if matched else 1) if unmatched else state + 1)
+        self.rest_button.setVisible(self.column in self._readings.wrong)
+        self.nearest_button.setVisible(self.column in self._readings.wrong)
+        self.nearest_button.setEnabled(unmatched)
+
+    def _choose_node(self, at: int) -> None:
+        assert self.column
+        name, choices = self.column.name, self._book.choices
+        node = self._book.document.network.variables[at - len(_SPECIAL)] if at > 1 else None
+        counts = name if at == 1 else False if self._counting else choices.counts
+        self._book.choose(choices.with_node(name, node)._replace(counts=counts))
+
+    def _choose_state(self, at: int) -> None:
+        self._map([self._text], self.state.itemText(at) if at - 1 != MISSING else None)
+
+    def _use_nearest(self) -> None:
+        assert self._readings and self.column and self._book.matching
+        mismatch = self._book.matching.mismatch(self._readings.matched[self.column], self._text)
+        self._map([self._text], mismatch.nearest)
+
+    def _rest_missing(self) -> None:
+        assert self._readings and self.column
+        count = self._readings.wrong[self.column]
+        self._map(self._readings.order(self.column)[:count].tolist(), None)
+
+    def _map(self, texts: list[int], state: str | None) -> None:
+        assert self.column
+        values = (self.column.texts[text].strip() for text in texts)
+        choices = self._book.choices.with_states(self.column.name, dict.fromkeys(values, state))
+        self._book.choose(choices)

@@ -1,0 +1,109 @@
+"""The Data panel's plots."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtCore import Qt
+
+from bnstudio.drawing.colours import Colours
+from bnstudio.gui.plot import Plot, redrawable
+from bnstudio.model.node import Array
+
+_MOST_POINTS = 2000
+_BINS = 60
+
+
+class _TitledPlot(Plot):
+    def __init__(self, name: str, across: str, up: str) -> None:
+        super().__init__(name)
+        self._titles = {"bottom": across, "left": up}
+        self.widget.setMinimumHeight(110)
+        for side in self._titles:
+            self._item.getAxis(side).enableAutoSIPrefix(False)
+
+    def _write_titles(self, colours: Colours) -> None:
+        for side, title in self._titles.items():
+            self._item.getAxis(side).setLabel(title, color=colours.muted.name())
+
+
+class LikelihoodPlot(_TitledPlot):
+    """A curve for each of EM's starts, with the best one picked out."""
+
+    def __init__(self) -> None:
+        super().__init__("Log-likelihood plot", "Iteration", "Log-likelihood")
+        self.others, self.best = self._item.plot(), self._item.plot()
+        self._item.getAxis("left").setStyle(maxTickLevel=1, maxTextLevel=0)
+
+    @redrawable
+    def show(self, colours: Colours, trails: Sequence[Sequence[float]]) -> None:
+        best = max(trails, key=lambda trail: trail[-1])
+        # A gap that is not a number lifts the pen between two starts.
+        across = np.concatenate([np.arange(1, len(trail) + 2) for trail in trails])
+        heights = np.concatenate([[*trail, np.nan] for trail in trails])
+        self.others.setData(across, heights, pen=colours.arrow, connect="finite")
+        self.best.setData(
+            np.arange(1, len(best) + 1), best, pen=pyqtgraph.mkPen(colours.accent, width=2)
+        )
+        longest = max(map(len, trails))
+        # The first step from random tables is so large that it would flatten the rest.
+        low = min(min(trail[1:] or trail) for trail in trails)
+        self._write_titles(colours)
+        self._label_steps(1, longest)
+        self._item.setRange(
+            xRange=(1, max(longest, 2)), yRange=(low - 0.01, max(best) + 0.01), padding=0.05
+        )
+
+
+class SquarePlot(_TitledPlot):
+    """One share against another, with the diagonal dashed."""
+
+    def __init__(self, name: str, across: str, up: str, *, dots: bool) -> None:
+        super().__init__(name, across, up)
+        self._diagonal, self.curve = self._item.plot(), self._item.plot()
+        self._symbol = "o" if dots else None
+        for side in self._titles:
+            self._item.getAxis(side).setTicks([[(at, f"{at:g}") for at in (0, 0.5, 1)], []])
+        self._item.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
+
+    @redrawable
+    def show(self, colours: Colours, across: Array, up: Array) -> None:
+        drawn = np.unique(np.linspace(0, len(up) - 1, min(len(up), _MOST_POINTS)).round())
+        self._write_titles(colours)
+        self._diagonal.setData(
+            [0, 1], [0, 1], pen=pyqtgraph.mkPen(colours.arrow, style=Qt.PenStyle.DashLine)
+        )
+        self.curve.setData(
+            across[drawn.astype(int)],
+            up[drawn.astype(int)],
+            pen=pyqtgraph.mkPen(colours.accent, width=2),
+            symbol=self._symbol,
+            symbolBrush=colours.accent,
+            symbolPen=None,
+            symbolSize=7,
+            antialias=True,
+        )
+
+
+class CutPlot(_TitledPlot):
+    """How a column's numbers are spread, with a line at each cut point."""
+
+    def __init__(self) -> None:
+        super().__init__("Plot of the column's numbers", "", "Cases")
+        self.bars, self.cuts = self._add_bars(), self._item.plot()
+
+    @redrawable
+    def show(self, colours: Colours, numbers: Array, cases: Array, cuts: Sequence[float]) -> None:
+        heights, edges = np.histogram(numbers, _BINS, weights=cases)
+        top = max(float(heights.max()), 1) * 1.05
+        self.bars.setOpts(
+            x0=edges[:-1], width=np.diff(edges), y=None, y0=0, height=heights, brush=colours.prior
+        )
+        self.cuts.setData(
+            np.repeat(cuts, 2),
+            np.tile([0, top], len(cuts)),
+            pen=pyqtgraph.mkPen(colours.accent, width=2),
+            connect="pairs",
+        )
+        self._write_titles(colours)
+        self._item.setRange(xRange=(edges[0], edges[-1]), yRange=(0, top), padding=0.02)

@@ -1,0 +1,183 @@
+"""Learns the tables from the cases, and shows what would change before anything does."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox
+
+from bnstudio.gui.data.casebook import Casebook
+from bnstudio.gui.data.fields import NodesButton, choice, form, seed_box, whole_number
+from bnstudio.gui.data.grid import Grid
+from bnstudio.gui.data.job_page import JobPage, Work
+from bnstudio.gui.data.table_changes import TableChange, overview
+from bnstudio.gui.tables.panel import TablePanel
+from bnstudio.gui.theme import Theme
+from bnstudio.gui.widgets import button, column, row
+from bnstudio.learning.learnt import Iteration, Learnt
+from bnstudio.learning.options import Options
+from bnstudio.learning.tables import learning_tables
+from bnstudio.model.network import Network
+from bnstudio.progress import Checkpoint
+
+if TYPE_CHECKING:
+    from bnstudio.gui.data.plots import LikelihoodPlot
+
+_MILLISECONDS_BETWEEN_PLOTS = 120
+
+
+class Proposal(NamedTuple):
+    before: Network
+    learnt: Learnt
+    changes: list[TableChange]
+
+
+class TablesPage(JobPage[Proposal]):
+    def __init__(self, book: Casebook, theme: Theme, table: TablePanel) -> None:
+        super().__init__(
+            book,
+            "Learn",
+            "Press Learn to fill the tables from the cases. You see what would change first.",
+        )
+        self._theme, self._table = theme, table
+        self._trails: dict[int, list[float]] = {}
+        self._plot_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_PLOTS)
+        self._plot_timer.timeout.connect(self._draw)
+        self.plot: LikelihoodPlot | None = None
+        self._plot_slot = column()
+        usual = Options()
+        self.prior = choice("Prior", ["A count in each cell", "The present tables"])
+        self.count = QDoubleSpinBox(maximum=1e9, value=1, suffix=" per cell")
+        self.weight = QDoubleSpinBox(minimum=0.01, maximum=1e9, value=10, suffix=" cases per row")
+        self.count.setAccessibleName("Prior count")
+        self.weight.setAccessibleName("Weight of the present tables")
+        self.locked = NodesButton("Locked Nodes", self.document)
+        self.locked.setToolTip("Their tables stay as they are")
+        self.starts = whole_number(1, 1000, usual.starts, "Random starts, if a node is hidden")
+        self.seed = seed_box()
+        self.deterministic = QCheckBox("Learn deterministic nodes too")
+        self.skip = QCheckBox("Leave out impossible cases")
+        self.skip.setToolTip("Those that a locked or deterministic table rules out")
+        self.nodes = Grid("What would change", theme, wide=0)
+        self.rows = Grid("The rows of one table", theme)
+        self.apply_button = button("Apply", self.apply, "Put these tables into the network")
+        fields = form(
+            [("Prior", self.prior), ("Worth", self.count)],
+            [("Locked", self.locked), ("Starts", self.starts)],
+        )
+        fields.addWidget(self.weight, 0, 3)
+        fields.addWidget(self.skip, 2, 0, 1, 2)
+        fields.addLayout(form([("Seed", self.seed)]), 2, 2, 1, 2)
+        self.arrange(
+            [fields, row(self.deterministic, None, self.run_button, self.apply_button)],
+            [(self.nodes, 1), (self.rows, 1)],
+        )
+        self.column.insertLayout(self.column.indexOf(self.results), self._plot_slot)
+        self.watch(self.prior, self.count, self.weight, self.locked, self.starts, self.seed)
+        self.watch(self.deterministic, self.skip)
+        self.nodes.moved.connect(self._go_to)
+        theme.changed.connect(self._draw)
+
+    @property
+    def options(self) -> Options:
+        return Options(
+            prior=self.count.value(),
+            table_weight=self.weight.value() if self.prior.currentIndex() else None,
+            locked=self.locked.chosen,
+            deterministic=self.deterministic.isChecked(),
+            seed=self.seed.value(),
+            starts=self.starts.value(),
+            skip_impossible=self.skip.isChecked(),
+        )
+
+    @property
+    def applied(self) -> bool:
+        return self.result is not None and self.document.network is self.result.learnt.network
+
+    def basis(self) -> tuple[object, ...]:
+        network = self.result.before if self.result and self.applied else self.document.network
+        return network, self.book.cases, self.options
+
+    def update_form(self) -> None:
+        self.locked.offer(self.document.network.variables)
+        self.count.setVisible(not self.prior.currentIndex())
+        self.weight.setVisible(bool(self.prior.currentIndex()))
+        if self.result:
+            self._describe(self.result)
+
+    def forget(self) -> None:
+        self._trails = {}
+        self._draw()
+        self.apply_button.setEnabled(False)
+
+    def job(self) -> Work:
+        network = self.document.network
+        learning = partial(learning_tables, network, self.cases, self.options)
+
+        def work(checkpoint: Checkpoint) -> Iterator[Iteration | Proposal]:
+            for found in learning(checkpoint):
+                if isinstance(found, Learnt):
+                    changes = [TableChange.of(n, network, found) for n in found.learnt]
+                    yield Proposal(network, found, changes)
+                else:
+                    yield found
+
+        return work
+
+    def receive(self, value: Iteration | Proposal) -> None:
+        if isinstance(value, Proposal):
+            self.nodes.fill(overview(value.changes))
+            if value.changes:
+                self.nodes.go_to(0)
+                self.rows.fill(value.changes[0].content())
+            self.finish(value)
+            self.results.setVisible(bool(value.changes))
+            self._describe(value)
+            self._draw()
+            return
+        self._trails.setdefault(value.start, []).append(value.penalised)
+        self.progress.show_share(value.progress)
+        self.message.say(f"EM: start {value.start + 1}, iteration {value.number:,}.", role="muted")
+        if not self._plot_timer.isActive():
+            self._plot_timer.start()
+
+    def apply(self) -> None:
+        if self.result:
+            learnt = self.result.learnt
+            self.document.apply(
+                "Learn Tables", replace(self.document.project, network=learnt.network)
+            )
+            self._table.show_row_counts(learnt.network, learnt.row_cases)
+
+    def _describe(self, proposal: Proposal) -> None:
+        learnt = proposal.learnt
+        self.apply_button.setEnabled(bool(proposal.changes) and not self.applied)
+        if not proposal.changes:
+            outcome = "No table would change."
+        else:
+            outcome = "Applied." if self.applied else "Nothing changes until you press Apply."
+        self.message.say(
+            learnt.summary(),
+            outcome,
+            *learnt.notices,
+        )
+
+    def _go_to(self, at: int) -> None:
+        if self.result:
+            change = self.result.changes[at]
+            self.rows.fill(change.content())
+            self.document.select([change.name])
+
+    def _draw(self) -> None:
+        if self._trails and self.plot is None:
+            from bnstudio.gui.data.plots import LikelihoodPlot
+
+            self.plot = LikelihoodPlot()
+            self.plot.widget.setFixedHeight(150)
+            self._plot_slot.addWidget(self.plot.widget)
+        if self.plot:
+            self.plot.widget.setVisible(bool(self._trails))
+            if self._trails:
+                self.plot.show(self._theme.colours, [list(t) for t in self._trails.values()])
