@@ -8,7 +8,7 @@ import bnstudio
 
 
 @pytest.mark.parametrize(
-    "path", Path(__file__).with_name("released").iterdir(), ids=lambda p: p.stem
+    "path", sorted(Path(__file__).with_name("released").iterdir()), ids=lambda p: p.stem
 )
 def test_a_released_file_opens_whole_and_saves_as_it_was(path):
     bnstudio.save(bnstudio.load_project(path), "again.bnjson")
