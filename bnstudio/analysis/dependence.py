@@ -127,7 +127,8 @@ class Sensitivity:
     def swings(self, spread: float | None = 0.1, most: int = MOST_PRINTED) -> list[Swing]:
         """The widest, as each parameter moves by `spread` of its value, or with None from 0 to 1.
 
-        A two-state row counts once, by its smaller entry.
+        One above a half moves by `spread` of its distance from 1, or it would swamp the rest of its
+        row. A two-state row counts once, by its smaller entry.
         """
         if spread is not None and not spread > 0:
             raise InvalidQuery(f"The spread must be above 0, not {spread}.")
@@ -135,7 +136,8 @@ class Sensitivity:
         values, derivatives, bends = (array[places] for array in self._slopes)
         ends = np.outer([0, 1], np.ones(len(values)))
         if spread is not None:
-            ends = np.clip(np.outer([1 - spread, 1 + spread], values), 0, 1)
+            room = np.minimum(values, 1 - values)
+            ends = np.clip(values + np.outer([-spread, spread], room), 0, 1)
         moves = ends - values
         shifts = derivatives * moves / np.maximum(1 + bends * moves, np.finfo(float).eps)
         reached = np.clip(self.probability + shifts, 0, 1)

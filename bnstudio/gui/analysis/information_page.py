@@ -48,6 +48,7 @@ class InformationPage(Page):
             if silent := len(found) - len(telling):
                 text += f" {counted(silent, 'node')} would tell nothing."
         self.say(text)
+        self.view.plot.caption = text
 
         def row(name: str) -> Row:
             title, bits, share = (

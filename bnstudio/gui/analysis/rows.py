@@ -5,15 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from bnstudio.drawing.colours import Colours
+from bnstudio.drawing.colours import LIGHT, Colours
+from bnstudio.drawing.picture import Picture
 from bnstudio.gui.plot import Plot, redrawable
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import tooltip
 
+_MARGIN = 6
 _LINE_PITCH = 1.25
 """In heights of the font."""
 _HEADING, _GAP = 0.85, 0.3
@@ -47,7 +57,11 @@ class RowsPlot(Plot):
         self._headings: list[pyqtgraph.TextItem] = []
         self._edges = np.zeros(1)
         self._span = 0.0, 1.0
+        self.caption = ""
         self._item.invertY(True)
+        # A heading may run on above the numbers at the right.
+        box = self._item.getViewBox()
+        box.setFlag(box.GraphicsItemFlag.ItemClipsChildrenToShape, False)
         self._item.layout.setContentsMargins(0, 0, 0, 0)
         self._item.hideAxis("bottom")
         for side in ("left", "right", "top"):
@@ -91,7 +105,8 @@ class RowsPlot(Plot):
         )
         self._label_axis("right", [(y, row.right) for y, row in zip(middles, rows)])
         self._label_axis("top", _ticks(low, high, self._item.getAxis("top")))
-        room = width - sum(self._item.getAxis(side).fixedWidth for side in ("left", "right")) - 8
+        self._item.getAxis("right").setPen(pyqtgraph.mkPen(None))
+        room = width - self._item.getAxis("left").fixedWidth - _MARGIN
         for heading in self._headings:
             self._item.removeItem(heading)
         self._headings = []
@@ -106,6 +121,29 @@ class RowsPlot(Plot):
         self._item.getAxis("top").setHeight(line + 4)
         self.widget.setFixedHeight(round(line * (self._edges[-1] + 1)) + 4)
         self._item.setRange(xRange=span, yRange=(0, self._edges[-1]), padding=0)
+
+    def picture(self) -> Picture:
+        """Under its caption, since it leaves the page that explains it."""
+        bare, metrics, wrapped = (
+            super().picture(),
+            self.widget.fontMetrics(),
+            Qt.TextFlag.TextWordWrap,
+        )
+        room = QRect(_MARGIN, _MARGIN, self.widget.width() - 2 * _MARGIN, 0)
+        room.setHeight(metrics.boundingRect(room, wrapped, self.caption).height() + _MARGIN)
+        above = room.bottom()
+
+        def paint(painter: QPainter) -> None:
+            painter.fillRect(0, 0, self.widget.width(), above + 1, LIGHT.surface)
+            font = self.widget.font()
+            font.setPixelSize(self.widget.fontInfo().pixelSize())
+            painter.setFont(font)
+            painter.setPen(LIGHT.text)
+            painter.drawText(room, wrapped | Qt.TextFlag.TextDontClip, self.caption)
+            painter.translate(0, above)
+            bare.paint(painter)
+
+        return Picture(bare.size + QSizeF(0, above), paint, self.widget.accessibleName())
 
     def mark(self, row: int | None, colour: QColor) -> None:
         edges = np.zeros(0) if row is None else self._edges[row : row + 2]

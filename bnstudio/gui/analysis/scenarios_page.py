@@ -137,6 +137,7 @@ class ScenariosPage(Page):
         ]
         top = max(bar.end for row in rows for bar in row.bars)
         self.view.show_rows(rows[:_MOST_BARS], span=(0, 1 if top > 0.5 else top * 1.05 or 1))
+        self.view.plot.caption = f"The posterior of {node.title} in each scenario"
         cut = f"The plot has room for the first {_MOST_BARS} bars." * (len(rows) > _MOST_BARS)
         self.say(cut, "muted")
         self.show_notices(found.notices)

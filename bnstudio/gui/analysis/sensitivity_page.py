@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
 
 _SPREADS = {
-    "10% of its value": 0.1,
-    "25% of its value": 0.25,
-    "50% of its value": 0.5,
+    "10%": 0.1,
+    "25%": 0.25,
+    "50%": 0.5,
     "all of 0 to 1": None,
 }
 _MOST_BARS, _MOST_CHANGES = 30, 200
@@ -37,7 +37,8 @@ class SensitivityPage(Page):
         self._changes: list[Parameter] = []
         self.spread = narrow_combo("How far each parameter varies")
         self.spread.addItems(list(_SPREADS))
-        self.spread.setMinimumContentsLength(13)
+        self.spread.setMinimumContentsLength(9)
+        self.spread.setToolTip("Of its value or, if that is smaller, of its distance from 1")
         self.view = RowsView("Tornado plot", window.theme)
         self.wanted = Field("Probability to reach", "0.3")
         self.wanted.setMaximumWidth(self.fontMetrics().height() * 6)
@@ -91,7 +92,11 @@ class SensitivityPage(Page):
         [(name, state)] = found.query.event.items()
         given = " | evidence" if found.query.conditions else ""
         advice = "Click a bar to go to its cell." if self._swings else "No parameter moves it."
-        self.say(f"P({name}={state}{given}) = {chance_text(found.probability)}. {advice}")
+        asked = f"P({name}={state}{given}) = {chance_text(found.probability)}."
+        self.say(f"{asked} {advice}")
+        self.view.plot.caption = (
+            f"{asked} Each parameter varies by {self.spread.currentText()}. {_KEY}"
+        )
         self.view.show_rows(
             [_row(swing, found.probability) for swing in self._swings], found.probability
         )

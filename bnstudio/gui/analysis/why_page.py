@@ -91,6 +91,7 @@ class WhyPage(Page):
         )
         self._variables = [effect.variable for effect in effects]
         self.view.show_rows(list(map(_row, effects)))
+        self.view.plot.caption = f"{self.caption.text()} {_KEY}"
         self._key.show()
 
 
