@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt, qVersion
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -74,6 +75,8 @@ def fill_in(
         else:
             dialog.accept()
 
+    # Enter starts a new line in a box of text.
+    QShortcut("Ctrl+Return", dialog, submit)
     buttons.accepted.connect(submit)
     buttons.rejected.connect(dialog.reject)
     dialog.setLayout(column((form, 1), complaint, buttons, margin=12))

@@ -16,6 +16,7 @@ class AnswerForm(QScrollArea):
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
+        self.setAccessibleName("Your answer")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.fields: list[QLineEdit] = []
         self.choices: list[QRadioButton] = []

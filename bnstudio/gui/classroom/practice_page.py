@@ -40,6 +40,7 @@ class PracticePage(Page):
         for name, kind in KINDS.items():
             self.kind.addItem(kind.title, name)
         self.seed = QSpinBox(prefix="Seed ", maximum=999_999)
+        self.seed.setAccessibleName("Seed")
         self.seed.setToolTip("The same seed and kind always make up the same question")
         self.view, self.form, self.verdict = (
             PageView("Question", theme),
