@@ -56,7 +56,9 @@ def learn(
     options = Options(
         prior, table_weight, locked, deterministic, seed, starts, most_iterations, skip_impossible
     )
-    learnt: Learnt = result_of(learning_tables(network, cases, options), progress)
+    learnt: Learnt = result_of(
+        learning_tables(network, cases, options, progress=progress), progress
+    )
     warn(learnt.notices)
     return learnt
 

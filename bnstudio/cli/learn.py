@@ -88,7 +88,7 @@ def run(options: argparse.Namespace) -> int:
     notify(f"{options.file}: {notice}" for notice in notices)
     network = project.network
     choices = learning_options(network, options)
-    steps = learning_tables(network, read_cases(options, network), choices)
+    steps = learning_tables(network, read_cases(options, network), choices, progress=show_progress)
     try:
         learnt: Learnt = result_of(steps, show_progress)
     except ImpossibleCases as error:

@@ -192,7 +192,8 @@ class Batch:
     def _cells_of(self, factor: int, picked: Indices) -> Indices:
         """Laid out as the plan uses the factor, with a last axis for the cases if they differ."""
         offsets, slot, shared = self._layouts[factor]
-        return offsets + (picked[slot, :1] if shared else picked[slot])
+        cells: Indices = np.add(offsets, picked[slot, :1] if shared else picked[slot], order="C")
+        return cells
 
     @cached_property
     def _layouts(self) -> Sequence[tuple[Indices, int, bool]]:

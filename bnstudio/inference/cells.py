@@ -64,4 +64,4 @@ class Cells:
         whole = self._counting[: math.prod(shape)].reshape(shape)
         part = whole[tuple([slice(None) if member in members else 0 for member in family])]
         kept = [member for member in family if member in members]
-        return np.ascontiguousarray(part.transpose([kept.index(member) for member in members]))
+        return part.transpose([kept.index(member) for member in members])

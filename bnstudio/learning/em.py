@@ -8,10 +8,14 @@ import numpy as np
 
 from bnstudio.learning.parameters import Parameters
 from bnstudio.model.node import Array
+from bnstudio.progress import Progress
 
 Expectation = Callable[[Array], tuple[Array, float]]
 """From the tables' numbers to each cell's expected count, and the log-likelihood."""
 
+SETTLED = 1e-7
+"""EM stops when its last few iterations together gain less than this for each case."""
+_USUAL_PASSES = 20
 _LEAST_KEPT = 0.1
 """A leap leaves a number at least this share of its value, so that none becomes zero."""
 
@@ -50,3 +54,27 @@ def climb(parameters: Parameters, expect: Expectation, start: Array) -> Iterator
                 yield (point := leap)
             else:
                 longest = max(length / 4, 2.0)
+
+
+class Meter:
+    """Guesses the share of EM that is done, though nobody knows how many iterations it needs."""
+
+    def __init__(self, starts: int, progress: Progress) -> None:
+        self.share = 0.0
+        self._starts, self._progress = starts, progress
+        self.begin(0)
+
+    def begin(self, start: int) -> None:
+        self._start, self._passes = start, 0.0
+
+    def passed(self, share_of_cases: float) -> None:
+        self._passes += share_of_cases
+        self._reach(self._passes / (self._passes + _USUAL_PASSES))
+
+    def gained(self, for_each_case: float) -> None:
+        """Gains shrink by a steady factor, so their logarithm measures the way still to go."""
+        self._reach(math.log(max(for_each_case, SETTLED)) / math.log(SETTLED))
+
+    def _reach(self, share_of_start: float) -> None:
+        self.share = max(self.share, (self._start + min(share_of_start, 0.99)) / self._starts)
+        self._progress(self.share)

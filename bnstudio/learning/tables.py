@@ -9,7 +9,7 @@ import numpy as np
 from bnstudio.inference.many_cases import ManyCases
 from bnstudio.inference.numbered import Numbered, require_network
 from bnstudio.inference.unfolding import unfold
-from bnstudio.learning.em import Point, climb
+from bnstudio.learning.em import SETTLED, Meter, Point, climb
 from bnstudio.learning.fitting import ImpossibleCases, distinct, fitted, in_rows
 from bnstudio.learning.learnt import Iteration, Learnt, cases_text
 from bnstudio.learning.options import Options
@@ -19,35 +19,47 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
 from bnstudio.phrases import counted, names
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.progress import Checkpoint, Progress, carry_on, unreported
 
-_SETTLED = 1e-7
-"""EM stops when its last few iterations together gain less than this for each case."""
 _FEW = 3
 _CLEARLY_BETTER = 0.01
 """Starts that reach one summit differ by less than this, and the first of them is kept."""
 
 
 def learning_tables(
-    network: Network, cases: Cases, options: Options, checkpoint: Checkpoint = carry_on
+    network: Network,
+    cases: Cases,
+    options: Options,
+    checkpoint: Checkpoint = carry_on,
+    progress: Progress = unreported,
 ) -> Iterator[Iteration | Learnt]:
-    """Each iteration of EM, if it is needed, and last the result."""
+    """Each iteration of EM, if it is needed, and last the result.
+
+    One iteration can be long, so `progress` is also told as it goes.
+    """
     cases, notices = fitted(require_network(network), cases)
     if cases.weights is not None and not cases.weights.all():
         cases = cases.take(cases.weights > 0)
     try:
-        yield from _Learner(network, cases, options, checkpoint).learn(notices)
+        yield from _Learner(network, cases, options, checkpoint, progress).learn(notices)
     except ImpossibleCases as error:
         possible = ~np.isin(cases.row_numbers, error.rows)
         if not options.skip_impossible or not possible.any():
             raise
         notices += (f"Left out as impossible: {in_rows(np.array(error.rows))}.",)
-        yield from _Learner(network, cases.take(possible), options, checkpoint).learn(notices)
+        yield from _Learner(network, cases.take(possible), options, checkpoint, progress).learn(
+            notices
+        )
 
 
 class _Learner:
     def __init__(
-        self, network: Network, cases: Cases, options: Options, checkpoint: Checkpoint
+        self,
+        network: Network,
+        cases: Cases,
+        options: Options,
+        checkpoint: Checkpoint,
+        progress: Progress,
     ) -> None:
         self._network, self._cases, self._options = network, cases, options
         locked = {network.node(name).name for name in options.locked}
@@ -70,16 +82,17 @@ class _Learner:
         hidden = [v for v in sorted(many.cells.slot_of.keys() - many.observed) if v < len(network)]
         self._hidden = [network.variables[variable] for variable in hidden]
         self._parameters = Parameters(network, unfolded, many.cells, self._chosen, hidden, options)
+        self._starts = options.starts if self._parameters.around_hidden else 1
+        self._meter = Meter(self._starts, progress)
 
     def learn(self, notices: tuple[str, ...]) -> Iterator[Iteration | Learnt]:
         parameters, options = self._parameters, self._options
         trails: list[list[Iteration]] = []
         best_start, converged = 0, True
         if self._many.needs_inference:
-            starts = options.starts if parameters.around_hidden else 1
-            for start in range(starts):
+            for start in range(self._starts):
                 trails.append([])
-                point, settled = yield from self._climb(start, starts, trails[-1])
+                point, settled = yield from self._climb(start, trails[-1])
                 if (
                     not start
                     or point.penalised > trails[best_start][-1].penalised + _CLEARLY_BETTER
@@ -109,21 +122,20 @@ class _Learner:
         )
 
     def _climb(
-        self, start: int, starts: int, trail: list[Iteration]
+        self, start: int, trail: list[Iteration]
     ) -> Generator[Iteration, None, tuple[Point, bool]]:
         """Adds to `trail`, and returns where it ended and whether it had converged."""
-        options, enough = self._options, _SETTLED * self._cases.total
-        numbers = self._parameters.start(start, options.seed)
-        points, share = climb(self._parameters, self._expect, numbers), 0.0
+        meter, options = self._meter, self._options
+        meter.begin(start)
+        points = climb(self._parameters, self._expect, self._parameters.start(start, options.seed))
         for number, point in zip(range(1, options.most_iterations + 1), points):
-            gain = point.penalised - trail[-_FEW].penalised if number > _FEW else math.inf
-            # Gains shrink by a steady factor, so their logarithm measures the way still to go.
-            nearness = math.log(max(gain, enough) / self._cases.total) / math.log(_SETTLED)
-            share = max(share, nearness, number / options.most_iterations)
-            progress = (start + min(share, 0.99)) / starts
-            trail.append(Iteration(start, number, point.log_likelihood, point.penalised, progress))
+            before = trail[-_FEW].penalised if number > _FEW else -math.inf
+            meter.gained(gain := (point.penalised - before) / self._cases.total)
+            trail.append(
+                Iteration(start, number, point.log_likelihood, point.penalised, meter.share)
+            )
             yield trail[-1]
-            if gain < enough:
+            if gain < SETTLED:
                 return point, True
         return point, False
 
@@ -131,6 +143,7 @@ class _Learner:
         counts, logs = np.zeros(len(numbers)), np.empty(len(self._weights))
         for chunk in self._many.chunks(numbers, counts):
             logs[chunk.cases] = chunk.log_likelihoods
+            self._meter.passed(len(chunk.cases) / len(logs))
         if logs.min() == -math.inf:
             raise self._impossible(logs[self._places] == -math.inf, numbers)
         counts[self._many.cells.spare] = 0

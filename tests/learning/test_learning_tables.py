@@ -237,3 +237,10 @@ def test_a_checkpoint_cancels():
 
     with pytest.raises(InterruptedError):
         list(learning_tables(PAIR, SIX, Options(), cancel))
+
+
+def test_progress_rises_to_one_through_every_start():
+    true, cases = latent_class()
+    shares = []
+    bnstudio.learn(true, cases, starts=2, progress=shares.append)
+    assert shares == sorted(shares) and 0 < shares[0] < 0.1 and 0.9 < shares[-2] < shares[-1] == 1
