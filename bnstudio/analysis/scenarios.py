@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.formats.blocks import inert
-from bnstudio.formats.spreadsheet import _csv
+from bnstudio.formats.spreadsheet import csv_text
 from bnstudio.inference.answers import Beliefs, probability_text
 from bnstudio.inference.conflict import narrowed
 from bnstudio.inference.methods import refining_beliefs
@@ -71,7 +71,7 @@ class Comparison(Mapping[str, Beliefs | None]):
         rows = (
             [inert(variable), inert(state), *numbers] for variable, state, numbers in self.rows()
         )
-        return _csv(["variable", "state", *map(inert, self)], rows)
+        return csv_text(["variable", "state", *map(inert, self)], rows)
 
     def __getitem__(self, scenario: str) -> Beliefs | None:
         return self._beliefs[scenario]

@@ -5,11 +5,14 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bnstudio.errors import FileError
 from bnstudio.formats.disk import LARGEST_FILE, read_bytes, write_atomically
 from bnstudio.phrases import byte_size, quoted, short_number
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 Cell = str | float | None
 
@@ -40,6 +43,8 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
     try:
         if zipfile.is_zipfile(data):
             _check_size(path, zipfile.ZipFile(data))
+        # The library does not say which cells of an OpenDocument sheet are merged.
+        merges = path.suffix.lower() != ".ods"
         data.seek(0)
         book = calamine.CalamineWorkbook.from_filelike(data)
         for about in book.sheets_metadata:
@@ -47,10 +52,8 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
                 calamine.SheetTypeEnum.WorkSheet,
                 calamine.SheetVisibleEnum.Visible,
             ):
-                sheet = book.get_sheet_by_name(about.name)
-                rows = sheet.iter_rows(preserve_errors=True) if sheet.end else iter(())
-                height = sheet.end[0] + 1 if sheet.end else 0
-                yield Sheet(about.name, height, (list(map(_text, row)) for row in rows))
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
+                yield Sheet(about.name, sheet.end[0] + 1 if sheet.end else 0, _rows(sheet, merges))
     except calamine.PasswordError:
         raise FileError(f"{path}: is protected by a password. Save a copy without one.") from None
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
@@ -120,6 +123,24 @@ def sheet_names(wanted: Iterable[str]) -> list[str]:
             name = f"{stem[: _LONGEST_NAME - len(str(copy)) - 3]} ({copy})"
         taken[name.lower()] = name
     return list(taken.values())
+
+
+def _rows(sheet: "CalamineSheet", merges: bool) -> Iterator[list[str]]:
+    """A cell that is merged down a column has its text in each of its rows."""
+    if sheet.start is None:
+        return
+    tall: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else ():
+        if left == right and 0 <= left - sheet.start[1] < sheet.width:
+            tall.setdefault(top, []).append((left - sheet.start[1], bottom))
+    carried: list[tuple[int, int, str]] = []
+    for down, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
+        row = list(map(_text, cells))
+        carried = [merged for merged in carried if merged[1] >= down]
+        for across, _, text in carried:
+            row[across] = text
+        carried += [(across, bottom, row[across]) for across, bottom in tall.get(down, ())]
+        yield row
 
 
 def _check_size(path: Path, archive: zipfile.ZipFile) -> None:

@@ -19,7 +19,7 @@ def write(project: Project, _options: Options) -> Writing:
     network = project.network
     most_parents = max((len(node.parents) for node in network.nodes), default=0)
     given = (f"parent_{n}{end}" for n in range(1, most_parents + 1) for end in ("", "_state"))
-    text = _csv(["variable", "state", "probability", *given], _entries(network, most_parents))
+    text = csv_text(["variable", "state", "probability", *given], _entries(network, most_parents))
     return Writing(for_spreadsheets(text), left_out(project, ()) + table_notices(network))
 
 
@@ -28,16 +28,16 @@ def posteriors_csv(beliefs: Beliefs) -> str:
     rows = (
         [inert(variable), *row] for variable, answer in beliefs.items() for row in _rows(answer)
     )
-    return _csv(["variable", "state", *_RESULT], rows)
+    return csv_text(["variable", "state", *_RESULT], rows)
 
 
 def joint_csv(answer: Answer, only: Mapping[str, str] = EMPTY) -> str:
     """A column for each variable. Rows in which one of `only` has another state are left out."""
-    return _csv([*map(inert, answer.variables), *_RESULT], _rows(answer, only))
+    return csv_text([*map(inert, answer.variables), *_RESULT], _rows(answer, only))
 
 
 def probability_csv(query: str, value: float, error: float | None, *, exact: bool) -> str:
-    return _csv(["query", *_RESULT], [[inert(query), *_result(value, error, exact)]])
+    return csv_text(["query", *_RESULT], [[inert(query), *_result(value, error, exact)]])
 
 
 def for_spreadsheets(text: str) -> str:
@@ -66,7 +66,7 @@ def _result(value: float, error: float | None, exact: bool) -> list[object]:
     return [float(value), "exact" if exact else "estimate", "" if error is None else float(error)]
 
 
-def _csv(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def csv_text(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Lines end in a bare line feed, as standard output adds the rest where it is wanted."""
     lines: list[str] = []
     # The writer quotes a cell that holds a carriage return only if its own lines end in one.

@@ -28,7 +28,10 @@ def undecided_arrows(dag: Dag, known: Collection[Arrow] = ()) -> set[Arrow]:
         into_child = [z for z in dag.parents[child] if (z, child) in fixed and z in near[parent]]
         return (
             any((parent, z) in fixed for z in into_child)
-            or any(a not in near[b] for a, b in itertools.combinations(into_child, 2))
+            or any(
+                a not in near[b] and not {a, b}.issubset(dag.parents[parent])
+                for a, b in itertools.combinations(into_child, 2)
+            )
             or any(
                 (w, z) in fixed and w in near[parent] and w not in near[child]
                 for z in into_child

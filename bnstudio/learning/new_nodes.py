@@ -71,7 +71,7 @@ def node_for(
     if (odd := ~numeric & ~column.missing).any():
         text = int(odd.argmax())
         raise FileError(
-            f"{file.place(column, text)}: {quoted(column.texts[text].strip())} is not a number, so "
+            f"{file.place(column, text)}: {column.shown(text)} is not a number, so "
             f"it falls in no interval.{column.doubt(text)}"
         )
     tallies = np.bincount(column.codes, weights).astype(float)

@@ -116,7 +116,7 @@ class Coder:
 def _keys(
     data: bytes, starts: NDArray[np.intp], lengths: NDArray[np.intp], width: int
 ) -> list[NDArray[np.uint64]]:
-    """For each cell: its column and length as one number that is not 0, then its bytes by eights."""
+    """For each cell: its column and length as a number above 0, then its bytes by eights."""
     tags = (lengths.reshape(-1, width) * width + np.arange(1, width + 1)).ravel()
     keys = [tags.view(np.uint64)]
     words = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))

@@ -13,7 +13,7 @@ from bnstudio.errors import FileError
 from bnstudio.formats.cases.values import folded, is_missing, is_number, numbers_in
 from bnstudio.model.cases import Codes
 from bnstudio.model.tables import Array
-from bnstudio.phrases import quoted, suggestion
+from bnstudio.phrases import on_one_line, quoted, suggestion
 
 COUNT_HEADINGS = ("NumCases", "Count", "Counts", "Freq", "_weight")
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?")
@@ -49,6 +49,9 @@ class Column:
     def first_cases(self) -> NDArray[np.intp]:
         """For each text, the first case that holds it."""
         return np.searchsorted(np.maximum.accumulate(self.codes), np.arange(len(self.texts)))
+
+    def shown(self, text: int) -> str:
+        return quoted(on_one_line(self.texts[text].strip()))
 
     def doubt(self, text: int) -> str:
         """A sentence, with a leading space, if the text could be either of two numbers."""
@@ -97,7 +100,7 @@ class CaseFile:
         if bad.any():
             text = int(bad.argmax())
             raise FileError(
-                f"{self.place(column, text)}: {quoted(column.texts[text].strip())} is not a count "
+                f"{self.place(column, text)}: {column.shown(text)} is not a count "
                 f"of cases, which is a number from 0 to 10¹⁵.{column.doubt(text)}"
             )
         return column.numbers[column.codes]

@@ -68,7 +68,7 @@ def _spread(row: list[str], width: int) -> int:
 
 def _recurs(rows: list[list[str]], at: int, column: int) -> bool:
     cell = rows[at][column : column + 1]
-    return any(row[column : column + 1] == cell for row in rows[at + 1 :])
+    return any(row[column : column + 1] == cell and row != rows[at] for row in rows[at + 1 :])
 
 
 def _only_names(rows: list[list[str]], at: int) -> bool:

@@ -62,10 +62,12 @@ class Matching:
             lows, highs = zip(*node.intervals.values())
             span = f"{short_number(min(lows))} to {short_number(max(highs))}"
             fault = f"is in no interval of {quoted(node.name)}, whose states run from {span}"
+        elif node.intervals:
+            fault = fault.replace("is not a state", "is neither a number nor a state", 1)
         advice = column.doubt(text) or f" The nearest is {quoted(nearest)}."
         if not node.intervals and number in range(len(node.states)):
             advice += " To give a state by its place, write #0 for the first, or map the value."
-        message = f"{self.file.place(column, text)}: {quoted(value)} {fault}.{advice}"
+        message = f"{self.file.place(column, text)}: {column.shown(text)} {fault}.{advice}"
         row, rows = self.file.first_row(column, text), int(column.tallies[text])
         return Mismatch(column.name, value, row, rows, nearest, message)
 

@@ -17,6 +17,7 @@ _NUMBER = r"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{} '’]\d{{3}})+|\d+)(?:[{}]\d*)?|[{}]
 _WITH_POINT = re.compile(_NUMBER.format(*",.."), re.IGNORECASE)
 _WITH_COMMA = re.compile(_NUMBER.format(*".,,"), re.IGNORECASE)
 _GROUPING = str.maketrans("", "", ", '’")
+_TYPESET = str.maketrans("−－．，", "--.,")
 _SWAPPED = str.maketrans(",.", ".,")
 _NOT_PLAIN = re.compile(r"[^0-9eE.+\- ]")
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
@@ -46,7 +47,7 @@ def readings(text: str) -> tuple[float, float]:
     >>> readings("1,5"), readings("1,234"), readings("1,234.5")
     ((nan, 1.5), (1234.0, 1.234), (1234.5, nan))
     """
-    plain = " ".join(text.split()).replace("−", "-")
+    plain = " ".join(text.translate(_TYPESET).split())
     point = float(plain.translate(_GROUPING)) if _WITH_POINT.fullmatch(plain) else math.nan
     if not _WITH_COMMA.fullmatch(plain):
         return point, math.nan
