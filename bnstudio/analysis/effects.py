@@ -102,7 +102,7 @@ def effects_on(
         )
         for variable, single, rest, own in zip(variables, singles, without, alone)
     ]
-    effects.sort(key=lambda effect: -round(abs(effect.change or 0), 12))
+    effects.sort(key=lambda effect: -float(f"{abs(effect.change or 0):.10g}"))
     return Effects(target, state, prior[state], posterior[state], effects, posterior.report.notices)
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 import bnstudio
 from bnstudio.model import edits
 from tests.analysis.oracle import noisy_or
+from tests.support import binary
 
 
 def analyse(editor, page, target, *findings):
@@ -119,6 +120,12 @@ def test_the_explanation_is_tagged_on_the_canvas(editor):
     editor.window.commands["analysis panel"].trigger()
     editor.settle()
     assert not editor.scene.stage.tags
+
+
+def test_the_explanation_says_where_a_node_alone_differs(editor):
+    editor.open(bnstudio.Network([binary("A", [], 0.4), binary("B", ["A"], 1, 0.5)]))
+    page = analyse(editor, "Explanation", "A").explanation
+    assert page.table.rows == [["A", "true", "40.0%", "false, 60.0%"], ["B", "true", "70.0%", ""]]
 
 
 def test_scenarios_are_kept_compared_and_exported(editor):

@@ -71,7 +71,7 @@ class Analysis(QObject):
             ),
             "export scenarios": Command(
                 "E&xport Scenarios' Posteriors…",
-                lambda: self.panel.scenarios.export_table(()),
+                lambda: self.show("Scenarios").scenarios.export_table(()),
                 enabled=lambda: document.project.scenarios,
             ),
             "arrow strengths": Command(
@@ -84,8 +84,7 @@ class Analysis(QObject):
         """The selected node becomes the target, unless it is observed."""
         panel = self.panel
         panel.target.take_selected()
-        if page:
-            panel.show_page(page)
+        panel.show_page(page)
         self._window.show_wide(_PANEL)
         panel.tabs.setFocus()
         return panel

@@ -1,5 +1,6 @@
 """The Analysis panel: a page for each analysis, and the target that they share."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
@@ -17,39 +18,59 @@ if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
 
 
+_TITLES = "Why", "Observe next", "Sensitivity", "Explanation", "Scenarios"
+
+
 class AnalysisPanel(QWidget):
+    """Each page is made when it is first looked at."""
+
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
-        self.target = target = Target(window.document)
-        self.why = WhyPage(window, target)
-        self.information = InformationPage(window, target)
-        self.sensitivity = SensitivityPage(window, target)
-        self.explanation = ExplanationPage(window, target)
-        self.scenarios = ScenariosPage(window, target)
-        self._pages: dict[str, Page] = {
-            "Why": self.why,
-            "Observe next": self.information,
-            "Sensitivity": self.sensitivity,
-            "Explanation": self.explanation,
-            "Scenarios": self.scenarios,
-        }
+        self._window = window
+        self.target = Target(window.document)
         self.tabs, self._stack = QTabBar(drawBase=False, expanding=False), QStackedWidget()
         self.tabs.setAccessibleName("Analyses")
-        for title, page in self._pages.items():
+        for title in _TITLES:
             self.tabs.addTab(title)
-            self._stack.addWidget(page)
         self.tabs.currentChanged.connect(self._turn_to)
         close = icon_button(
             window.theme, "close", "Close the Analysis Panel", lambda: window.show_wide(None)
         )
-        body = column(target, (self._stack, 1), margin=8)
+        body = column(self.target, (self._stack, 1), margin=8)
         self.setLayout(column(row((self.tabs, 1), close), (body, 1), spacing=0))
 
-    def show_page(self, title: str) -> None:
-        self.tabs.setCurrentIndex(list(self._pages).index(title))
+    @cached_property
+    def why(self) -> WhyPage:
+        return WhyPage(self._window, self.target)
+
+    @cached_property
+    def information(self) -> InformationPage:
+        return InformationPage(self._window, self.target)
+
+    @cached_property
+    def sensitivity(self) -> SensitivityPage:
+        return SensitivityPage(self._window, self.target)
+
+    @cached_property
+    def explanation(self) -> ExplanationPage:
+        return ExplanationPage(self._window, self.target)
+
+    @cached_property
+    def scenarios(self) -> ScenariosPage:
+        return ScenariosPage(self._window, self.target)
+
+    def show_page(self, title: str | None) -> None:
+        """With no title, the one that was last shown."""
+        if title:
+            self.tabs.setCurrentIndex(_TITLES.index(title))
+        self._turn_to(self.tabs.currentIndex())
 
     def _turn_to(self, at: int) -> None:
-        page = list(self._pages.values())[at]
+        page: Page = getattr(
+            self, ("why", "information", "sensitivity", "explanation", "scenarios")[at]
+        )
         self.target.setVisible(page.uses_target)
         self.target.states.setVisible(page.uses_state)
+        if self._stack.indexOf(page) < 0:
+            self._stack.addWidget(page)
         self._stack.setCurrentWidget(page)

@@ -11,6 +11,7 @@ _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _WIDEST_FITTED = 170
+_MOST_COLUMNS_IN_SIGHT = 5
 
 
 class _Texts(QAbstractTableModel):
@@ -65,13 +66,12 @@ class TextTable(QTableView):
         self._texts.headings, self._texts.rows = headings, rows
         self._texts.endResetModel()
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
+        header.setSectionResizeMode(modes.Interactive)
         for column in range(len(headings)):
-            header.setSectionResizeMode(
-                column, modes.Stretch if column == self._wide else modes.Interactive
-            )
-            if column != self._wide:
-                fitted = max(self.sizeHintForColumn(column), header.sectionSizeHint(column)) + 8
-                self.setColumnWidth(column, min(fitted, _WIDEST_FITTED))
+            fitted = max(self.sizeHintForColumn(column), header.sectionSizeHint(column)) + 8
+            self.setColumnWidth(column, min(fitted, _WIDEST_FITTED))
+        if self._wide < len(headings) <= _MOST_COLUMNS_IN_SIGHT:
+            header.setSectionResizeMode(self._wide, modes.Stretch)
 
     def fit_height(self, most_rows: int) -> None:
         shown = self.verticalHeader().defaultSectionSize() * min(len(self.rows), most_rows)
