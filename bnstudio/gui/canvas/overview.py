@@ -29,7 +29,6 @@ class Overview(QWidget):
         self._timer.timeout.connect(self._redraw)
         self.setAccessibleName("Overview map")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.hide()
         document = self._scene.document

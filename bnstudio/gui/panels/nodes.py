@@ -48,7 +48,7 @@ class Palette(QListWidget):
         self.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
         self.setIconSize(QSize(20, 20))
         self.setFixedHeight(_ROW_HEIGHT * len(NODE_KINDS) + 2 * self.frameWidth())
-        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.itemActivated.connect(lambda item: self.chosen.emit(self.row(item)))
         theme.changed.connect(self._show_icons)
         self._show_icons()
