@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QStaticText
 
-from bnstudio.formats.figure import kind_of
+from bnstudio.model.kinds import kind_name, kind_of
 from bnstudio.model.moments import has_moments
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
@@ -151,7 +151,8 @@ class CardShape:
         """The name in the largest type that fits, for when the rows are too small to read."""
         room = self.width - 12
         natural = QFontMetricsF(font(28)).horizontalAdvance(self.name[:100])
-        large = font(28 if natural <= room else max(20, math.floor(27 * room / natural)))
+        least = 14 if self.compact else 20
+        large = font(28 if natural <= room else max(least, math.floor(27 * room / natural)))
         metrics = QFontMetricsF(large)
         [line] = wrapped(self.name, metrics, room, 1)
         top = (
@@ -186,7 +187,8 @@ class CardShape:
 
 
 def shape_of(node: Node, *, compact: bool = False) -> CardShape:
-    return _shape(node.title, node.state_titles, kind_of(node), has_moments(node), compact)
+    kind = "" if kind_of(node) == "table" else kind_name(node)
+    return _shape(node.title, node.state_titles, kind, has_moments(node), compact)
 
 
 def shape_in(project: Project, variable: str) -> CardShape:

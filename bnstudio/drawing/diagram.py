@@ -15,7 +15,6 @@ from bnstudio.drawing.group import group_rects, paint_group
 from bnstudio.drawing.marks import paint_kind
 from bnstudio.drawing.note import note_rect, paint_note
 from bnstudio.drawing.picture import Picture
-from bnstudio.formats.figure import kind_of
 from bnstudio.graph.nesting import nested
 from bnstudio.graph.routing import Box, clear_bends
 from bnstudio.inference.answers import Beliefs
@@ -38,7 +37,7 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
     def rect_of(name: str) -> QRectF:
         if beliefs is not None:
             return shape_in(project, name).rect
-        kind = QFontMetricsF(kind_font()).horizontalAdvance(kind_of(network.node(name)))
+        kind = QFontMetricsF(kind_font()).horizontalAdvance(shape_in(project, name).kind)
         width = max(kind, *map(metrics.horizontalAdvance, titles[name])) + 26
         height = metrics.lineSpacing() * len(titles[name]) + 18
         return QRectF(-width / 2, -height / 2, width, height)
@@ -70,7 +69,7 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
         painter.setPen(LIGHT.text)
         painter.setFont(title_font())
         painter.drawText(rects[name], Qt.AlignmentFlag.AlignCenter, "\n".join(titles[name]))
-        if kind := kind_of(node):
+        if kind := shape_in(project, name).kind:
             paint_kind(painter, rects[name], kind, LIGHT)
 
     def paint_at(painter: QPainter, x: float, y: float, paint: Callable[[], None]) -> None:

@@ -10,6 +10,7 @@ from bnstudio.formats.arrangement import arranged
 from bnstudio.formats.writing import Options
 from bnstudio.graph.dag import Dag
 from bnstudio.graph.nesting import nested
+from bnstudio.model.kinds import kind_name, kind_of
 from bnstudio.model.moments import moments
 from bnstudio.model.node import Node
 from bnstudio.model.project import Group, Point, Project
@@ -91,13 +92,6 @@ class Figure(NamedTuple):
     """The outer ones first."""
 
 
-def kind_of(node: Node) -> str:
-    """What a card calls a node whose table is not an ordinary one."""
-    if node.noisy:
-        return "noisy-OR" if len(node.states) == 2 else "noisy-MAX"
-    return "deterministic" if node.deterministic else ""
-
-
 def figure_of(project: Project, options: Options) -> Figure:
     network, diagram = project.network, project.diagram
     cards = [_card(project, node, options) for node in network.nodes]
@@ -140,9 +134,10 @@ def _frames(
 def _card(project: Project, node: Node, options: Options) -> Card:
     """Findings and interventions are shown only along with the bars that they lead to."""
     posterior, title = (options.posteriors or {}).get(node.name), _one_line(node.title)
-    fill, remarks = project.diagram.colours.get(node.name, FILL), [kind_of(node)]
+    fill = project.diagram.colours.get(node.name, FILL)
+    remarks = [] if kind_of(node) == "table" else [kind_name(node)]
     if posterior is None:
-        return Card(node.name, title, [], fill, False, False, list(filter(None, remarks)))
+        return Card(node.name, title, [], fill, False, False, remarks)
     seen, weights, done = project.conditions.on(node.name)
     observed = seen is not None or done is not None
     bars = _bars(node, posterior, options.exact or observed)
@@ -159,9 +154,7 @@ def _card(project: Project, node: Node, options: Options) -> Card:
         remarks.append("set by intervention")
     if node.name in project.diagram.compact:
         bars = [max(bars, key=lambda bar: bar.share)]
-    return Card(
-        node.name, title, bars, fill, observed, done is not None, list(filter(None, remarks))
-    )
+    return Card(node.name, title, bars, fill, observed, done is not None, remarks)
 
 
 def _bars(node: Node, posterior: Mapping[str, float], exact: bool) -> list[Bar]:

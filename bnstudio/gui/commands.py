@@ -9,11 +9,9 @@ from PySide6.QtWidgets import QApplication, QTextEdit
 
 from bnstudio.formats.writing import LIBRARIES
 from bnstudio.gui import editing, properties, windows
-from bnstudio.gui.about import show_about
 from bnstudio.gui.actions import Command, Key
 from bnstudio.gui.canvas.viewport import ZOOM_STEP
 from bnstudio.gui.focus import text_being_typed, text_to_undo
-from bnstudio.gui.manual import show_manual
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
@@ -122,6 +120,9 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
         "fit": Command("&Fit to Window", canvas.fit, ["Ctrl+0"], "fit"),
         "reset panels": Command("&Reset Panels", window.docks.reset),
         "add node": Command("A&dd Node", canvas.add_node, ["Ctrl+Return", "Ins"]),
+        "add nodes": Command(
+            "Add Nodes fro&m a List…", on_first_use("outline", "add_from_list"), ["Ctrl+Shift+L"]
+        ),
         "connect": Command(
             "Co&nnect to Last Selected",
             lambda: editing.connect_selection(document),
@@ -191,11 +192,13 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             "retract",
             lambda: document.project.conditions,
         ),
-        "manual": Command("&Manual", lambda: show_manual(window), [Key.HelpContents, "F1"]),
+        "manual": Command(
+            "&Manual", on_first_use("manual", "show_manual"), [Key.HelpContents, "F1"]
+        ),
         "palette": Command(
             "&Command Palette…", on_first_use("palette", "run_command"), ["Ctrl+Shift+P"]
         ),
-        "about": Command("&About BN Studio", lambda: show_about(window)),
+        "about": Command("&About BN Studio", on_first_use("about", "show_about")),
     }
 
 

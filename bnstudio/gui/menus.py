@@ -73,7 +73,7 @@ def build_menus(window: "MainWindow") -> None:
             live("&Theme", _fill_themes),
         ],
         "&Network": [
-            *("add node", "add note", "connect", _),
+            *("add node", "add nodes", "add note", "connect", _),
             *("rename", "edit table", "node properties", "edit note", _),
             *("reverse", "absorb", _, "network properties"),
         ],
@@ -109,16 +109,8 @@ def build_menus(window: "MainWindow") -> None:
             return ["group", "ungroup", _, "compact", "focus", _, *edit]
         if hit.note or hit.arrow:
             return ["edit note", _, *edit] if hit.note else ["reverse", "delete"]
-        return [
-            "add node",
-            "add note",
-            "paste",
-            "select all",
-            _,
-            "lay out",
-            "fit",
-            "clear evidence",
-        ]
+        adding = ["add node", "add nodes", "add note"]
+        return [*adding, "paste", "select all", _, "lay out", "fit", "clear evidence"]
 
     def show_context_menu(hit: Hit, at: QPoint) -> None:
         menu = listed("", entries_for(hit))

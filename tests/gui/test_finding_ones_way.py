@@ -274,7 +274,7 @@ def test_figures_show_groups_moments_kinds_and_interventions(qapp, suffix):
         ".dot": ("Luck &lt;b&gt; &amp; 5%", "style=dashed"),
         ".tex": (r"\& 5\%", "[arrow, cut]"),
     }[suffix]
-    for expected in (title, cut, "mean 3.5 · sd 2.5", "deterministic"):
+    for expected in (title, cut, "mean 3.5 · sd 2.5", "Deterministic"):
         assert expected in path.read_text()
     bnstudio.save(project, path)
     assert cut not in path.read_text()
