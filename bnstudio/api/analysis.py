@@ -9,11 +9,12 @@ from bnstudio.analysis.effects import Effects, effects_on
 from bnstudio.analysis.explanation import Explanation, most_probable
 from bnstudio.analysis.information import Information, information_about
 from bnstudio.analysis.parameters import Parameter
+from bnstudio.analysis.running import Analysis, Result, outcome_of
 from bnstudio.analysis.scenarios import Comparison, comparison_of, with_scenario
 from bnstudio.analysis.sensitivity import sensitivity_of
 from bnstudio.errors import warn
 from bnstudio.inference.asking import Targets, query_from
-from bnstudio.inference.conflict import Conflict, conflict_in, narrowing
+from bnstudio.inference.conflict import Conflict, conflict_in
 from bnstudio.inference.numbered import require_network
 from bnstudio.inference.query import Query
 from bnstudio.model.conditions import Evidence, Given, as_conditions
@@ -52,10 +53,7 @@ def mpe(
 ) -> Explanation:
     """The most probable joint state of every variable, or of `targets` with the rest summed out."""
     query = _query(network, targets, evidence, likelihoods, do)
-    with narrowing(network, query.conditions):
-        found = most_probable(network, query, memory_limit)
-    warn(found.notices)
-    return found
+    return _warned(most_probable, network, query, memory_limit)
 
 
 def sensitivity(
@@ -71,10 +69,7 @@ def sensitivity(
     query = _query(network, event, evidence, likelihoods, do)
     if isinstance(event, Mapping):
         query = replace(query, event=event)
-    with narrowing(network, query.conditions):
-        found = sensitivity_of(network, query, memory_limit)
-    warn(found.notices)
-    return found
+    return _warned(sensitivity_of, network, query, memory_limit)
 
 
 def inform(
@@ -88,10 +83,7 @@ def inform(
 ) -> Information:
     """Each unobserved variable's mutual information with the target, in bits, the largest first."""
     query = _query(network, target, evidence, likelihoods, do)
-    with narrowing(network, query.conditions):
-        found = information_about(network, query, memory_limit)
-    warn(found.notices)
-    return found
+    return _warned(information_about, network, query, memory_limit)
 
 
 def why(
@@ -105,10 +97,7 @@ def why(
 ) -> Effects:
     """What each piece of evidence does to a variable, or to one state: "P(A=1 | B=0, C=1)"."""
     query = _query(network, target, evidence, likelihoods, do)
-    with narrowing(network, query.conditions):
-        found = effects_on(network, query, memory_limit)
-    warn(found.notices)
-    return found
+    return _warned(effects_on, network, query, memory_limit)
 
 
 def arrow_strengths(network: Network) -> dict[tuple[str, str], float]:
@@ -156,6 +145,14 @@ def compare_scenarios(
         [targets] if isinstance(targets, str) else list(targets),
         memory_limit,
     )
+    warn(found.notices)
+    return found
+
+
+def _warned(
+    analysis: Analysis[Result], network: Network, query: Query, memory_limit: float | None
+) -> Result:
+    found = outcome_of(analysis, network, query, memory_limit)
     warn(found.notices)
     return found
 

@@ -3,8 +3,8 @@
 import argparse
 
 from bnstudio.analysis.information import information_about
-from bnstudio.cli.common import add_query_arguments, notify, print_json, query_of, read_project
-from bnstudio.inference.conflict import narrowing
+from bnstudio.cli.analysing import analysed
+from bnstudio.cli.common import add_query_arguments, print_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,11 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    project = read_project(options)
-    query, _ = query_of(project, options)
-    with narrowing(project.network, query.conditions):
-        found = information_about(project.network, query)
-    notify(found.notices)
+    found = analysed(information_about, options)
     if options.json:
         print_json(
             {"mutual_information": dict(found), "entropy": found.entropy, "notices": found.notices}

@@ -3,8 +3,8 @@
 import argparse
 
 from bnstudio.analysis.explanation import most_probable
-from bnstudio.cli.common import add_query_arguments, notify, print_json, query_of, read_project
-from bnstudio.inference.conflict import narrowing
+from bnstudio.cli.analysing import analysed
+from bnstudio.cli.common import add_query_arguments, print_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,11 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    project = read_project(options)
-    query, _ = query_of(project, options)
-    with narrowing(project.network, query.conditions):
-        found = most_probable(project.network, query)
-    notify(found.notices)
+    found = analysed(most_probable, options)
     if options.json:
         keys = "assignment", "probability", "log_probability", "log_evidence", "notices"
         print_json({key: getattr(found, key) for key in keys})

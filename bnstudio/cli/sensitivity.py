@@ -7,8 +7,8 @@ from typing import Any
 from bnstudio.analysis.dependence import MOST_PRINTED
 from bnstudio.analysis.parameters import Parameter
 from bnstudio.analysis.sensitivity import sensitivity_of
-from bnstudio.cli.common import add_query_arguments, notify, print_json, query_of, read_project
-from bnstudio.inference.conflict import narrowing
+from bnstudio.cli.analysing import analysed
+from bnstudio.cli.common import add_query_arguments, print_json
 from bnstudio.model.numbers import parse_probability
 
 
@@ -27,11 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     wanted = None if options.reach is None else parse_probability(options.reach)
-    project = read_project(options)
-    query, _ = query_of(project, options)
-    with narrowing(project.network, query.conditions):
-        found = sensitivity_of(project.network, query)
-    notify(found.notices)
+    found = analysed(sensitivity_of, options)
     listed = found.parameters if wanted is None else found.reach(wanted, distinct=not options.json)
     if options.json:
         rows = list(map(_content, itertools.islice(listed, options.top)))

@@ -4,9 +4,10 @@ import argparse
 
 from bnstudio.analysis.arrows import strengths_of
 from bnstudio.analysis.effects import effects_on
+from bnstudio.analysis.running import outcome_of
 from bnstudio.cli.common import add_query_arguments, notify, print_json, query_of, read_project
 from bnstudio.errors import InvalidQuery
-from bnstudio.inference.conflict import conflict_in, narrowing
+from bnstudio.inference.conflict import conflict_in
 from bnstudio.inference.query import Query
 from bnstudio.model.network import Network
 from bnstudio.phrases import text_table
@@ -32,8 +33,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _effects(network: Network, query: Query, as_json: bool) -> None:
-    with narrowing(network, query.conditions):
-        found = effects_on(network, query)
+    found = outcome_of(effects_on, network, query)
     notify(found.notices)
     if as_json:
         print_json(found._asdict() | {"effects": [effect._asdict() for effect in found.effects]})

@@ -61,6 +61,8 @@ def test_a_noisy_nodes_parameter_is_applied(editor):
     editor.push(page.apply_button)
     assert editor.bars("E")[0] == pytest.approx(0.9)
     assert editor.document.network.node("E").noisy
+    leak = editor.document.network.node("E").noisy.leak[0]
+    assert float(editor.table.view.currentIndex().data()) == pytest.approx(leak, abs=1e-5)
 
 
 def test_the_ranking_follows_the_evidence_and_leads_to_its_nodes(editor):

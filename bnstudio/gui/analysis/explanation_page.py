@@ -116,7 +116,7 @@ class ExplanationPage(Page):
 
 
 def _explained(
-    network: Network, query: Query, memory_limit: None, checkpoint: Checkpoint
+    network: Network, query: Query, memory_limit: float | None, checkpoint: Checkpoint
 ) -> _Outcome:
     best = most_probable(network, query, memory_limit, checkpoint)
     [(beliefs, _)] = refining_beliefs(network, list(best), query.conditions, Settings(), checkpoint)

@@ -1,27 +1,18 @@
 """What the analyses' pages share."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING
 
+from bnstudio.analysis.running import Analysis, Result, outcome_of
 from bnstudio.gui import page
 from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.widgets import label, set_role
-from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.query import Query
-from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.progress import Checkpoint
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
-
-
-class _Result(Protocol):
-    @property
-    def notices(self) -> tuple[str, ...]: ...
-
-
-Result = TypeVar("Result", bound=_Result)
 
 
 class Page(page.Page):
@@ -52,15 +43,14 @@ class Page(page.Page):
 
     def ask(
         self,
-        analysis: Callable[[Network, Query, None, Checkpoint], Result],
+        analysis: Analysis[Result],
         query: Query,
         show: Callable[[Result], None],
     ) -> None:
         network = self.document.network
 
         def work(checkpoint: Checkpoint) -> Iterator[Result]:
-            with narrowing(network, query.conditions, checkpoint):
-                yield analysis(network, query, None, checkpoint)
+            yield outcome_of(analysis, network, query, None, checkpoint)
 
         def receive(found: Result) -> None:
             self.show_notices(found.notices)

@@ -40,7 +40,7 @@ class SensitivityPage(Page):
         self.spread.setMinimumContentsLength(9)
         self.spread.setToolTip("Of its value or, if that is smaller, of its distance from 1")
         self.view = RowsView("Tornado plot", window.theme)
-        self.wanted = Field("Probability to reach", "0.3")
+        self.wanted = Field("Probability to reach", "e.g. 0.3")
         self.wanted.setMaximumWidth(self.fontMetrics().height() * 6)
         self.verdict = label(role="muted", wrap=True)
         self.changes = TextTable("Changes that reach the probability", wide=0)

@@ -96,7 +96,7 @@ class WhyPage(Page):
 
 
 def _effects_or_conflict(
-    network: Network, query: Query, memory_limit: None, checkpoint: Checkpoint
+    network: Network, query: Query, memory_limit: float | None, checkpoint: Checkpoint
 ) -> _Outcome:
     try:
         found = effects_on(network, query, memory_limit, checkpoint)

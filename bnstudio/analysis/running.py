@@ -1,0 +1,31 @@
+"""The one way in to an analysis, for Python, the commands and the window."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+from bnstudio.inference.conflict import narrowing
+from bnstudio.inference.query import Query
+from bnstudio.model.network import Network
+from bnstudio.progress import Checkpoint, carry_on
+
+
+class _Noticed(Protocol):
+    @property
+    def notices(self) -> tuple[str, ...]: ...
+
+
+Result = TypeVar("Result", bound=_Noticed)
+Analysis = Callable[[Network, Query, float | None, Checkpoint], Result]
+"""Its third argument is a limit on memory, in bytes."""
+
+
+def outcome_of(
+    analysis: Analysis[Result],
+    network: Network,
+    query: Query,
+    memory_limit: float | None = None,
+    checkpoint: Checkpoint = carry_on,
+) -> Result:
+    """Impossible evidence is reported by the findings that are to blame."""
+    with narrowing(network, query.conditions, checkpoint):
+        return analysis(network, query, memory_limit, checkpoint)

@@ -1,0 +1,13 @@
+"""What the commands that run an analysis share."""
+
+import argparse
+
+from bnstudio.analysis.running import Analysis, Result, outcome_of
+from bnstudio.cli.common import notify, query_of, read_project
+
+
+def analysed(analysis: Analysis[Result], options: argparse.Namespace) -> Result:
+    project = read_project(options)
+    found = outcome_of(analysis, project.network, query_of(project, options)[0])
+    notify(found.notices)
+    return found
