@@ -81,9 +81,11 @@ class Learnt:
 
 def count_text(count: float) -> str:
     """
-    >>> count_text(12000.0), count_text(2.718)
-    ('12,000', '2.72')
+    >>> count_text(12000.0), count_text(2.718), count_text(0.004)
+    ('12,000', '2.72', '<0.01')
     """
+    if 0 < count < 0.01:
+        return "<0.01"
     return f"{count:,.2f}".rstrip("0").removesuffix(".")
 
 

@@ -40,10 +40,12 @@ class Options:
 
 def require_between(value: float, what: str, least: float, most: float) -> None:
     if not isinstance(value, Real) or not least <= value <= most:
-        raise InvalidQuery(f"The {what} must be a number from {least:g} to {most:g}, not {value}.")
+        raise InvalidQuery(
+            f"The {what} must be a number from {least:g} to {most:g}, not {value!r}."
+        )
 
 
 def whole_number(value: float, what: str, least: int) -> int:
     if not isinstance(value, Real) or not least <= value < math.inf or value % 1:
-        raise InvalidQuery(f"The {what} must be a whole number, at least {least}, not {value}.")
+        raise InvalidQuery(f"The {what} must be a whole number, at least {least}, not {value!r}.")
     return int(value)
