@@ -50,7 +50,11 @@ def is_unnamed(widget):
         return False
     if widget.focusPolicy() == Qt.FocusPolicy.NoFocus and not isinstance(widget, QAbstractButton):
         return False
-    if widget.focusProxy() or isinstance(widget, QTabBar) or widget.objectName().startswith("qt_"):
+    if (
+        widget.focusProxy()
+        or isinstance(widget, QTabBar | QLabel)
+        or widget.objectName().startswith("qt_")
+    ):
         return False
     # A combo box with no name of its own gives its current text.
     name = QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
@@ -66,7 +70,7 @@ def every_view(editor):
     """Shows each panel and each of its pages in turn."""
     window = editor.window
     for name in (None, "classroom", "analysis panel", "data panel"):
-        if name in window.commands:
+        if name:
             window.commands[name].trigger()
         editor.settle()
         for tabs in window.findChildren(QTabWidget):

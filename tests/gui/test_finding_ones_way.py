@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 import bnstudio
 from bnstudio import Conditions, Diagram, Network, Node, Note, Project
@@ -96,6 +96,8 @@ def test_selecting_relatives_and_walking_by_keyboard(five):
     assert chosen(five) == "E"
     five.press("N", "Right")
     assert five.document.project.diagram.notes == (Note("Hi", (-190, 170)),)
+    five.press("Shift+F6")
+    assert five.window.side.isAncestorOf(QApplication.focusWidget())
 
 
 def test_a_focus_gathers_a_neighbourhood_and_leaves_the_document_alone(five):

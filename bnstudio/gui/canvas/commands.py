@@ -3,7 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QDockWidget, QWidget
 
 from bnstudio.graph.dag import Dag
 from bnstudio.gui import grouping
@@ -41,6 +42,7 @@ SELECT = [
 ]
 GO_TO = [
     "go to canvas",
+    "go to side",
     _,
     *(f"go {way}" for way in _WAYS),
     *(_, "next arrow", "other end", "next note", "next group"),
@@ -87,6 +89,7 @@ def _selecting(window: "MainWindow") -> dict[str, Command]:
             enabled=document_has_nodes,
         ),
         "go to canvas": Command("&Canvas", canvas.setFocus, ["F6"]),
+        "go to side": Command("&Side Panel", partial(_go_to_side, window), ["Shift+F6"]),
         **{f"go {way}": step(way, "Alt", extend=False) for way in _WAYS},
         **{f"extend {way}": step(way, "Alt+Shift", extend=True) for way in _WAYS},
         "next arrow": Command(
@@ -183,3 +186,22 @@ def _arranging(window: "MainWindow") -> dict[str, Command]:
             enabled=partial(grouping.touches_a_group, document),
         ),
     }
+
+
+def _go_to_side(window: "MainWindow") -> None:
+    """To the first control of whichever panel is on the right. Tab cannot get past the table."""
+    right = Qt.DockWidgetArea.RightDockWidgetArea
+    docks = (d for d in window.findChildren(QDockWidget) if window.dockWidgetArea(d) == right)
+    dock = next((dock for dock in docks if dock.isVisible()), window.docks.right)
+    dock.show()
+    controls = (
+        widget
+        for widget in dock.findChildren(QWidget)
+        if widget.isVisible()
+        and widget.isEnabled()
+        and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    )
+    if first := min(
+        controls, key=lambda w: w.mapTo(dock, QPointF()).manhattanLength(), default=None
+    ):
+        first.setFocus(Qt.FocusReason.TabFocusReason)

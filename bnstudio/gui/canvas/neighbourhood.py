@@ -24,6 +24,7 @@ class Neighbourhood(QObject):
         self._scene, self._document = canvas.network_scene, canvas.document
         self._lane = Lane(self)
         self._centres: tuple[str, ...] = ()
+        self._diagram = self._document.project.diagram
         self.reach = 1
         self._document.changed.connect(self._follow)
         self._document.selection_changed.connect(self._follow_selection)
@@ -96,19 +97,25 @@ class Neighbourhood(QObject):
         )
 
     def _follow(self, change: Change) -> None:
-        """If the real positions change, as by undo or Lay Out, the whole network comes back."""
-        if self.active and (change.structure or change.moved):
-            renamed = change.added if len(change.added) == len(change.removed) == 1 else ()
-            self._centres = (
-                tuple(n for n in self._centres if n in self._document.network) or renamed
-            )
-            if change.moved or not self._centres:
-                self.leave()
-            else:
-                self._announce()
+        """The whole network comes back for a change that could not be seen without it."""
+        was, now = self._diagram, self._document.project.diagram
+        self._diagram = now
+        if not self.active:
+            return
+        renamed = change.added if len(change.added) == len(change.removed) == 1 else ()
+        self._centres = tuple(n for n in self._centres if n in self._document.network) or renamed
+        unseen = change.moved or was.notes != now.notes or len(was.groups) < len(now.groups)
+        if unseen or not self._centres:
+            self.leave()
+        elif change.structure:
+            self._announce()
 
     def _follow_selection(self) -> None:
         """Nothing stays selected out of sight."""
-        shown, nodes = self._scene.gathered, self._document.selection.nodes
-        if shown is not None and not all(name in shown for name in nodes):
+        shown, (nodes, arrows, notes) = self._scene.gathered, self._document.selection
+        if shown is None:
+            return
+        if notes or not all(end in shown for arrow in arrows for end in arrow):
+            self.leave()
+        elif not all(name in shown for name in nodes):
             self._show(nodes, self.reach if len(nodes) == 1 else 0)
