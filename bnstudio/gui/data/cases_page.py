@@ -30,6 +30,7 @@ _INVITATION = (
     "a column for each node and a row for each case.\n\nOn an empty canvas, each column becomes a "
     "node."
 )
+_NEXT = "Next, draw arrows or have Structure suggest them, and learn the numbers under Tables."
 
 
 class CasesPage(QWidget):
@@ -212,6 +213,7 @@ class CasesPage(QWidget):
                 f"{size}. "
                 + (f"No column for {names(hidden, 3)}." if hidden else "Every node has a column."),
                 *dict.fromkeys([*file.notices, *made] if made else book.matching.notices),
+                _NEXT if made and not network.dag.arrows else "",
             )
 
     def _go_to_unmatched(self) -> None:

@@ -14,7 +14,6 @@ from bnstudio.gui.data.grid import Grid
 from bnstudio.gui.data.readings import Readings
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Line, button, column, label, narrow_combo, row
-from bnstudio.model.cases import MISSING
 from bnstudio.phrases import quoted
 
 _SPECIAL = ("(not used)", "(counts of cases)")
@@ -112,7 +111,10 @@ class ColumnEditor(QWidget):
         self._book.choose(choices.with_node(name, node)._replace(counts=counts))
 
     def _choose_state(self, at: int) -> None:
-        self._map([self._text], self.state.itemText(at) if at - 1 != MISSING else None)
+        assert self._readings and self.column
+        matched, itself = self._readings.matched.get(self.column), self.column.texts[self._text]
+        states = matched.node.states if matched else (itself.strip(),)
+        self._map([self._text], states[at - 1] if at else None)
 
     def _use_nearest(self) -> None:
         assert self._readings and self.column and self._book.matching

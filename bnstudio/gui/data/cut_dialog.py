@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bnstudio.errors import Error
@@ -58,12 +59,11 @@ class CutForm(QWidget):
         )
         self.setLayout(column(fields, self.plot.widget, (self.grid, 1), self.note))
         if present and (points := _points(present)):
-            self.intervals.setValue(len(points) + 1)
             self.points.setText(_typed(points))
-            self.method.setCurrentIndex(2)
+            self._choose("points")
         self.method.activated.connect(self._preview)
-        self.intervals.valueChanged.connect(lambda: self._choose(self.method.currentIndex() == 1))
-        self.points.textEdited.connect(lambda: self._choose(2))
+        self.intervals.valueChanged.connect(lambda: self._choose("count", "width"))
+        self.points.textEdited.connect(lambda: self._choose("points"))
         self._preview()
 
     def node(self) -> Node:
@@ -72,8 +72,10 @@ class CutForm(QWidget):
             return _previewed(self._file, self._name, self._counts, self._cut()).node
         return self._node
 
-    def _choose(self, method: int) -> None:
-        self.method.setCurrentIndex(int(method))
+    def _choose(self, *fitting: str) -> None:
+        """Typing into a field picks a method that uses it."""
+        if _METHODS[self.method.currentText()] not in fitting:
+            self.method.setCurrentText(next(t for t, m in _METHODS.items() if m in fitting))
         self._preview()
 
     def _cut(self) -> Cut:
@@ -111,6 +113,9 @@ class CutForm(QWidget):
         method, note = _METHODS[self.method.currentText()], ""
         if method != "points":
             self.points.setText(_typed(points))
+        else:
+            with QSignalBlocker(self.intervals):
+                self.intervals.setValue(len(node.states))
         if method in ("count", "width") and len(node.states) < self.intervals.value():
             note = f"Equal numbers leave only {counted(len(node.states), 'interval')}. "
         self.note.say(note + "A cut point belongs to the interval above it.", role="muted")

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QFileDialog
 from bnstudio.formats.examples import example_named
 from bnstudio.gui.actions import SEPARATOR as _
 from bnstudio.gui.actions import Command
+from bnstudio.gui.document import Source
+from bnstudio.gui.windows import with_room
 
 if TYPE_CHECKING:
     from bnstudio.gui.data.tabs import DataTabs
@@ -125,12 +127,11 @@ class Data(QObject):
 
     def start_tutorial(self) -> None:
         """The cases follow the network, so that they are not taken for a start from data."""
-        window = self._window
-        smoking = example_named("smoking")
+        window, smoking = with_room(self._window), example_named("smoking")
 
         def bring_cases() -> None:
-            if window.document.source.title == smoking.title and smoking.cases:
-                self.open_path(smoking.cases)
+            if window.document.source == Source(smoking.title) and smoking.cases:
+                window.data.open_path(smoking.cases)
 
         window.files.open_example(smoking)
         window.document.replaced.connect(bring_cases, Qt.ConnectionType.SingleShotConnection)

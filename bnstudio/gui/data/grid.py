@@ -80,8 +80,10 @@ class _Model(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             shown = role == _DISPLAY and section < content.rows
             return _short(content.row_heading(section)) if shown and content.row_heading else None
-        if role not in (_DISPLAY, _TIP, _INK) or section >= len(content.headings):
+        if role not in (_DISPLAY, _TIP, _INK, _ALIGN) or section >= len(content.headings):
             return None
+        if role == _ALIGN:
+            return _RIGHT if content.rows and _as_cell(content.cell(0, section)).right else None
         heading = _as_cell(content.headings[section])
         if role == _INK:
             return getattr(self._theme.colours, heading.tone or "text")
@@ -124,8 +126,9 @@ class Grid(QTableView):
         top, side = self.horizontalHeader(), self.verticalHeader()
         for header in (top, side):
             header.setHighlightSections(False)
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.setResizeContentsPrecision(30)
+        top.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        side.setTextElideMode(Qt.TextElideMode.ElideRight)
         side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         side.setDefaultSectionSize(self.fontMetrics().height() + 7)
         side.setMaximumWidth(_WIDEST_COLUMN)

@@ -1,6 +1,6 @@
 """How well the network predicts one node of each case from the others."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,12 +11,12 @@ from bnstudio.gui.data.casebook import WRITTEN_KINDS, Casebook
 from bnstudio.gui.data.fields import choice, form, offer, whole_number
 from bnstudio.gui.data.grid import Cell, Content, Grid, cases_cell, number
 from bnstudio.gui.data.job_page import JobPage, Work
+from bnstudio.gui.data.tables_page import TablesPage
 from bnstudio.gui.exports import Exports
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Line, button, column, label, narrow_combo, row
 from bnstudio.gui.worker import Lane
 from bnstudio.learning.learnt import cases_text
-from bnstudio.learning.options import Options
 from bnstudio.learning.predicting import Predictions, predicting
 from bnstudio.learning.prediction_file import write_predictions
 from bnstudio.learning.scoring import Calibration, Roc, Score
@@ -28,15 +28,20 @@ from bnstudio.progress import Checkpoint
 if TYPE_CHECKING:
     from bnstudio.gui.data.plots import SquarePlot
 
+_FLATTERY = (
+    "The tables were learnt from these very cases, so the score flatters them. For a fair one, "
+    "choose Cross-validated."
+)
+
 
 class ScorePage(JobPage[Predictions]):
     def __init__(
-        self, book: Casebook, theme: Theme, exports: Exports, options: Callable[[], Options]
+        self, book: Casebook, theme: Theme, exports: Exports, learning: TablesPage
     ) -> None:
         super().__init__(
             book, "Score", "Press Score to predict the target in each case from its other values."
         )
-        self._theme, self._exports, self._options = theme, exports, options
+        self._theme, self._exports, self._learning = theme, exports, learning
         self.target = narrow_combo("Target")
         self.tables = choice("Tables", ["As they are", "Cross-validated"])
         self.tables.setToolTip(
@@ -79,7 +84,7 @@ class ScorePage(JobPage[Predictions]):
         return bool(self.tables.currentIndex())
 
     def basis(self) -> tuple[object, ...]:
-        relearning = (self.folds.value(), self._options()) if self.crossing else None
+        relearning = (self.folds.value(), self._learning.options) if self.crossing else None
         return self.document.network, self.book.cases, self.target.currentText(), relearning
 
     def update_form(self) -> None:
@@ -93,7 +98,7 @@ class ScorePage(JobPage[Predictions]):
     def job(self) -> Work:
         given = self.document.network, self.cases, self.target.currentText()
         if self.crossing:
-            return partial(cross_validating, *given, self.folds.value(), self._options())
+            return partial(cross_validating, *given, self.folds.value(), self._learning.options)
         return partial(predicting, *given)
 
     def receive(self, value: Predictions) -> None:
@@ -111,6 +116,10 @@ class ScorePage(JobPage[Predictions]):
                 f"{cases_text(score.total)}. Always guessing the commonest state gets "
                 f"{percentage(score.baseline)}."
             )
+            if self.crossing:
+                said = f"Cross-validated in {self.folds.value():,} folds. {said}"
+            elif self._learning.has_taught(self.document.network, self.cases):
+                said += f"\n{_FLATTERY}"
             self.confusion.fill(_confusion(score))
             self.confusion.show_rows(min(len(score.states), 5))
             offer(self.state, score.states)
@@ -121,8 +130,10 @@ class ScorePage(JobPage[Predictions]):
         if (predictions := self.result) is None:
             return
 
+        source = self.book.matching
+
         def write(path: Path, checkpoint: Checkpoint) -> Sequence[str]:
-            write_predictions(predictions, path, checkpoint)
+            write_predictions(predictions, path, checkpoint, source=source)
             return ()
 
         self._exports.export("Posteriors", WRITTEN_KINDS, write, "predictions")

@@ -12,6 +12,7 @@ from bnstudio.gui.data.fields import ArrowsButton, choice, form, offer, whole_nu
 from bnstudio.gui.data.grid import Cell, Content, Grid, number
 from bnstudio.gui.data.job_page import MOST_LINKS, JobPage, Work
 from bnstudio.gui.data.suggestions import Suggestion, accepted, suggestions
+from bnstudio.gui.document import Arrow
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import button, narrow_combo, row
 from bnstudio.learning.search import SCORE_TITLES, SCORES, Method, Search
@@ -35,8 +36,7 @@ class StructurePage(JobPage[Structure]):
         super().__init__(
             book,
             "Suggest Arrows",
-            "Press Suggest Arrows to find those that suit the cases. None is added until you "
-            "accept it.",
+            "Press Suggest Arrows to find those that suit the cases. You choose which to keep.",
         )
         self.open: list[Suggestion] = []
         self._rejected: set[Suggestion] = set()
@@ -121,13 +121,24 @@ class StructurePage(JobPage[Structure]):
 
     def links(self) -> Sequence[Link]:
         shown = dict.fromkeys([*self.open[:MOST_LINKS], *(current := self._current())])
-        return [suggestion.link(emphasised=suggestion in current) for suggestion in shown]
+        links = [suggestion.link(emphasised=suggestion in current) for suggestion in shown]
+        return links + [Link(*arrow, "undecided") for arrow in self._undecided()[:MOST_LINKS]]
 
     def pick(self, link: Link) -> None:
         if link[:2] in (ends := [suggestion[1:3] for suggestion in self.open]):
             self.grid.go_to(ends.index(link[:2]))
             self.grid.setFocus()
             self._show_current()
+
+    def _undecided(self) -> list[Arrow]:
+        """Those that the network has, which stay marked."""
+        undecided = self.result.undecided if self.result else frozenset()
+        turning = {(s.head, s.tail) for s in self.open}
+        return [
+            arrow
+            for arrow in self.document.network.dag.arrows
+            if arrow not in turning and (arrow in undecided or arrow[::-1] in undecided)
+        ]
 
     def _current(self) -> list[Suggestion]:
         return self.open[self.grid.row :][:1]
@@ -142,12 +153,16 @@ class StructurePage(JobPage[Structure]):
         self.results.setVisible(bool(self.open))
         if self.open:
             state = f"{counted(len(self.open), 'suggestion')} to accept or reject."
-            if undecided := sum(suggestion.undecided for suggestion in self.open):
-                state += f" The cases cannot decide the direction of {undecided:,}, marked ?."
         else:
             state = "No suggestion is left." if every else "The network has just these arrows."
             state += " Next, learn its tables under Tables."
-        self.message.say(self.result.summary(), state, *self.result.notices)
+        undecided = len(self._undecided()) + sum(s.undecided for s in self.open)
+        doubt = (
+            f"The cases cannot decide the direction of {counted(undecided, 'arrow')}, marked “?”."
+        )
+        self.message.say(
+            self.result.summary(), state, doubt * bool(undecided), *self.result.notices
+        )
         self._show_current()
 
     def _show_current(self) -> None:

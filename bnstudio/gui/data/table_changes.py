@@ -1,6 +1,6 @@
 """A table before and after learning, as the preview shows it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio.gui.data.grid import Cell, Content, cases_cell, listed, number
 from bnstudio.learning.learnt import Learnt
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model.node import Array, Node
 from bnstudio.phrases import assignments
 
 _NOTABLE_CHANGE = 0.1
@@ -16,42 +16,43 @@ _NOTABLE_CHANGE = 0.1
 
 class TableChange(NamedTuple):
     name: str
-    states: Sequence[str]
-    row_title: Callable[[int], str]
-    before: Array | None
-    """None if the table was not filled in."""
+    network: Network
+    """As it was."""
+    before: Array
     after: Array
     cases: Array
     largest: float
 
     @classmethod
     def of(cls, name: str, network: Network, learnt: Learnt) -> "TableChange":
-        node, before, after = network.node(name), _rows(network, name), _rows(learnt.network, name)
-
-        def title(row: int) -> str:
-            if node.noisy:
-                causes = ((p, state) for p in node.parents for state in network.states(p))
-                return [*assignments(causes), "Leak"][row]
-            return ", ".join(assignments(network.row_states(name, row).items())) or "No parents"
-
+        before, after = _rows(network, name), _rows(learnt.network, name)
         largest = float(np.abs(after - before).max())
-        known = before if node.filled_in else None
-        return cls(name, node.states, title, known, after, learnt.row_cases[name], largest)
+        return cls(name, network, before, after, learnt.row_cases[name], largest)
+
+    @property
+    def node(self) -> Node:
+        return self.network.node(self.name)
 
     def content(self) -> Content:
-        def cell(row: int, at: int) -> Cell | str:
-            if at == 0:
-                return self.row_title(row)
-            if at == 1:
+        node, network = self.node, self.network
+        causes = assignments((p, state) for p in node.parents for state in network.states(p))
+        given = ["Cause"] if node.noisy else node.parents
+
+        def cell(row: int, at: int) -> Cell:
+            if at < len(given) and node.noisy:
+                return Cell([*causes, "Leak"][row], "muted")
+            if at < len(given):
+                return Cell(network.row_states(self.name, row)[given[at]], "muted")
+            if at == len(given):
                 return cases_cell(self.cases[row], "" if self.cases[row] else "finding")
-            new = self.after[row, at - 2]
-            if self.before is None:
-                return number(new, ".3f")
-            old = self.before[row, at - 2]
+            old, new = (rows[row, at - len(given) - 1] for rows in (self.before, self.after))
+            if not node.filled_in:
+                return Cell(f"{new:.3f}", tip=f"{new:.6g}", right=True)
             tone = "accent" if abs(new - old) >= _NOTABLE_CHANGE else ""
             return Cell(f"{old:.3f} → {new:.3f}", tone, f"{old:.6g} → {new:.6g}", right=True)
 
-        return Content([f"Row of {self.name}", "Cases", *self.states], len(self.after), cell)
+        headings = [*(Cell(parent, "muted") for parent in given), "Cases", *node.states]
+        return Content(headings, len(self.after), cell)
 
 
 def overview(changes: Sequence[TableChange]) -> Content:
@@ -59,7 +60,7 @@ def overview(changes: Sequence[TableChange]) -> Content:
         empty = int((change.cases == 0).sum())
         return [
             change.name,
-            Cell("new", right=True) if change.before is None else number(change.largest, ".3f"),
+            number(change.largest, ".3f") if change.node.filled_in else Cell("new", right=True),
             cases_cell(change.cases.min()),
             Cell(f"{empty:,} of {len(change.cases):,}", "finding" if empty else "", right=True),
         ]

@@ -19,7 +19,9 @@ from bnstudio.gui.widgets import button, column, row
 from bnstudio.learning.learnt import Iteration, Learnt
 from bnstudio.learning.options import Options
 from bnstudio.learning.tables import learning_tables
+from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
+from bnstudio.model.node import Node
 from bnstudio.progress import Checkpoint
 
 if TYPE_CHECKING:
@@ -43,6 +45,7 @@ class TablesPage(JobPage[Proposal]):
         )
         self._theme, self._table = theme, table
         self._trails: dict[int, list[float]] = {}
+        self._taught: tuple[list[Node], Cases | None] = [], None
         self._plot_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_PLOTS)
         self._plot_timer.timeout.connect(self._draw)
         self.plot: LikelihoodPlot | None = None
@@ -96,6 +99,13 @@ class TablesPage(JobPage[Proposal]):
     def applied(self) -> bool:
         return self.result is not None and self.document.network is self.result.learnt.network
 
+    def has_taught(self, network: Network, cases: Cases) -> bool:
+        """Whether tables that were learnt here from these cases are in the network."""
+        nodes, teacher = self._taught
+        return teacher == cases and any(
+            n.name in network and network.node(n.name) is n for n in nodes
+        )
+
     def basis(self) -> tuple[object, ...]:
         network = self.result.before if self.result and self.applied else self.document.network
         return network, self.book.cases, self.options
@@ -129,9 +139,10 @@ class TablesPage(JobPage[Proposal]):
     def receive(self, value: Iteration | Proposal) -> None:
         if isinstance(value, Proposal):
             self.nodes.fill(overview(value.changes))
-            if value.changes:
-                self.nodes.go_to(0)
-                self.rows.fill(value.changes[0].content())
+            if names := [change.name for change in value.changes]:
+                current = self.document.current
+                self.nodes.go_to(names.index(current) if current in names else 0)
+                self.rows.fill(value.changes[self.nodes.row].content())
             self.finish(value)
             self.results.setVisible(bool(value.changes))
             self._describe(value)
@@ -149,6 +160,7 @@ class TablesPage(JobPage[Proposal]):
             self.document.apply(
                 "Learn Tables", replace(self.document.project, network=learnt.network)
             )
+            self._taught = [learnt.network.node(name) for name in learnt.learnt], self.cases
             self._table.show_row_counts(learnt.network, learnt.row_cases)
 
     def _describe(self, proposal: Proposal) -> None:

@@ -35,7 +35,7 @@ class DataTabs(QTabWidget):
         self.check = CheckPage(book, theme)
         self.structure = StructurePage(book, theme)
         self.tables = TablesPage(book, theme, window.table)
-        self.score = ScorePage(book, theme, window.exports, lambda: self.tables.options)
+        self.score = ScorePage(book, theme, window.exports, self.tables)
         self.simulate = SimulatePage(book, theme, window.exports)
         self.jobs: dict[str, JobPage[Any]] = {
             "Test": self.test,

@@ -1,0 +1,178 @@
+from pathlib import Path
+
+import pytest
+
+from bnstudio import Network, Node
+from bnstudio.gui.data.cut_dialog import CutForm
+from bnstudio.model import edits, state_edits
+from tests.gui.data_driver import (
+    cells,
+    click_cell,
+    drop_cases,
+    enter,
+    headings,
+    in_dialog,
+    push,
+    run,
+    turn_to,
+)
+
+LAWN = Network(
+    [
+        Node("Rain", ["yes", "no"], table=[0.2, 0.8]),
+        Node("Wet", ["yes", "no"], ["Rain"], [[0.9, 0.1], [0.3, 0.7]]),
+    ]
+)
+
+
+def read(tabs):
+    cases = tabs.book.cases
+    return [cases.evidence(case) for case in range(len(cases))]
+
+
+def test_columns_values_and_counts_are_mapped_by_hand(editor):
+    editor.open(LAWN)
+    tabs = drop_cases(editor, "rain,Lawn,n\nyes,no,3\nyess,<b>wet,2\nno,dunno,1\nno,eh,4\n")
+    page, column = tabs.cases, tabs.cases.editor
+    assert headings(page.grid) == ["rain\n⚠ 1 unmatched", "Lawn\nnot used", "n\nnot used"]
+    assert 'row 3, column "rain": "yess"' in page.message.text()
+    assert (page.grid.row, cells(page.grid)[1][0]) == (1, "⚠ yess")
+    assert not tabs.tables.run_button.isEnabled()
+
+    push(editor, column.nearest_button)
+    click_cell(editor, page.grid, 0, 1)
+    editor.pick(column.node, "Wet")
+    assert [line[0] for line in cells(column.values)] == ["<b>wet", "dunno", "eh", "no"]
+    editor.pick(column.state, "yes")
+    push(editor, column.rest_button)
+    click_cell(editor, page.grid, 0, 2)
+    editor.pick(column.node, "counts")
+    assert headings(page.grid) == ["rain\n→ Rain", "Lawn\n→ Wet", "n\ncounts"]
+    both = [{"Rain": "yes", "Wet": "no"}, {"Rain": "yes", "Wet": "yes"}]
+    assert read(tabs) == [*both, {"Rain": "no"}, {"Rain": "no"}]
+    assert tabs.book.cases.weights.tolist() == [3, 2, 1, 4]
+    assert not editor.document.modified
+
+    editor.pick(column.node, "not used")
+    assert tabs.book.cases.weights is None
+
+
+def test_cases_stay_matched_through_renames_deletions_and_undo(editor):
+    editor.open(LAWN)
+    tabs, document = drop_cases(editor, "Rain,Wet\nyes,no\nno,yes\n"), editor.document
+    first = read(tabs)
+    for edit in (
+        lambda project: edits.rename_node(project, "Rain", "Storm"),
+        lambda project: state_edits.rename_state(project, "Storm", "yes", "heavy"),
+        lambda project: state_edits.reorder_states(project, "Wet", ["no", "yes"]),
+    ):
+        document.attempt("Edit", edit)
+        assert tabs.book.cases is None
+        editor.settle()
+    assert read(tabs) == [{"Storm": "heavy", "Wet": "no"}, {"Storm": "no", "Wet": "yes"}]
+    document.attempt("Edit", lambda project: edits.remove(project, ["Storm"]))
+    editor.settle()
+    assert read(tabs) == [{"Wet": "no"}, {"Wet": "yes"}]
+    while document.history.canUndo():
+        document.history.undo()
+        editor.settle()
+    assert read(tabs) == first
+
+
+def test_a_rename_in_a_hurry_is_followed_too(editor):
+    editor.open(LAWN)
+    tabs, document = drop_cases(editor, "Rain,Wet\nyes,no\n"), editor.document
+    document.attempt("Edit", lambda project: edits.rename_node(project, "Rain", "Storm"))
+    document.attempt("Edit", lambda project: edits.rename_node(project, "Wet", "Soaked"))
+    document.attempt(
+        "Edit", lambda project: state_edits.rename_state(project, "Soaked", "no", "dry")
+    )
+    editor.settle()
+    assert read(tabs) == [{"Storm": "yes", "Soaked": "dry"}]
+
+
+def test_stepping_enters_each_case_and_one_undo_brings_back_the_evidence(editor):
+    editor.open(LAWN)
+    editor.click(editor.state("Rain", "no"))
+    stepper = drop_cases(editor, "Rain,Wet\nyes,no\nyes,yes\n?,no\n").cases.stepper
+    seen = []
+    for _ in range(4):
+        push(editor, stepper.forward)
+        seen.append(dict(editor.document.project.evidence))
+    assert seen == [
+        {"Rain": "yes", "Wet": "no"},
+        {"Rain": "yes", "Wet": "yes"},
+        *[{"Wet": "no"}] * 2,
+    ]
+    editor.canvas.setFocus()
+    editor.press("Ctrl+PgUp")
+    editor.pick(stepper.but, "Rain")
+    assert editor.bars("Rain")[0] == pytest.approx(0.18 / (0.18 + 0.24))
+    assert stepper.status.text() == 'Row 3 has "yes".'
+    editor.window.commands["undo"].trigger()
+    assert editor.document.project.evidence == {"Rain": "no"}
+    assert stepper.status.text() == ""
+
+
+def test_a_file_on_an_empty_canvas_gives_nodes_whose_numbers_can_be_cut_again(editor):
+    lines = [f"P{n};{n // 4 * 2},5;{'ab'[n % 2]}" for n in range(40)]
+    tabs, document = drop_cases(editor, "\n".join(["ID;Age;Kind", *lines])), editor.document
+    assert document.network.variables == ("Age", "Kind")
+    one, other = (card.sceneBoundingRect() for card in editor.scene.cards.values())
+    assert not one.intersects(other)
+    assert document.history.count() == 1
+    push(editor, run(editor, "Tables").apply_button)
+    before, page = document.project, turn_to(editor, "Cases")
+    click_cell(editor, page.grid, 0, 1)
+    previews = []
+
+    def cut(dialog):
+        form = dialog.findChild(CutForm)
+        editor.pick(form.method, "Equal width")
+        form.intervals.setValue(2)
+        editor.settle()
+        previews.append([line[:2] for line in cells(form.grid)])
+        dialog.activateWindow()
+        editor.settle()
+        enter(editor, form.points, "x")
+        previews.append(form.note.text())
+        enter(editor, form.points, "4.5, 16")
+
+    in_dialog(editor, page.editor.cut_button, cut)
+    assert previews[0] == [["below 9.5", "20"], ["9.5 and up", "20"]]
+    assert '"x" is not a cut point' in previews[1]
+    assert document.network.states("Age") == ("below 4.5", "4.5 to 16", "16 and up")
+    assert tabs.book.cases.column("Age").tolist() == [0] * 8 + [1] * 24 + [2] * 8
+    assert [node.filled_in for node in document.network.nodes] == [False, True]
+    document.history.undo()
+    assert document.project is before
+
+
+def test_a_word_among_measurements_can_be_read_as_missing_before_there_is_a_node(editor):
+    lines = ["Dose,Cured", "n.d.,no", *(f"{n}.25,yes" for n in range(0, 60, 2))]
+    page = drop_cases(editor, "\n".join(lines)).cases
+    assert '"n.d." is not a number' in page.activity.text()
+    editor.pick(page.editor.state, "missing")
+    push(editor, page.add_button)
+    assert len(editor.document.network.node("Dose").intervals) == 4
+    assert page.book.cases.evidence(0) == {"Cured": "no"}
+
+
+def test_an_unreadable_file_leaves_the_open_cases_alone(editor):
+    editor.open(LAWN)
+    tabs = drop_cases(editor, "Rain,Wet\nyes,no\n")
+    drop_cases(editor, "Rain,Wet\nyes,no,no\n", "bad.csv")
+    assert "bad.csv, row 2" in tabs.cases.activity.text()
+    assert read(tabs) == [{"Rain": "yes", "Wet": "no"}]
+    editor.window.commands["close cases"].trigger()
+    assert tabs.cases.empty.isVisible()
+    assert "No cases are open" in turn_to(editor, "Score").message.text()
+
+
+def test_cases_can_be_opened_from_the_menu_under_any_name(editor):
+    editor.open(LAWN)
+    Path("old.dat").write_text("Rain Wet\nyes no\n")
+    editor.choose_file("old.dat")
+    editor.press("Ctrl+Shift+O")
+    editor.settle()
+    assert read(editor.window.data.tabs) == [{"Rain": "yes", "Wet": "no"}]
