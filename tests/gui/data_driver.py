@@ -6,6 +6,7 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox, QListWidget
 
+from bnstudio.gui.data.tabs import TITLES
 from tests.gui.driver import LEFT, PLAIN
 
 
@@ -21,10 +22,10 @@ def drop_cases(editor, text, name="cases.csv"):
 
 def turn_to(editor, title):
     tabs = editor.window.data.tabs
-    at = tabs.tabBar().tabRect(list(tabs.pages).index(title)).center()
+    at = tabs.tabBar().tabRect(TITLES.index(title)).center()
     QTest.mouseClick(tabs.tabBar(), LEFT, PLAIN, at)
     editor.settle()
-    return tabs.pages[title]
+    return tabs.page
 
 
 def push(editor, button):
@@ -40,6 +41,8 @@ def run(editor, title):
 
 
 def enter(editor, field, text):
+    field.window().activateWindow()
+    editor.settle()
     field.setFocus()
     editor.press("Ctrl+A")
     editor.type(f"{text}\t")

@@ -132,8 +132,6 @@ def test_a_file_on_an_empty_canvas_gives_nodes_whose_numbers_can_be_cut_again(ed
         form.intervals.setValue(2)
         editor.settle()
         previews.append([line[:2] for line in cells(form.grid)])
-        dialog.activateWindow()
-        editor.settle()
         enter(editor, form.points, "x")
         previews.append(form.note.text())
         enter(editor, form.points, "4.5, 16")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QPushButton
 import bnstudio
 from bnstudio import Network, Node
 from bnstudio.gui.data import tables_page
+from bnstudio.gui.data.tabs import TITLES
 from bnstudio.model import edits
 from tests.gui.data_driver import (
     cells,
@@ -122,8 +123,8 @@ def test_tables_are_previewed_and_then_applied_in_one_step(editor):
 
 
 def test_em_is_plotted(editor):
-    hidden = Node("H", "xy")
-    editor.open(Network([hidden, *(Node(name, "xy", ["H"]) for name in "ABC")]))
+    hidden = Node("H", ["x", "y"])
+    editor.open(Network([hidden, *(Node(name, ["x", "y"], ["H"]) for name in "ABC")]))
     drop_cases(editor, chain_cases())
     page = turn_to(editor, "Tables")
     enter(editor, page.starts, "2")
@@ -141,9 +142,9 @@ def test_em_is_plotted(editor):
 def test_a_long_job_stops_and_leaves_no_result(editor, monkeypatch, qtbot, stop):
     go_on, learning = threading.Event(), tables_page.learning_tables
 
-    def slow(*given):
+    def slow(*given, **named):
         go_on.wait(30)
-        return learning(*given)
+        return learning(*given, **named)
 
     monkeypatch.setattr(tables_page, "learning_tables", slow)
     editor.open(LAWN)
@@ -167,7 +168,7 @@ def test_results_last_only_while_what_they_rest_on_does(editor):
     tabs, document = drop_cases(editor, COUNTED), editor.document
 
     def shown_after(act):
-        for title in tabs.jobs:
+        for title in TITLES[1:]:
             assert run(editor, title).result is not None
         act()
         editor.settle()
@@ -246,9 +247,14 @@ def test_scores_plots_and_posteriors(editor):
     written = list(csv.DictReader(Path("out.csv").read_text().splitlines()))
     assert [(r["Who"], float(r["P(Wet=yes)"])) for r in written][2] == ("Cy", pytest.approx(0.3))
 
-    editor.reactivate()
+
+def test_a_score_on_the_cases_that_taught_the_tables_points_to_cross_validation(editor):
+    editor.open(LAWN)
+    drop_cases(editor, "Rain,Wet\nyes,yes\nyes,no\nno,no\nno,no\n")
+    assert "flatters" not in run(editor, "Score").message.text()
     push(editor, run(editor, "Tables").apply_button)
-    assert "flatters" in run(editor, "Score").message.text()
+    page = run(editor, "Score")
+    assert "flatters" in page.message.text()
     editor.pick(page.tables, "Cross")
     enter(editor, page.folds, "4")
     push(editor, page.run_button)
@@ -270,7 +276,7 @@ def test_simulated_cases_go_to_a_file_or_into_the_panel(editor):
     assert (drawn.codes < 0).mean() == pytest.approx(0.25, abs=0.06)
     editor.choose_file("drawn.csv")
     push(editor, page.save_button)
-    assert bnstudio.read_cases("drawn.csv", LAWN) == drawn
+    assert bnstudio.load_cases("drawn.csv", LAWN) == drawn
     push(editor, page.use_button)
     assert page.book.cases == drawn
     assert editor.window.data.tabs.cases.grid.isVisible()

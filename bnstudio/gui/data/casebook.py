@@ -65,8 +65,10 @@ class Casebook(QObject):
         self.lane, self.preview_lane, self._matching_lane = Lane(self), Lane(self), Lane(self)
         self.reporter = Reporter(self)
         self._vocabulary: object = None
+        self._edited: list[Network] = []
+        """The network after each edit that `matching` has yet to follow."""
         document.changed.connect(self._follow)
-        document.replaced.connect(lambda: self._match(follow=False))
+        document.replaced.connect(self._match_afresh)
 
     @property
     def obstacle(self) -> str:
@@ -102,7 +104,7 @@ class Casebook(QObject):
 
     def choose(self, choices: Choices) -> None:
         self.choices = choices
-        self._match(follow=False)
+        self._match()
 
     def worded(self, error: Error) -> str:
         """Without the folder, which would fill the panel."""
@@ -133,21 +135,30 @@ class Casebook(QObject):
 
     def _hold(self, file: CaseFile | None) -> None:
         self.file, self.choices, self.matching = file, Choices(), None
-        self._match(follow=False)
+        self._match_afresh()
+
+    def _match_afresh(self) -> None:
+        self._edited = []
+        self._match()
 
     def _follow(self, change: Change) -> None:
         if self.file and change.network and self._vocabulary != _vocabulary(self.document.network):
-            self._match(follow=True)
+            self._edited.append(self.document.network)
+            self._match()
 
-    def _match(self, *, follow: bool) -> None:
+    def _match(self) -> None:
         file, network, chosen = self.file, self.document.network, self.choices
-        earlier = self.matching if follow else None
+        earlier, edited = self.matching, tuple(self._edited)
 
         def work(checkpoint: Checkpoint) -> Iterator[_Matched]:
             assert file is not None
-            choices = chosen.following_renames(earlier, network) if earlier else chosen
-            matching = choices.matched(file, network)
-            checkpoint()
+            choices, matching = chosen, earlier
+            for step in edited or (network,):
+                if matching and edited:
+                    choices = choices.following_renames(matching, step)
+                matching = choices.matched(file, step)
+                checkpoint()
+            assert matching is not None
             try:
                 yield _Matched(choices, matching, matching.cases(), "")
             except Error as error:
@@ -155,7 +166,7 @@ class Casebook(QObject):
 
         def receive(matched: _Matched) -> None:
             self.choices, self.matching, self.cases, self.fault = matched
-            self.waiting = False
+            self.waiting, self._edited = False, []
             self.changed.emit()
 
         def fail(error: Error) -> None:

@@ -76,7 +76,7 @@ class CheckPage(JobPage[StructureCheck]):
             )
             claim = f"The arrows imply that {test.claim}.{advice * refuted}"
             self.detail.say(claim, test.figures(), test.caution)
-            self.links_changed.emit()
+            self.updated.emit()
 
 
 def _content(check: StructureCheck) -> Content:

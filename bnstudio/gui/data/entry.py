@@ -49,8 +49,7 @@ class Data(QObject):
         window = self._window
         tabs = DataTabs(window, self.open, self.start_tutorial)
         window.docks.wide(_PANEL).setWidget(tabs)
-        for signal in (tabs.book.changed, tabs.cases.editor.shown, tabs.score.links_changed):
-            signal.connect(window.commands.refresh)
+        tabs.commands_changed.connect(window.commands.refresh)
         self._built = True
         return tabs
 
@@ -92,7 +91,9 @@ class Data(QObject):
             "export predictions": Command(
                 "&Export Each Case's Posterior…",
                 lambda: self.tabs.score.export(),
-                enabled=lambda: self._built and self.tabs.score.result is not None,
+                enabled=lambda: (
+                    has_cases() and "Score" in self.tabs.jobs and self.tabs.score.result
+                ),
             ),
             "smoking tutorial": Command("Try the Smokin&g Example", self.start_tutorial),
         }
@@ -101,7 +102,7 @@ class Data(QObject):
         tabs = self.tabs
         self._window.show_wide(_PANEL)
         if page:
-            tabs.setCurrentWidget(tabs.pages[page])
+            tabs.turn_to(page)
             tabs.focus_on_page()
         return tabs
 

@@ -208,6 +208,7 @@ class Message(QLabel):
         super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.setMinimumWidth(40)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def say(self, *lines: str, role: str = "") -> None:
         text = "\n".join(filter(None, lines))

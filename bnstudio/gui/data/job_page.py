@@ -27,7 +27,8 @@ MOST_LINKS = 300
 class JobPage(QWidget, Generic[Result]):
     """Unlike a classroom page it works on while out of sight, since its job may take minutes."""
 
-    links_changed = Signal()
+    updated = Signal()
+    """The result, or its links, may differ."""
 
     def __init__(self, book: Casebook, verb: str, purpose: str) -> None:
         super().__init__()
@@ -131,7 +132,7 @@ class JobPage(QWidget, Generic[Result]):
         self.result = result
         self.message.say(*lines, role=role)
         self.results.show()
-        self.links_changed.emit()
+        self.updated.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter presses the button that has the focus or, in the form, runs the job."""
@@ -158,4 +159,4 @@ class JobPage(QWidget, Generic[Result]):
         self.forget()
         self.message.say(message, role=role)
         if shown:
-            self.links_changed.emit()
+            self.updated.emit()

@@ -33,10 +33,11 @@ class LikelihoodPlot(_TitledPlot):
     def __init__(self) -> None:
         super().__init__("Log-likelihood plot", "Iteration", "Log-likelihood")
         self.others, self.best = self._item.plot(), self._item.plot()
-        self._item.getAxis("left").setStyle(maxTickLevel=1, maxTextLevel=0)
+        self._item.getAxis("left").setStyle(maxTickLevel=1, maxTextLevel=1)
 
     @redrawable
-    def show(self, colours: Colours, trails: Sequence[Sequence[float]]) -> None:
+    def show(self, colours: Colours, trails: Sequence[Sequence[float]], prior: bool) -> None:
+        self._titles["left"] = "Log-likelihood" + " + prior" * prior
         best = max(trails, key=lambda trail: trail[-1])
         # A gap that is not a number lifts the pen between two starts.
         across = np.concatenate([np.arange(1, len(trail) + 2) for trail in trails])
@@ -58,16 +59,16 @@ class LikelihoodPlot(_TitledPlot):
 class SquarePlot(_TitledPlot):
     """One share against another, with the diagonal dashed."""
 
-    def __init__(self, name: str, across: str, up: str, *, dots: bool) -> None:
+    def __init__(self, name: str, across: str, up: str) -> None:
         super().__init__(name, across, up)
         self._diagonal, self.curve = self._item.plot(), self._item.plot()
-        self._symbol = "o" if dots else None
         for side in self._titles:
             self._item.getAxis(side).setTicks([[(at, f"{at:g}") for at in (0, 0.5, 1)], []])
-        self._item.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
+        self._item.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.06)
 
     @redrawable
-    def show(self, colours: Colours, across: Array, up: Array) -> None:
+    def show(self, colours: Colours, across: Array, up: Array, cases: Array | None = None) -> None:
+        """A curve or, with the `cases` behind each point, dots whose areas follow them."""
         drawn = np.unique(np.linspace(0, len(up) - 1, min(len(up), _MOST_POINTS)).round())
         self._write_titles(colours)
         self._diagonal.setData(
@@ -76,11 +77,11 @@ class SquarePlot(_TitledPlot):
         self.curve.setData(
             across[drawn.astype(int)],
             up[drawn.astype(int)],
-            pen=pyqtgraph.mkPen(colours.accent, width=2),
-            symbol=self._symbol,
+            pen=pyqtgraph.mkPen(colours.accent, width=2) if cases is None else None,
+            symbol=None if cases is None else "o",
             symbolBrush=colours.accent,
             symbolPen=None,
-            symbolSize=7,
+            symbolSize=0 if cases is None else np.maximum(18 * np.sqrt(cases / cases.max()), 4),
             antialias=True,
         )
 

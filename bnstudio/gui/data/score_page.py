@@ -150,7 +150,7 @@ class ScorePage(JobPage[Predictions]):
             (roc, calibration), colours = curves, self._theme.colours
             if roc:
                 plots[0].show(colours, roc.false_positive, roc.true_positive)
-            plots[1].show(colours, calibration.predicted, calibration.observed)
+            plots[1].show(colours, *calibration)
             plots[0].widget.setVisible(roc is not None)
             plots[1].widget.show()
             self.area.setText(
@@ -170,8 +170,8 @@ class ScorePage(JobPage[Predictions]):
 
         if self.plots is None:
             self.plots = (
-                SquarePlot("ROC plot", "False positive rate", "True positive rate", dots=False),
-                SquarePlot("Calibration plot", "Predicted", "Observed", dots=True),
+                SquarePlot("ROC plot", "False positive rate", "True positive rate"),
+                SquarePlot("Calibration plot", "Predicted", "Observed"),
             )
             for plot in self.plots:
                 self._plot_slot.addWidget(plot.widget)

@@ -167,7 +167,7 @@ class StructurePage(JobPage[Structure]):
 
     def _show_current(self) -> None:
         self.turn_button.setEnabled(any(s.undecided and s.change == "Add" for s in self._current()))
-        self.links_changed.emit()
+        self.updated.emit()
 
     def _accept(self, chosen: Sequence[Suggestion]) -> None:
         # Where the nodes had no arrows, their places meant little.

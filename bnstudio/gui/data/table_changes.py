@@ -51,7 +51,11 @@ class TableChange(NamedTuple):
             tone = "accent" if abs(new - old) >= _NOTABLE_CHANGE else ""
             return Cell(f"{old:.3f} → {new:.3f}", tone, f"{old:.6g} → {new:.6g}", right=True)
 
-        headings = [*(Cell(parent, "muted") for parent in given), "Cases", *node.states]
+        headings: list[Cell | str] = [
+            *(Cell(parent, "muted") for parent in given),
+            "Cases",
+            *node.states,
+        ]
         return Content(headings, len(self.after), cell)
 
 

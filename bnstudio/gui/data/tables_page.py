@@ -124,7 +124,7 @@ class TablesPage(JobPage[Proposal]):
 
     def job(self) -> Work:
         network = self.document.network
-        learning = partial(learning_tables, network, self.cases, self.options)
+        learning = partial(learning_tables, network, self.cases, self.options, progress=self.report)
 
         def work(checkpoint: Checkpoint) -> Iterator[Iteration | Proposal]:
             for found in learning(checkpoint):
@@ -192,4 +192,8 @@ class TablesPage(JobPage[Proposal]):
         if self.plot:
             self.plot.widget.setVisible(bool(self._trails))
             if self._trails:
-                self.plot.show(self._theme.colours, [list(t) for t in self._trails.values()])
+                self.plot.show(
+                    self._theme.colours,
+                    [list(t) for t in self._trails.values()],
+                    bool(self.prior.currentIndex() or self.count.value()),
+                )

@@ -1,68 +1,112 @@
-"""The Data panel's pages. The one in sight has its marks on the canvas."""
+"""The Data panel's pages, each made on first use. The one in sight has its marks on the canvas."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.cases_page import CasesPage
-from bnstudio.gui.data.check_page import CheckPage
-from bnstudio.gui.data.independence_page import IndependencePage
 from bnstudio.gui.data.job_page import JobPage
-from bnstudio.gui.data.score_page import ScorePage
-from bnstudio.gui.data.simulate_page import SimulatePage
-from bnstudio.gui.data.structure_page import StructurePage
-from bnstudio.gui.data.tables_page import TablesPage
+from bnstudio.gui.widgets import column
 
 if TYPE_CHECKING:
+    from bnstudio.gui.data.check_page import CheckPage
+    from bnstudio.gui.data.independence_page import IndependencePage
+    from bnstudio.gui.data.score_page import ScorePage
+    from bnstudio.gui.data.simulate_page import SimulatePage
+    from bnstudio.gui.data.structure_page import StructurePage
+    from bnstudio.gui.data.tables_page import TablesPage
     from bnstudio.gui.window import MainWindow
+
+Job = TypeVar("Job", bound=JobPage[Any])
+
+TITLES = ("Cases", "Test", "Check", "Structure", "Tables", "Score", "Simulate")
 
 
 class DataTabs(QTabWidget):
+    commands_changed = Signal()
+    """Other commands may be possible now."""
+
     def __init__(
         self, window: "MainWindow", open_file: Callable[[], None], tutor: Callable[[], None]
     ) -> None:
         super().__init__()
-        self._scene, theme = window.canvas.network_scene, window.theme
+        self._window, self._scene = window, window.canvas.network_scene
         self._links: list[Link] = []
+        self._slots = {title: column(margin=8) for title in TITLES}
+        self.jobs: dict[str, JobPage[Any]] = {}
+        for title, slot in self._slots.items():
+            holder = QWidget()
+            holder.setLayout(slot)
+            self.addTab(holder, title)
         self.book = book = Casebook(window.document)
-        self.cases = CasesPage(book, theme, open_file, tutor)
-        self.test = IndependencePage(book)
-        self.check = CheckPage(book, theme)
-        self.structure = StructurePage(book, theme)
-        self.tables = TablesPage(book, theme, window.table)
-        self.score = ScorePage(book, theme, window.exports, self.tables)
-        self.simulate = SimulatePage(book, theme, window.exports)
-        self.jobs: dict[str, JobPage[Any]] = {
-            "Test": self.test,
-            "Check": self.check,
-            "Structure": self.structure,
-            "Tables": self.tables,
-            "Score": self.score,
-            "Simulate": self.simulate,
-        }
-        self.pages: dict[str, QWidget] = {"Cases": self.cases, **self.jobs}
-        for title, page in self.pages.items():
-            page.setContentsMargins(8, 8, 8, 6)
-            self.addTab(page, title)
-        for job in self.jobs.values():
-            job.links_changed.connect(self._mark)
+        self.cases = CasesPage(book, window.theme, open_file, tutor)
+        self._slots["Cases"].addWidget(self.cases)
         self.currentChanged.connect(self._turn)
         self._scene.link_clicked.connect(self._pick)
-        book.reading.connect(lambda: self.setCurrentWidget(self.cases))
-        for signal in (self.cases.nodes_added, self.structure.rearranged):
-            signal.connect(lambda: QTimer.singleShot(0, window.canvas, window.canvas.fit))
+        book.reading.connect(lambda: self.turn_to("Cases"))
+        book.changed.connect(self.commands_changed)
+        self.cases.editor.shown.connect(self.commands_changed)
+        self.cases.nodes_added.connect(self._fit)
+
+    @cached_property
+    def test(self) -> "IndependencePage":
+        from bnstudio.gui.data.independence_page import IndependencePage
+
+        return self._added("Test", IndependencePage(self.book))
+
+    @cached_property
+    def check(self) -> "CheckPage":
+        from bnstudio.gui.data.check_page import CheckPage
+
+        return self._added("Check", CheckPage(self.book, self._window.theme))
+
+    @cached_property
+    def structure(self) -> "StructurePage":
+        from bnstudio.gui.data.structure_page import StructurePage
+
+        page = StructurePage(self.book, self._window.theme)
+        page.rearranged.connect(self._fit)
+        return self._added("Structure", page)
+
+    @cached_property
+    def tables(self) -> "TablesPage":
+        from bnstudio.gui.data.tables_page import TablesPage
+
+        return self._added("Tables", TablesPage(self.book, self._window.theme, self._window.table))
+
+    @cached_property
+    def score(self) -> "ScorePage":
+        from bnstudio.gui.data.score_page import ScorePage
+
+        window = self._window
+        return self._added("Score", ScorePage(self.book, window.theme, window.exports, self.tables))
+
+    @cached_property
+    def simulate(self) -> "SimulatePage":
+        from bnstudio.gui.data.simulate_page import SimulatePage
+
+        window = self._window
+        return self._added("Simulate", SimulatePage(self.book, window.theme, window.exports))
+
+    @property
+    def page(self) -> QWidget:
+        found: QWidget = getattr(self, TITLES[self.currentIndex()].lower())
+        return found
+
+    def turn_to(self, title: str) -> None:
+        self.setCurrentIndex(TITLES.index(title))
 
     def focus_on_page(self) -> None:
-        page = self.currentWidget()
         self.tabBar().setFocus()
-        if page is self.cases and self.cases.grid.isVisible():
+        if self.cases.grid.isVisible():
             self.cases.grid.setFocus()
-        elif isinstance(page, JobPage):
+        else:
             self.focusNextChild()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -72,18 +116,29 @@ class DataTabs(QTabWidget):
     def hideEvent(self, _: QHideEvent) -> None:
         self._mark()
 
+    def _added(self, title: str, page: Job) -> Job:
+        self.jobs[title] = page
+        self._slots[title].addWidget(page)
+        page.show()
+        page.updated.connect(self._mark)
+        page.updated.connect(self.commands_changed)
+        return page
+
     def _turn(self) -> None:
-        if isinstance(page := self.currentWidget(), JobPage):
+        if isinstance(page := self.page, JobPage):
             page.follow()
         self._mark()
 
+    def _fit(self) -> None:
+        QTimer.singleShot(0, self._window.canvas, self._window.canvas.fit)
+
     def _mark(self) -> None:
-        page = self.currentWidget()
+        page = self.page
         links = list(page.links()) if self.isVisible() and isinstance(page, JobPage) else []
         if links != self._links:
             self._links = links
             self._scene.show_links(links)
 
     def _pick(self, link: Link) -> None:
-        if link in self._links and isinstance(page := self.currentWidget(), JobPage):
+        if link in self._links and isinstance(page := self.page, JobPage):
             page.pick(link)
