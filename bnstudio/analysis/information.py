@@ -12,6 +12,7 @@ from bnstudio.inference.answers import starts_of
 from bnstudio.inference.budget import Budget
 from bnstudio.inference.marginals import PlannedMarginals
 from bnstudio.inference.numbered import Findings
+from bnstudio.inference.part import Part
 from bnstudio.inference.planner import Planner
 from bnstudio.inference.query import Query
 from bnstudio.inference.unfolding import impossible_under
@@ -20,7 +21,7 @@ from bnstudio.model.node import Array
 from bnstudio.phrases import text_table
 from bnstudio.progress import Checkpoint, carry_on
 
-_STATES_WORTH_RECORDING = 6
+_RECORDED_BYTES_PER_ENTRY, _LARGEST_RECORDING = 32, 300 * 10**6
 _ROUNDING = 2e-15
 """In bits. Independent variables come out within this of 0."""
 
@@ -102,15 +103,18 @@ def _under_each_state(
 ) -> Iterator[tuple[Array, float]]:
     """The posteriors end to end, and log P(state, e), for each state that is possible."""
     numbered, findings = setup.numbered, setup.findings
-    [variable], planner = (
-        numbered.numbers([target]),
-        Planner(numbered, Budget(memory_limit), checkpoint),
-    )
+    [variable], budget = numbered.numbers([target]), Budget(memory_limit)
+    planner = Planner(numbered, budget, checkpoint)
     states = [findings[variable]] if variable in findings else range(numbered.sizes[variable])
 
     def planned_for(given: Findings) -> PlannedMarginals:
-        reusable = len(states) >= _STATES_WORTH_RECORDING
-        parts = planner.parts_for_marginals(range(len(numbered.sizes)), given, reusable=reusable)
+        [first, *rest] = planner.parts_for_marginals(
+            range(len(numbered.sizes)), given, reusable=False
+        )
+        size = sum(first.plan.entries) * _RECORDED_BYTES_PER_ENTRY
+        # With a recording, each further state redoes only what depends on the target.
+        record = not rest and size < _LARGEST_RECORDING and budget.allows(size)
+        parts = [Part(first.selection, first.plan, record=record), *rest]
         return PlannedMarginals(numbered, range(len(network)), parts)
 
     planned = planned_for(findings)
