@@ -4,13 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from PySide6.QtCore import QByteArray, QMarginsF, QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QByteArray, QRect, QRectF, QSizeF
 from PySide6.QtGui import (
     QFont,
-    QPageLayout,
-    QPageSize,
     QPainter,
-    QPdfWriter,
     QPyTextObject,
     QTextCharFormat,
     QTextCursor,
@@ -20,19 +17,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgRenderer
 
-from bnstudio.drawing.offscreen import in_memory, require_application
 from bnstudio.explain.document import Block, Figure, Formula, Heading, Ratio, Shelf, Table
-from bnstudio.explain.inks import PAPER, Inks
+from bnstudio.explain.inks import Inks
 from bnstudio.explain.render.base import Renderer
 from bnstudio.explain.render.html import MATH_FONTS, Html
 from bnstudio.explain.render.svg import Svg, as_svg
 from bnstudio.explain.render.text import plain
-from bnstudio.progress import Checkpoint, carry_on
 
 _FIGURE = int(QTextFormat.ObjectTypes.UserObject.value) + 1
 _FIGURE_NUMBER = int(QTextFormat.Property.UserProperty.value) + 1
 _FIGURE_MARK = "\x01"
-_PAGE_DPI = 96
 _WIDEST_SHELF = 88
 """In characters."""
 
@@ -95,18 +89,8 @@ class _RichText(Html):
         return f'<a class="link" href="unfold:">{rest}</a>' if self._unfoldable else rest
 
     def shelf(self, shelf: Shelf) -> str:
-        """Qt has no flowing boxes, so tables share a row for as long as they seem to fit."""
-        rows: list[list[Table]] = []
-        room = 0
-        for table in shelf.tables:
-            width = sum(max(len(plain(title)), 5) + 3 for title in table.heading) + 4
-            if width > room or table.length > 16:
-                rows.append([])
-                room = _WIDEST_SHELF
-            rows[-1].append(table)
-            room -= _WIDEST_SHELF if table.length > 16 else width
         parts = []
-        for row in rows:
+        for row in shelf_rows(shelf):
             self.tables += [None] * (len(row) > 1)
             cells = [self.block(table) for table in row]
             parts.append(
@@ -205,57 +189,15 @@ class Pages(QTextDocument):
         return self._written.formulas[int(found[1])] if found else None
 
 
-def as_pdf(blocks: Sequence[Block], most_rows: int, checkpoint: Checkpoint = carry_on) -> bytes:
-    require_application()
-    result = bytearray()
-    with in_memory(result) as device:
-        writer = QPdfWriter(device)
-        writer.setResolution(_PAGE_DPI)
-        writer.setCreator("BN Studio")
-        writer.setTitle(next((block.text for block in blocks if isinstance(block, Heading)), ""))
-        writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-        writer.setPageMargins(QMarginsF(20, 18, 20, 12), QPageLayout.Unit.Millimeter)
-        width, height = writer.width(), writer.height() - 30
-        pages = Pages(blocks, PAPER, 13, most_rows, QSizeF(width, height), margin=4)
-        _keep_together(pages, height)
-        with QPainter(writer) as painter:
-            for page in range(count := pages.pageCount()):
-                checkpoint()
-                if page:
-                    writer.newPage()
-                painter.save()
-                painter.translate(0, -page * height)
-                context = pages.documentLayout().PaintContext()
-                context.palette.setColor(context.palette.ColorRole.Text, PAPER["text"])
-                context.clip = QRectF(0, page * height, width, height)
-                painter.setClipRect(context.clip)
-                pages.documentLayout().draw(painter, context)
-                painter.restore()
-                painter.setFont(pages.defaultFont())
-                painter.setPen(PAPER["muted"])
-                painter.drawText(
-                    QRectF(0, height, width, 30),
-                    Qt.AlignmentFlag.AlignCenter,
-                    f"{page + 1} / {count}",
-                )
-    return bytes(result)
-
-
-def _keep_together(pages: QTextDocument, height: float) -> None:
-    """A short table is not split between pages, and a heading is not left at the foot of one."""
-    layout, before = pages.documentLayout(), QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore
-    position = pages.rootFrame().begin()
-    while not position.atEnd():
-        if frame := position.currentFrame():
-            rect = layout.frameBoundingRect(frame)
-            if rect.height() < height / 3 and rect.top() // height != (rect.bottom() - 8) // height:
-                format = frame.frameFormat()
-                format.setPageBreakPolicy(before)
-                frame.setFrameFormat(format)
-        elif (block := position.currentBlock()).blockFormat().headingLevel():
-            needed = 150 if block.blockFormat().headingLevel() < 3 else 80
-            if layout.blockBoundingRect(block).top() % height > height - needed:
-                style = block.blockFormat()
-                style.setPageBreakPolicy(before)
-                QTextCursor(block).setBlockFormat(style)
-        position += 1
+def shelf_rows(shelf: Shelf) -> list[list[Table]]:
+    """Qt has no flowing boxes, so tables share a row for as long as they seem to fit."""
+    rows: list[list[Table]] = []
+    room = 0
+    for table in shelf.tables:
+        width = sum(max(len(plain(title)), 5) + 3 for title in table.heading) + 4
+        if width > room or table.length > 16:
+            rows.append([])
+            room = _WIDEST_SHELF
+        rows[-1].append(table)
+        room -= _WIDEST_SHELF if table.length > 16 else width
+    return rows

@@ -7,7 +7,7 @@ from bnstudio.drawing.preflight import require_libraries
 from bnstudio.errors import FileError
 from bnstudio.explain.document import Block
 from bnstudio.explain.render import render
-from bnstudio.explain.report import MOST_REPORT_ROWS, report_of
+from bnstudio.explain.report import report_of
 from bnstudio.formats.disk import write_atomically
 from bnstudio.model.project import Project
 from bnstudio.phrases import listing
@@ -24,26 +24,21 @@ _ALIASES = {".htm": ".html", ".markdown": ".md"}
 _MOST_ROWS = 512
 
 
-def publish(
-    blocks: Sequence[Block],
-    path: Path,
-    most_rows: int = _MOST_ROWS,
-    checkpoint: Checkpoint = carry_on,
-) -> None:
+def publish(blocks: Sequence[Block], path: Path, checkpoint: Checkpoint = carry_on) -> None:
     if (kind := _kind_of(path)) == "PDF":
         require_libraries(x11=False)
-        from bnstudio.drawing.pages import as_pdf
+        from bnstudio.drawing.paper import as_pdf
 
-        write_atomically(path, as_pdf(blocks, most_rows, checkpoint))
+        write_atomically(path, as_pdf(blocks, _MOST_ROWS, checkpoint))
     else:
-        write_atomically(path, render(blocks, kind.lower(), most_rows).encode())
+        write_atomically(path, render(blocks, kind.lower(), _MOST_ROWS).encode())
 
 
 def publish_report(project: Project, path: Path, checkpoint: Checkpoint = carry_on) -> list[str]:
     """Returns notices."""
     _kind_of(path)
     blocks, notices = report_of(project, checkpoint)
-    publish(blocks, path, MOST_REPORT_ROWS, checkpoint)
+    publish(blocks, path, checkpoint)
     return notices
 
 

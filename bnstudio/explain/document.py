@@ -86,10 +86,17 @@ class Table:
     row: Callable[[int], Sequence[Inline]]
     labels: int = 0
     """How many columns of labels come before the numbers."""
+    most: int | None = None
+    """How many rows to show, where that is not left to the renderer."""
+
+    def count_shown(self, most: int) -> int:
+        if self.most is not None:
+            return min(self.most, self.length)
+        return self.length if self.length <= most else most // 2
 
     def shown(self, most: int) -> tuple[list[Sequence[Inline]], str]:
         """The rows to show, and a line that stands for any others."""
-        count = self.length if self.length <= most else most // 2
+        count = self.count_shown(most)
         rest = f"… and {self.length - count:,} more rows" if count < self.length else ""
         return [self.row(number) for number in range(count)], rest
 

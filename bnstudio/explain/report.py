@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from bnstudio.errors import TooCostly, UnfinishedRow
-from bnstudio.explain.document import Block, Bullets, Heading, Paragraph, Strong, Table, table_of
+from bnstudio.explain.document import (
+    Block,
+    Bullets,
+    Heading,
+    Paragraph,
+    Shelf,
+    Strong,
+    Table,
+    table_of,
+)
 from bnstudio.explain.network_figure import network_figure
 from bnstudio.formats.intervals import interval_name
 from bnstudio.formats.workbook_form import Form
@@ -18,9 +27,9 @@ from bnstudio.model.project import Project
 from bnstudio.phrases import counted, listing, names
 from bnstudio.progress import Checkpoint, carry_on
 
-MOST_REPORT_ROWS = 2048
-_PAGE_WIDTH, _NUMBER_WIDTH = 92, 8
-"""In characters."""
+_MOST_ROWS = 2048
+_PAGE_WIDTH, _WIDEST_TABLE, _NUMBER_WIDTH = 84, 115, 8
+"""In characters. A table that is a little wider than the page is shrunk."""
 
 
 class Report(NamedTuple):
@@ -38,8 +47,11 @@ def report_of(project: Project, checkpoint: Checkpoint = carry_on) -> Report:
         priors = None
         notices.append(f"The report has no priors. {error}")
     forms = [Form(network, name) for name in network.dag.topological_order]
-    if long := [form.node.name for form in forms if form.length > MOST_REPORT_ROWS]:
-        notices.append(f"Only the first rows are printed of {names(long)}. A workbook holds more.")
+    if long := [form.node.name for form in forms if form.length > _MOST_ROWS]:
+        notices.append(
+            f"Only the first {_MOST_ROWS:,} rows are printed of {names(long)}. A workbook "
+            "holds more."
+        )
 
     blocks: list[Block] = [Heading(network.name or "Bayesian network", 1)]
     blocks += _words(network.description, "Source", network.source)
@@ -80,7 +92,7 @@ def _overview(nodes: Sequence[Node]) -> Table:
         (node.name, listing(node.parents, 4, "and") or "–", _kind(node), f"{len(node.states):,}")
         for node in nodes
     ]
-    return table_of(["Node", "Parents", "Kind", "States"], rows, 3)
+    return Table(["Node", "Parents", "Kind", "States"], len(rows), rows.__getitem__, 3, len(rows))
 
 
 def _kind(node: Node) -> str:
@@ -94,7 +106,6 @@ def _section(network: Network, form: Form, priors: Beliefs | None) -> Iterator[B
     for title, others in (("Parents", node.parents), ("Children", network.children(node.name))):
         if others:
             yield Paragraph(Strong(f"{title}: "), ", ".join(others))
-    yield _states(node, priors)
     if node.noisy:
         order = " < ".join(node.states[number] for number in reversed(node.noisy.ranking))
         yield Paragraph(
@@ -105,9 +116,15 @@ def _section(network: Network, form: Form, priors: Beliefs | None) -> Iterator[B
     elif not node.filled_in:
         yield Paragraph("The table is not filled in, so it counts as uniform.")
     # The table of a node with no parents is its prior.
-    if node.filled_in and (form.keys or priors is None):
-        yield from _tables(form)
+    tables = list(_tables(form)) if node.filled_in and (form.keys or priors is None) else []
+    tables.insert(0, _states(node, priors))
+    yield from [Shelf(tables)] if sum(map(_width, tables)) < _PAGE_WIDTH else tables
     yield from _words(node.table_description, "Source of the numbers", node.table_source)
+
+
+def _width(table: Table) -> int:
+    rows = [table.heading, *map(table.row, range(min(table.length, 16)))]
+    return sum(max(len(str(cell)) for cell in column) + 3 for column in zip(*rows))
 
 
 def _states(node: Node, priors: Beliefs | None) -> Table:
@@ -125,13 +142,15 @@ def _states(node: Node, priors: Beliefs | None) -> Table:
 def _tables(form: Form) -> Iterator[Table]:
     """One that is too wide for a page comes in parts, each with some of the states."""
     node, rows, keys = form.node, form.rows, form.keys
-    labels = [
-        [cell or "–" for cell in each] for each, _ in zip(form.labels, range(MOST_REPORT_ROWS))
-    ]
+    labels = [[cell or "–" for cell in each] for each, _ in zip(form.labels, range(_MOST_ROWS))]
 
     def part(heading: Sequence[str], cells: Callable[[int], Sequence[str]]) -> Table:
         return Table(
-            [*keys, *heading], form.length, lambda at: [*labels[at], *cells(at)], len(keys)
+            [*keys, *heading],
+            form.length,
+            lambda at: [*labels[at], *cells(at)],
+            len(keys),
+            _MOST_ROWS,
         )
 
     def numbers(states: slice) -> Table:
@@ -145,7 +164,7 @@ def _tables(form: Form) -> Iterator[Table]:
     start, used = 0, beside
     for at, heading in enumerate(headings):
         width = max(len(heading), _NUMBER_WIDTH) + 3
-        if used + width > _PAGE_WIDTH and at > start + 1:
+        if used + width > _WIDEST_TABLE and at > start + 1:
             yield numbers(slice(start, at))
             start, used = at, beside
         used += width

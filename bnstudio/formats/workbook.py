@@ -19,7 +19,7 @@ from bnstudio.formats.workbook_form import (
     SOURCE,
     Form,
 )
-from bnstudio.model.kinds import with_outcomes, with_parameters, with_rows
+from bnstudio.model.kinds import parameters, with_outcomes, with_parameters, with_rows
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import BadNumber, parse_probability
@@ -138,9 +138,8 @@ def _worded(node: Node, said: dict[str, str]) -> Node:
 
 
 def _change(form: Form, node: Node, *, words: bool) -> TableChange:
-    after = (
-        Form(form.network.with_nodes(node), node.name).rows if node is not form.node else form.rows
-    )
+    numbers = parameters(node.noisy) if node.noisy else node.table
+    after = form.rows if numbers is None else numbers.reshape(form.rows.shape)
     moved = np.abs(after - form.rows).max(axis=1)
     count = np.count_nonzero(moved) if node.filled_in == form.node.filled_in else len(moved)
     return TableChange(node.name, int(count), float(moved.max()), words)

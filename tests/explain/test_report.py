@@ -79,3 +79,14 @@ def test_the_command_writes_pages_in_which_text_stays_text(described, qapp):
         assert "<script>tumour" in subprocess.check_output(
             ["pdftotext", "report.pdf", "-"], text=True
         )
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+def test_long_tables_and_paragraphs_flow_over_pages_with_nothing_lost(qapp):
+    states, words = [f"s{n}" for n in range(130)], [f"w{n}" for n in range(1500)]
+    parent = Node("A", states, table=[1 / 130] * 130, description=" ".join(words))
+    bnstudio.report(Network([parent]), "report.pdf")
+    text = subprocess.check_output(["pdftotext", "-layout", "report.pdf", "-"], text=True)
+    assert re.findall(r"\bs\d+", text) == states
+    assert list(dict.fromkeys(re.findall(r"\bw\d+", text))) == words
+    assert all("Prior" in page for page in text.split("\f") if re.search(r"\bs\d", page))

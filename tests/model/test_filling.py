@@ -28,7 +28,8 @@ def outcomes(network):
 @pytest.mark.parametrize(
     "order",
     [
-        "no, yes", "False, True", "F, T", "absent, present", "0, 1", "-, +", "off, on", "ok, failed",
+        "no, yes", "False, True", "F, T", "absent, present", "0, 1", "-, +", "off, on",
+        "ok, failed",
         "normal, abnormal", "not raining, raining", "no_cancer, cancer", "Negative, Positive",
         "low, medium, high", "none, mild, moderate, severe", "low, normal, high",
         "very low, low, medium, high, very high", "normal, elevated", "poor, fair, good, excellent",
