@@ -20,6 +20,8 @@ _USED_PLUGINS = re.compile(
 )
 _UNUSED_FILES = re.compile(
     r"PySide6/(Qt/)?translations/|opengl32sw|pyqtgraph/icons/peegee/|\.dist-info/(?!METADATA)"
+    # Windows 10 and later always use their own.
+    r"|ucrtbase|api-ms-win"
 )
 
 

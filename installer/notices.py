@@ -28,8 +28,8 @@ and double-conversion. The texts of their licences are under "Standard licences"
 part with its authors at https://doc.qt.io/qt-6/licenses-used-in-qt.html."""
 _STANDARD = "Apache-2.0 BSD-2-Clause BSD-3-Clause CC0-1.0 FTL ICU IJG Libpng MIT MPL-2.0 Zlib"
 _MICROSOFT = """\
-The Visual C++ and Universal C run-time libraries (vcruntime, msvcp and ucrtbase) are copyright
-Microsoft Corporation, and are passed on under its terms for distributable code."""
+The Visual C++ run-time libraries (vcruntime and msvcp) are copyright Microsoft Corporation,
+and are passed on under its terms for distributable code."""
 
 
 def gather(entries: list[Entry], folder: Path) -> list[Entry]:

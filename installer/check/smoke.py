@@ -20,7 +20,8 @@ def main() -> None:
     example = f"{options.examples}/burglary.bnjson"
 
     def use(*arguments: str) -> str:
-        done = subprocess.run([*options.program, *arguments], input=b"", capture_output=True)
+        command = [*options.program, *arguments]
+        done = subprocess.run(command, input=b"", capture_output=True, timeout=120)
         if done.returncode or b"Traceback" in done.stderr:
             sys.exit(f"FAILED: {arguments}\n{done.stderr.decode(errors='replace')}")
         return done.stdout.decode(errors="replace")

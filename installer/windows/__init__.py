@@ -25,13 +25,13 @@ def python_under_wine(work: Path) -> list[str]:
     os.environ.update(
         WINEPREFIX=str(work / "prefix"),
         WINEDEBUG="-all",
-        WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=",
+        WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe=",
         WINEPATH=str(home / "Library" / "bin"),
     )
     if not (work / "prefix").exists():
         run("wine", "wineboot", "--init")
         run("wine", "winecfg", "-v", "win10")
-    for library in (work / "icu").glob("Library/bin/icu*.dll"):
+    for library in (home / "ucrtbase.dll", *work.glob("icu/Library/bin/icu*.dll")):
         shutil.copy(library, work / "prefix/drive_c/windows/system32")
     return ["wine", str(home / "python.exe")]
 

@@ -167,10 +167,11 @@ class Moves:
         if isinstance(control, QLineEdit | QAbstractItemView) and self.chance.random() < 0.6:
             node = self.chance.choice(names or ["A"])
             text = self.chance.choice([*_TEXTS, *[node, f"P({node})"] * 3])
-            text += self.chance.choice(["\n", "\n", "\t", ""])
+            typing = ["type", "--delay=3", "--args=1", "--", text]
+            ending = ["key", self.chance.choice(["Return", "Return", "Tab", "End"])]
             select = ["key", "ctrl+a"] * isinstance(control, QLineEdit)
             click = _click(control, self._point_in(control))
-            return f"type {text!r} in {name}", [*click, *select, "type", "--delay=3", "--", text]
+            return f"type {text!r} in {name}", [*click, *select, *typing, *ending]
         return self._with_mouse(name, control, lambda: self._point_in(control))
 
     def _with_mouse(self, name, widget, somewhere):
