@@ -3,6 +3,7 @@
 import itertools
 import math
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -79,11 +80,9 @@ def growth(folder):
 
 
 def main():
+    warnings.simplefilter("ignore", bnstudio.Notice)
     with tempfile.TemporaryDirectory() as folder:
-        if pyagrum:
-            beside_pyagrum(Path(folder))
-        else:
-            print("Skipped the comparison: pyAgrum is not installed.")
+        beside_pyagrum(Path(folder))
         growth(Path(folder))
 
 

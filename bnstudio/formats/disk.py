@@ -5,6 +5,7 @@ import math
 import os
 import shutil
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from bnstudio.errors import FileError
@@ -66,7 +67,7 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
     """After a crash or a full disk, `path` holds either all of `data` or what it held before."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
@@ -76,7 +77,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

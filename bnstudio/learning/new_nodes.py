@@ -1,5 +1,6 @@
 """A node for each column of a file of cases."""
 
+import itertools
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -113,14 +114,19 @@ def start_from(
     columns = {column.name: column.name if column in nodes else None for column in file.columns}
     spelt = {c.name: _spellings(file, c) for c, node in nodes.items() if not node.intervals}
     matching = match(file, network, columns, spelt, counting.name if counting else False)
-    doubtful = [c.name for c in nodes if any(folded(text) == "na" for text in c.texts)]
+    doubtful = [
+        c.name for c in nodes if "na" in map(folded, itertools.compress(c.texts, c.missing))
+    ]
     merged = [name for name, own in spelt.items() if any(_respelt(*pair) for pair in own.items())]
     said = {
         "Left out as identifiers or free text: {}.": kinds["identifiers"],
         "Left out as empty: {}.": kinds["empty"],
         "Cut into intervals of about equal count: {}.": kinds["measurements"],
         "Values that differ only in letter case are one state in {}.": merged,
-        "NA is read as a missing value in {}.": doubtful,
+        (
+            "NA is read as a missing value in {}. If it is a state, add it to the node and "
+            "read the cases again."
+        ): doubtful,
     }
     notices = [sentence.format(names(found)) for sentence, found in said.items() if found]
     matching = replace(matching, ignored=())

@@ -140,7 +140,7 @@ class _Finder:
         if search.class_node is not None:
             return self._classifier(scores, cases.number_of(search.class_node), progress), scores
         climber = Climber(scores, self._rules, start, self._checkpoint)
-        shakes = np.clip(4 * len(start), _FEWEST_SHAKES, _MOST_SHAKES)
+        shakes = np.clip(3 * len(start), _FEWEST_SHAKES, _MOST_SHAKES)
         for share in climber.search(round(shakes * effort), self.chance):
             progress(share)
         return climber.best, scores

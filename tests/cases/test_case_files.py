@@ -234,7 +234,7 @@ AWKWARD += [
 TEXTS = st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=4, unique=True)
 
 
-@pytest.mark.parametrize("extension", WRITTEN_EXTENSIONS)
+@pytest.mark.parametrize("extension", [*WRITTEN_EXTENSIONS, ".csv.gz"])
 @settings(max_examples=25)
 @given(variables=TEXTS, data=st.data())
 def test_what_is_written_is_read_back_the_same(tmp_path_factory, extension, variables, data):

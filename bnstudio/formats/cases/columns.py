@@ -1,5 +1,6 @@
 """A file of cases as it stands, before its columns are tied to any network."""
 
+import itertools
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -38,7 +39,9 @@ class Column:
     @cached_property
     def missing(self) -> NDArray[np.bool_]:
         """For each text, whether it is empty or a mark such as ? or NA."""
-        return np.fromiter(map(is_missing, self.texts), bool, len(self.texts))
+        missing = np.isnan(self.numbers)
+        missing[missing] = list(map(is_missing, itertools.compress(self.texts, missing)))
+        return missing
 
     @cached_property
     def tallies(self) -> NDArray[np.intp]:

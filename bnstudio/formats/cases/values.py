@@ -70,13 +70,17 @@ def numbers_in(texts: Sequence[str], decimal_comma: bool | None) -> Array:
     >>> numbers_in(["1,234", "0,5"], None), numbers_in(["1,234", "7"], None)
     (array([1.234, 0.5  ]), array([nan,  7.]))
     """
+    # Most columns need no more than float(), once any decimal commas are points.
     spelt = ["nan" if is_missing(text) else text for text in texts]
+    joined = "".join(spelt).replace("nan", "")
+    if decimal_comma and "." not in joined:
+        spelt, joined = [text.replace(",", ".") for text in spelt], joined.replace(",", "")
     try:
         numbers = np.array(list(map(float, spelt)))
     except ValueError:
         plain = False
     else:
-        plain = not decimal_comma and not _NOT_PLAIN.search("".join(spelt).replace("nan", ""))
+        plain = not (decimal_comma and "." in joined) and not _NOT_PLAIN.search(joined)
     if not plain:
         point, comma = np.array(list(map(readings, texts))).reshape(-1, 2).T
         by_point, by_comma = np.isnan(comma) & ~np.isnan(point), np.isnan(point) & ~np.isnan(comma)

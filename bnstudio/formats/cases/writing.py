@@ -1,14 +1,13 @@
 """Cases as CSV, TSV, xlsx or Netica's .cas, in a form that reads back the same."""
 
-import codecs
-import gzip
 import itertools
 import math
 import re
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -83,18 +82,28 @@ def write_cases(
         safe = escaped(text)
         return '"' + safe.replace('"', '""') + '"' if special.search(safe) else safe
 
-    parts = [(separator.join(map(cell, headings)) + "\n").encode()]
-    for rows in blocks(cell, short_number):
-        parts.append(("\n".join(map(separator.join, rows)) + "\n").encode())
+    texts = [headings, *cases.states.values(), *(c for c in columns if not _holds_numbers(c))]
     if extension == ".cas":
-        parts.insert(0, b"// ~->[CASE-1]->~\n")
-    elif not all(map(bytes.isascii, parts)):
+        start = "// ~->[CASE-1]->~\n"
+    else:
         # Without a byte-order mark, Excel misreads what is not ASCII.
-        parts.insert(0, codecs.BOM_UTF8)
-    data = b"".join(parts)
-    write_atomically(
-        path, gzip.compress(data, 4, mtime=0) if path.suffix.lower() == ".gz" else data
+        start = "" if all(str(text).isascii() for own in texts for text in own) else "\ufeff"
+    lines = itertools.chain(
+        [start + separator.join(map(cell, headings))],
+        ("\n".join(map(separator.join, rows)) for rows in blocks(cell, short_number)),
     )
+    parts = (f"{text}\n".encode() for text in lines)
+    write_atomically(path, _gzipped(parts) if path.suffix.lower() == ".gz" else parts)
+
+
+def _gzipped(parts: Iterator[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(4, wbits=31)
+    yield from map(packer.compress, parts)
+    yield packer.flush()
+
+
+def _holds_numbers(column: Array | Sequence[str]) -> TypeGuard[Array]:
+    return isinstance(column, np.ndarray) and column.dtype.kind in "fiu"
 
 
 class _Rows:
@@ -123,7 +132,7 @@ class _Rows:
         codes = codes - (codes == MISSING).all(axis=0)
         columns = [cells.take(row).tolist() for cells, row in zip(self._cells, codes)]
         for values in self._extra:
-            if isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
+            if _holds_numbers(values):
                 numbers = values[part].tolist()
                 columns.append([self._finite(number) for number in numbers])
             else:
