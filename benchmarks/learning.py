@@ -51,16 +51,12 @@ def em(network, peer, folder):
     cases, path = bnstudio.sample(network, 5_000, missing=0.2), folder / "holes.csv"
     write_cases(cases, path)
 
-    def theirs(iterations):
-        learner = peer_learner(peer, path)
-        learner.useEMWithDiffCriterion(1e-12)
-        learner.EMsetMaxIter(iterations)
-        seconds, _ = timed(learner.learnParameters, peer.dag())
-        return seconds, learner.EMnbrIterations()
-
-    # The difference between two runs leaves pyAgrum's set-up out, while ours is counted.
-    (short, few), (long, more) = theirs(1), theirs(2)
-    return fastest(first_iteration, network, cases)[0], (long - short) / (more - few)
+    learner = peer_learner(peer, path)
+    learner.useEMWithDiffCriterion(1e-12)
+    learner.EMsetMaxIter(2)
+    seconds, _ = timed(learner.learnParameters, peer.dag())
+    # pyAgrum's set-up takes less than an iteration. It counts as one, in pyAgrum's favour.
+    return fastest(first_iteration, network, cases)[0], seconds / (learner.EMnbrIterations() + 1)
 
 
 def predicting(network, peer, missing):
