@@ -11,6 +11,7 @@ from bnstudio.cli.case_options import (
     split_at,
 )
 from bnstudio.cli.common import notify, print_json, read_project, show_progress
+from bnstudio.cli.learn import check_output
 from bnstudio.drawing.export import export
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.notation import variable_named
@@ -59,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    check_output(options)
     tables = Options(options.prior, seed=options.seed)
     start, cases = _started(options)
     source = start.network

@@ -102,6 +102,13 @@ def test_a_single_column_may_hold_spaces_and_decimal_commas(saved):
     }
 
 
+def test_a_title_and_a_missing_header_are_noticed_in_narrow_files(saved):
+    assert bnstudio.load_cases(saved("My lawn\n\nRain\nyes\nno\n")).variables == ("Rain",)
+    assert len(bnstudio.load_cases(saved("Rain,Wet\nRain,Dry\nSun,Wet\nRain,Wet\n"))) == 3
+    with pytest.raises(FileError, match="not column names"):
+        bnstudio.load_cases(saved("yes,no\nno,no\nyes,yes\n"))
+
+
 def test_a_state_beats_a_mark_for_missing(saved):
     network = Network([Node("A", ["None", "NA", "?"]), Node("B", ["x"])])
     path = saved("A,B\nNA,NA\nna,x\nNone,x\n?,?\nN/A,x\n,x\n")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from bnstudio.formats.cases.coding import Row
 from bnstudio.formats.cases.values import folded, is_missing, is_number, unescaped
 
 SAMPLE_ROWS = 200
@@ -24,14 +25,18 @@ def loose(name: str) -> str:
     return plain.translate(dict.fromkeys(map(ord, " _."))) or plain
 
 
-def find_header(sample: Sequence[Sequence[str]], expected: Collection[str]) -> Header:
+def find_header(sample: Sequence[Row], expected: Collection[str]) -> Header:
     """`sample` is a file's first rows that are not blank; `expected` holds `loose` names."""
-    rows = [[cell.strip() for cell in row] for row in sample]
+    rows = [[cell.strip() for cell in row] for _, row in sample]
     named = [
         len({loose(unescaped(cell)) for cell in row if cell}.intersection(expected))
         for row in rows[:_MOST_TITLE_ROWS]
     ]
     at = _by_shape(rows)
+    # Above a single column, a title differs from the heading only by the gap below it.
+    narrow = len(rows) > 2 and all(sum(map(bool, row)) == 1 for row in rows)
+    if narrow and sample[1][0] > sample[0][0] + 1 and _only_names(rows, 1):
+        at = int(" " in "".join(rows[0]))
     best = named.index(max(named))
     if named[best] > named[at] and not _holds_values(rows, best):
         at = best
@@ -87,7 +92,9 @@ def _holds_values(rows: list[list[str]], at: int) -> bool:
             return False
     numeric = {column for column, cell in cells.items() if is_number(cell) or is_missing(cell)}
     recurring = {column for column in cells if _recurs(rows, at, column)}
-    # A node called Rain may well have a state called Rain.
+    # A node called Rain may well have a state called Rain, but other nodes will not.
     if not numeric and len(set(texts)) == len(texts):
-        return len(recurring) == len(cells) > 2
+        others = {(n, cell) for row in rows[at + 1 :] for n, cell in enumerate(row)}
+        shared = any(cell in texts and cells.get(n) != cell for n, cell in others)
+        return len(recurring) == len(cells) and (shared or len(cells) > 2)
     return len(numeric | recurring) > len(cells) * 0.75

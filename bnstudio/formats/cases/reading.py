@@ -65,7 +65,7 @@ def _from_workbook(
         report(0)
         rows = (row for row in enumerate(sheet.rows, 1) if any(map(str.strip, row[1])))
         if sample := list(itertools.islice(rows, SAMPLE_ROWS)):
-            known = find_header([cells for _, cells in sample], expected).known
+            known = find_header(sample, expected).known
             found[sheet.name] = (known, sheet.height), sheet, itertools.chain(sample, rows)
     if not found:
         raise FileError(f"{path}: is empty.")
@@ -98,7 +98,7 @@ def _from_rows(
     sample = list(itertools.islice(rows, SAMPLE_ROWS))
     if not sample:
         raise FileError(f"{path}: is empty.")
-    header = find_header([cells for _, cells in sample], expected)
+    header = find_header(sample, expected)
     top, headings = sample[header.at]
     if header.holds_values:
         raise FileError(

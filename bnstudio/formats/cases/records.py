@@ -100,20 +100,20 @@ class Records:
 
     def _merit(self, separator: str, expected: Collection[str]) -> tuple[int, float]:
         """How many expected names the header has, and the share of rows that are as wide as it."""
-        sample: list[list[str]] = []
+        sample: list[Row] = []
         self.separator = separator
         with contextlib.suppress(FileError):
-            for _, cells in itertools.islice(self.rows(), SAMPLE_ROWS):
-                sample.append(cells)
+            sample += itertools.islice(self.rows(), SAMPLE_ROWS)
         self._position = self._number = 0
         if not sample:
             return 0, 0
         header = find_header(sample, expected)
-        width = len(sample[header.at])
+        widths = [len(cells) for _, cells in sample]
+        width = widths[header.at]
         # One column, in which some of the cells hold this character.
-        if width == 1 or (len(sample[0]) == 1 and header.holds_values and not header.known):
+        if width == 1 or (widths[0] == 1 and header.holds_values and not header.known):
             return 0, 0
-        return header.known, sum(len(cells) == width for cells in sample[header.at :]) / len(sample)
+        return header.known, widths[header.at :].count(width) / len(sample)
 
 
 def _without_comment(found: re.Match[str]) -> str:
