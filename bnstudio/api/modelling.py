@@ -17,7 +17,7 @@ from bnstudio.model import kinds
 from bnstudio.model.direction import checked_order, rising
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.gates import gate_outcomes, require_room
-from bnstudio.model.interpolation import Interpolation
+from bnstudio.model.interpolation import Interpolation, sliding_order
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.noisy_max import NoisyMax
@@ -141,11 +141,12 @@ def interpolated(
     weights: Mapping[str, float] = EMPTY,
     *,
     best_states: Mapping[str, str] = EMPTY,
+    slide: bool = False,
 ) -> Network:
     """`best` is the row in which every parent is at its best, and `worst` the opposite one.
 
     A parent's best state is its highest (yes, true, high) unless `best_states` names its other end.
-    Its weight is 1 unless it is given.
+    Its weight is 1 unless it is given. With `slide`, chances move through the states between.
     """
     node, orders = network.node(variable), {}
     for parent, state in best_states.items():
@@ -161,7 +162,7 @@ def interpolated(
         _row(network, node, row, f"the {name} row")
         for name, row in (("best", best), ("worst", worst))
     )
-    settings = Interpolation(next(ends), next(ends), weights, orders)
+    settings = Interpolation(next(ends), next(ends), weights, orders, sliding_order(node) * slide)
     rows = settings.rows_at(settings.scores(network, variable))
     return network.with_nodes(kinds.with_rows(network, variable, rows))
 

@@ -1,6 +1,7 @@
 """A whole table from its best row, its worst row and a weight for each parent."""
 
 import functools
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -11,9 +12,11 @@ from bnstudio.errors import InvalidNetwork
 from bnstudio.model.direction import checked_order, levels, rising
 from bnstudio.model.gates import certain_rows, require_parents, require_room
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model.node import Array, Node
 from bnstudio.model.rows import unfinished
 from bnstudio.phrases import quoted
+
+_ROWS_COMPARED = 1000
 
 
 class Interpolation(NamedTuple):
@@ -26,6 +29,8 @@ class Interpolation(NamedTuple):
     """1 where not given."""
     orders: Mapping[str, Sequence[str]]
     """Each parent's states from worst to best. From low to high where not given."""
+    slide_along: Sequence[int] = ()
+    """The node's state numbers in order, if the chances are to move through the states between."""
 
     def scores(self, network: Network, variable: str) -> Array:
         node = network.node(variable)
@@ -48,9 +53,28 @@ class Interpolation(NamedTuple):
     def rows_at(self, scores: Array) -> Array:
         shares = scores[..., None]
         mixed = shares * self.best + (1 - shares) * self.worst
+        if self.slide_along:
+            mixed = np.where(shares % 1 > 0, self._slid(shares), mixed)
         # Rounding gives 0.3 for 0.30000000000000004, but would harm a very small number.
         tidy = np.where((mixed > 1e-3) & (shares % 1 > 0), mixed.round(15), mixed)
         return np.asarray(tidy)
+
+    def _slid(self, shares: Array) -> Array:
+        """Each quantile moves from its state in the worst row towards its state in the best. One
+        that stops between two states is shared between them."""
+        order = list(self.slide_along)
+        places = np.argsort(order)
+        ends = [row[order].cumsum() / row.sum() for row in (self.worst, self.best)]
+        rows = np.zeros((*shares.shape[:-1], len(order)))
+        for low, high in itertools.pairwise(np.unique([0, *ends[0], *ends[1]])):
+            start, end = (min(int(np.searchsorted(e, high)), len(order) - 1) for e in ends)
+            distances = np.abs(start + shares * (end - start) - places)
+            rows += (high - low) * np.maximum(1 - distances, 0)
+        return rows
+
+
+def sliding_order(node: Node) -> list[int]:
+    return [node.state_numbers[state] for state in rising(node)]
 
 
 def interpolation_of(network: Network, variable: str) -> Interpolation:
@@ -78,4 +102,11 @@ def interpolation_of(network: Network, variable: str) -> Interpolation:
         return plain
     unit = min(abs(effect) for effect in effects.values() if abs(effect) > largest / 100)
     weights = {parent: round(abs(effect) / unit, 4) for parent, effect in effects.items()}
-    return Interpolation(best, worst, weights, orders)
+    found = Interpolation(best, worst, weights, orders)
+    slid = found._replace(slide_along=sliding_order(node))
+    scores, rows = (
+        found.scores(network, variable)[:_ROWS_COMPARED],
+        network.rows(variable)[:_ROWS_COMPARED],
+    )
+    misses = [np.abs(each.rows_at(scores) - rows).max() for each in (found, slid)]
+    return slid if misses[1] < 1e-4 < misses[0] else found

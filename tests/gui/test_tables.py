@@ -192,7 +192,7 @@ def test_fifty_causes_are_previewed_filtered_and_revealed(editor):
     preview = editor.table.preview.table
     assert [preview.index(1, at).data() for at in (0, 1)] == [
         "C7=yes, C49=yes",
-        f"{0.99 * (1 - links[7]) * (1 - links[49]):.4g}",
+        f"{0.99 * (1 - links[7]) * (1 - links[49]):.4f}",
     ]
     editor.document.reveal("Effect", 100, 1)
     assert editor.table.view.currentIndex().data() == "0.01"

@@ -122,13 +122,31 @@ def test_interpolation_by_hand():
     assert network.rows("Y")[:, 0].tolist() == [0.1, 0.3, 0.4, 0.6, 0.7, 0.9]
 
 
+def test_sliding_passes_through_the_states_between():
+    network = family(["high", "low", "medium"], [*"01234"])
+    slid = bnstudio.interpolated(network, "Y", {"high": 1}, {"low": 1}, slide=True)
+    assert slid.rows("Y").tolist() == [
+        [0, 1, 0],
+        [0, 0.5, 0.5],
+        [0, 0, 1],
+        [0.5, 0, 0.5],
+        [1, 0, 0],
+    ]
+    shifted = bnstudio.interpolated(
+        family([*"0123"], LEVELS), "Y", [0, 0, 0.3, 0.7], [0.3, 0.7, 0, 0], slide=True
+    )
+    assert shifted.rows("Y")[1].tolist() == [0, 0.3, 0.7, 0]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_the_settings_of_an_interpolated_table_are_found_again(seed):
     chance = np.random.default_rng(seed)
     best, worst = chance.dirichlet([1] * 3, 2)
     weights = dict(zip("ABC", [1, *chance.integers(1, 9, 2)]))
     bare = family(LEVELS, LEVELS, ["yes", "no"], LEVELS)
-    network = bnstudio.interpolated(bare, "Y", best, worst, weights, best_states={"C": "low"})
+    network = bnstudio.interpolated(
+        bare, "Y", best, worst, weights, best_states={"C": "low"}, slide=seed % 2
+    )
     found = interpolation_of(network, "Y")
     assert found.weights == weights
     assert found.rows_at(found.scores(network, "Y")) == pytest.approx(network.rows("Y"))

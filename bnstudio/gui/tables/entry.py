@@ -45,6 +45,7 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
             window.docks.bottom.show()
             window.tabs.setCurrentWidget(panel)
             act()
+            window.commands.refresh()
 
         return run
 

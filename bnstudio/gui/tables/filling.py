@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSizePolicy, QWidget
 
 from bnstudio.gui.dialogs import fill_in
@@ -15,15 +16,17 @@ from bnstudio.gui.widgets import Line, button, label, narrow_combo
 from bnstudio.model import edits, kinds
 from bnstudio.model.direction import Order, rising
 from bnstudio.model.gates import GATES, LOGICAL, certain_rows, gate_outcomes
-from bnstudio.model.interpolation import Interpolation, interpolation_of
+from bnstudio.model.interpolation import Interpolation, interpolation_of, sliding_order
 from bnstudio.model.node import Node
 from bnstudio.phrases import counted, listing, quoted
+
+_SLIDE = "table/slide"
 
 
 def fill_rows(view: TableView) -> None:
     """The selected rows if there are several, or else all that are shown."""
     grid, node = view.grid, view.grid.node
-    selected, scope = view.selected_cells().any(axis=1), QComboBox()
+    selected, scope = view.selected_cells().any(axis=1), narrow_combo("Rows to fill")
     scopes = {
         f"All {counted(grid.length, 'row')}{' shown' * bool(grid.kept)}": np.ones_like(selected)
     }
@@ -40,10 +43,11 @@ def fill_rows(view: TableView) -> None:
         row = np.arange(len(first)) == outcome.currentIndex() if grid.certain else typed.values
         view.set_rows("Fill Rows", np.where(scopes[scope.currentText()][:, None], row, grid.rows))
 
-    numbers = scrolling([[name_label(s), field] for s, field in zip(node.states, typed.fields)])
-    typed.fields[0].selectAll()
-    fields: list[tuple[str, QWidget]] = [("Outcome", outcome) if grid.certain else ("", numbers)]
-    fill_in(view.window(), f"Fill Rows of {node.name}", [*fields, ("Fill", scope)], accept)
+    lines: list[list[QWidget | str]] = [
+        [name_label(s), f] for s, f in zip(node.states, typed.fields)
+    ]
+    body = scrolling([*([["Outcome", outcome]] if grid.certain else lines), ["Fill", scope]])
+    fill_in(view.window(), f"Fill Rows of {node.name}", [("", body)], accept)
 
 
 def apply_gate(parent: QWidget, document: Document, theme: Theme, gate: str) -> None:
@@ -98,12 +102,18 @@ def interpolate(parent: QWidget, document: Document, theme: Theme) -> None:
         for name, order in start.orders.items()
     }
 
+    blend, remembered = narrow_combo("Blend"), QSettings()
+    blend.addItems(["Mix the two rows", "Slide through the states between"])
+    unused = node.table is None and remembered.value(_SLIDE, False, bool)
+    blend.setCurrentIndex(bool(start.slide_along or unused))
+
     def settings() -> Interpolation:
         return Interpolation(
             best.values,
             worst.values,
             {name: box.value() for name, box in weights.items()},
             {name: choice.states for name, choice in orders.items()},
+            sliding_order(node) * blend.currentIndex(),
         )
 
     def preview() -> Grid:
@@ -116,6 +126,7 @@ def interpolate(parent: QWidget, document: Document, theme: Theme) -> None:
         made = kinds.with_rows(
             network, node.name, chosen.rows_at(chosen.scores(network, node.name))
         )
+        remembered.setValue(_SLIDE, bool(chosen.slide_along))
         document.apply("Interpolate", edits.with_nodes(document.project, made))
 
     def name_the_ends() -> None:
@@ -131,6 +142,8 @@ def interpolate(parent: QWidget, document: Document, theme: Theme) -> None:
     for line in ends:
         line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     name_the_ends()
+    for box in weights.values():
+        box.setMinimumWidth(orders[node.parents[0]].sizeHint().width())
     lines: list[list[QWidget | str]] = [["Parent", "From worst to best", "Weight"]]
     lines += [[name_label(name), orders[name], weights[name]] for name in node.parents]
     lines += [
@@ -143,9 +156,11 @@ def interpolate(parent: QWidget, document: Document, theme: Theme) -> None:
     ]
     lines += [["", label("Best row", "heading"), label("Worst row", "heading")], ["Given", *ends]]
     lines += [[name_label(s), *pair] for s, *pair in zip(node.states, best.fields, worst.fields)]
+    lines += [["Blend", blend]] * (len(node.states) > 2)
     body = WithPreview(scrolling(lines), theme, preview)
     for one, other in itertools.pairwise([*best.fields, *worst.fields]):
         QWidget.setTabOrder(one, other)
+    blend.currentIndexChanged.connect(body.refresh)
     for fields in (best, worst):
         fields.edited.connect(body.refresh)
     for name in node.parents:
@@ -166,7 +181,7 @@ class _Choice(QComboBox):
     """One of some lists of states."""
 
     def __init__(self, name: str, titles: dict[Order, str]) -> None:
-        super().__init__(minimumContentsLength=17)
+        super().__init__(minimumContentsLength=15)
         self._options = list(titles)
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

@@ -73,12 +73,13 @@ def name_label(text: str, role: str = "") -> Line:
 
 
 def scrolling(lines: Sequence[Sequence[QWidget | str]]) -> QScrollArea:
-    """Widgets in rows and columns. A text is a heading."""
+    """Widgets in rows and columns. A text is a heading, and a row's last widget fills it."""
     grid, content, area = QGridLayout(), QWidget(), QScrollArea(widgetResizable=True)
     content.setLayout(column(grid, None))
     for down, line in enumerate(lines):
         for across, cell in enumerate(line):
-            grid.addWidget(label(cell, "muted") if isinstance(cell, str) else cell, down, across)
+            widget = label(cell, "muted") if isinstance(cell, str) else cell
+            grid.addWidget(widget, down, across, 1, -1 if across == len(line) - 1 else 1)
             if isinstance(cell, QPushButton):
                 cell.setAutoDefault(False)
             grid.setColumnStretch(across, int(across > 0))
@@ -99,9 +100,10 @@ class WithPreview(QWidget):
         super().__init__()
         self._make = make
         self.view, self.note = PreviewView(theme), Line("muted")
-        self.view.setMinimumSize(520, 300)
         self.setLayout(row(settings, (column(self.note, (self.view, 1), spacing=3), 1), spacing=14))
         self.refresh()
+        room = self.screen().availableGeometry().width() - settings.minimumWidth() - 80
+        self.view.setMinimumSize(min(max(self.view.width_needed * 21 // 20, 380), room), 300)
 
     def refresh(self) -> None:
         try:

@@ -15,7 +15,7 @@ _MOST_COLUMNS_MEASURED = 300
 class GridView(QTableView):
     def __init__(self, table: GridModel, theme: Theme, name: str) -> None:
         super().__init__()
-        self._model = table
+        self._model, self._widest_text = table, ""
         self.row_labels = RowLabels(table, theme, self)
         self.setHorizontalHeader(StateHeader(table, theme, self))
         self.setVerticalHeader(self.row_labels)
@@ -26,6 +26,8 @@ class GridView(QTableView):
         self.setWordWrap(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         table.modelReset.connect(self._fit_columns)
+        table.modelReset.connect(lambda: self.horizontalScrollBar().setValue(0))
+        table.dataChanged.connect(self._widen_columns)
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
@@ -40,15 +42,19 @@ class GridView(QTableView):
         bar = self.verticalScrollBar().sizeHint().width()
         return self.row_labels.wanted_width + self.horizontalHeader().length() + bar + 4
 
+    def _widen_columns(self) -> None:
+        if self._model.grid and len(self._model.grid.widest_text) > len(self._widest_text):
+            self._fit_columns()
+
     def _fit_columns(self) -> None:
         """From the names alone, since measuring the cells of a big table is slow."""
         if (grid := self._model.grid) is None:
             return
-        bold = self.font()
+        self._widest_text, bold = grid.widest_text, self.font()
         bold.setBold(True)
         metrics, columns = QFontMetrics(bold), self._model.state_columns
-        sample = "0.00" if grid.certain else "0.000" + "0" * grid.digits
-        usual = self.fontMetrics().horizontalAdvance(sample) + 12
+        sample = "0.00" if grid.certain else grid.widest_text
+        usual = self.fontMetrics().horizontalAdvance(sample) + 14
         self.horizontalHeader().setDefaultSectionSize(usual)
         # The parents' states are drawn by the row labels, which do not scroll away.
         for column in range(min(len(self._model.titles), MOST_PARENTS + 1)):
@@ -64,7 +70,6 @@ class GridView(QTableView):
         self.setColumnWidth(columns.stop + 1, last)
         self.row_labels.measure(grid)
         self.updateGeometries()
-        self.horizontalScrollBar().setValue(0)
 
 
 class PreviewView(GridView):

@@ -25,7 +25,7 @@ class Grid:
 
     last_title = "Sum"
     """Of the column after the states, if there is one."""
-    digits = 6
+    widest_text = "0.000123456"
     certain = False
     """Whether each row is shown as a choice of one state."""
     brief = False
@@ -72,6 +72,9 @@ class Grid:
 
     def values(self, row: int) -> Array:
         return self.rows[row]  # type: ignore[no-any-return]
+
+    def text(self, value: float) -> str:
+        return f"{value:.6g}"
 
     def last_text(self, row: int) -> str:
         return f"{self.values(row).sum():.7g} ≠ 1" if self.unfinished(row) else "1"
@@ -128,6 +131,7 @@ class CauseGrid(Grid):
         self._noisy, self._labels = self.node.noisy, kinds.cause_labels(network, variable)
         self.titles, self.choices = ("Cause", "State"), list(zip(*self._labels))
         self.length = len(self._labels)
+        self.widest_text = max(["0.0000", *map(self.text, np.unique(self.rows))], key=len)
         self.typed_states = [state for state in self.typed_states if state != self._noisy.absent]
 
     def labels(self, row: int) -> Sequence[str]:
@@ -155,7 +159,7 @@ class CauseGrid(Grid):
 class Preview(Grid):
     """Rows that are worked out as they are looked at, and cannot be edited."""
 
-    last_title, digits = "", 4
+    last_title, widest_text = "", "0.00012"
 
     def __init__(
         self, network: Network, variable: str, row_at: Callable[[int], Array], kept: Filter = EMPTY
@@ -169,6 +173,9 @@ class Preview(Grid):
         if row not in self._known:
             self._known[row] = self._row_at(row)
         return self._known[row]
+
+    def text(self, value: float) -> str:
+        return f"{value:.4f}".rstrip("0").rstrip(".") if 0.001 <= value < 0.9999 else _brief(value)
 
     def number(self, row: int) -> int:
         return row
@@ -211,6 +218,11 @@ class NoisyPreview(Preview):
     def _noisy_row(self, row: int) -> Array:
         given = self.given(row).items()
         return self._noisy.rows_for(self.network.state_number(*pair) for pair in given)
+
+
+def _brief(value: float) -> str:
+    """Of a number near 0 or 1. Only what is certain reads as either."""
+    return f"{value:.2g}" if value < 0.5 or value > 1 - 1e-15 else ">0.9999"
 
 
 def grid_of(network: Network, variable: str, kept: Filter) -> Grid:

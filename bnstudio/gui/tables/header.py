@@ -62,7 +62,7 @@ class StateHeader(QHeaderView):
 class RowLabels(QHeaderView):
     """Each row's number and its parents' states."""
 
-    def __init__(self, table: GridModel, theme: Theme, parent: QWidget) -> None:
+    def __init__(self, table: GridModel, theme: Theme, parent: QTableView) -> None:
         super().__init__(Qt.Orientation.Vertical, parent)
         self.table, self._theme, self._view = table, theme, parent
         self._wanted = [0]
@@ -114,7 +114,8 @@ class RowLabels(QHeaderView):
     def _widths(self) -> list[int]:
         """Many parents are squeezed, to leave room for the numbers."""
         number, *labels = self._wanted
-        squeeze = min(1, self._view.width() * _SHARE_FOR_LABELS / max(sum(labels), 1))
+        width, numbers = self._view.width(), self._view.horizontalHeader().length() + number + 20
+        squeeze = min(1, max(width * _SHARE_FOR_LABELS, width - numbers) / max(sum(labels), 1))
         return [number, *(int(width * squeeze) for width in labels)]
 
 

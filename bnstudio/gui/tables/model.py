@@ -109,7 +109,7 @@ class GridModel(QAbstractTableModel):
         is_state = column < self.state_columns.stop
         if role == _DISPLAY and is_state:
             value = grid.values(row)[state]
-            return ("●" if value else "○") if grid.certain else f"{value:.{grid.digits}g}"
+            return ("●" if value else "○") if grid.certain else grid.text(value)
         if role == _DISPLAY:
             if self._cases is None or column < len(self.titles) - 1:
                 return grid.last_text(row)

@@ -160,7 +160,9 @@ class TablePanel(QStackedWidget):
     def _share_width(self) -> None:
         """The parameters get what they need, and the preview the rest."""
         room = self.width() - self.lists.width()
-        needed = min(max(self.view.width_needed, room * 2 // 5), room * 3 // 4)
+        assert self.preview
+        spare = max(room - self.view.width_needed - self.preview.width_needed - 30, 0)
+        needed = min(self.view.width_needed + max(spare * 2 // 3, 16), room * 3 // 4)
         self._halves.setSizes([needed, room - needed - 26])
 
     def _describe(self) -> None:

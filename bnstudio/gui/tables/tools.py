@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
 from bnstudio.gui.actions import fill_choices
+from bnstudio.gui.focus import finish_typing
 from bnstudio.gui.tables.model import TableModel
 from bnstudio.gui.widgets import menu_text, row, tooltip
 from bnstudio.model import kinds
@@ -103,6 +104,7 @@ class Tools(QWidget):
         made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         made.setStyleSheet("::menu-indicator { image: none; }")
         made.setMenu(menu := QMenu(made))
+        menu.aboutToShow.connect(lambda: finish_typing(self.window()))
         menu.aboutToShow.connect(menu.clear)
         if fill:
             menu.aboutToShow.connect(lambda: fill(menu))
