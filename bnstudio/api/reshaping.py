@@ -1,7 +1,7 @@
 """Changing a network's arrows while keeping its joint distribution."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from bnstudio.errors import warn
 from bnstudio.model import reshaping
@@ -10,7 +10,7 @@ from bnstudio.model.project import Project
 
 __all__ = ["absorb", "reverse_arrow"]
 
-Content = TypeVar("Content", Network, Project)
+Content = TypeVar("Content", bound=Network | Project)
 
 
 def reverse_arrow(content: Content, parent: str, child: str) -> Content:
@@ -24,8 +24,7 @@ def absorb(content: Content, *variables: str) -> Content:
 
 
 def _reshaped(content: Content, edit: Callable[[Project], reshaping.Reshaped]) -> Content:
-    project, notices = edit(content if isinstance(content, Project) else Project(content))
+    given: Network | Project = content
+    project, notices = edit(given if isinstance(given, Project) else Project(given))
     warn(notices)
-    if isinstance(content, Project):
-        return project
-    return project.network
+    return cast("Content", project if isinstance(given, Project) else project.network)

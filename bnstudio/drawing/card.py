@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from bnstudio.drawing.card_look import Bars, CardLook
-from bnstudio.drawing.card_shape import PADDING, CardShape, row_font, summary_font, title_font
+from bnstudio.drawing.card_shape import PADDING, CardShape, row_font, title_font
 from bnstudio.drawing.colours import Colours
 from bnstudio.drawing.marks import paint_kind, paint_mark, paint_tag
 
@@ -145,7 +145,7 @@ def _paint_rows(
     for rect, text in bars.texts:
         painter.drawText(rect, _RIGHT, text)
     if shape.summary.height():
-        painter.setFont(summary_font())
+        painter.setFont(bars.summary_font)
         painter.drawText(shape.summary, _CENTRE, bars.summary)
     painter.setOpacity(opacity)
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Literal
 
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
-from bnstudio.drawing.card_shape import PERCENT_WIDTH, CardShape
+from bnstudio.drawing.card_shape import PERCENT_WIDTH, CardShape, font, summary_font
 from bnstudio.drawing.colours import Colours, mixed
 from bnstudio.explain.focus import Tag
 from bnstudio.inference.answers import Beliefs
@@ -105,6 +105,15 @@ class Bars:
             return self.shape.summary_of(best, self._text(self.values[best]))
         found = moments(self.node, self.values)
         return found.text(exact=not self.estimate) if found else ""
+
+    @cached_property
+    def summary_font(self) -> QFont:
+        """Smaller where the numbers are long, since none of their digits can be left out."""
+        usual = summary_font()
+        share = self.shape.summary.width() / (
+            QFontMetricsF(usual).horizontalAdvance(self.summary) or 1
+        )
+        return usual if share >= 1 else font(int(usual.pixelSize() * share))
 
     @cached_property
     def whiskers(self) -> list[QLineF]:

@@ -12,7 +12,9 @@ from bnstudio.graph.nesting import Nesting
 from bnstudio.model.project import Group
 
 GROUP_PADDING, GROUP_TITLE = 14, 28
+ZOOM_FOR_INNER_TITLES = 0.36
 _CORNER = 10
+_LARGEST_TITLE = 200
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -27,8 +29,12 @@ def group_rects(nesting: Nesting, rect_of: Callable[[str], QRectF]) -> list[QRec
     return [rects[number] for number in range(len(rects))]
 
 
-def title_rect(rect: QRectF) -> QRectF:
-    return QRectF(rect.x(), rect.y(), rect.width(), GROUP_TITLE + GROUP_PADDING / 2)
+def title_rect(rect: QRectF, zoom: float) -> QRectF:
+    """Far out, the title stands above the box, as large on the screen as ever."""
+    if zoom >= ZOOM_FOR_INNER_TITLES:
+        return QRectF(rect.x(), rect.y(), rect.width(), GROUP_TITLE + GROUP_PADDING / 2)
+    height = 1.4 * _distant_size(zoom)
+    return QRectF(rect.x(), rect.y() - height, rect.width(), height)
 
 
 def paint_group(
@@ -40,7 +46,6 @@ def paint_group(
     *,
     selected: bool = False,
 ) -> None:
-    """Far out, the title grows, since it is what one finds one's way by."""
     tint = QColor(group.colour) if group.colour else colours.arrow
     edge = colours.accent if selected else mixed(tint, colours.canvas, 0.6)
     painter.setPen(QPen(edge, max(2 if selected else 1, 1 / zoom)))
@@ -48,8 +53,30 @@ def paint_group(
     wash.setAlphaF(0.1)
     painter.setBrush(wash)
     painter.drawRoundedRect(rect, _CORNER, _CORNER)
-    room = title_rect(rect).adjusted(GROUP_PADDING, 0, -GROUP_PADDING, 0)
-    letters = font(min(max(round(11 / zoom), 14), 30), bold=True)
-    painter.setPen(colours.muted)
+    if zoom >= ZOOM_FOR_INNER_TITLES:
+        room = title_rect(rect, zoom).adjusted(GROUP_PADDING, 0, -GROUP_PADDING, 0)
+        _paint_title(painter, room, group.title, max(round(10 / zoom), 14), colours.muted)
+
+
+def paint_distant_title(
+    painter: QPainter, rect: QRectF, group: Group, colours: Colours, zoom: float
+) -> None:
+    """To go over everything else, since far out one finds one's way by it."""
+    room, size = title_rect(rect, zoom), _distant_size(zoom)
+    room.setWidth(max(room.width(), 8 * size))
+    painter.save()
+    painter.setBackgroundMode(Qt.BGMode.OpaqueMode)
+    painter.setBackground(colours.canvas)
+    _paint_title(painter, room, group.title, size, colours.text)
+    painter.restore()
+
+
+def _distant_size(zoom: float) -> int:
+    return min(round(11 / zoom), _LARGEST_TITLE)
+
+
+def _paint_title(painter: QPainter, room: QRectF, title: str, size: int, ink: QColor) -> None:
+    letters = font(size, bold=True)
+    painter.setPen(ink)
     painter.setFont(letters)
-    painter.drawText(room, _LEFT, wrapped(group.title, QFontMetricsF(letters), room.width(), 1)[0])
+    painter.drawText(room, _LEFT, wrapped(title, QFontMetricsF(letters), room.width(), 1)[0])

@@ -212,5 +212,7 @@ def _act_on_focused(window: "MainWindow", method: str) -> None:
     elif focused in (table.view, table.states.view, table.parents.view):
         if window.document.current and hasattr(focused, method):
             getattr(focused, method)()
+    elif focused is window.nodes.list and method == "selectAll":
+        window.nodes.select_matches()
     else:
         getattr(window.canvas, method)()

@@ -103,7 +103,8 @@ def build_menus(window: "MainWindow") -> None:
             return [
                 *giving,
                 *(_, "rename", "edit table", "node properties", _),
-                *(select, "focus", arrange, _, "connect", "absorb", _, *edit),
+                *(select, "focus", arrange, _, "connect", "absorb", _),
+                *edit,
             ]
         if hit.group:
             return ["group", "ungroup", _, "compact", "focus", _, *edit]

@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
+
 from bnstudio.drawing.placement import laid_out
+from bnstudio.errors import Error
 from bnstudio.gui.document import Selection
 from bnstudio.model import diagram_edits, edits
 from bnstudio.model.project import Project
@@ -14,8 +17,6 @@ from bnstudio.progress import Checkpoint
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
-
-_TOPIC = "reshaping"
 
 
 def lay_out(window: "MainWindow") -> None:
@@ -37,25 +38,26 @@ def lay_out(window: "MainWindow") -> None:
 
 def reverse_selected(window: "MainWindow") -> None:
     if arrow := window.document.selected_arrow:
-        parent, child = arrow
-        turned = Selection(arrows=frozenset([(child, parent)]))
-        _reshape(
-            window, "Reverse Arrow", partial(reverse_arrow, parent=parent, child=child), turned
-        )
+        turned = Selection(arrows=frozenset([(arrow[1], arrow[0])]))
+        _reshape(window, "Reverse Arrow", lambda project, _: reverse_arrow(project, *arrow), turned)
 
 
 def absorb_selected(window: "MainWindow") -> None:
     nodes = window.document.selection.nodes
-    _reshape(window, "Absorb", partial(absorb, variables=nodes), Selection())
+    _reshape(window, "Absorb", lambda p, checkpoint: absorb(p, nodes, checkpoint), Selection())
 
 
 def _reshape(
-    window: "MainWindow", label: str, edit: Callable[[Project], Reshaped], select: Selection
+    window: "MainWindow",
+    label: str,
+    edit: Callable[[Project, Checkpoint], Reshaped],
+    select: Selection,
 ) -> None:
-    document, project = window.document, window.document.project
+    document, project, lane = window.document, window.document.project, window.layout_lane
+    announce = partial(window.banners.show, "reshaping")
 
-    def work(_: Checkpoint) -> Iterator[Reshaped]:
-        yield edit(project)
+    def work(checkpoint: Checkpoint) -> Iterator[Reshaped]:
+        yield edit(project, checkpoint)
 
     def receive(reshaped: Reshaped) -> None:
         if document.project is not project:
@@ -65,6 +67,19 @@ def _reshape(
         joined = set(map(frozenset, project.network.dag.arrows))
         added = sum(frozenset(arrow) not in joined for arrow in document.network.dag.arrows)
         news = [f"Added {counted(added, 'arrow')} to keep the joint distribution."] * bool(added)
-        window.banners.show(_TOPIC, "\n".join((*news, *reshaped.notices)), seconds=10)
+        announce("\n".join((*news, *reshaped.notices)), seconds=10)
 
-    window.layout_lane.submit(work, receive, lambda error: document.refused.emit(str(error)))
+    def fail(error: Error) -> None:
+        announce("")
+        document.refused.emit(str(error))
+
+    def cancel() -> None:
+        lane.cancel()
+        announce("")
+
+    def offer_to_cancel() -> None:
+        if lane.busy and document.project is project:
+            announce("Working out the new tables…", {"Cancel": cancel}, closable=False)
+
+    lane.submit(work, receive, fail)
+    QTimer.singleShot(100, window, offer_to_cancel)

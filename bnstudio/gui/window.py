@@ -134,6 +134,7 @@ class MainWindow(QMainWindow):
         document.selection_changed.connect(self._show_status)
         document.history.indexChanged.connect(self._show_status)
         document.changed.connect(lambda: banners.hide("refusal"))
+        document.changed.connect(lambda: banners.hide("reshaping"))
         document.replaced.connect(lambda: banners.hide("file"))
         document.replaced.connect(self.layout_lane.cancel)
         document.refused.connect(

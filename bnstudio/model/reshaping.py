@@ -15,7 +15,8 @@ from bnstudio.model.node import Node
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.model.project import Project
 from bnstudio.model.tables import Array
-from bnstudio.phrases import names, quoted
+from bnstudio.phrases import counted, names, quoted
+from bnstudio.progress import Checkpoint, carry_on
 
 
 class Reshaped(NamedTuple):
@@ -44,7 +45,9 @@ def reverse_arrow(project: Project, parent: str, child: str) -> Reshaped:
     return Reshaped(reshaped, _notices(project, reshaped, [parent, child], reversed_arrow=True))
 
 
-def absorb(project: Project, variables: Iterable[str]) -> Reshaped:
+def absorb(
+    project: Project, variables: Iterable[str], checkpoint: Checkpoint = carry_on
+) -> Reshaped:
     """Sum these nodes out. Their children gain the arrows that the rest of the joint needs."""
     reshaped, touched = project, []
     for name in dict.fromkeys(variables):
@@ -58,6 +61,7 @@ def absorb(project: Project, variables: Iterable[str]) -> Reshaped:
             # The structure alone goes first, to refuse a table too large before any is computed.
             for working in (ChainMap(bare, nodes), nodes):
                 for child in children:
+                    checkpoint()
                     _reverse(working, name, child, parent_is_needed=child != children[-1])
             reshaped = edits.with_nodes(reshaped, *(nodes[child] for child in children))
         reshaped = edits.remove(reshaped, [name])
@@ -88,11 +92,14 @@ def _reverse(
     given = tuple(dict.fromkeys(p for p in (*effect.parents, *cause.parents) if p != parent))
     new_effect = replace(effect, parents=given, table=None, deterministic=False)
     new_cause = replace(cause, parents=(*given, child), table=None, deterministic=False)
+    largest = new_cause if parent_is_needed else new_effect
     try:
-        table_shape(new_cause if parent_is_needed else new_effect, nodes)
-    except InvalidNetwork as error:
+        table_shape(largest, nodes)
+    except InvalidNetwork:
         raise InvalidNetwork(
-            f"Keeping the joint distribution takes too many arrows. {error}", error.node
+            f"To keep the joint distribution, {quoted(largest.name)} would need "
+            f"{counted(len(largest.parents), 'parent')}, and so large a table cannot be held.",
+            largest.name,
         ) from None
     if cause.filled_in:
         axes = (*given, child, parent)
@@ -100,10 +107,11 @@ def _reverse(
         marginal = np.einsum("...i,...i->...", prior, likelihood)
         new_effect = replace(new_effect, table=marginal, deterministic=effect.deterministic)
         if parent_is_needed:
+            joint, never = prior * likelihood, marginal[..., None] == 0
             # A row that can never occur may hold anything, and keeps the prior.
-            possible = marginal[..., None] > 0
-            joint = np.where(possible, prior * likelihood, prior)
-            new_cause = replace(new_cause, table=joint / joint.sum(axis=-1, keepdims=True))
+            np.copyto(joint, prior, where=never)
+            joint /= marginal[..., None] + never
+            new_cause = replace(new_cause, table=joint)
     nodes[parent], nodes[child] = new_cause, new_effect
 
 

@@ -73,6 +73,26 @@ def test_search_ranks_names_before_labels_and_states(editor):
     assert set(editor.document.selection.nodes) == {"Rain", "x1", "Weather"}
 
 
+def test_the_list_of_nodes_selects_several_and_follows_the_canvas(five):
+    listed = five.window.nodes.list
+
+    def click(row, held=Qt.KeyboardModifier.NoModifier):
+        at = listed.visualRect(listed.model().index(row)).center()
+        QTest.mouseClick(listed.viewport(), Qt.MouseButton.LeftButton, held, at)
+
+    click(0)
+    click(2, SHIFT)
+    click(4, CONTROL)
+    click(1, CONTROL)
+    assert chosen(five) == "ACE"
+    five.document.select("DAB")
+    assert sorted(index.data() for index in listed.selectedIndexes()) == [*"ABD"]
+    five.window.nodes.search.setText("e")
+    listed.setFocus()
+    five.press("Ctrl+A")
+    assert chosen(five) == "E"
+
+
 def test_selecting_relatives_and_walking_by_keyboard(five):
     for start, entry, expected in [
         ("C", "Ancestors", "ABC"),
@@ -143,7 +163,7 @@ def test_a_group_fits_its_nodes_and_moves_and_copies_with_a_note(five, new_edito
     [box] = five.scene.backdrop.groups
     five.drag(five.title("C"), five.title("C") + QPoint(0, 30))
     five.click(five.canvas.mapFromScene(five.scene.notes[0].pos()))
-    grip = five.canvas.mapFromScene(title_rect(box.rect()).center())
+    grip = five.canvas.mapFromScene(title_rect(box.rect(), five.canvas.zoom).center())
     five.click(grip, SHIFT)
     five.drag(grip, grip + QPoint(round(60 * five.canvas.zoom), 0))
     diagram, [box] = five.document.project.diagram, five.scene.backdrop.groups

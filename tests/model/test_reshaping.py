@@ -75,7 +75,7 @@ def test_absorbing_a_hub_is_refused_and_a_dropped_finding_is_noticed():
     hub = Network(
         [binary("Hub", [], 0.5), *(binary(f"C{n}", ["Hub"], 0.9, 0.2) for n in range(40))]
     )
-    with pytest.raises(InvalidNetwork, match="too large to hold"):
+    with pytest.raises(InvalidNetwork, match="so large a table cannot be held"):
         bnstudio.absorb(hub, "Hub")
     with pytest.warns(bnstudio.Notice, match='on "C1" were dropped'):
         after = bnstudio.absorb(Project(hub, evidence={"C1": "true", "C2": "true"}), "C1")

@@ -59,15 +59,18 @@ class ArrowLayer:
 
     def set_links(self, links: Iterable[Link]) -> None:
         """They are drawn by the next `route`."""
-        for item in self.links:
+        cards, spare = self._cards, {item.link: item for item in self.links}
+        self.links = []
+        for link in dict.fromkeys(links):
+            if link.tail in cards and link.head in cards:
+                item = spare.pop(link, None) or LinkItem(
+                    link, cards[link.tail], cards[link.head], self._stage
+                )
+                self.links.append(item)
+                if not item.scene():
+                    self._scene.addItem(item)
+        for item in spare.values():
             self._scene.removeItem(item)
-        self.links = [
-            LinkItem(link, self._cards[link.tail], self._cards[link.head], self._stage)
-            for link in links
-            if link.tail in self._cards and link.head in self._cards
-        ]
-        for item in self.links:
-            self._scene.addItem(item)
 
     def weigh(self, strengths: Mapping[Arrow, float]) -> None:
         touched = (self._strengths.keys() | strengths.keys()) & self.items.keys()

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from bnstudio.drawing.arrow import arrow_path, middle_of
 from bnstudio.drawing.marks import paint_pill, pill_width
+from bnstudio.graph.routing import Box
 from bnstudio.gui.canvas.items import ArrowItem, CardItem, Stage, colour_arrow
 
 _BESIDE_AN_ARROW = 60
@@ -49,6 +50,7 @@ class LinkItem(QGraphicsPathItem):
         super().__init__()
         self.link, self.tail, self.head, self._stage = link, tail, head, stage
         self.bend = 0.0
+        self._drawn: tuple[Box, Box, float] | None = None
         signs = {"suggested": "+", "removal": "×", "undecided": "?", "refuted": "!"}
         self._label = _Label(link.label[:40] or signs[link.role], stage, self)
         self.recolour()
@@ -64,9 +66,11 @@ class LinkItem(QGraphicsPathItem):
 
     def follow_cards(self) -> None:
         link, ends = self.link, (self.tail.box, self.head.box, self.bend)
-        dashed = link.role in ("suggested", "refuted")
-        self.setPath(arrow_path(*ends, self.pen().widthF(), dashed=dashed, headed=link.directed))
-        self._label.setPos(middle_of(*ends))
+        if ends != self._drawn:
+            self._drawn, width = ends, self.pen().widthF()
+            dashed = link.role in ("suggested", "refuted")
+            self.setPath(arrow_path(*ends, width, dashed=dashed, headed=link.directed))
+            self._label.setPos(middle_of(*ends))
         self.setVisible(self.tail.isVisible() and self.head.isVisible())
 
     def recolour(self) -> None:

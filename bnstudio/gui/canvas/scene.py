@@ -66,7 +66,7 @@ class NetworkScene(QGraphicsScene):
         return self.cards if self.gathered is None else {n: self.cards[n] for n in self.gathered}
 
     def hit(self, point: QPointF) -> Hit:
-        return hit_at(self, point, self.stage.zoom)
+        return hit_at(self, self.backdrop.groups, point, self.stage.zoom)
 
     def set_zoom(self, zoom: float) -> None:
         self.stage.zoom = zoom

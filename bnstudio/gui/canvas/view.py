@@ -19,14 +19,13 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from bnstudio.gui import clipboard, editing, evidence
 from bnstudio.gui.canvas.draw_arrow import DrawArrow
 from bnstudio.gui.canvas.gestures import Band, Carry, Gesture, Pan
-from bnstudio.gui.canvas.hits import Hit
+from bnstudio.gui.canvas.hits import Hit, selection_for_menu, selection_of
 from bnstudio.gui.canvas.items import CardItem
 from bnstudio.gui.canvas.moving import move_selection
 from bnstudio.gui.canvas.name_editor import NameEditor
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.tips import selection_in_words, tip_for
 from bnstudio.gui.canvas.viewport import ZoomingView
-from bnstudio.gui.document import Selection
 from bnstudio.gui.editing import NODE_KINDS, NodeKind
 from bnstudio.gui.grouping import edit_group
 from bnstudio.gui.properties import edit_note
@@ -251,7 +250,7 @@ class Canvas(ZoomingView):
         if hit.link:
             return Pan(point, self.shift, partial(scene.link_clicked.emit, hit.link.link))
         if item := hit.card or hit.note or hit.group:
-            pressed = _selection_of(hit)
+            pressed = selection_of(hit)
             grip = scene.cards[pressed.nodes[0]].pos() if pressed.nodes else item.pos()
             act = self._state_action(hit.card, hit.state, event.modifiers())
             return Carry(scene, pressed, point, grip if self.snapping else None, act, extend=extend)
@@ -280,15 +279,7 @@ class Canvas(ZoomingView):
         self._request_menu(hit, (item.sceneBoundingRect() if item else self.visible).center())
 
     def _request_menu(self, hit: Hit, point: QPointF) -> None:
-        nodes, arrows, notes = self.document.selection
-        if hit.card and hit.card.name in nodes:
-            # The card goes last, as the menu's single-node entries act on the current node.
-            others = [name for name in nodes if name != hit.card.name]
-            self.document.select([*others, hit.card.name], arrows, notes)
-        elif hit.arrow and hit.arrow.arrow not in arrows:
-            self.document.select(arrows=[hit.arrow.arrow])
-        elif hit.card or hit.group or (hit.note and hit.note.number not in notes):
-            self.document.select(*_selection_of(hit))
+        self.document.select(*selection_for_menu(hit, self.document.selection))
         self.menu_point = point
         self.menu_requested.emit(hit, self.viewport().mapToGlobal(self.mapFromScene(point)))
 
@@ -328,11 +319,3 @@ class Canvas(ZoomingView):
         else:
             on_state = self._hover.state is not None or self._hover.link
             self.viewport().setCursor(shapes.PointingHandCursor if on_state else shapes.ArrowCursor)
-
-
-def _selection_of(hit: Hit) -> Selection:
-    if hit.card:
-        return Selection((hit.card.name,))
-    if hit.note:
-        return Selection(notes=frozenset([hit.note.number]))
-    return Selection(hit.group.content.nodes if hit.group else ())

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from bnstudio.drawing.card import ZOOM_FOR_ROWS
 from bnstudio.drawing.colours import mixed
+from bnstudio.drawing.group import ZOOM_FOR_INNER_TITLES, paint_distant_title
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.worker import workers_paused
 from bnstudio.model.diagram_edits import GRID, snapped
@@ -125,6 +126,14 @@ class ZoomingView(QGraphicsView):
             painter.drawLines([QLineF(x, top - GRID, x, bottom) for x in range(left, right, GRID)])
             painter.drawLines([QLineF(left - GRID, y, right, y) for y in range(top, bottom, GRID)])
             painter.restore()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        scene = self.network_scene
+        if self.zoom < ZOOM_FOR_INNER_TITLES and scene.gathered is None:
+            for item in scene.backdrop.groups:
+                paint_distant_title(
+                    painter, item.rect(), item.content, scene.stage.colours, self.zoom
+                )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with workers_paused():

@@ -1,10 +1,13 @@
 """The left panel: nodes to drag onto the canvas, and a list in which to find one."""
 
+import itertools
 from collections.abc import Sequence
 
 from PySide6.QtCore import (
     QByteArray,
     QEvent,
+    QItemSelection,
+    QItemSelectionModel,
     QMimeData,
     QModelIndex,
     QObject,
@@ -16,6 +19,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QApplication,
     QListView,
     QListWidget,
     QListWidgetItem,
@@ -31,6 +35,7 @@ from bnstudio.gui.widgets import Field, column, label
 from bnstudio.model.changes import Change
 
 _ROW_HEIGHT = 28
+_ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
 
 class Palette(QListWidget):
@@ -80,6 +85,7 @@ class NodesPanel(QWidget):
         self.list.setAccessibleName("Nodes")
         self.list.setModel(self._texts)
         self.list.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         heading = label("Drag in a node", "heading")
@@ -89,8 +95,8 @@ class NodesPanel(QWidget):
         self.search.textChanged.connect(self._filter)
         self.search.installEventFilter(self)
         self.list.activated.connect(self.found)
-        self.list.clicked.connect(self._reveal)
-        self.list.selectionModel().currentChanged.connect(self._step_to)
+        self.list.clicked.connect(self._select_listed)
+        self.list.selectionModel().selectionChanged.connect(self._select_listed)
         document.replaced.connect(self.search.clear)
         document.changed.connect(self._follow)
         document.selection_changed.connect(self._follow_selection)
@@ -129,18 +135,32 @@ class NodesPanel(QWidget):
         """The best match is marked, since Enter goes there."""
         self._list_matches()
         if self.search.text().strip():
-            self._mark(0)
+            self._mark([0] if self._found else [])
 
     def _list_matches(self) -> None:
         found = matches(self._document.network, self.search.text())
         if found != self._found:
             self._found, self._following = found, True
             self._texts.setStringList([match.text for match in found])
+            self._following = False
         self._follow_selection()
 
-    def _step_to(self, index: QModelIndex, earlier: QModelIndex) -> None:
-        if earlier.isValid() and not self._following:
-            self._reveal(index)
+    def _select_listed(self) -> None:
+        """With Ctrl or Shift held, what an earlier search selected stays selected."""
+        if self._following:
+            return
+        current, document = self.list.currentIndex().row(), self._document
+        rows = sorted((index.row() for index in self.list.selectedIndexes()), key=current.__eq__)
+        listed = {match.name for match in self._found}
+        adding = QApplication.keyboardModifiers() & _ADDING
+        nodes = [name for name in document.selection.nodes if adding and name not in listed]
+        nodes += [self._found[row].name for row in rows]
+        self._following = True
+        if len(nodes) == 1:
+            document.reveal(nodes[0])
+        else:
+            document.select(nodes)
+        self._following = False
 
     def _reveal(self, index: QModelIndex) -> None:
         if index.isValid():
@@ -152,10 +172,17 @@ class NodesPanel(QWidget):
             self._list_matches()
 
     def _follow_selection(self) -> None:
-        current = self._document.current
-        self._mark(next((at for at, match in enumerate(self._found) if match.name == current), -1))
+        if not self._following:
+            rows = {match.name: row for row, match in enumerate(self._found)}
+            self._mark([rows[name] for name in self._document.selection.nodes if name in rows])
 
-    def _mark(self, row: int) -> None:
+    def _mark(self, rows: list[int]) -> None:
+        """The last becomes the current row."""
+        marked, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
+        for _, pairs in itertools.groupby(enumerate(sorted(rows)), lambda pair: pair[1] - pair[0]):
+            run = [row for _, row in pairs]
+            marked.select(self._texts.index(run[0]), self._texts.index(run[-1]))
         self._following = True
-        self.list.setCurrentIndex(self._texts.index(row))
+        self.list.setCurrentIndex(self._texts.index(rows[-1] if rows else -1))
+        self.list.selectionModel().select(marked, flags.ClearAndSelect)
         self._following = False
