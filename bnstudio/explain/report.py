@@ -20,6 +20,7 @@ from bnstudio.formats.workbook_form import Form
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.engine import Engine
 from bnstudio.model.kinds import kind_name
+from bnstudio.model.moments import moments
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices
@@ -106,6 +107,8 @@ def _section(network: Network, form: Form, priors: Beliefs | None) -> Iterator[B
     for title, others in (("Parents", node.parents), ("Children", network.children(node.name))):
         if others:
             yield Paragraph(Strong(f"{title}: "), ", ".join(others))
+    if priors is not None and (spread := moments(node, priors[node.name].values())):
+        yield Paragraph(Strong("Before any finding: "), spread.text())
     if node.noisy:
         order = " < ".join(node.states[number] for number in reversed(node.noisy.ranking))
         yield Paragraph(

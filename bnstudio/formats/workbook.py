@@ -117,7 +117,7 @@ def _captions(lines: list[list[str]]) -> dict[str, str]:
                 and (start := starts.get(folded(head) + colon))
                 and start not in said
             ):
-                beside = "".join(line[across + 1 : across + 2])
+                beside = next(filter(None, line[across + 1 :]), "")
                 said[start] = text.removeprefix(" ") if text.strip() else beside
                 line[:] = [""] * len(line)
     return said
@@ -183,7 +183,8 @@ def _filled(form: Form, found: list[Entry]) -> tuple[Node, list[str]]:
         rows[changed] = 0
         rows[changed[:, None], form.states] = values
         return with_parameters(form.network, node.name, rows, node.noisy.ranking), remarks
-    rows[changed] = _summing_to_one(values, lines, remarks)
+    partly = (untouched & (old > 0)).any(axis=1)[edited] & node.filled_in
+    rows[changed] = _summing_to_one(values, partly, lines, remarks)
     return with_rows(form.network, node.name, rows), remarks
 
 
@@ -212,7 +213,10 @@ def _number(text: str) -> float:
     return parse_probability(text) if text else np.nan
 
 
-def _summing_to_one(values: Array, lines: np.ndarray, remarks: list[str]) -> Array:
+def _summing_to_one(
+    values: Array, partly: np.ndarray, lines: np.ndarray, remarks: list[str]
+) -> Array:
+    """A row that was only `partly` edited misses 1 by oversight, so it is not scaled."""
     blanks, values = np.isnan(values), np.nan_to_num(values)
     percent = np.abs(row_sums(values) / 100 - 1) <= ROUNDING_TOLERANCE
     lone = (blanks.sum(axis=1) == 1) & ~percent
@@ -222,8 +226,9 @@ def _summing_to_one(values: Array, lines: np.ndarray, remarks: list[str]) -> Arr
         remarks.append(f"read as percentages, since they sum to 100: {_rows(lines[percent])}.")
     values[lone] = with_remainder(values[lone], blanks[lone])
     sums = row_sums(values)
-    _require(np.abs(sums - 1) <= ROUNDING_TOLERANCE, values, lines, "not 1")
-    if (rounded := misses_one(sums)).any():
+    rounded = misses_one(sums)
+    _require(~rounded | (np.abs(sums - 1) <= ROUNDING_TOLERANCE) & ~partly, values, lines, "not 1")
+    if rounded.any():
         values[rounded] = scaled(values[rounded])
         remarks.append(f"scaled to a sum of 1: {_rows(lines[rounded])}.")
     return values

@@ -148,6 +148,7 @@ def _heading(form: Form, lines: list[list[str]]) -> tuple[int, list[int]]:
                 elif meant and inner:
                     raise RowFault(at + 1, f"two columns are headed {quoted(cell)}.")
             if len(found) == len(wanted):
+                _refuse_other_states(form, at, line, set(found.values()))
                 return at, [found[number] for number in range(len(wanted))]
             if len(found) > len(best[1]):
                 best = at, found
@@ -155,3 +156,14 @@ def _heading(form: Form, lines: list[list[str]]) -> tuple[int, list[int]]:
     if best[1]:
         raise RowFault(best[0] + 1, f"the heading has no column {missing}.")
     raise Error(f"has no heading with {missing}.")
+
+
+def _refuse_other_states(form: Form, at: int, heading: list[str], used: set[int]) -> None:
+    """Other columns are notes, but the numbers under P(…) would be lost."""
+    states = Names(form.node.states)
+    for across, cell in enumerate(heading):
+        inner = _PROBABILITY_OF.fullmatch(cell)
+        if inner and across not in used and states.find(inner[1]) is None:
+            raise RowFault(
+                at + 1, f"{quoted(form.node.name)} has no state for the column {quoted(cell)}."
+            )

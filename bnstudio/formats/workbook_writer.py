@@ -72,6 +72,7 @@ def _write_contents(
 ) -> None:
     sheet.set_column(0, 1, 34)
     sheet.set_column(2, 4, 14)
+    sheet.fit_to_pages(1, 0)
     write_text(sheet, 0, 0, CONTENTS_TITLE, styles["title"])
     write_text(sheet, 1, 0, network.name[:LONGEST_TEXT])
     advice = (
@@ -112,6 +113,9 @@ def _write_form(sheet: Any, styles: dict[str, Any], form: Form, checkpoint: Chec
         wanted = widths[across] if across < left else len(title)
         sheet.set_column(across, across, min(max(wanted + 3, 12), 40))
     sheet.freeze_panes(top, 0)
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(_HEADING_ROW)
+    sheet.hide_gridlines(0)
 
     for down, (labels, row) in enumerate(zip(form.labels, form.rows), top):
         checkpoint()

@@ -170,6 +170,8 @@ def test_a_sheet_typed_from_nothing(lawn, lines, notice):
     ("row", "column", "cell", "message"),
     [
         (9, 1, 0.7, 'sheet "Wet", row 9: sums to 1.1, not 1'),
+        (9, 1, 0.61, "row 9: sums to 1.01, not 1"),
+        (7, 3, "P(damp)", 'row 7: "Wet" has no state for the column'),
         (9, 1, "often", 'sheet "Wet", row 9: "often" is not a probability'),
         (9, 1, -0.5, "row 9: .* is negative"),
         (9, 0, "lihgt", 'row 9: "lihgt" is not a state of "Rain". Did you mean "light"'),
