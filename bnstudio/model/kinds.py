@@ -125,7 +125,9 @@ def _net_parameters(table: Array, ranking: list[int]) -> Array:
     """The leak is the row in which the node is most often absent. Each cause comes from the row
     that differs from that one in the cause alone, with the leak divided out."""
     calmest = tuple(map(int, np.unravel_index(table[..., ranking[-1]].argmax(), table.shape[:-1])))
-    alone = [table[(*calmest[:at], slice(None), *calmest[at + 1 :])] for at in range(len(calmest))]
+    alone = [
+        np.moveaxis(table, at, -2)[calmest[:at] + calmest[at + 1 :]] for at in range(len(calmest))
+    ]
     at_most = np.vstack([*alone, table[calmest]])[:, ranking[::-1]].cumsum(axis=1)
     leak = at_most[-1].copy()
     at_most[:-1] = np.divide(at_most[:-1], leak, out=np.ones_like(at_most[:-1]), where=leak > 0)
