@@ -134,7 +134,8 @@ def _rows(sheet: "CalamineSheet", merges: bool) -> Iterator[list[str]]:
         if left == right and 0 <= left - sheet.start[1] < sheet.width:
             tall.setdefault(top, []).append((left - sheet.start[1], bottom))
     carried: list[tuple[int, int, str]] = []
-    for down, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for down, cells in enumerate(rows):
         row = list(map(_text, cells))
         carried = [merged for merged in carried if merged[1] >= down]
         for across, _, text in carried:

@@ -1,5 +1,6 @@
 """Numbers the distinct texts of each column, a block of rows at a time."""
 
+import functools
 import itertools
 import operator
 import re
@@ -64,7 +65,8 @@ class Coder:
             return 0
         starts = np.concatenate([[0], ends[:-1] + 1])
         keys = _keys(data, starts, ends - starts, width)
-        slots = (sum(map(np.multiply, keys, _MIXERS)) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+        mixed = functools.reduce(np.add, map(np.multiply, keys, _MIXERS))
+        slots = (mixed >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
         fresh = ends - starts > _LONGEST
         for key, known in zip(keys, self._keys):
             fresh |= key != known.take(slots)

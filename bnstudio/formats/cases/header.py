@@ -40,8 +40,11 @@ def find_header(sample: Sequence[Row], expected: Collection[str]) -> Header:
     best = named.index(max(named))
     if named[best] > named[at] and not _holds_values(rows, best):
         at = best
-    all_named = named[at] == sum(map(bool, rows[at]))
-    return Header(at, named[at], not all_named and _holds_values(rows, at))
+    # Nodes may be named like values, as 0, 1 and 2 are.
+    cells = [cell for cell in sample[at][1] if cell.strip()]
+    known = sum(loose(unescaped(cell)) in expected for cell in cells)
+    trusted = 2 * known >= len(cells) == len(set(cells))
+    return Header(at, named[at], not trusted and _holds_values(rows, at))
 
 
 def _by_shape(rows: list[list[str]]) -> int:
