@@ -153,9 +153,10 @@ def _heading(form: Form, lines: list[list[str]]) -> tuple[int, list[int]]:
             if len(found) > len(best[1]):
                 best = at, found
     missing = names(title for number, title in enumerate(wanted) if number not in best[1])
+    advice = "If the node's kind, parents or states have changed, write a new workbook."
     if best[1]:
-        raise RowFault(best[0] + 1, f"the heading has no column {missing}.")
-    raise Error(f"has no heading with {missing}.")
+        raise RowFault(best[0] + 1, f"the heading has no column {missing}. {advice}")
+    raise Error(f"has no heading with {missing}. {advice}")
 
 
 def _refuse_other_states(form: Form, at: int, heading: list[str], used: set[int]) -> None:

@@ -145,6 +145,7 @@ class TablePanel(QStackedWidget):
             self.preview.corner.parent_clicked.connect(self._offer_states)
             self._right.setLayout(column(self.preview_note, (self.preview, 1), spacing=3))
             self._halves.addWidget(self._right)
+            self._halves.setStretchFactor(1, 1)
             self.preview.table.modelReset.connect(self._share_width)
         if self.preview is None:
             return

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from bnstudio.errors import Error
 from bnstudio.formats.sheets import WORKBOOK_EXTENSIONS
 from bnstudio.formats.workbook import WorkbookReading, read_workbook
-from bnstudio.gui.dialogs import tell
+from bnstudio.gui.dialogs import message_box, tell
 from bnstudio.model import edits
 from bnstudio.phrases import quoted
 from bnstudio.progress import Checkpoint
@@ -17,7 +18,7 @@ from bnstudio.progress import Checkpoint
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
 
-_MOST_LISTED = 14
+_MOST_LISTED = 10
 
 
 def read_back(window: "MainWindow") -> None:
@@ -41,8 +42,13 @@ def read_back(window: "MainWindow") -> None:
         window.banners.hide("export")
         nodes = [reading.network.node(change.node) for change in reading.changes]
         document.apply("Read Tables", edits.with_nodes(document.project, *nodes))
-        parts = (reading.summary, _listed([*map(str, reading.changes)]), _listed(reading.notices))
-        tell(window, "\n\n".join(filter(None, parts)), QMessageBox.Icon.Information)
+        lists = [*map(str, reading.changes)], reading.notices
+        text = "\n\n".join(filter(None, (reading.summary, *map(_listed, lists))))
+        box = message_box(window, text, QMessageBox.Icon.Information)
+        if max(map(len, lists)) > _MOST_LISTED:
+            box.setDetailedText("\n".join([*lists[0], *lists[1]]))
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
 
     def fail(error: Error) -> None:
         window.banners.hide("export")
