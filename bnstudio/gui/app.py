@@ -25,6 +25,7 @@ from bnstudio.bundled import bundled
 from bnstudio.gui.dialogs import message_box
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.window import MainWindow
+from bnstudio.gui.windows import open_path
 from bnstudio.version import __version__
 
 
@@ -53,10 +54,10 @@ class FinderRequests(QObject):
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if not isinstance(event, QFileOpenEvent):
             return False
-        empty = [w for w in _shown_windows() if not (w.files.lane.busy or len(w.document.network))]
-        window = empty[0] if empty else MainWindow(self._theme)
+        shown = _shown_windows()
+        window = shown[0] if shown else MainWindow(self._theme)
         window.show()
-        window.files.open_path(Path(event.file()))
+        open_path(window, Path(event.file()))
         return True
 
 

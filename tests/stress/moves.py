@@ -33,7 +33,7 @@ _KEYS = (
     "ctrl+d ctrl+s ctrl+plus ctrl+minus 1 2"
 ).split()
 _TEXTS = [*"0 1 0.5 0.25 1/3 30% 2 -1 1e-300 1e999 nan 0,7 1000 +r a<b>&c é".split(), "two words"]
-_MOST_WINDOWS = 3
+_MOST_WINDOWS = 2
 
 
 def plain(text):
@@ -60,6 +60,8 @@ class Moves:
             self.tried[f"dialog {surface.windowTitle()}"] += 1
             if roll < 0.2:
                 return self._press(["Escape", "Return"])
+        elif len(window.all()) > _MOST_WINDOWS:
+            return self._press(["ctrl+w"])
         elif not len(window.document.network) and roll < 0.3:
             window.files.open_example(self.chance.choice(EXAMPLES))
             return "open an example", ["sleep", 0.1]
@@ -98,11 +100,6 @@ class Moves:
                 return "choose from a list", _click(popup, self._point_in(popup))
             return self._press(["Escape", "Down", "Return"])
         entries = [e for e in popup.actions() if e.isEnabled() and e.isVisible() and e.text()]
-        if (
-            sum(w.isVisible() for w in QApplication.topLevelWidgets() if w.inherits("QMainWindow"))
-            >= _MOST_WINDOWS
-        ):
-            entries = [entry for entry in entries if plain(entry.text()) != "New Window"]
         if not entries or self.chance.random() < 0.05:
             return self._press(["Escape"])
         name, entry = self._rarely_tried([(f"menu {plain(e.text())}", e) for e in entries])
