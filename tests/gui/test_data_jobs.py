@@ -62,9 +62,9 @@ def test_the_smoking_tutorial_rejects_the_wrong_story(editor):
     assert "speak against" in test.arrows.text()
 
     check = run(editor, "Check")
-    assert [line[:3] for line in cells(check.grid)] == [
-        ["refuted", "Smoking", "Cancer"],
-        ["stands", "Genes", "Environment"],
+    assert [line[:2] for line in cells(check.grid)] == [
+        ["refuted", "Smoking ⊥ Cancer | Genes, Environment"],
+        ["stands", "Genes ⊥ Environment"],
     ]
     assert links(editor) == [("Smoking", "Cancer", "refuted")]
 

@@ -227,6 +227,8 @@ class CasesPage(QWidget):
             case = int(own.first_cases[self.readings.order(own)[0]])
         self.grid.go_to(case, at)
         self.editor.show_column(self.readings, at)
+        if own in self.readings.wrong:
+            self.grid.scrollTo(self.grid.currentIndex(), Grid.ScrollHint.PositionAtCenter)
 
     def _show_cell(self, case: int, at: int) -> None:
         if self.readings:

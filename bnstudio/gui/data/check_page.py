@@ -15,7 +15,7 @@ from bnstudio.learning.checking import StructureCheck, check_structure
 from bnstudio.learning.independence import LEVEL, p_text, statistic_text
 from bnstudio.progress import Checkpoint
 
-_HEADINGS = ("Verdict", "X", "Y", "Given", "G²", "df", "Corrected p")
+_HEADINGS = ("Verdict", "Independence", "G²", "df", "Corrected p")
 
 
 class CheckPage(JobPage[StructureCheck]):
@@ -29,7 +29,7 @@ class CheckPage(JobPage[StructureCheck]):
         self.level = QDoubleSpinBox(minimum=0.01, maximum=50, value=100 * LEVEL, suffix="%")
         self.level.setAccessibleName("Level")
         self.level.setToolTip("The chance that a right structure is refuted")
-        self.grid, self.detail = Grid("Tests", theme, wide=3), Message()
+        self.grid, self.detail = Grid("Tests", theme, wide=1), Message()
         self.arrange(
             [row(label("Level"), self.level, None, self.run_button)], [(self.grid, 1), self.detail]
         )
@@ -83,11 +83,10 @@ def _content(check: StructureCheck) -> Content:
     def cell(row: int, at: int) -> Cell | str:
         test, corrected, refuted = check.tests[row]
         verdict = ("refuted" if refuted else "stands") + ", thin" * test.thin
+        given = f" | {', '.join(test.given)}" if test.given else ""
         cells: list[Cell | str] = [
             Cell(verdict, "problem" if refuted else "muted", test.caution),
-            test.one,
-            test.other,
-            ", ".join(test.given),
+            Cell(f"{test.one} ⊥ {test.other}{given}", tip=test.claim),
             Cell(statistic_text(test.statistic), right=True),
             number(test.degrees_of_freedom, ","),
             Cell(p_text(corrected), right=True),

@@ -96,12 +96,13 @@ class ColumnEditor(QWidget):
         self.value.setText(f"Read {quoted(self.column.texts[text].strip())} as")
         offer(self.state, ["(missing)", *(matched.node.states if matched else ["(itself)"])])
         self.state.setEnabled(not self._counting)
-        self.state.setPlaceholderText("Pick a state")
         unmatched = state == UNMATCHED
         self.state.setCurrentIndex((-1 if matched else 1) if unmatched else state + 1)
         self.rest_button.setVisible(self.column in self._readings.wrong)
         self.nearest_button.setVisible(self.column in self._readings.wrong)
         self.nearest_button.setEnabled(unmatched)
+        if matched and unmatched:
+            self.state.setPlaceholderText(f"The nearest is {quoted(self._nearest(), 30)}")
 
     def _choose_node(self, at: int) -> None:
         assert self.column
@@ -116,10 +117,12 @@ class ColumnEditor(QWidget):
         states = matched.node.states if matched else (itself.strip(),)
         self._map([self._text], states[at - 1] if at else None)
 
-    def _use_nearest(self) -> None:
+    def _nearest(self) -> str:
         assert self._readings and self.column and self._book.matching
-        mismatch = self._book.matching.mismatch(self._readings.matched[self.column], self._text)
-        self._map([self._text], mismatch.nearest)
+        return self._book.matching.mismatch(self._readings.matched[self.column], self._text).nearest
+
+    def _use_nearest(self) -> None:
+        self._map([self._text], self._nearest())
 
     def _rest_missing(self) -> None:
         assert self._readings and self.column

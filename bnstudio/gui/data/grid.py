@@ -83,7 +83,8 @@ class _Model(QAbstractTableModel):
         if role not in (_DISPLAY, _TIP, _INK, _ALIGN) or section >= len(content.headings):
             return None
         if role == _ALIGN:
-            return _RIGHT if content.rows and _as_cell(content.cell(0, section)).right else None
+            numeric = content.rows and _as_cell(content.cell(0, section)).right
+            return Qt.AlignmentFlag.AlignCenter if numeric else None
         heading = _as_cell(content.headings[section])
         if role == _INK:
             return getattr(self._theme.colours, heading.tone or "text")

@@ -20,7 +20,7 @@ from bnstudio.progress import Checkpoint
 Result = TypeVar("Result")
 Work = Callable[[Checkpoint], Iterable[Any]]
 
-MOST_LINKS = 300
+MOST_LINKS = 150
 """More would hide the network. The one that is picked in a list is drawn too."""
 
 

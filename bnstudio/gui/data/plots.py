@@ -24,20 +24,19 @@ class _TitledPlot(Plot):
 
     def _write_titles(self, colours: Colours) -> None:
         for side, title in self._titles.items():
-            self._item.getAxis(side).setLabel(title, color=colours.muted.name())
+            self._item.getAxis(side).setLabel(title or None, color=colours.muted.name())
 
 
 class LikelihoodPlot(_TitledPlot):
     """A curve for each of EM's starts, with the best one picked out."""
 
     def __init__(self) -> None:
-        super().__init__("Log-likelihood plot", "Iteration", "Log-likelihood")
+        super().__init__("Log-likelihood plot", "", "")
         self.others, self.best = self._item.plot(), self._item.plot()
-        self._item.getAxis("left").setStyle(maxTickLevel=1, maxTextLevel=1)
 
     @redrawable
     def show(self, colours: Colours, trails: Sequence[Sequence[float]], prior: bool) -> None:
-        self._titles["left"] = "Log-likelihood" + " + prior" * prior
+        self._titles["bottom"] = f"Log-likelihood{' + prior' * prior}, by iteration"
         best = max(trails, key=lambda trail: trail[-1])
         # A gap that is not a number lifts the pen between two starts.
         across = np.concatenate([np.arange(1, len(trail) + 2) for trail in trails])
@@ -51,8 +50,10 @@ class LikelihoodPlot(_TitledPlot):
         low = min(min(trail[1:] or trail) for trail in trails)
         self._write_titles(colours)
         self._label_steps(1, longest)
+        form = ",.0f" if max(best) - low > 10 else ",.2f"
+        self._label_axis("left", [(at, format(at, form)) for at in (low, max(best))])
         self._item.setRange(
-            xRange=(1, max(longest, 2)), yRange=(low - 0.01, max(best) + 0.01), padding=0.05
+            xRange=(1, max(longest, 2)), yRange=(low - 0.01, max(best) + 0.01), padding=0.08
         )
 
 

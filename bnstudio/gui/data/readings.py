@@ -16,12 +16,11 @@ class Readings:
     def __init__(self, matching: Matching, choices: Choices) -> None:
         self.file, self._matching, self._choices = matching.file, matching, choices
         self.matched = {matched.column: matched for matched in matching.matched}
-        self.wrong = {
-            column: count
-            for column, _, states in matching.matched
-            if (count := int(np.count_nonzero(states == UNMATCHED)))
-        }
-        """The number of different values that match no state, in each column that has any."""
+        unmatched = ((column, states == UNMATCHED) for column, _, states in matching.matched)
+        faulty = [(column, texts) for column, texts in unmatched if texts.any()]
+        faulty.sort(key=lambda found: found[0].first_cases[found[1].argmax()])
+        self.wrong = {column: int(texts.sum()) for column, texts in faulty}
+        """How many different values match no state, in each column with any; the earliest first."""
 
     def state(self, column: Column, text: int) -> int:
         """A state's number, MISSING or UNMATCHED, which is all else in a column with no node."""

@@ -53,7 +53,7 @@ class StructurePage(JobPage[Structure]):
             "Accept Reversed", self._accept_reversed, "For an arrow of undecided direction"
         )
         self.reject_button = button("Reject", lambda: self._reject(self._current()))
-        self.accept_all_button = button("Accept All", lambda: self._accept(self.open))
+        self.accept_all_button = button("Accept All", self._accept_all)
         self.reject_all_button = button("Reject All", lambda: self._reject(self.open))
         fields = form(
             [("Method", self.method), ("Class", self.class_node)],
@@ -169,21 +169,32 @@ class StructurePage(JobPage[Structure]):
         self.turn_button.setEnabled(any(s.undecided and s.change == "Add" for s in self._current()))
         self.updated.emit()
 
-    def _accept(self, chosen: Sequence[Suggestion]) -> None:
+    def _accept(self, chosen: Sequence[Suggestion]) -> bool:
+        return self.document.attempt("Accept Suggestion", lambda p: accepted(p, chosen))
+
+    def _accept_all(self) -> None:
+        document, project, chosen = self.document, self.document.project, self.open
         # Where the nodes had no arrows, their places meant little.
-        afresh = len(chosen) > 1 and not self.document.network.dag.arrows
+        afresh = not project.network.dag.arrows
 
-        def edit(project: Project) -> Project:
-            return laid_out(accepted(project, chosen)) if afresh else accepted(project, chosen)
+        def work(checkpoint: Checkpoint) -> Iterator[Project]:
+            edited = accepted(project, chosen, checkpoint)
+            yield laid_out(edited) if afresh else edited
 
-        title = "Accept Suggestion" if len(chosen) == 1 else "Accept Suggestions"
-        if self.document.attempt(title, edit) and afresh:
-            self.rearranged.emit()
+        def receive(edited: Project) -> None:
+            if document.project is not project:
+                document.refused.emit("The network changed meanwhile. Press Accept All again.")
+                return
+            document.apply("Accept All Suggestions", edited)
+            if afresh:
+                self.rearranged.emit()
+
+        self.progress.begin()
+        self.lane.submit(work, receive, lambda error: document.refused.emit(str(error)))
 
     def _accept_reversed(self) -> None:
-        [suggestion], before = self._current(), self.document.network
-        self._accept([suggestion._replace(tail=suggestion.head, head=suggestion.tail)])
-        if self.document.network is not before:
+        [suggestion] = self._current()
+        if self._accept([suggestion._replace(tail=suggestion.head, head=suggestion.tail)]):
             self._reject([suggestion._replace(change="Reverse")])
 
     def _reject(self, chosen: Sequence[Suggestion]) -> None:

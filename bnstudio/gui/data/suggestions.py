@@ -8,6 +8,7 @@ from bnstudio.learning.structure import Structure
 from bnstudio.model import edits
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
+from bnstudio.progress import Checkpoint, carry_on
 
 
 class Suggestion(NamedTuple):
@@ -42,12 +43,13 @@ def suggestions(found: Structure, network: Network) -> list[Suggestion]:
     ]
 
 
-def accepted(project: Project, chosen: Sequence[Suggestion]) -> Project:
+def accepted(project: Project, chosen: Sequence[Suggestion], checkpoint: Checkpoint = carry_on) -> Project:
     """Arrows go before any come, so that no cycle forms on the way."""
     gone = [(s.tail, s.head) for s in chosen if s.change == "Remove"]
     gone += [(s.head, s.tail) for s in chosen if s.change == "Reverse"]
     project = edits.remove(project, arrows=gone)
     for suggestion in chosen:
+        checkpoint()
         if suggestion.change != "Remove":
             project = edits.add_arrow(project, suggestion.tail, suggestion.head)
     return project
