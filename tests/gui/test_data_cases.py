@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from bnstudio import Network, Node
+from bnstudio.formats.sheets import write_sheets
 from bnstudio.gui.data.cut_dialog import CutForm
 from bnstudio.model import edits, state_edits
 from tests.gui.data_driver import (
@@ -165,6 +166,17 @@ def test_an_unreadable_file_leaves_the_open_cases_alone(editor):
     editor.window.commands["close cases"].trigger()
     assert tabs.cases.empty.isVisible()
     assert "No cases are open" in turn_to(editor, "Score").message.text()
+
+
+def test_another_sheet_of_a_workbook_can_be_picked(editor):
+    editor.open(LAWN)
+    sheets = {"May": [["Rain", "Wet"], ["yes", "no"]], "June": [["Rain"], ["no"]]}
+    write_sheets(Path("year.xlsx"), sheets)
+    tabs = drop_cases(editor, None, "year.xlsx")
+    assert read(tabs) == [{"Rain": "yes", "Wet": "no"}]
+    editor.pick(tabs.cases.sheet, "June")
+    assert read(tabs) == [{"Rain": "no"}]
+    assert 'No column for "Wet"' in tabs.cases.message.text()
 
 
 def test_cases_can_be_opened_from_the_menu_under_any_name(editor):

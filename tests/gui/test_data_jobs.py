@@ -80,6 +80,13 @@ def test_the_smoking_tutorial_rejects_the_wrong_story(editor):
     assert (cancer[..., 0] > cancer[..., 1]).all()
 
 
+def test_an_example_brings_its_cases_to_the_panel(editor):
+    editor.open("smoking-direct")
+    editor.press("F8")
+    editor.settle()
+    assert "do not refute" in run(editor, "Check").message.text()
+
+
 def test_a_test_can_be_taken_from_the_canvas_and_warns_of_thin_counts(editor):
     editor.open(LAWN)
     drop_cases(editor, COUNTED)
@@ -116,9 +123,11 @@ def test_tables_are_previewed_and_then_applied_in_one_step(editor):
     assert not page.apply_button.isEnabled()
     enter(editor, page.weight, "8")
     tick(editor, page.locked, "Rain")
+    editor.document.attempt("Edit", lambda project: edits.rename_node(project, "Rain", "Storm"))
+    editor.settle()
     push(editor, page.run_button)
     push(editor, page.apply_button)
-    assert editor.rows("Rain") == [[0.2, 0.8]]
+    assert editor.rows("Storm") == [[0.2, 0.8]]
     assert editor.rows("Wet")[0][0] == pytest.approx((6 + 8 * 0.9) / 16)
 
 

@@ -10,9 +10,9 @@ from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.column_editor import ColumnEditor
 from bnstudio.gui.data.column_nodes import with_new_nodes, with_states_of
 from bnstudio.gui.data.fields import Message, offer
-from bnstudio.gui.data.grid import Content, Grid
 from bnstudio.gui.data.readings import Readings
 from bnstudio.gui.data.stepper import Stepper
+from bnstudio.gui.grid import Content, Grid
 from bnstudio.gui.page import Progress
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Line, button, column, label, narrow_combo, row

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtWidgets import QDoubleSpinBox
-
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.casebook import Casebook
-from bnstudio.gui.data.fields import Message
-from bnstudio.gui.data.grid import Cell, Content, Grid, number
+from bnstudio.gui.data.fields import Message, NumberBox
 from bnstudio.gui.data.job_page import MOST_LINKS, JobPage, Work
+from bnstudio.gui.grid import Cell, Content, Grid, number
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import label, row
 from bnstudio.learning.checking import StructureCheck, check_structure
@@ -26,8 +24,7 @@ class CheckPage(JobPage[StructureCheck]):
             "Where there is no arrow, the network claims an independence. Press Check This "
             "Structure to test each claim against the cases.",
         )
-        self.level = QDoubleSpinBox(minimum=0.01, maximum=50, value=100 * LEVEL, suffix="%")
-        self.level.setAccessibleName("Level")
+        self.level = NumberBox("Level", 0.0001, 50, 100 * LEVEL, "%")
         self.level.setToolTip("The chance that a right structure is refuted")
         self.grid, self.detail = Grid("Tests", theme, wide=1), Message()
         self.arrange(

@@ -38,13 +38,13 @@ class Choices(NamedTuple):
 
     def following_renames(self, earlier: Matching, network: Network) -> "Choices":
         """A renamed node keeps its column, and a renamed state its values."""
-        choices, nodes = self, _renamed(earlier.network.variables, network.variables)
+        choices, nodes = self, renamed(earlier.network.variables, network.variables)
         for column, was, states in earlier.matched:
             if was.name in nodes and network.states(nodes[was.name]) == was.states:
                 choices = choices.with_node(column.name, nodes[was.name])
             elif was.name in network:
                 now = network.node(was.name)
-                for old, new in _renamed(was.states, now.states).items():
+                for old, new in renamed(was.states, now.states).items():
                     if not (was.intervals or now.intervals):
                         texts = np.flatnonzero(states == was.state_numbers[old]).tolist()
                         values = (column.texts[text].strip() for text in texts)
@@ -61,7 +61,7 @@ class Choices(NamedTuple):
         return replace(file, columns=tuple(columns))
 
 
-def _renamed(before: tuple[str, ...], after: tuple[str, ...]) -> dict[str, str]:
+def renamed(before: tuple[str, ...], after: tuple[str, ...]) -> dict[str, str]:
     """A rename keeps its place in the order, which no other edit of one name does."""
     differing = {old: new for old, new in zip(before, after) if old != new}
     return differing if len(before) == len(after) and len(differing) == 1 else {}

@@ -10,8 +10,8 @@ from bnstudio.formats.cases.states import UNMATCHED
 from bnstudio.formats.cases.values import is_number
 from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.fields import offer
-from bnstudio.gui.data.grid import Grid
 from bnstudio.gui.data.readings import Readings
+from bnstudio.gui.grid import Grid
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Line, button, column, label, narrow_combo, row
 from bnstudio.phrases import quoted
@@ -107,7 +107,7 @@ class ColumnEditor(QWidget):
     def _choose_node(self, at: int) -> None:
         assert self.column
         name, choices = self.column.name, self._book.choices
-        node = self._book.document.network.variables[at - len(_SPECIAL)] if at > 1 else None
+        node = self.node.itemText(at) if at >= len(_SPECIAL) else None
         counts = name if at == 1 else False if self._counting else choices.counts
         self._book.choose(choices.with_node(name, node)._replace(counts=counts))
 

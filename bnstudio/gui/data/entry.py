@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog
 
-from bnstudio.formats.examples import example_named
+from bnstudio.formats.examples import EXAMPLES, example_named
 from bnstudio.gui.actions import SEPARATOR as _
 from bnstudio.gui.actions import Command
 from bnstudio.gui.document import Source
@@ -99,7 +99,10 @@ class Data(QObject):
         }
 
     def show(self, page: str | None = None) -> "DataTabs":
+        """An example that comes with cases brings them along."""
         tabs = self.tabs
+        if tabs.book.file is None and not tabs.book.lane.busy and (cases := self._example_cases()):
+            tabs.book.open(cases)
         self._window.show_wide(_PANEL)
         if page:
             tabs.turn_to(page)
@@ -123,19 +126,22 @@ class Data(QObject):
         if name:
             self.open_path(Path(name))
 
-    def open_path(self, path: Path) -> None:
-        self.show("Cases").book.open(path)
+    def open_path(self, path: Path, encoding: str | None = None) -> None:
+        self.show("Cases").book.open(path, encoding)
 
     def start_tutorial(self) -> None:
-        """The cases follow the network, so that they are not taken for a start from data."""
-        window, smoking = with_room(self._window), example_named("smoking")
+        window = with_room(self._window)
 
         def bring_cases() -> None:
-            if window.document.source == Source(smoking.title) and smoking.cases:
-                window.data.open_path(smoking.cases)
+            if cases := window.data._example_cases():
+                window.data.open_path(cases)
 
-        window.files.open_example(smoking)
+        window.files.open_example(example_named("smoking"))
         window.document.replaced.connect(bring_cases, Qt.ConnectionType.SingleShotConnection)
+
+    def _example_cases(self) -> Path | None:
+        source = self._window.document.source
+        return next((e.cases for e in EXAMPLES if source == Source(e.title)), None)
 
     def _check(self, page: str) -> None:
         self.show(page).check.run()

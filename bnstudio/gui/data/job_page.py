@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QDoubleSpinBox, QSpinB
 from bnstudio.errors import Error
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.casebook import Casebook, Reporter
-from bnstudio.gui.data.fields import ChoiceButton, Message
+from bnstudio.gui.data.choice_buttons import ChoiceButton
+from bnstudio.gui.data.fields import Message
 from bnstudio.gui.page import Progress
 from bnstudio.gui.widgets import Piece, button, column
 from bnstudio.gui.worker import Lane

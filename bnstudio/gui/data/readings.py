@@ -7,7 +7,7 @@ from bnstudio.formats.cases.matching import Matching
 from bnstudio.formats.cases.states import UNMATCHED
 from bnstudio.formats.cases.values import is_missing
 from bnstudio.gui.data.choices import Choices
-from bnstudio.gui.data.grid import Cell, Content, number
+from bnstudio.gui.grid import Cell, Content, number
 from bnstudio.model.cases import MISSING
 from bnstudio.phrases import on_one_line, quoted
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from bnstudio.gui.data.casebook import WRITTEN_KINDS, Casebook
 from bnstudio.gui.data.fields import choice, form, offer, whole_number
-from bnstudio.gui.data.grid import Cell, Content, Grid, cases_cell, number
 from bnstudio.gui.data.job_page import JobPage, Work
 from bnstudio.gui.data.tables_page import TablesPage
 from bnstudio.gui.exports import Exports
+from bnstudio.gui.grid import Cell, Content, Grid, cases_cell, number
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Line, button, column, label, narrow_combo, row
 from bnstudio.gui.worker import Lane

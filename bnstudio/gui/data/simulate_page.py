@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDoubleSpinBox
-
 from bnstudio.formats.cases.writing import write_cases
 from bnstudio.gui.data.casebook import WRITTEN_KINDS, Casebook
-from bnstudio.gui.data.fields import form, seed_box, whole_number
-from bnstudio.gui.data.grid import Cell, Content, Grid
+from bnstudio.gui.data.fields import NumberBox, form, seed_box, whole_number
 from bnstudio.gui.data.job_page import JobPage, Work
 from bnstudio.gui.exports import Exports
+from bnstudio.gui.grid import Cell, Content, Grid
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import button, row
 from bnstudio.learning.simulating import Simulated, simulating
@@ -27,7 +25,8 @@ class SimulatePage(JobPage[Simulated]):
         self._exports = exports
         self.count, self.seed = whole_number(1, 10**7, 1000), seed_box()
         self.count.setSingleStep(1000)
-        self.missing = QDoubleSpinBox(decimals=1, maximum=100, singleStep=5, suffix="% of values")
+        self.missing = NumberBox("Share missing", 0, 100, 0, "% of values")
+        self.missing.setSingleStep(5)
         self.grid = Grid("Simulated cases", theme)
         self.use_button = button("Use as the Cases", self.use, "In place of any that are open")
         self.save_button = button("Save As…", self.save)

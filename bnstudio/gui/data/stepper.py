@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.fields import offer
-from bnstudio.gui.data.grid import Grid
+from bnstudio.gui.grid import Grid
 from bnstudio.gui.widgets import Line, button, label, narrow_combo, row
 from bnstudio.phrases import quoted
 

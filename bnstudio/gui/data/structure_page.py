@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QWidget
 from bnstudio.drawing.placement import laid_out
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.casebook import Casebook
-from bnstudio.gui.data.fields import ArrowsButton, choice, form, offer, whole_number
-from bnstudio.gui.data.grid import Cell, Content, Grid, number
+from bnstudio.gui.data.choice_buttons import ArrowsButton
+from bnstudio.gui.data.fields import choice, form, offer, whole_number
 from bnstudio.gui.data.job_page import MOST_LINKS, JobPage, Work
 from bnstudio.gui.data.suggestions import Suggestion, accepted, suggestions
 from bnstudio.gui.document import Arrow
+from bnstudio.gui.grid import Cell, Content, Grid, number
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import button, narrow_combo, row
 from bnstudio.learning.search import SCORE_TITLES, SCORES, Method, Search

@@ -43,7 +43,9 @@ def suggestions(found: Structure, network: Network) -> list[Suggestion]:
     ]
 
 
-def accepted(project: Project, chosen: Sequence[Suggestion], checkpoint: Checkpoint = carry_on) -> Project:
+def accepted(
+    project: Project, chosen: Sequence[Suggestion], checkpoint: Checkpoint = carry_on
+) -> Project:
     """Arrows go before any come, so that no cycle forms on the way."""
     gone = [(s.tail, s.head) for s in chosen if s.change == "Remove"]
     gone += [(s.head, s.tail) for s in chosen if s.change == "Reverse"]

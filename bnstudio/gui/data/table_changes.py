@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.gui.data.grid import Cell, Content, cases_cell, listed, number
+from bnstudio.gui.grid import Cell, Content, cases_cell, listed, number
 from bnstudio.learning.learnt import Learnt
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node

@@ -6,13 +6,14 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox
+from PySide6.QtWidgets import QCheckBox
 
 from bnstudio.gui.data.casebook import Casebook
-from bnstudio.gui.data.fields import NodesButton, choice, form, seed_box, whole_number
-from bnstudio.gui.data.grid import Grid
+from bnstudio.gui.data.choice_buttons import NodesButton
+from bnstudio.gui.data.fields import NumberBox, choice, form, seed_box, whole_number
 from bnstudio.gui.data.job_page import JobPage, Work
 from bnstudio.gui.data.table_changes import TableChange, overview
+from bnstudio.gui.grid import Grid
 from bnstudio.gui.tables.panel import TablePanel
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import button, column, row
@@ -52,10 +53,8 @@ class TablesPage(JobPage[Proposal]):
         self._plot_slot = column()
         usual = Options()
         self.prior = choice("Prior", ["A count in each cell", "The present tables"])
-        self.count = QDoubleSpinBox(maximum=1e9, value=1, suffix=" per cell")
-        self.weight = QDoubleSpinBox(minimum=0.01, maximum=1e9, value=10, suffix=" cases per row")
-        self.count.setAccessibleName("Prior count")
-        self.weight.setAccessibleName("Weight of the present tables")
+        self.count = NumberBox("Prior count", 0, 1e9, 1, " per cell")
+        self.weight = NumberBox("Weight of the present tables", 0, 1e9, 10, " cases per row")
         self.locked = NodesButton("Locked Nodes", self.document)
         self.locked.setToolTip("Their tables stay as they are")
         self.starts = whole_number(1, 1000, usual.starts, "Random starts, if a node is hidden")
@@ -195,5 +194,5 @@ class TablesPage(JobPage[Proposal]):
                 self.plot.show(
                     self._theme.colours,
                     [list(t) for t in self._trails.values()],
-                    bool(self.prior.currentIndex() or self.count.value()),
+                    (self.weight if self.prior.currentIndex() else self.count).value() > 0,
                 )

@@ -49,7 +49,6 @@ class DataTabs(QTabWidget):
         self._slots["Cases"].addWidget(self.cases)
         self.currentChanged.connect(self._turn)
         self._scene.link_clicked.connect(self._pick)
-        book.reading.connect(lambda: self.turn_to("Cases"))
         book.changed.connect(self.commands_changed)
         self.cases.editor.shown.connect(self.commands_changed)
         self.cases.nodes_added.connect(self._fit)
@@ -92,7 +91,9 @@ class DataTabs(QTabWidget):
         from bnstudio.gui.data.simulate_page import SimulatePage
 
         window = self._window
-        return self._added("Simulate", SimulatePage(self.book, window.theme, window.exports))
+        page = SimulatePage(self.book, window.theme, window.exports)
+        page.use_button.clicked.connect(lambda: self.turn_to("Cases"))
+        return self._added("Simulate", page)
 
     @property
     def page(self) -> QWidget:

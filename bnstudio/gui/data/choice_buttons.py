@@ -1,0 +1,176 @@
+"""Buttons that name some nodes or arrows, and open a dialog in which to choose others."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QWidget,
+)
+
+from bnstudio.gui.data.choices import renamed
+from bnstudio.gui.data.fields import choice
+from bnstudio.gui.dialogs import fill_in
+from bnstudio.gui.document import Arrow, Document
+from bnstudio.gui.widgets import (
+    button,
+    column,
+    label,
+    menu_text,
+    row,
+)
+from bnstudio.phrases import listing
+
+Item = TypeVar("Item")
+
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class ChoiceButton(QPushButton, Generic[Item]):
+    """Names what has been chosen, and opens a dialog in which to choose."""
+
+    changed = Signal()
+
+    def __init__(self, title: str, document: Document) -> None:
+        super().__init__()
+        self._title, self._document = title, document
+        self._chosen: tuple[Item, ...] = ()
+        self._names: dict[str, None] = {}
+        self._variables = document.network.variables
+        self.setAccessibleName(title)
+        self.clicked.connect(self._ask)
+
+    @property
+    def chosen(self) -> tuple[Item, ...]:
+        """Nodes that have gone do not count, but come back with an undo."""
+        return tuple(filter(self._offered, self._chosen))
+
+    def offer(self, names: Sequence[str]) -> None:
+        """What was chosen follows a node that is renamed."""
+        earlier, self._variables = self._variables, self._document.network.variables
+        if new_names := renamed(earlier, self._variables):
+            self._chosen = tuple(self._carried(item, new_names) for item in self._chosen)
+        self._names = dict.fromkeys(names)
+        self._show()
+
+    def choose(self, items: Iterable[Item]) -> None:
+        self._chosen = tuple(dict.fromkeys(items))
+        self._show()
+        self.changed.emit()
+
+    def sizeHint(self) -> QSize:
+        return QSize(60, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        text = listing(map(self._spelt, self.chosen)) or "None"
+        room = self.width() - 16
+        short = self.fontMetrics().elidedText(f"{text}…", Qt.TextElideMode.ElideRight, room)
+        self.setText(menu_text(short))
+
+    def _offered(self, item: Item) -> bool:
+        raise NotImplementedError
+
+    def _carried(self, item: Item, new_names: Mapping[str, str]) -> Item:
+        raise NotImplementedError
+
+    def _spelt(self, item: Item) -> str:
+        return str(item)
+
+    def _ask(self) -> None:
+        raise NotImplementedError
+
+
+class NodesButton(ChoiceButton[str]):
+    def _offered(self, item: str) -> bool:
+        return item in self._names
+
+    def _carried(self, item: str, new_names: Mapping[str, str]) -> str:
+        return new_names.get(item, item)
+
+    def _ask(self) -> None:
+        names, listed, holder = self._names, QListWidget(), QWidget()
+        listed.setAccessibleName(self._title)
+        items = [QListWidgetItem(name, listed) for name in names]
+
+        def tick(wanted: Iterable[str]) -> None:
+            ticked = set(wanted)
+            for name, item in zip(names, items):
+                item.setCheckState(_CHECKED if name in ticked else _UNCHECKED)
+
+        def accept() -> None:
+            self.choose(n for n, item in zip(names, items) if item.checkState() == _CHECKED)
+
+        tick(self._chosen)
+        shortcuts = (
+            button("All", lambda: tick(names)),
+            button("None", lambda: tick(())),
+            button("Selected on the Canvas", lambda: tick(self._document.selection.nodes)),
+        )
+        for each in shortcuts:
+            each.setAutoDefault(False)
+        holder.setLayout(column(listed, row(*shortcuts, None)))
+        fill_in(self.window(), self._title, {"": holder}, accept)
+
+
+class ArrowsButton(ChoiceButton[Arrow]):
+    def _offered(self, item: Arrow) -> bool:
+        return all(name in self._names for name in item)
+
+    def _carried(self, item: Arrow, new_names: Mapping[str, str]) -> Arrow:
+        return new_names.get(item[0], item[0]), new_names.get(item[1], item[1])
+
+    def _spelt(self, item: Arrow) -> str:
+        return " → ".join(item)
+
+    def _ask(self) -> None:
+        names, arrows, listed, holder = (
+            list(self._names),
+            list(self.chosen),
+            QListWidget(),
+            QWidget(),
+        )
+        listed.setAccessibleName(self._title)
+        tail, head = choice("From", [*names, "Any node"]), choice("To", [*names, "Any node"])
+        head.setCurrentIndex(min(1, len(names)))
+
+        def show(now: Iterable[Arrow]) -> None:
+            arrows[:] = dict.fromkeys(filter(self._offered, now))
+            listed.clear()
+            listed.addItems([self._spelt(arrow) for arrow in arrows])
+
+        def add() -> None:
+            tails, heads = (names[c.currentIndex() :][:1] or names for c in (tail, head))
+            show([*arrows, *((a, b) for a in tails for b in heads if a != b)])
+
+        def remove() -> None:
+            show([arrow for at, arrow in enumerate(arrows) if not listed.item(at).isSelected()])
+
+        show(self.chosen)
+        listed.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        adding, *others = (
+            button("Add", add),
+            button("Add the Network's Arrows", lambda: show(arrows + self._present())),
+            button("Remove", remove),
+        )
+        for each in (adding, *others):
+            each.setAutoDefault(False)
+        for end in (tail, head):
+            end.currentIndexChanged.connect(
+                lambda: adding.setEnabled(tail.currentIndex() != head.currentIndex())
+            )
+        ends = row((tail, 1), label("→"), (head, 1), adding)
+        holder.setLayout(column(ends, listed, row(*others, None)))
+        fill_in(self.window(), self._title, {"": holder}, lambda: self.choose(arrows))
+
+    def _present(self) -> list[Arrow]:
+        return self._document.network.dag.arrows
