@@ -1,41 +1,79 @@
 """The manual, in a window of its own. It shows only the pages that ship with the program."""
 
-from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from bnstudio.bundled import bundled
-from bnstudio.gui.widgets import button, column, row
+from bnstudio.gui.widgets import Field, button, column, row
 
-_PAGES = ("editor", "classroom", "lectures", "methods", "files", "formats", "commands", "python")
-
-
-def show_manual(parent: QWidget) -> None:
-    if not (dialog := parent.findChild(QDialog, "manual")):
-        dialog = _manual_window(parent)
-    dialog.show()
-    dialog.raise_()
+PAGES = (
+    *("editor", "tutorial", "modelling", "analysis", "data", "classroom", "lectures", "switching"),
+    *("commands", "python", "cases", "learning", "methods", "files", "formats", "installing"),
+)
 
 
-def _manual_window(parent: QWidget) -> QDialog:
-    dialog, browser = QDialog(parent), QTextBrowser()
-    dialog.setObjectName("manual")
-    dialog.setWindowTitle("BN Studio manual")
-    dialog.resize(
-        min(1170, parent.screen().availableGeometry().width() - 40),
-        min(760, parent.screen().availableGeometry().height() - 60),
-    )
-    browser.document().setDocumentMargin(20)
+def show_manual(parent: QWidget, page: str | None = None) -> None:
+    manual = parent.findChild(Manual) or Manual(parent)
+    if page:
+        manual.turn_to(PAGES.index(page))
+    manual.show()
+    manual.raise_()
 
-    def turn_to(page: str) -> None:
-        browser.setSource(QUrl.fromLocalFile(bundled("docs", f"{page}.md")))
 
-    pages = [button(page.capitalize(), partial(turn_to, page)) for page in _PAGES]
-    back = button("Back", browser.backward)
-    browser.backwardAvailable.connect(back.setEnabled)
-    for each in (back, *pages):
-        each.setAutoDefault(False)
-    dialog.setLayout(column(row(back, None, *pages), browser, margin=8))
-    turn_to(_PAGES[0])
-    return dialog
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("manual")
+        self.setWindowTitle("BN Studio Manual")
+        room = parent.screen().availableGeometry()
+        self.resize(min(1300, room.width() - 40), min(760, room.height() - 60))
+        self._paths = [bundled("docs", f"{page}.md") for page in PAGES]
+        self._texts = [path.read_text(encoding="utf-8") for path in self._paths]
+        self.search, self.contents, self.browser = Field("Search"), QListWidget(), QTextBrowser()
+        self.contents.setAccessibleName("Pages")
+        self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts])
+        self.contents.setSpacing(2)
+        self.browser.setAccessibleName("Page")
+        self.browser.document().setDocumentMargin(20)
+        back, side = button("Back", self.browser.backward), QWidget()
+        back.setAutoDefault(False)
+        side.setLayout(column(self.search, (self.contents, 1), back))
+        side.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
+        self.setLayout(row(side, (self.browser, 1), margin=8))
+
+        self.browser.backwardAvailable.connect(back.setEnabled)
+        self.browser.sourceChanged.connect(self._mark_page)
+        self.contents.currentRowChanged.connect(self.turn_to)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._find_next)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        self.turn_to(0)
+
+    def turn_to(self, at: int) -> None:
+        if Path(self.browser.source().toLocalFile()) != self._paths[at]:
+            self.browser.setSource(QUrl.fromLocalFile(self._paths[at]))
+            self.browser.find(self.search.text())
+
+    def _mark_page(self, url: QUrl) -> None:
+        if (page := Path(url.path()).stem) in PAGES:
+            self.contents.blockSignals(True)
+            self.contents.setCurrentRow(PAGES.index(page))
+            self.contents.blockSignals(False)
+
+    def _filter(self, wanted: str) -> None:
+        """Lists only the pages that hold the words, and shows where one of them does."""
+        holding = [at for at, text in enumerate(self._texts) if wanted.casefold() in text.casefold()]
+        for at in range(len(PAGES)):
+            self.contents.setRowHidden(at, at not in holding)
+        if holding and self.contents.currentRow() not in holding:
+            self.turn_to(holding[0])
+        elif wanted:
+            self.browser.moveCursor(QTextCursor.MoveOperation.Start)
+            self.browser.find(wanted)
+
+    def _find_next(self) -> None:
+        if not self.browser.find(self.search.text()):
+            self._filter(self.search.text())
