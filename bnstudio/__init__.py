@@ -17,8 +17,8 @@ else:
     # The other names load on first use, so the window and each command load only their own.
 
     def __getattr__(name):
-        offered = []
-        for subject in import_module("bnstudio.api").SUBJECTS:
+        offered, probed = [], name.startswith("_") and name != "__all__"
+        for subject in () if probed else import_module("bnstudio.api").SUBJECTS:
             module = import_module(f"bnstudio.api.{subject}")
             if name in module.__all__:
                 return globals().setdefault(name, getattr(module, name))

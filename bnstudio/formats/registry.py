@@ -102,6 +102,10 @@ def format_named_by(path: Path) -> Format | None:
     return next((known for known in FORMATS + EXPORTS if name.endswith(known.extensions)), None)
 
 
+def format_by_start(text: str) -> Format | None:
+    return next((known for known in FORMATS if re.match(known.signature, text, re.I | re.S)), None)
+
+
 def read_file(path: PathLike, encoding: str | None = None) -> tuple[Reading, Format]:
     """Read a file by its content or, where that does not tell, by its extension."""
     path = Path(path)
@@ -191,9 +195,7 @@ def _collector_paused() -> Iterator[None]:
 def _format_of(path: Path, text: str) -> Format:
     if not text or text.isspace():
         raise FileError(f"{path}: the file is empty.")
-    start = text[:100_000]
-    recognised = (known for known in FORMATS if re.match(known.signature, start, re.I | re.S))
-    found = next(recognised, None) or format_named_by(path)
+    found = format_by_start(text[:100_000]) or format_named_by(path)
     if found is None or not found.reader:
         formats = listing([known.name for known in FORMATS], limit=20)
         raise FileError(f"{path}: not a network that BN Studio can read. It reads {formats} files.")

@@ -5,7 +5,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication, QTextEdit
+from PySide6.QtWidgets import QApplication, QTableView, QTextEdit
 
 from bnstudio.formats.writing import LIBRARIES
 from bnstudio.gui import editing, properties, windows
@@ -192,6 +192,7 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             "retract",
             lambda: document.project.conditions,
         ),
+        "tutorial": Command("&Tutorial", on_first_use("manual", "show_tutorial")),
         "manual": Command(
             "&Manual", on_first_use("manual", "show_manual"), [Key.HelpContents, "F1"]
         ),
@@ -212,6 +213,8 @@ def _act_on_focused(window: "MainWindow", method: str) -> None:
     elif focused in (table.view, table.states.view, table.parents.view):
         if window.document.current and hasattr(focused, method):
             getattr(focused, method)()
+    elif isinstance(focused, QTableView):
+        getattr(focused, method if method in ("copy", "selectAll") else "", lambda: None)()
     elif focused is window.nodes.list and method == "selectAll":
         window.nodes.select_matches()
     else:

@@ -8,9 +8,17 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bnstudio.drawing.placement import positioned
 from bnstudio.errors import Error, FileError
+from bnstudio.formats.cases import READ_EXTENSIONS
 from bnstudio.formats.examples import Example
 from bnstudio.formats.reading import Reading
-from bnstudio.formats.registry import FORMATS, NATIVE, format_named_by, read_file, write_file
+from bnstudio.formats.registry import (
+    FORMATS,
+    NATIVE,
+    format_by_start,
+    format_named_by,
+    read_file,
+    write_file,
+)
 from bnstudio.gui.banners import Banners
 from bnstudio.gui.dialogs import Button, choose, choose_destination, tell
 from bnstudio.gui.document import Document, Source
@@ -23,7 +31,6 @@ from bnstudio.progress import Checkpoint
 
 MOST_NODES = 20_000
 """In the window. The commands and Python have no such limit."""
-CASE_EXTENSIONS = (".csv", ".tsv", ".tab", ".cas", ".xlsx", ".xls", ".ods")
 _MOST_RECENT = 10
 
 
@@ -33,7 +40,16 @@ def recent_files() -> list[Path]:
 
 
 def holds_cases(path: Path) -> bool:
-    return path.name.lower().removesuffix(".gz").endswith(CASE_EXTENSIONS)
+    """A network may be saved as .txt too, so the start of the file has the last word."""
+    if not path.name.lower().removesuffix(".gz").endswith(READ_EXTENSIONS):
+        return False
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return path.suffix.lower() not in (".txt", ".dat") or not format_by_start(
+                file.read(10**5)
+            )
+    except OSError:
+        return True
 
 
 def _set_recent(paths: list[Path]) -> None:
@@ -50,7 +66,8 @@ def _stamp_of(path: Path) -> int | None:
 class Files(QObject):
     opening = Signal(str)
     """The title of the file being read, or nothing once that is over."""
-    cases_chosen = Signal(Path)
+    cases_chosen = Signal(Path, object)
+    """With the encoding, if one was named."""
 
     def __init__(self, window: QWidget, document: Document, banners: Banners) -> None:
         super().__init__(window)
@@ -76,7 +93,7 @@ class Files(QObject):
 
     def open_path(self, path: Path, encoding: str | None = None) -> None:
         if holds_cases(path):
-            self.cases_chosen.emit(path)
+            self.cases_chosen.emit(path, encoding)
             return
         stamp = _stamp_of(path)
 

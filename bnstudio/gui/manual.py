@@ -15,12 +15,15 @@ PAGES = (
 )
 
 
-def show_manual(parent: QWidget, page: str | None = None) -> None:
+def show_manual(parent: QWidget) -> "Manual":
     manual = parent.findChild(Manual) or Manual(parent)
-    if page:
-        manual.turn_to(PAGES.index(page))
     manual.show()
     manual.raise_()
+    return manual
+
+
+def show_tutorial(parent: QWidget) -> None:
+    show_manual(parent).turn_to(PAGES.index("tutorial"))
 
 
 class Manual(QDialog):
@@ -65,7 +68,9 @@ class Manual(QDialog):
 
     def _filter(self, wanted: str) -> None:
         """Lists only the pages that hold the words, and shows where one of them does."""
-        holding = [at for at, text in enumerate(self._texts) if wanted.casefold() in text.casefold()]
+        holding = [
+            at for at, text in enumerate(self._texts) if wanted.casefold() in text.casefold()
+        ]
         for at in range(len(PAGES)):
             self.contents.setRowHidden(at, at not in holding)
         if holding and self.contents.currentRow() not in holding:

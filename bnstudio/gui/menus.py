@@ -89,7 +89,10 @@ def build_menus(window: "MainWindow") -> None:
         ],
     }
     bar = [listed(title, entries) for title, entries in menus.items()]
-    bar += live("&Window", windows.fill_windows), listed("&Help", ["manual", "palette", _, "about"])
+    bar += (
+        live("&Window", windows.fill_windows),
+        listed("&Help", ["manual", "tutorial", "palette", _, "about"]),
+    )
     # macOS leaves a menu out of the bar for as long as it is empty.
     bar[-2].aboutToShow.emit()
     window.commands.fill(window.menuBar(), bar)

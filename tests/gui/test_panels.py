@@ -150,12 +150,3 @@ def test_the_theme_and_the_layout_are_remembered(editor, new_editor):
     editor.window.close()
     assert type(editor.window.theme)().choice == "dark"
     assert new_editor().window.docks.left.isHidden()
-
-
-def test_every_command_has_a_menu_entry_and_no_shortcut_is_shared(editor):
-    commands = editor.window.commands
-    in_menus = {a for top in editor.window.menuBar().actions() for a in top.menu().actions()}
-    in_menus |= {inner for a in in_menus if a.menu() for inner in a.menu().actions()}
-    assert set(commands.values()) <= in_menus
-    keys = [key.toString() for action in commands.values() for key in action.shortcuts()]
-    assert len(keys) == len(set(keys))

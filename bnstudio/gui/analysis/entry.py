@@ -48,6 +48,10 @@ class Analysis(QObject):
 
         return ArrowWidths(self._window)
 
+    @property
+    def shown(self) -> bool:
+        return self._window.docks.wide(_PANEL).isVisible()
+
     def commands(self) -> dict[str, Command]:
         document = self._window.document
 
@@ -90,7 +94,7 @@ class Analysis(QObject):
         return panel
 
     def toggle(self) -> None:
-        if self._window.docks.wide(_PANEL).isVisible():
+        if self.shown:
             self._window.show_wide(None)
         else:
             self.show()

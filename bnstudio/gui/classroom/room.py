@@ -139,7 +139,10 @@ class Classroom(QObject):
             page.view.stepped.emit(count)
 
     def _show_working(self) -> None:
-        """The order lab keeps the floor, since it follows the query too."""
+        """The order lab and the analyses keep the floor, since they follow the query too."""
+        if self._window.analysis.shown:
+            self._window.analysis.show()
+            return
         in_lab = self.shown and self.tabs.currentWidget() is self.tabs.orders
         self.tabs.solution.start_again()
         self.show(None if in_lab else "Solution")
