@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.model.cases import Cases, Codes
+from bnstudio.model.cases import Cases, Codes, code_type
 from bnstudio.model.tables import Array
 from bnstudio.progress import Checkpoint
 
@@ -17,6 +17,25 @@ Parents = tuple[int, ...]
 LARGEST_TABLE = 2**18
 """No search grows a table past this, as no set of cases could fill it."""
 _AT_ONCE = 2**16
+"""So many values fit in the processor's cache."""
+_MOST_COMBINATIONS = 32
+
+
+class _Group:
+    """Variables with equally many states, which are counted together.
+
+    Each row of `codes` is the joint state of a bundle of them, so one pass over the cases counts
+    them all. `margins` turns a bundle's counts into those of its members.
+    """
+
+    def __init__(self, cases: Cases, variables: NDArray[np.intp], size: int, bundle: int) -> None:
+        self.variables, self.size, self.bundle = variables, size, bundle
+        bundles = np.resize(variables, (math.ceil(len(variables) / bundle), bundle))
+        joint = np.array([cell_numbers(list(cases.codes[own]), [size] * bundle) for own in bundles])
+        joint += size**bundle * np.arange(len(bundles))[:, None]
+        self.codes = joint.astype(code_type(len(bundles) * size**bundle))
+        states = np.indices([size] * bundle).reshape(bundle, -1).T
+        self.margins = np.eye(size)[states].reshape(len(states), -1) if bundle > 1 else np.eye(0)
 
 
 class FamilyScores:
@@ -30,17 +49,18 @@ class FamilyScores:
         self.sizes = [len(states) for states in cases.states.values()]
         self._penalty = math.log(max(cases.total, 1)) / 2 if name == "bic" else 0.0
         self._known: dict[tuple[int, Parents], tuple[float, Array]] = {}
-        # Variables with equally many states are counted together, as many as suit the cache.
-        step = max(1, _AT_ONCE // len(cases))
-        self._groups = []
+        self._groups: list[tuple[_Group, _Group]] = []
         for size in set(self.sizes) - {1}:
             alike = np.flatnonzero(np.array(self.sizes) == size)
+            bundle = max(1, int(math.log(_MOST_COMBINATIONS + 0.5, size)))
+            step = bundle * max(1, _AT_ONCE // len(cases))
             for part in np.split(alike, range(step, len(alike), step)):
-                codes = self._codes[part]
-                if step > 1:
-                    codes = codes + size * np.arange(len(part))[:, None]
-                self._groups.append((part, size, codes))
-        self._tiled = None if cases.weights is None else np.tile(cases.weights, step)
+                single = _Group(cases, part, size, 1)
+                self._groups.append(
+                    (single, _Group(cases, part, size, bundle) if bundle > 1 else single)
+                )
+        most = max((len(single.codes) for single, _ in self._groups), default=1)
+        self._tiled = None if cases.weights is None else np.tile(cases.weights, most)
 
     def of_fit(self) -> "FamilyScores":
         """The log-likelihoods of the same cases, with no penalty."""
@@ -59,28 +79,31 @@ class FamilyScores:
         counts = np.bincount(cells, self._weights, entries).reshape(shape)
         own = self._scores(counts.reshape(-1, width, 1, 1)).item()
         scores = np.full(len(self.sizes), -np.inf)
-        for part, size, codes in self._groups if width > 1 else ():
+        for single, bundled in self._groups if width > 1 else ():
             self._checkpoint()
-            if entries * size <= LARGEST_TABLE:
-                scores[part] = self._with_each(cells, entries, width, size, codes)
+            if entries * single.size <= LARGEST_TABLE:
+                group = bundled if entries * _MOST_COMBINATIONS <= 2 * len(cells) else single
+                scores[group.variables] = self._with_each(cells, entries, width, group)
         for axis, parent in enumerate(parents):
             scores[parent] = self._scores(counts.sum(axis).reshape(-1, width, 1, 1)).item()
         scores[child] = -np.inf
         return own, scores - own
 
-    def _with_each(
-        self, cells: NDArray[np.intp], entries: int, width: int, size: int, codes: NDArray[Any]
-    ) -> Array:
-        step = max(1, 4 * LARGEST_TABLE // (entries * size))
+    def _with_each(self, cells: NDArray[np.intp], entries: int, width: int, group: _Group) -> Array:
+        """The score with each of the group's variables as one more parent."""
+        combinations = group.size**group.bundle
+        step = max(1, 4 * LARGEST_TABLE // (entries * combinations))
         scores = []
-        for start in range(0, len(codes), step):
-            some = codes[start : start + step]
-            across = len(some) * size
-            joint = (some + (cells * across - start * size)).ravel()
+        for start in range(0, len(group.codes), step):
+            some = group.codes[start : start + step]
+            across = len(some) * combinations
+            joint = (some + (cells * across - start * combinations)).ravel()
             weights = None if self._tiled is None else self._tiled[: len(joint)]
-            counts = np.bincount(joint, weights, entries * across)
-            scores.append(self._scores(counts.reshape(-1, width, len(some), size)))
-        return np.concatenate(scores)
+            counts: NDArray[Any] = np.bincount(joint, weights, entries * across)
+            if group.bundle > 1:
+                counts = counts.reshape(-1, combinations) @ group.margins
+            scores.append(self._scores(counts.reshape(entries // width, width, -1, group.size)))
+        return np.concatenate(scores)[: len(group.variables)]
 
     def _scores(self, counts: NDArray[Any]) -> Array:
         """The axes are the old rows, the child's states, the candidates and their states."""

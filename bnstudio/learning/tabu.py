@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 import numpy as np
@@ -163,13 +162,18 @@ class Climber:
         links = np.nonzero(self._arrows[nodes] | self._rules.hidden_paths[nodes])
         for row, parent in zip(*(places.tolist() for places in links)):
             parents[nodes[row]].append(parent)
-        for node in TopologicalSorter(parents).static_order():
-            if node in parents:
-                row = self._above[node]
-                row.fill(False)
-                row[node] = True
-                for parent in parents[node]:
-                    row |= self._above[parent]
+        # The old order is nearly right, so few nodes have to wait for a parent.
+        waiting = deque(nodes[at] for at in self._above[nodes].sum(axis=1).argsort().tolist())
+        while waiting:
+            node = waiting.popleft()
+            if not parents.keys().isdisjoint(parents[node]):
+                waiting.append(node)
+                continue
+            row = self._above[node]
+            row.fill(False)
+            row[node] = True
+            for parent in parents.pop(node):
+                row |= self._above[parent]
 
 
 def _slack(score: float) -> float:
