@@ -235,8 +235,11 @@ def test_the_search_takes_required_arrows_and_a_class(editor):
     editor.pick(page.method, "Naive")
     editor.pick(page.class_node, "A")
     push(editor, page.run_button)
-    push(editor, page.accept_all_button)
+    command = editor.window.commands["accept suggestions"]
+    command.trigger()
+    editor.settle()
     assert arrows(editor) == {("A", "B"), ("A", "C")}
+    assert not command.isEnabled()
 
 
 def test_scores_plots_and_posteriors(editor):

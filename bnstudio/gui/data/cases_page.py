@@ -119,6 +119,7 @@ class CasesPage(QWidget):
         ask_for_cut(self.window(), self.book, own.name, present, self._theme, accept)
 
     def _begin(self) -> None:
+        self._made = (), ()
         self.activity.say()
         if not self.document.network:
             self.add_nodes()
@@ -208,12 +209,13 @@ class CasesPage(QWidget):
             hidden = [name for name in network if name not in book.cases.numbers]
             counted_up = book.cases.weights is not None
             size += f", which stand for {cases_text(book.cases.total)}" * counted_up
-            made = self._made[1] if self._made[0] == network.variables else ()
+            fresh = self._made[0] == network.variables
+            made = self._made[1] if fresh else ()
             self.message.say(
                 f"{size}. "
                 + (f"No column for {names(hidden, 3)}." if hidden else "Every node has a column."),
                 *dict.fromkeys([*file.notices, *made] if made else book.matching.notices),
-                _NEXT if made and not network.dag.arrows else "",
+                _NEXT if fresh and not network.dag.arrows else "",
             )
 
     def _go_to_unmatched(self) -> None:

@@ -1,11 +1,12 @@
 """Brings the Data panel into the window when it is first asked for."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from bnstudio.formats.examples import EXAMPLES, example_named
 from bnstudio.gui.actions import SEPARATOR as _
@@ -32,7 +33,8 @@ MENU = [
     *("open cases", "close cases", "data panel", _),
     *(f"data {page}" for page in _PAGES),
     *(_, "nodes from columns", "cut column", _, "next case", "previous case", _),
-    *("export predictions", "smoking tutorial"),
+    *("accept suggestions", "reject suggestions", "apply tables", _),
+    *("export predictions", "save simulated", _, "smoking tutorial"),
 ]
 
 
@@ -88,12 +90,20 @@ class Data(QObject):
             "previous case": Command(
                 "Observe &Previous Case", partial(self._step, -1), ["Ctrl+PgUp"], enabled=has_cases
             ),
-            "export predictions": Command(
-                "&Export Each Case's Posterior…",
-                lambda: self.tabs.score.export(),
-                enabled=lambda: (
-                    has_cases() and "Score" in self.tabs.jobs and self.tabs.score.result
-                ),
+            "accept suggestions": self._pressing(
+                "Accept All Suggestions", "Structure", lambda t: t.structure.accept_all_button
+            ),
+            "reject suggestions": self._pressing(
+                "Re&ject All Suggestions", "Structure", lambda t: t.structure.reject_all_button
+            ),
+            "apply tables": self._pressing(
+                "Appl&y Learnt Tables", "Tables", lambda t: t.tables.apply_button
+            ),
+            "export predictions": self._pressing(
+                "&Export Each Case's Posterior…", "Score", lambda t: t.score.export_button
+            ),
+            "save simulated": self._pressing(
+                "Sa&ve Simulated Cases…", "Simulate", lambda t: t.simulate.save_button
             ),
             "smoking tutorial": Command("Try the Smokin&g Example", self.start_tutorial),
         }
@@ -138,6 +148,17 @@ class Data(QObject):
 
         window.files.open_example(example_named("smoking"))
         window.document.replaced.connect(bring_cases, Qt.ConnectionType.SingleShotConnection)
+
+    def _pressing(self, text: str, page: str, find: "Callable[[DataTabs], QPushButton]") -> Command:
+        """A menu entry for a button that acts on a page's result."""
+
+        def possible() -> bool:
+            if not (self._built and page in self.tabs.jobs):
+                return False
+            found = find(self.tabs)
+            return found.isEnabled() and found.isVisibleTo(self.tabs.jobs[page])
+
+        return Command(text, lambda: find(self.show(page)).click(), enabled=possible)
 
     def _example_cases(self) -> Path | None:
         source = self._window.document.source

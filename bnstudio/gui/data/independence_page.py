@@ -83,8 +83,7 @@ class IndependencePage(JobPage[GTest]):
             self.arrows.say("The network's arrows allow them to be dependent.", role="muted")
         elif test.p_value < LEVEL:
             self.arrows.say(
-                "The network's arrows say that they are independent, so the cases speak "
-                "against it.",
+                "The arrows say that they are independent, so the cases speak against the network.",
                 role="problem",
             )
         else:

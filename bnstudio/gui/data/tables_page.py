@@ -165,6 +165,7 @@ class TablesPage(JobPage[Proposal]):
     def _describe(self, proposal: Proposal) -> None:
         learnt = proposal.learnt
         self.apply_button.setEnabled(bool(proposal.changes) and not self.applied)
+        self.updated.emit()
         if not proposal.changes:
             outcome = "No table would change."
         else:
