@@ -9,6 +9,7 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     Qt,
+    QTimer,
     Signal,
 )
 from PySide6.QtGui import QGuiApplication
@@ -179,6 +180,8 @@ class Grid(QTableView):
         self._placing = True
         self.setCurrentIndex(self._model.index(row, column))
         self._placing = False
+        # The layout may be about to change the grid's height.
+        QTimer.singleShot(0, self, lambda: self.scrollTo(self.currentIndex()))
 
     def copy(self) -> None:
         """The present row."""

@@ -19,6 +19,7 @@ class _TitledPlot(Plot):
         super().__init__(name)
         self._titles = {"bottom": across, "left": up}
         self.widget.setMinimumHeight(110)
+        self._item.layout.setContentsMargins(2, 6, 10, 3)
         for side in self._titles:
             self._item.getAxis(side).enableAutoSIPrefix(False)
 

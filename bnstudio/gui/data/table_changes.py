@@ -54,7 +54,7 @@ class TableChange(NamedTuple):
         headings: list[Cell | str] = [
             *(Cell(parent, "muted") for parent in given),
             "Cases",
-            *node.states,
+            *assignments((self.name, state) for state in node.states),
         ]
         return Content(headings, len(self.after), cell)
 
