@@ -26,7 +26,7 @@ class Example(NamedTuple):
         return bundled("resources", "examples", self.case_file) if self.case_file else None
 
 
-ON_WELCOME = 4
+ON_WELCOME = 5
 """So many of the first examples are offered by an empty window."""
 
 EXAMPLES = (
@@ -35,6 +35,9 @@ EXAMPLES = (
     ),
     Example("wet-grass", "Wet grass", "Rain or the sprinkler? One cause explains the other away."),
     Example("burglary", "Burglary", "An alarm, an earthquake and two neighbours who call."),
+    Example(
+        "trout", "Trout stream", "Thirty nodes, with illustrative numbers. Which remedy helps most?"
+    ),
     Example("asia", "Asia", "A chest clinic: tuberculosis, lung cancer or bronchitis?"),
     Example("solicitorbot", "Solicitorbot", "Is someone home? Two signs of one cause."),
     Example("smoking", "Smoking and cancer", "A story that data can refute.", "smoking.csv"),
