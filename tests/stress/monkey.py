@@ -17,6 +17,8 @@ from tests.noisy import many_causes
 from tests.stress.setting import options_parser, own_desktop, scratch_folder
 from tests.support import grid
 
+_FEWEST_READINGS = 9
+"""With fewer, panels are still loading for the first time."""
 _MOST_GROWTH = 25
 """In MB, from each third of the run to the next. Growth is steady if both steps pass it."""
 
@@ -61,24 +63,19 @@ def faults_in(status, records):
         faults["crash"] = (
             f"It crashed or froze (status {status}; see stderr.txt) after {moves[-8:]}"
         )
-    first, second, third = in_parts(records, "megabytes", 3)
-    if min(second - first, third - second) > _MOST_GROWTH and len(moves) > 1000:
-        faults["memory"] = f"Memory grew steadily: {first}, {second}, {third} MB"
+    sizes = [record["megabytes"] for record in records if "megabytes" in record]
+    if third := len(sizes) // 3 * (len(sizes) >= _FEWEST_READINGS):
+        thirds = [round(statistics.median(sizes[at * third :][:third])) for at in range(3)]
+        if all(later - earlier > _MOST_GROWTH for earlier, later in pairwise(thirds)):
+            faults["memory"] = f"Memory grew steadily: {thirds} MB"
     return list(faults.values())
-
-
-def in_parts(records, key, count):
-    """The median in each of so many equal parts of the run."""
-    values = [record[key] for record in records if key in record] or [0]
-    starts = [len(values) * part // count for part in range(count + 1)]
-    return [round(statistics.median(values[a : max(b, a + 1)])) for a, b in pairwise(starts)]
 
 
 def describe(records):
     moves = [record for record in records if "move" in record]
     print(f"{len(moves):,} moves, {sum(move['working'] for move in moves):,} while workers ran")
     for key in ("megabytes", "widgets", "objects"):
-        print(f"{key} over time:", *in_parts(records, key, 10))
+        print(f"{key} at each rest:", *(round(r[key]) for r in records if key in r))
     stalls, move = {}, None
     for record in records:
         move = record.get("move", move)

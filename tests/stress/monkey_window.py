@@ -15,12 +15,15 @@ import psutil
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from bnstudio.formats.examples import EXAMPLES
+from bnstudio.formats.registry import read_file
 from bnstudio.gui.app import start_application
+from bnstudio.gui.document import Source
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.window import MainWindow
 from tests.stress.moves import Moves, plain
 
-_SECONDS_FROZEN = 60
+_SECONDS_FROZEN, _SECONDS_BETWEEN_RESTS = 60, 40
 
 
 def log(**fields):
@@ -46,56 +49,72 @@ def menu_entries(menu):
             yield f"menu {plain(entry.text())}"
 
 
-def main(seconds, seed):
-    refuse_writes_outside(Path.home())
-    faulthandler.enable()
-    application, theme = start_application(), Theme()
-    application.setQuitOnLastWindowClosed(False)
-    sys.excepthook = lambda *fault: log(exception="".join(traceback.format_exception(*fault)))
-    moves, begun = Moves(random.Random(seed), Path.cwd()), time.monotonic()
-    hand, entries, last_tick, next_weighing = None, [], 0.0, 0.0
+class Monkey:
+    def __init__(self, seconds, seed):
+        self.theme, self.moves = Theme(), Moves(random.Random(seed), Path.cwd())
+        self.seconds, self.begun = seconds, time.monotonic()
+        self.hand, self.entries, self.last_tick = None, [], 0.0
+        self.rests, self.resting = 0, False
 
-    def tick():
-        nonlocal hand, last_tick, next_weighing
+    def tick(self):
         # A timer that is still in its slot does not fire, so a dialog would end a repeating one.
-        QTimer.singleShot(15, tick)
+        QTimer.singleShot(15, self.tick)
         faulthandler.dump_traceback_later(_SECONDS_FROZEN, exit=True)
-        if last_tick and (stall := time.thread_time() - last_tick) > 0.1:
+        if self.last_tick and (stall := time.thread_time() - self.last_tick) > 0.1:
             log(stall=stall)
-        elapsed = time.monotonic() - begun
-        if hand and hand.poll() is not None:
+        if not self.hand:
+            self._act(self._window(), time.monotonic() - self.begun)
+        elif self.hand.poll() is not None:
             # One more turn, for the window to take in the events.
-            hand = None
-        elif not hand and elapsed > seconds:
-            log(tried=moves.tried, entries=entries)
-            os._exit(0)
-        elif not hand:
-            if elapsed > next_weighing:
-                next_weighing = elapsed + seconds / 60
-                megabytes = psutil.Process().memory_info().rss / 1e6
-                log(
-                    megabytes=megabytes,
-                    widgets=len(QApplication.allWidgets()),
-                    objects=len(gc.get_objects()),
-                )
-            window = current_window()
-            name, arguments = moves.next(window)
-            log(move=name, at=round(elapsed, 2), working=window.busy)
-            hand = subprocess.Popen(["xdotool", *map(str, arguments)])
-        last_tick = time.thread_time()
+            self.hand = None
+        self.last_tick = time.thread_time()
 
-    def current_window():
-        if not MainWindow._open:
-            window = MainWindow(theme)
+    def _act(self, window, elapsed):
+        unblocked = not (QApplication.activePopupWidget() or QApplication.activeModalWidget())
+        if elapsed > self.seconds:
+            log(tried=self.moves.tried, entries=self.entries)
+            os._exit(0)
+        elif unblocked and elapsed > (self.rests + 1) * _SECONDS_BETWEEN_RESTS:
+            self._rest(window)
+        else:
+            name, arguments = self.moves.next(window)
+            log(move=name, at=round(elapsed, 2), working=window.busy)
+            self.hand = subprocess.Popen(["xdotool", *map(str, arguments)])
+
+    def _rest(self, window):
+        """Memory is weighed with one window and one small network, so that readings compare."""
+        if not self.resting:
+            self.resting = True
+            log(move="rest", working=window.busy)
+            for each in MainWindow.all():
+                each.document.replace(read_file(EXAMPLES[0].path)[0].project, Source())
+            for other in MainWindow.all()[1:]:
+                other.close()
+        elif not window.busy:
+            gc.collect()
+            log(
+                megabytes=psutil.Process().memory_info().rss / 1e6,
+                widgets=len(QApplication.allWidgets()),
+                objects=len(gc.get_objects()),
+            )
+            self.rests, self.resting = self.rests + 1, False
+
+    def _window(self):
+        if not MainWindow.all():
+            window = MainWindow(self.theme)
             window.setGeometry(0, 0, 1366, 768)
             window.show()
-            window.files.open_path(moves.chance.choice(sorted(Path.cwd().glob("start-*.bnjson"))))
-            entries[:] = menu_entries(window.menuBar())
-        return MainWindow._open[-1]
-
-    QTimer.singleShot(0, tick)
-    application.exec()
+            window.files.open_path(self.moves.chance.choice(sorted(Path.cwd().glob("start-*"))))
+            self.entries = list(menu_entries(window.menuBar()))
+        return MainWindow.all()[-1]
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]), int(sys.argv[2]))
+    refuse_writes_outside(Path.home())
+    faulthandler.enable()
+    application = start_application()
+    application.setQuitOnLastWindowClosed(False)
+    sys.excepthook = lambda *fault: log(exception="".join(traceback.format_exception(*fault)))
+    monkey = Monkey(float(sys.argv[1]), int(sys.argv[2]))
+    QTimer.singleShot(0, monkey.tick)
+    application.exec()

@@ -25,9 +25,9 @@ def test_a_kill_during_a_save_damages_nothing(tmp_path):
 
 
 def test_the_monkey_reports_exceptions_crashes_and_steady_growth():
-    moves, end = [{"move": "click"}] * 2000, [{"tried": {}}]
-    level = [{"megabytes": size} for size in (100, 300, 305)]
-    rising = [{"megabytes": size} for size in (100, 200, 300)]
+    moves, end = [{"move": "click"}], [{"tried": {}}]
+    level = [{"megabytes": size} for size in (100, 300, 305) for _ in range(3)]
+    rising = [{"megabytes": size} for size in range(100, 300, 20)]
     assert monkey.faults_in(0, moves + level + end) == []
     assert "grew steadily" in monkey.faults_in(0, moves + rising + end)[0]
     assert "status -11" in monkey.faults_in(-11, moves + level)[0]
