@@ -32,11 +32,11 @@ PROPERTIES = {
 }
 
 
-def pack(application: Path, work: Path) -> list[Path]:
+def pack(folder: Path, work: Path) -> list[Path]:
     """An image that shows the application beside a link to Applications."""
     volume, path = work / "image", download_path(f"macos-{platform.machine()}.dmg")
     shutil.rmtree(volume, ignore_errors=True)
-    run("ditto", application, volume / application.name)
+    run("ditto", folder, volume / folder.name)
     (volume / "Applications").symlink_to("/Applications")
     layout = ("-volname", "BN Studio", "-fs", "HFS+", "-format", "ULMO")
     run("hdiutil", "create", "-ov", *layout, "-srcfolder", volume, path)

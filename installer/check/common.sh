@@ -42,6 +42,8 @@ built() {
 
 smoke() { python3 "$repository/installer/check/smoke.py" "$@"; }
 
+titled() { xdotool search --onlyvisible --name "$1"; }
+
 start_display() {
     rm -f "$work/display"
     Xvfb -displayfd 3 -nolisten unix -screen 0 1366x768x24 3>"$work/display" 2>/dev/null &

@@ -40,7 +40,12 @@ def main() -> None:
     for name in ("réseau.net", "réseau.xdsl"):
         use("convert", example, name)
         expect(f"it writes and reads {name}", burglary(name) == _BURGLARY)
-    use("convert", "réseau.net", "figure.pdf")
+    use("tables", example, "-o", "tables.xlsx")
+    use("tables", example, "--read", "tables.xlsx", "-o", "again.bnjson")
+    expect("it writes and reads a workbook", burglary("again.bnjson") == _BURGLARY)
+    # This format has no positions, so the figure needs a layout.
+    use("convert", example, "bare.uai")
+    use("convert", "bare.uai", "figure.pdf")
     figure = Path("figure.pdf").read_bytes()
     expect("it exports a PDF with its font", figure.startswith(b"%PDF") and b"/FontFile" in figure)
 

@@ -43,15 +43,13 @@ def _install_python(work: Path) -> None:
         )
     for name, version in {"python": _PYTHON, "icu": _ICU}.items():
         shutil.rmtree(work / name, ignore_errors=True)
-        run(
-            *("micromamba", "create", "--yes", "--quiet", "--platform=win-64", "--no-rc"),
-            *("--channel=conda-forge", "--root-prefix", work / "conda", "--prefix", work / name),
-            f"{name}={version}",
-        )
+        source = ("--platform=win-64", "--no-rc", "--channel=conda-forge", f"{name}={version}")
+        places = (f"--root-prefix={work / 'conda'}", f"--prefix={work / name}")
+        run("micromamba", "create", "--yes", "--quiet", *places, *source)
     run(
         *(sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"),
         *("--platform=win_amd64", f"--python-version={_PYTHON}", "--only-binary=:all:"),
-        *("--upgrade", "--target", work / "python/Lib/site-packages", *pins()),
+        *("--upgrade", f"--target={work / 'python/Lib/site-packages'}", *pins()),
     )
 
 
