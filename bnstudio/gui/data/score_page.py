@@ -98,8 +98,18 @@ class ScorePage(JobPage[Predictions]):
     def job(self) -> Work:
         given = self.document.network, self.cases, self.target.currentText()
         if self.crossing:
-            return partial(cross_validating, *given, self.folds.value(), self._learning.options)
-        return partial(predicting, *given)
+            steps = partial(cross_validating, *given, self.folds.value(), self._learning.options)
+        else:
+            steps = partial(predicting, *given)
+
+        def work(checkpoint: Checkpoint) -> Iterator[float | Predictions]:
+            for found in steps(checkpoint):
+                if isinstance(found, Predictions):
+                    # These are worked out on first use, which must not fall to the window.
+                    _ = found.score, found.predicted, found.notices
+                yield found
+
+        return work
 
     def receive(self, value: Predictions) -> None:
         score = value.score
