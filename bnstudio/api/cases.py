@@ -1,8 +1,11 @@
 """Reading and writing cases, testing independence in them, and learning a structure from them."""
 
+import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from bnstudio.errors import FileError, warn
+from bnstudio.formats.cases.columns import CaseFile
+from bnstudio.formats.cases.in_memory import Table, case_file_of
 from bnstudio.formats.cases.matching import match
 from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.formats.cases.writing import Extra, write_cases
@@ -41,8 +44,11 @@ __all__ = [
 ]
 
 
+Data = Cases | PathLike | Table
+
+
 def load_cases(
-    path: PathLike,
+    path: PathLike | Table,
     network: Network | None = None,
     *,
     columns: Mapping[str, str | None] = EMPTY,
@@ -54,6 +60,7 @@ def load_cases(
 ) -> Cases:
     """Read CSV, TSV, a workbook or Netica's .cas. Without a network, the file gives the states.
 
+    In place of a file there may be a list of dictionaries, a dictionary of columns or a data frame.
     `columns` gives a column its node, or None to leave it out. `values` gives a column's value its
     state, or None for missing. `counts` names the column of counts; False says that there is none.
     """
@@ -69,15 +76,15 @@ def load_cases(
             progress=progress,
         )[1]
     network = require_network(network)
-    file = read_case_file(path, network, encoding=encoding, sheet=sheet, progress=progress)
+    file = _read(path, network, sheet, encoding, progress)
     matching = match(file, network, columns, values, counts)
     cases = matching.cases()
-    warn([f"{path}: {notice}" for notice in matching.notices])
+    warn([f"{file.path}: {notice}" for notice in matching.notices])
     return cases
 
 
 def start_from_cases(
-    path: PathLike,
+    path: PathLike | Table,
     *,
     cuts: Mapping[str, str | Sequence[float]] = EMPTY,
     leave_out: Collection[str] = (),
@@ -90,15 +97,31 @@ def start_from_cases(
 
     A column's cut is "count:N", "width:N", a list of cut points, or "none" to keep its values.
     """
-    file = read_case_file(path, encoding=encoding, sheet=sheet, progress=progress)
+    file = _read(path, None, sheet, encoding, progress)
     parsed = {
         column: parse_cut(how) if isinstance(how, str) else Cut("points", points=tuple(how))
         for column, how in cuts.items()
     }
     unwanted = [leave_out] if isinstance(leave_out, str) else leave_out
     network, cases, notices = start_from(file, parsed, unwanted, counts)
-    warn([f"{path}: {notice}" for notice in notices])
+    warn([f"{file.path}: {notice}" for notice in notices])
     return network, cases
+
+
+def _read(
+    source: PathLike | Table,
+    network: Network | None,
+    sheet: str | None,
+    encoding: str | None,
+    progress: Progress,
+) -> CaseFile:
+    if isinstance(source, str | os.PathLike):
+        return read_case_file(source, network, encoding=encoding, sheet=sheet, progress=progress)
+    return case_file_of(source)
+
+
+def as_cases(data: Data, network: Network | None = None) -> Cases:
+    return data if isinstance(data, Cases) else load_cases(data, network)
 
 
 def save_cases(
@@ -116,24 +139,24 @@ def example_cases(name: str) -> Cases:
     return load_cases(example.cases, load(example.path))
 
 
-def g_test(cases: Cases, one: str, other: str, given: Iterable[str] = ()) -> GTest:
+def g_test(cases: Data, one: str, other: str, given: Iterable[str] = ()) -> GTest:
     """Test whether two variables are independent in the cases, given others."""
-    test = independence.g_test(require_cases(cases), one, other, given)
+    test = independence.g_test(as_cases(cases), one, other, given)
     warn([test.caution] if test.caution else [])
     return test
 
 
 def check_structure(
-    network: Network, cases: Cases, *, level: float = LEVEL, progress: Progress = unreported
+    network: Network, cases: Data, *, level: float = LEVEL, progress: Progress = unreported
 ) -> StructureCheck:
     """Test the independences that the arrows imply, correcting for the number of tests."""
-    found = checking.check_structure(network, cases, level, progress=progress)
+    found = checking.check_structure(network, as_cases(cases, network), level, progress=progress)
     warn(found.notices)
     return found
 
 
 def discover(
-    cases: Cases,
+    cases: Data,
     start: Network | None = None,
     *,
     method: Method = Search.method,
@@ -154,7 +177,12 @@ def discover(
     """
     search = Search(method, score, max_parents, required, forbidden, class_node, sample_size, seed)
     options = Options(prior, seed=seed)
-    source = bare_network(require_cases(cases), ()) if start is None else require_network(start)
+    if start is not None:
+        source, cases = require_network(start), as_cases(cases, start)
+    elif isinstance(cases, Cases):
+        source = bare_network(cases, ())
+    else:
+        source, cases = start_from_cases(cases)
     cases, unused = fitted(source, cases)
     found = find_structure(cases, search, source, progress=lambda share: progress(0.9 * share))
     found = filled_in(found, cases, source, options, lambda share: progress(0.9 + share / 10))

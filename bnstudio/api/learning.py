@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from bnstudio.api.cases import Data, as_cases
 from bnstudio.errors import InvalidQuery, warn
 from bnstudio.learning.finishing import result_of
 from bnstudio.learning.fitting import ImpossibleCases
@@ -34,7 +35,7 @@ __all__ = [
 
 def learn(
     network: Network,
-    cases: Cases,
+    cases: Data,
     *,
     prior: float | None = None,
     table_weight: float | None = None,
@@ -57,24 +58,26 @@ def learn(
         prior, table_weight, locked, deterministic, seed, starts, most_iterations, skip_impossible
     )
     learnt: Learnt = result_of(
-        learning_tables(network, cases, options, progress=progress), progress
+        learning_tables(network, as_cases(cases, network), options, progress=progress), progress
     )
     warn(learnt.notices)
     return learnt
 
 
 def predict(
-    network: Network, cases: Cases, target: str, *, progress: Progress = unreported
+    network: Network, cases: Data, target: str, *, progress: Progress = unreported
 ) -> Predictions:
     """Each case's posterior for `target` given its other values, and their `score`."""
-    predictions: Predictions = result_of(predicting(network, cases, target), progress)
+    predictions: Predictions = result_of(
+        predicting(network, as_cases(cases, network), target), progress
+    )
     warn(predictions.notices)
     return predictions
 
 
 def cross_validate(
     network: Network,
-    cases: Cases,
+    cases: Data,
     target: str,
     folds: int = 5,
     *,
@@ -82,7 +85,7 @@ def cross_validate(
     **learning: Any,
 ) -> Predictions:
     """As `predict`, with each fold's tables learnt from the others. It takes `learn`'s options."""
-    steps = cross_validating(network, cases, target, folds, Options(**learning))
+    steps = cross_validating(network, as_cases(cases, network), target, folds, Options(**learning))
     predictions: Predictions = result_of(steps, progress)
     warn(predictions.notices)
     return predictions

@@ -11,7 +11,8 @@ from bnstudio.errors import InvalidQuery
 from bnstudio.graph.dag import Dag
 from bnstudio.graph.separation import connected_to
 from bnstudio.inference.numbered import require_network
-from bnstudio.learning.fitting import distinct, fitted
+from bnstudio.learning.counting import distinct
+from bnstudio.learning.fitting import fitted
 from bnstudio.learning.independence import (
     LEVEL,
     GTest,

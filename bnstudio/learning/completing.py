@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bnstudio.learning.family_scores import cell_numbers
+from bnstudio.learning.counting import cell_numbers, counts_in
 from bnstudio.learning.tabu import Arrows, parents_in
 from bnstudio.model.cases import MISSING, Cases
 from bnstudio.model.tables import Array
@@ -61,9 +61,8 @@ class Completer:
 
     def _log_table(self, family: tuple[int, ...]) -> Array:
         shape = [self._sizes[member] for member in family]
-        cells = cell_numbers([self._codes[member] for member in family], shape)
-        counts = np.bincount(cells, self._weights, math.prod(shape)).reshape(-1, shape[-1])
+        counts = counts_in([self._codes[member] for member in family], shape, self._weights)
         # A small prior lets a chain reach what no copy holds yet.
         smoothed = counts + 1 / shape[-1]
-        logs: Array = np.log(smoothed / smoothed.sum(axis=1, keepdims=True)).ravel()
+        logs: Array = np.log(smoothed / smoothed.sum(axis=-1, keepdims=True)).ravel()
         return logs

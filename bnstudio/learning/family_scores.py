@@ -1,13 +1,13 @@
 """How well a node's parents account for it. A structure's score is the sum over its nodes."""
 
 import math
-from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.model.cases import Cases, Codes, code_type
+from bnstudio.learning.counting import cell_numbers
+from bnstudio.model.cases import Cases, code_type
 from bnstudio.model.tables import Array
 from bnstudio.progress import Checkpoint
 
@@ -117,15 +117,6 @@ class FamilyScores:
         fit: Array = (cell_terms.sum(axis=(0, 1)) - row_terms.sum(axis=0)).sum(axis=1)
         fit -= self._penalty * rows * (width - 1)
         return fit
-
-
-def cell_numbers(columns: Sequence[Codes], sizes: Sequence[int]) -> NDArray[np.intp]:
-    """Each case's place in a flat table over these variables, the last changing fastest."""
-    cells = np.zeros(len(columns[0]), dtype=np.intp)
-    for column, size in zip(columns, sizes):
-        cells *= size
-        cells += column
-    return cells
 
 
 def _times_log(counts: NDArray[Any]) -> Array:

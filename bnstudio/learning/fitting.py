@@ -1,6 +1,5 @@
 """Brings cases into a network's own terms, and names those that it rules out."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -45,21 +44,6 @@ def _renumbered(network: Network, cases: Cases, name: str) -> NDArray[np.signedi
             f"are {names(node.states, 10)}.{suggestion(state, node.states)}"
         )
     return codes
-
-
-def distinct(cases: Cases) -> tuple[Cases, NDArray[np.intp]]:
-    """Cases that are alike as one that counts for them all, and where each case went."""
-    sizes = [len(states) + 1 for states in cases.states.values()]
-    if math.prod(sizes) >= 2**62:
-        # So many variables seldom repeat a case.
-        return cases, np.arange(len(cases))
-    keys = np.zeros(len(cases), dtype=np.int64)
-    for size, column in zip(sizes, cases.codes):
-        keys *= size
-        keys += column
-    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    weights = np.bincount(places, cases.weights)
-    return Cases(cases.states, cases.codes[:, firsts], weights, cases.row_numbers[firsts]), places
 
 
 def in_rows(rows: NDArray[np.int64]) -> str:

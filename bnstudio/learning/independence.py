@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnstudio.errors import InvalidQuery
+from bnstudio.learning.counting import cell_numbers, counts_in
 from bnstudio.learning.learnt import cases_text
-from bnstudio.model.cases import MISSING, Cases, InvalidCases
+from bnstudio.model.cases import MISSING, Cases, Codes, InvalidCases
 from bnstudio.model.tables import Array
 from bnstudio.phrases import counted, listing, names, on_one_line, quoted
 
@@ -158,18 +159,18 @@ def _counts(cases: Cases, one: str, other: str, given: tuple[str, ...]) -> Array
         whole = np.minimum.reduce(columns) > MISSING
         columns = [column[whole] for column in columns]
         weights = None if weights is None else weights[whole]
-    cells, size = np.zeros(len(columns[0]), dtype=np.intp), 1
-    for at, (variable, column) in enumerate(zip(variables, columns)):
-        cells *= len(cases.states[variable])
-        cells += column
-        size *= len(cases.states[variable])
-        if at < len(given) and size > len(cells):
-            occurring, cells = np.unique(cells, return_inverse=True)
-            size = len(occurring)
-    if size > _MOST_CELLS:
+    sizes = [len(cases.states[variable]) for variable in variables]
+    strata: Codes = np.zeros(len(columns[0]), dtype=np.intp)
+    count = 1
+    for column, size in zip(columns[:-2], sizes):
+        strata, count = cell_numbers([strata, column], [count, size]), count * size
+        if count > len(strata):
+            occurring, strata = np.unique(strata, return_inverse=True)
+            count = len(occurring)
+    shape = [count, *sizes[-2:]]
+    if (size := math.prod(shape)) > _MOST_CELLS:
         raise InvalidCases(
             f"{names(variables)} have {size:,} combinations of states, which is too many to test; "
             f"the limit is {_MOST_CELLS:,}."
         )
-    shape = -1, len(cases.states[one]), len(cases.states[other])
-    return np.bincount(cells, weights, size).astype(float).reshape(shape)
+    return counts_in([strata, *columns[-2:]], shape, weights)

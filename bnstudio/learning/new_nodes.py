@@ -1,6 +1,5 @@
 """A node for each column of a file of cases."""
 
-import itertools
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -27,6 +26,7 @@ _MOST_WHOLE_NUMBERS, _MOST_FRACTIONS = 20, 6
 """A column with no more different numbers than this has them as its states."""
 _FEWEST_IDENTIFIERS = 10
 _IDENTIFIER = re.compile(r"(?i:(^|[\W_])id(num)?($|[\W_]))|[a-z]I[Dd]$")
+_FORMULA_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")
 
 
@@ -49,7 +49,7 @@ def kind_of(column: Column) -> Kind:
     named_so = not column.heading.strip() or _IDENTIFIER.search(column.name)
     if named_so and whole and distinct > min(rows / 2, _MOST_WHOLE_NUMBERS):
         return "identifiers"
-    if rows >= _FEWEST_IDENTIFIERS and (np.diff(column.numbers[column.codes]) == 1).all():
+    if rows >= _FEWEST_IDENTIFIERS and column.numbers_the_rows:
         return "identifiers"
     if len(numbers) > max(distinct / 2, _MOST_WHOLE_NUMBERS if whole else _MOST_FRACTIONS):
         return "measurements"
@@ -114,9 +114,7 @@ def start_from(
     columns = {column.name: column.name if column in nodes else None for column in file.columns}
     spelt = {c.name: _spellings(file, c) for c, node in nodes.items() if not node.intervals}
     matching = match(file, network, columns, spelt, counting.name if counting else False)
-    doubtful = [
-        c.name for c in nodes if "na" in map(folded, itertools.compress(c.texts, c.missing))
-    ]
+    doubtful = [c.name for c in nodes if "na" in map(folded, c.picked(c.missing))]
     merged = [name for name, own in spelt.items() if any(_respelt(*pair) for pair in own.items())]
     said = {
         "Left out as identifiers or free text: {}.": kinds["identifiers"],
@@ -144,6 +142,11 @@ def _spellings(file: CaseFile, column: Column) -> dict[str, str]:
     keys: dict[str, tuple[float, str]] = {}
     for at in sorted(present, key=lambda at: -column.tallies[at]):
         text, number = column.texts[at].strip(), column.numbers[at]
+        if _FORMULA_ERROR.fullmatch(text):
+            raise FileError(
+                f"{file.place(column, at)}: {text} is a formula's error. Correct the cell, or "
+                "empty it."
+            )
         if np.isnan(number):
             # Letter case is all that tells the genotypes AA, Aa and aa apart.
             keys[text] = np.inf, text if _GENOTYPE.fullmatch(folded(text)) else folded(text)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from bnstudio.inference.many_cases import ManyCases
 from bnstudio.inference.numbered import Numbered, require_network
 from bnstudio.inference.unfolding import unfold
-from bnstudio.learning.fitting import distinct, fitted, in_rows
+from bnstudio.learning.counting import distinct
+from bnstudio.learning.fitting import fitted, in_rows
 from bnstudio.learning.learnt import cases_text
 from bnstudio.learning.scoring import LEAST_PROBABILITY, Score, most_probable
 from bnstudio.model.cases import MISSING, Cases, Codes

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bnstudio.learning.completing import Completer
+from bnstudio.learning.counting import distinct
 from bnstudio.learning.equivalence import Arrow, undecided_arrows
 from bnstudio.learning.family_scores import FamilyScores
 from bnstudio.learning.finishing import result_of
-from bnstudio.learning.fitting import distinct
 from bnstudio.learning.learnt import Learnt
 from bnstudio.learning.options import Options
 from bnstudio.learning.search import SCORE_TITLES, Search, bare_network, first_arrows

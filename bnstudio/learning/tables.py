@@ -9,8 +9,9 @@ import numpy as np
 from bnstudio.inference.many_cases import ManyCases
 from bnstudio.inference.numbered import Numbered, require_network
 from bnstudio.inference.unfolding import unfold
+from bnstudio.learning.counting import distinct
 from bnstudio.learning.em import SETTLED, Meter, Point, climb
-from bnstudio.learning.fitting import ImpossibleCases, distinct, fitted, in_rows
+from bnstudio.learning.fitting import ImpossibleCases, fitted, in_rows
 from bnstudio.learning.learnt import Iteration, Learnt, cases_text
 from bnstudio.learning.options import Options
 from bnstudio.learning.parameters import Parameters, log_likelihood

@@ -4,21 +4,16 @@ import functools
 import itertools
 import operator
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.errors import FileError
+from bnstudio.formats.cases.columns import Row
+from bnstudio.formats.cases.texts import Numbering
 from bnstudio.model.cases import Codes, code_type
-from bnstudio.phrases import counted, quoted
 
-Row = tuple[int, list[str]]
-"""A row's number, from 1, and its cells."""
-
-MOST_DISTINCT_TEXTS = 10**7
+_MOST_RECENT_TEXTS = 2**16
 _SIMPLY_QUOTED = re.compile(r'"[^"]*"|[^"]*')
 _SLOT_BITS, _WORDS = 18, 4
 _LONGEST = 8 * _WORDS
@@ -27,23 +22,24 @@ _MIXERS = np.array([pow(0x9E3779B97F4A7C15, n + 1, 2**64) for n in range(_WORDS 
 
 
 class Coder:
-    def __init__(self, path: Path, headings: list[str]) -> None:
-        self._path, self._headings = path, headings
-        self._seen = [defaultdict[str, int](itertools.count().__next__) for _ in headings]
+    def __init__(self, width: int) -> None:
+        self._numberings = [Numbering() for _ in range(width)]
+        self._seen = [numbering.recent for numbering in self._numberings]
         self._blocks: list[Codes] = []
         self.row_numbers: list[NDArray[np.int64]] = []
         # A hash table of cells met lately: the column and length, the bytes, and the code.
         self._keys = np.zeros((_WORDS + 1, 2**_SLOT_BITS), dtype=np.uint64)
         self._codes = np.zeros(2**_SLOT_BITS, dtype=np.int32)
 
-    def columns(self) -> Iterator[tuple[list[str], Codes]]:
-        for at, texts in enumerate(self._seen):
-            parts = [block[at] for block in self._blocks]
-            yield list(texts), np.concatenate(parts, dtype=code_type(len(texts)))
+    def columns(self) -> Iterator[tuple[Sequence[str], Codes]]:
+        for at, numbering in enumerate(self._numberings):
+            codes = np.concatenate([block[at] for block in self._blocks])
+            yield numbering.finished(codes.astype(code_type(int(codes.max()) + 1), copy=False))
 
     def add_rows(self, rows: Sequence[Row]) -> None:
+        """Each has a cell for every column."""
         if rows:
-            cells = itertools.chain.from_iterable(map(self._fitted, rows))
+            cells = itertools.chain.from_iterable(cells for _, cells in rows)
             codes = np.fromiter(map(operator.getitem, itertools.cycle(self._seen), cells), np.int32)
             self._keep(codes, np.array([number for number, _ in rows]))
 
@@ -72,8 +68,14 @@ class Coder:
             fresh |= key != known.take(slots)
         codes, new = self._codes.take(slots), np.flatnonzero(fresh)
 
-        places = zip(starts[new].tolist(), ends[new].tolist())
-        cells = [data[start:end].decode().lstrip(" ") for start, end in places]
+        if 8 * len(new) > len(ends):
+            every = text.replace("\n", separator).split(separator)
+            cells = list(itertools.compress(every, fresh.tolist()))
+        else:
+            places = zip(starts[new].tolist(), ends[new].tolist())
+            cells = [data[start:end].decode() for start, end in places]
+        if " " in text:
+            cells = [cell.lstrip(" ") for cell in cells]
         if '"' in text:
             if not all(map(_SIMPLY_QUOTED.fullmatch, cells)):
                 return 0
@@ -91,28 +93,10 @@ class Coder:
         by_column = codes.reshape(-1, len(self._seen)).T
         self._blocks.append(by_column.astype(code_type(int(codes.max()) + 1), order="C"))
         self.row_numbers.append(row_numbers)
-        if sum(map(len, self._seen)) > MOST_DISTINCT_TEXTS:
-            raise FileError(
-                f"{self._path}: holds more than the limit of {MOST_DISTINCT_TEXTS:,} different "
-                "values. Round its numbers, or remove the columns that are not needed."
-            )
-
-    def _fitted(self, row: Row) -> list[str]:
-        """Only empty cells may be cut off, and only columns without a name filled up."""
-        (number, cells), width = row, len(self._headings)
-        if len(cells) == width:
-            return cells
-        if any(map(str.strip, cells[width:] + self._headings[len(cells) :])):
-            advice = (
-                "A value that holds the separator needs quotation marks."
-                if len(cells) > width
-                else "Give each column a value, or ? where it is missing."
-            )
-            raise FileError(
-                f"{self._path}, row {number}: has {counted(len(cells), 'cell')}, starting with "
-                f"{quoted(cells[0].strip(), 30)}, but the header has {width:,}. {advice}"
-            )
-        return (cells + [""] * width)[:width]
+        most = max(256, _MOST_RECENT_TEXTS // len(self._seen))
+        for numbering in self._numberings:
+            if len(numbering.recent) > most:
+                numbering.pack()
 
 
 def _keys(

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from bnstudio.formats.cases.coding import Row
+from bnstudio.formats.cases.columns import Row
 from bnstudio.formats.cases.values import folded, is_missing, is_number, unescaped
+from bnstudio.formats.cases.widths import has_row_names
 
 SAMPLE_ROWS = 200
 _MOST_TITLE_ROWS = 40
@@ -32,7 +33,7 @@ def find_header(sample: Sequence[Row], expected: Collection[str]) -> Header:
         len({loose(unescaped(cell)) for cell in row if cell}.intersection(expected))
         for row in rows[:_MOST_TITLE_ROWS]
     ]
-    at = _by_shape(rows)
+    at = 0 if has_row_names(rows[0], sample[1:]) else _by_shape(rows)
     # Above a single column, a title differs from the heading only by the gap below it.
     narrow = len(rows) > 2 and all(sum(map(bool, row)) == 1 for row in rows)
     if narrow and sample[1][0] > sample[0][0] + 1 and _only_names(rows, 1):

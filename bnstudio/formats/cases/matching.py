@@ -6,24 +6,25 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bnstudio.errors import FileError
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.header import loose
 from bnstudio.formats.cases.states import UNMATCHED, states_of, unambiguous
 from bnstudio.formats.cases.values import folded, numbers_in
-from bnstudio.model.cases import MISSING, Cases, code_type
+from bnstudio.model.cases import MISSING, Cases, Codes, code_type
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.phrases import counted, names, quoted, short_number, suggestion
 
+_SYNONYMS = ({"yes", "y", "true", "t", "1"}, {"no", "n", "false", "f", "0"})
+
 
 class MatchedColumn(NamedTuple):
     column: Column
     node: Node
-    states: NDArray[np.intp]
+    states: Codes
     """For each of the column's texts, a state's number, MISSING or UNMATCHED."""
 
 
@@ -111,6 +112,7 @@ class Matching:
         wrong = [(matched, np.flatnonzero(matched.states == UNMATCHED)) for matched in self.matched]
         firsts = [self.mismatch(matched, texts[0]) for matched, texts in wrong if len(texts)]
         if firsts:
+            self.file.check_for_summary_rows([m.column for m, texts in wrong if len(texts)])
             others = sum(len(texts) for _, texts in wrong) - 1
             more = f" There is no match for {counted(others, 'other value')} either."
             raise FileError(min(firsts, key=lambda m: m.row).message + (more if others else ""))
@@ -172,7 +174,7 @@ def _by_heading(
 
 
 def _map_by_hand(
-    states: NDArray[np.intp],
+    states: Codes,
     column: Column,
     network: Network,
     variable: str,
@@ -191,6 +193,9 @@ def _nearest(node: Node, value: str, number: float) -> str:
     ends = node.intervals or {state: (n, n) for state, n in named if not np.isnan(n)}
     if ends and not np.isnan(number):
         return min(ends, key=lambda state: min(abs(number - end) for end in ends[state]))
+    alike = next((words for words in _SYNONYMS if folded(value) in words), ())
+    if synonym := next((state for state in node.states if folded(state) in alike), None):
+        return synonym
     matcher = difflib.SequenceMatcher(b=folded(value[:200]))
 
     def likeness(state: str) -> float:

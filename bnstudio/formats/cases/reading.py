@@ -1,7 +1,7 @@
 """From a file to its columns of distinct texts."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from bnstudio.errors import FileError
-from bnstudio.formats.cases.coding import Coder, Row
-from bnstudio.formats.cases.columns import CaseFile, Column
+from bnstudio.formats.cases.coding import Coder
+from bnstudio.formats.cases.columns import CaseFile, Column, Row
 from bnstudio.formats.cases.header import SAMPLE_ROWS, find_header, loose
-from bnstudio.formats.cases.records import Records
+from bnstudio.formats.cases.records import SPACES, Records
 from bnstudio.formats.cases.values import needs_decimal_comma, unescaped
+from bnstudio.formats.cases.widths import Widths, has_row_names
 from bnstudio.formats.disk import read_text
 from bnstudio.formats.sheets import WORKBOOK_EXTENSIONS, Sheet, read_sheets
 from bnstudio.model.network import Network
@@ -49,11 +50,15 @@ def read_case_file(
     if extension_of(path) in WORKBOOK_EXTENSIONS:
         return _from_workbook(path, sheet, expected, report)
     records = Records(path, read_text(path, encoding), extension_of(path), expected)
-    file = _from_rows(path, records.rows(), records.rest, expected, report, unescaped)
+    gaps = records.separator != SPACES
+    file = _from_rows(path, records.rows(), records.rest, expected, report, escapes=True, gaps=gaps)
+    if records.separator != ";":
+        return file
+    # Such a file may well come from where a comma marks decimals, and a point thousands.
     texts = itertools.chain.from_iterable(column.texts for column in file.columns)
-    if records.separator == ";" and any(map(needs_decimal_comma, texts)):
-        return replace(file, columns=tuple(replace(c, decimal_comma=True) for c in file.columns))
-    return file
+    comma = any(map(needs_decimal_comma, texts)) or None
+    columns = (replace(c, decimal_comma=comma, points_may_group=True) for c in file.columns)
+    return replace(file, columns=tuple(columns))
 
 
 def _from_workbook(
@@ -73,12 +78,12 @@ def _from_workbook(
         raise FileError(f"{path}: has no sheet {quoted(wanted)} of cases; it has {names(found)}.")
     _, chosen, cases = found[wanted or max(found, key=lambda name: found[name][0])]
 
-    def rest(coder: Coder) -> Iterator[float]:
+    def rest(coder: Coder, _: Widths) -> Iterator[float]:
         while block := list(itertools.islice(cases, _ROWS_AT_ONCE)):
             coder.add_rows(block)
             yield block[-1][0] / chosen.height
 
-    file = _from_rows(path, cases, rest, expected, report, str)
+    file = _from_rows(path, cases, rest, expected, report)
     file = replace(file, sheet=chosen.name, sheets=tuple(found))
     if wanted is None and len(found) > 1:
         others = names(name for name in found if name != chosen.name)
@@ -90,11 +95,14 @@ def _from_workbook(
 def _from_rows(
     path: Path,
     rows: Iterator[Row],
-    rest: Callable[[Coder], Iterator[float]],
+    rest: Callable[[Coder, Widths], Iterator[float]],
     expected: Collection[str],
     report: Progress,
-    cleaned: Callable[[str], str],
+    *,
+    escapes: bool = False,
+    gaps: bool = True,
 ) -> CaseFile:
+    """With `escapes`, an apostrophe may guard a text. With `gaps`, a cell can be empty."""
     sample = list(itertools.islice(rows, SAMPLE_ROWS))
     if not sample:
         raise FileError(f"{path}: is empty.")
@@ -108,20 +116,34 @@ def _from_rows(
     if len(headings) > MOST_COLUMNS:
         raise FileError(f"{path}: has more than the limit of {MOST_COLUMNS:,} columns.")
 
-    coder = Coder(path, headings)
-    coder.add_rows(sample[header.at + 1 :])
-    for share in rest(coder):
+    below, notices = sample[header.at + 1 :], []
+    if header.at:
+        skipped = counted(header.at, "row")
+        notices.append(f"Skipped {skipped} of text above the column names in row {top}.")
+    if has_row_names(headings, below):
+        headings = ["", *headings]
+        notices.append("Each row starts with its number, for which the header has no cell.")
+    coder, widths = Coder(len(headings)), Widths(path, headings)
+    coder.add_rows(list(map(widths.fitted, below)))
+    for share in rest(coder, widths):
         report(share)
     if not coder.row_numbers:
         raise FileError(f"{path}: has no cases below the column names in row {top}.")
 
     columns: dict[str, Column] = {}
-    for at, (heading, (texts, codes)) in enumerate(zip(map(cleaned, headings), coder.columns())):
-        if heading.strip() or any(map(str.strip, texts)):
-            stem = heading.strip() or f"Column {at + 1}"
-            copies = itertools.chain([stem], (f"{stem} ({n})" for n in itertools.count(at + 1)))
-            name = next(name for name in copies if name not in columns)
-            columns[name] = Column(name, heading, tuple(map(cleaned, texts)), codes)
-    skipped = f"Skipped {counted(header.at, 'row')} of text above the column names in row {top}."
-    notices = (skipped,) if header.at else ()
-    return CaseFile(path, tuple(columns.values()), np.concatenate(coder.row_numbers), notices)
+    cleaned = map(unescaped, headings) if escapes else headings
+    for at, (heading, (texts, codes)) in enumerate(zip(cleaned, coder.columns())):
+        report(1)
+        stem = heading.strip() or f"Column {at + 1}"
+        copies = itertools.chain([stem], (f"{stem} ({n})" for n in itertools.count(at + 1)))
+        name = next(name for name in copies if name not in columns)
+        columns[name] = Column(name, heading, _unescaped(texts) if escapes else texts, codes)
+    numbers = np.concatenate(coder.row_numbers)
+    notices += widths.notices(list(columns.values()), int(numbers[-1]), gaps)
+    used = (c for c in columns.values() if c.heading.strip() or any(map(str.strip, c.texts)))
+    return CaseFile(path, tuple(used), numbers, tuple(notices))
+
+
+def _unescaped(texts: Sequence[str]) -> Sequence[str]:
+    """Packed texts stay packed where they can."""
+    return tuple(map(unescaped, texts)) if "'" in "".join(texts) else texts

@@ -10,10 +10,12 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from bnstudio.errors import FileError
-from bnstudio.formats.cases.coding import Coder, Row
+from bnstudio.formats.cases.coding import Coder
+from bnstudio.formats.cases.columns import Row
 from bnstudio.formats.cases.header import SAMPLE_ROWS, find_header
+from bnstudio.formats.cases.widths import Widths, has_row_names
 
-_SPACES, _ONE_COLUMN = " ", "\x1f"
+SPACES, _ONE_COLUMN = " ", "\x1f"
 _LINE_END = re.compile(r"\r\n?|\n")
 _QUOTE_OR_COMMENT = re.compile(r'("[^"]*")|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _BLOCK = 2**16
@@ -35,25 +37,26 @@ class Records:
             )
         if extension == ".cas" or text.startswith("// ~->[CASE"):
             self._text = _QUOTE_OR_COMMENT.sub(_without_comment, self._text)
-        separators = ["\t", ";", ",", "|", _SPACES]
+        separators = ["\t", ";", ",", "|", SPACES]
         merits = {separator: self._merit(separator, expected) for separator in separators}
-        if extension in (".csv", ".tsv") and merits[_SPACES][0] < 2:
+        in_quotes = re.match(r'"[^"]*"( "[^"]*")+[\r\n]', text[:_BLOCK])
+        if extension in (".csv", ".tsv") and merits[SPACES][0] < 2 and not in_quotes:
             # In these a space is more likely part of a name.
-            del merits[_SPACES]
+            del merits[SPACES]
         best = max(merits, key=merits.__getitem__)
         self.separator: str = best if any(merits[best]) else _ONE_COLUMN
 
-    def rest(self, coder: Coder) -> Iterator[float]:
+    def rest(self, coder: Coder, widths: Widths) -> Iterator[float]:
         """Gives the coder all that is left, and yields the share that is done."""
         while self._position < len(self._text):
             end, count = self._block_end(self._position), 0
-            if self.separator != _SPACES:
+            if self.separator != SPACES:
                 block = self._text[self._position : end]
                 count = coder.add_lines(block, self.separator, self._number + 1)
             if count:
                 self._position, self._number = end, self._number + count
             else:
-                coder.add_rows(list(self.rows(end)))
+                coder.add_rows(list(map(widths.fitted, self.rows(end))))
             yield self._position / len(self._text)
 
     def rows(self, until: float = math.inf) -> Iterator[Row]:
@@ -69,8 +72,19 @@ class Records:
             except csv.Error as error:
                 alone = reader.line_num == lines_before + 1
                 cells = self._loosely(self._text[start : self._position] if alone else None, error)
+            if reader.line_num > lines_before + 1:
+                self._check_for_swallowed_rows(self._text[start : self._position], len(cells))
             if any(map(str.strip, cells)):
                 yield self._number, cells
+
+    def _check_for_swallowed_rows(self, lines: str, width: int) -> None:
+        """Two stray quotation marks, such as dittos, make one cell of the rows between them."""
+        counts = {line.count(self.separator) for line in _LINE_END.split(lines) if line}
+        if width > 2 and counts == {width - 1} and self.separator != SPACES:
+            raise FileError(
+                f"{self.path}, row {self._number}: a quotation mark is closed only on a later "
+                "line, and the lines between look like cases. Remove it."
+            )
 
     def _loosely(self, line: str | None, error: csv.Error) -> list[str]:
         """Text may follow a closing quote. But a quote left open would swallow rows unseen."""
@@ -92,7 +106,7 @@ class Records:
                 yield self._spaced(line)
 
     def _spaced(self, line: str) -> str:
-        return line.replace("\t", " ").strip() + "\n" if self.separator == _SPACES else line
+        return line.replace("\t", " ").strip() + "\n" if self.separator == SPACES else line
 
     def _block_end(self, start: int) -> int:
         found = _LINE_END.search(self._text, start + _BLOCK)
@@ -110,6 +124,8 @@ class Records:
         header = find_header(sample, expected)
         widths = [len(cells) for _, cells in sample]
         width = widths[header.at]
+        if width > 1 and has_row_names(sample[header.at][1], sample[header.at + 1 :]):
+            return header.known, 1
         # One column, in which some of the cells hold this character.
         if width == 1 or (widths[0] == 1 and header.holds_values and not header.known):
             return 0, 0

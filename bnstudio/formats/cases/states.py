@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bnstudio.formats.cases.columns import Column
 from bnstudio.formats.cases.header import loose
 from bnstudio.formats.cases.values import folded, is_number, numbers_in
-from bnstudio.model.cases import MISSING
+from bnstudio.model.cases import MISSING, Codes, code_type
 from bnstudio.model.node import Node
 from bnstudio.model.tables import Array
 
@@ -28,7 +28,7 @@ def unambiguous(pairs: Iterable[tuple[str, Value]], key: Callable[[str], str]) -
     return {text: values.pop() for text, values in found.items() if len(values) == 1}
 
 
-def states_of(column: Column, node: Node) -> NDArray[np.intp]:
+def states_of(column: Column, node: Node) -> Codes:
     """For each text, a state's number, MISSING or UNMATCHED. The closest spelling wins."""
     numbers, exact = column.numbers, node.state_numbers
     states = np.full(len(numbers), UNMATCHED)
@@ -37,8 +37,9 @@ def states_of(column: Column, node: Node) -> NDArray[np.intp]:
         if np.count_nonzero(named == named[state]) == 1:
             states[numbers == named[state]] = state
     if not np.isnan(numbers).all():
-        spelt = np.array([exact.get(t, exact.get(t.strip(), UNMATCHED)) for t in column.texts])
-        states = np.where(spelt == UNMATCHED, states, spelt)
+        if any(map(is_number, node.states)):
+            spelt = np.array([exact.get(t, exact.get(t.strip(), UNMATCHED)) for t in column.texts])
+            states = np.where(spelt == UNMATCHED, states, spelt)
         # Among measurements, a number that happens to be a state's name is a measurement too.
         if ((states == UNMATCHED) & ~np.isnan(numbers)).any():
             measured = _in_intervals(numbers, node)
@@ -62,7 +63,7 @@ def states_of(column: Column, node: Node) -> NDArray[np.intp]:
             by_letters.get(_letters(text)),
         )
         states[at] = next((state for state in guesses if state is not None), UNMATCHED)
-    return states
+    return states.astype(code_type(len(exact) + 1))
 
 
 def _letters(text: str) -> str:

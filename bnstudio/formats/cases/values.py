@@ -11,6 +11,7 @@ from bnstudio.formats.blocks import inert
 from bnstudio.model.tables import Array
 
 MISSING_MARKS = ("?", "*", "NA", "N/A", "#N/A", "NaN")
+_PLAIN_MARKS = frozenset(["", " ", *MISSING_MARKS])
 _FOLDED_MARKS = frozenset(["", *map(str.casefold, MISSING_MARKS)])
 
 _NUMBER = r"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{} '’]\d{{3}})+|\d+)(?:[{}]\d*)?|[{}]\d+)(?:e[+-]?\d+)?"
@@ -71,12 +72,12 @@ def numbers_in(texts: Sequence[str], decimal_comma: bool | None) -> Array:
     (array([1.234, 0.5  ]), array([nan,  7.]))
     """
     # Most columns need no more than float(), once any decimal commas are points.
-    spelt = ["nan" if is_missing(text) else text for text in texts]
+    spelt = ["nan" if text in _PLAIN_MARKS else text for text in texts]
     joined = "".join(spelt).replace("nan", "")
     if decimal_comma and "." not in joined:
         spelt, joined = [text.replace(",", ".") for text in spelt], joined.replace(",", "")
     try:
-        numbers = np.array(list(map(float, spelt)))
+        numbers = np.fromiter(map(float, spelt), float, len(spelt))
     except ValueError:
         plain = False
     else:
