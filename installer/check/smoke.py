@@ -49,9 +49,8 @@ def main() -> None:
     figure = Path("figure.pdf").read_bytes()
     expect("it exports a PDF with its font", figure.startswith(b"%PDF") and b"/FontFile" in figure)
 
-    with subprocess.Popen(
-        [*options.program, example], stdin=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as editor:
+    pipe, command = subprocess.PIPE, [*options.program, example]
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as editor:
         try:
             editor.wait(_SECONDS_OPEN)
         except subprocess.TimeoutExpired:

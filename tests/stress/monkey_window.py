@@ -21,7 +21,7 @@ from bnstudio.gui.app import start_application
 from bnstudio.gui.document import Source
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.window import MainWindow
-from tests.stress.moves import Moves, plain
+from tests.stress.moves import Moves, leaves
 
 _SECONDS_FROZEN, _SECONDS_BETWEEN_RESTS = 60, 40
 
@@ -39,14 +39,6 @@ def refuse_writes_outside(folder):
                     raise RuntimeError(f"{path} is outside the scratch folder")
 
     sys.addaudithook(audit)
-
-
-def menu_entries(menu):
-    for entry in menu.actions():
-        if entry.menu():
-            yield from menu_entries(entry.menu())
-        elif entry.text():
-            yield f"menu {plain(entry.text())}"
 
 
 class Monkey:
@@ -105,7 +97,7 @@ class Monkey:
             window.setGeometry(0, 0, 1366, 768)
             window.show()
             window.files.open_path(self.moves.chance.choice(sorted(Path.cwd().glob("start-*"))))
-            self.entries = list(menu_entries(window.menuBar()))
+            self.entries = [name for e in window.menuBar().actions() for name, _ in leaves(e)]
         return MainWindow.all()[-1]
 
 

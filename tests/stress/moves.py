@@ -40,6 +40,15 @@ def plain(text):
     return re.sub(r"(?<=^Undo) .*|(?<=^Redo) .*|\t.*| \(\d+\)", "", text.replace("&", ""))
 
 
+def leaves(entry):
+    """The commands at or under a menu entry, by name. A menu that is filled on opening is one."""
+    inner = entry.menu().actions() if entry.menu() else []
+    for each in inner:
+        yield from leaves(each)
+    if entry.text() and not inner:
+        yield f"menu {plain(entry.text())}", entry
+
+
 class Moves:
     def __init__(self, chance, folder):
         self.chance, self.folder = chance, folder
@@ -69,17 +78,23 @@ class Moves:
             window.files.open_path(self.folder / "start-grid.bnjson")
             return "open the grid", ["sleep", 0.1]
         elif roll < 0.25 and window.menuBar().isVisible():
-            return self._open_menu(window.menuBar())
+            return self._use_menu(window.menuBar())
+        elif roll < 0.27:
+            window.canvas.setFocus()
+            return self._press(["ctrl+a", "ctrl+z"])
         elif roll < 0.42:
             return self._on_canvas(window)
         if roll > 0.85:
             return self._press(_KEYS)
         return self._on_control(surface, list(window.document.network))
 
+    def _novelty(self, name):
+        return (1 + self.tried[name]) ** -3
+
     def _rarely_tried(self, named):
         """One of the (name, thing) pairs. The less a name has been tried, the likelier it is."""
         alike = Counter(name for name, _ in named)
-        weights = [1 / alike[name] / (1 + self.tried[name]) ** 2 for name, _ in named]
+        weights = [self._novelty(name) / alike[name] for name, _ in named]
         name, thing = self.chance.choices(named, weights)[0]
         self.tried[name] += 1
         return name, thing
@@ -88,24 +103,26 @@ class Moves:
         key = self.chance.choice(keys)
         return f"press {key}", ["key", key]
 
-    def _open_menu(self, bar):
-        menus = bar.actions()
-        sizes = [len(entry.menu().actions()) for entry in menus]
-        entry = self.chance.choices(menus, sizes)[0]
-        return f"open {plain(entry.text())}", _click(bar, bar.actionGeometry(entry).center())
+    def _use_menu(self, menu):
+        """Towards the commands that have been tried least."""
+        entries = [entry for entry in menu.actions() if entry.isEnabled() and entry.isVisible()]
+        weights = [
+            max((self._novelty(name) for name, leaf in leaves(e) if leaf.isEnabled()), default=0)
+            for e in entries
+        ]
+        if not any(weights):
+            return self._press(["Escape"])
+        entry = self.chance.choices(entries, weights)[0]
+        name = f"menu {plain(entry.text())}"
+        self.tried[name] += 1
+        return name, _click(menu, menu.actionGeometry(entry).center())
 
     def _in_popup(self, popup):
         if not isinstance(popup, QMenu):
             if self.chance.random() < 0.8:
                 return "choose from a list", _click(popup, self._point_in(popup))
             return self._press(["Escape", "Down", "Return"])
-        entries = [e for e in popup.actions() if e.isEnabled() and e.isVisible() and e.text()]
-        if not entries or self.chance.random() < 0.05:
-            return self._press(["Escape"])
-        name, entry = self._rarely_tried([(f"menu {plain(e.text())}", e) for e in entries])
-        if entry.menu():
-            self.tried[name] = min(self.tried[name], 1)
-        return name, _click(popup, popup.actionGeometry(entry).center())
+        return self._press(["Escape"]) if self.chance.random() < 0.05 else self._use_menu(popup)
 
     def _choose_file(self, dialog):
         """Never at random: this dialog can rename and delete any of the user's files."""
