@@ -9,6 +9,8 @@ fail() {
     exit 1
 }
 
+trap 'fail "$BASH_COMMAND"' ERR
+
 # expect CLAIM COMMAND...
 expect() {
     "${@:2}" || fail "$1"

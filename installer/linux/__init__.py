@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from ctypes.util import find_library
 from pathlib import Path
 
 from installer.contents import Entry, needed_by
@@ -33,6 +34,9 @@ def install_tools(python: str) -> None:
     tools = {"objdump": "binutils", "xz": "xz-utils"}
     missing = [package for tool, package in tools.items() if not shutil.which(tool)]
     missing += ["fonts-dejavu-core"] * (not _FONTS[0].exists())
+    # Debian keeps the shared library of its own Python in a package apart.
+    if sys.base_prefix == "/usr" and not find_library(name := f"python3.{sys.version_info.minor}"):
+        missing.append(f"lib{name}")
     if not install_system_packages([*missing, *missing_libraries(python, x11=True)]):
         sys.exit(1)
 
