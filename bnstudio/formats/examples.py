@@ -35,9 +35,7 @@ EXAMPLES = (
     ),
     Example("wet-grass", "Wet grass", "Rain or the sprinkler? One cause explains the other away."),
     Example("burglary", "Burglary", "An alarm, an earthquake and two neighbours who call."),
-    Example(
-        "trout", "Trout stream", "Thirty nodes, with illustrative numbers. Which remedy helps most?"
-    ),
+    Example("trout", "Trout stream", "A 30-node model, with illustrative numbers."),
     Example("asia", "Asia", "A chest clinic: tuberculosis, lung cancer or bronchitis?"),
     Example("solicitorbot", "Solicitorbot", "Is someone home? Two signs of one cause."),
     Example("smoking", "Smoking and cancer", "A story that data can refute.", "smoking.csv"),

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 Writer = Callable[[Path, Checkpoint], Iterable[str]]
 """Writes a file, and gives its notices."""
 
+_UNNOTICED_SECONDS = 0.1
+
 
 class Exports(QObject):
     def __init__(self, window: "MainWindow") -> None:
@@ -131,6 +133,7 @@ class Exports(QObject):
                     project, answers=answers, fractions=fractions, checkpoint=checkpoint
                 ),
                 path,
+                checkpoint,
             )
             return notices
 
@@ -148,7 +151,7 @@ class Exports(QObject):
         work = lesson.solver()
 
         def write(path: Path, checkpoint: Checkpoint) -> Iterable[str]:
-            publish(work(checkpoint).blocks, path)
+            publish(work(checkpoint).blocks, path, checkpoint)
             return ()
 
         self.export("Solution", DOCUMENT_FORMATS, write, "solution")
@@ -167,6 +170,8 @@ class Exports(QObject):
 
     def export(self, title: str, kinds: Mapping[str, str], write: Writer, part: str = "") -> None:
         window = self._window
+        if not self._is_free():
+            return
         suggestion = window.files.suggested_path(f" {part}" if part else "")
         if (path := choose_destination(window, f"Export {title}", suggestion, kinds)) is None:
             return
@@ -186,16 +191,28 @@ class Exports(QObject):
         receive: Callable[[Value], None],
         fail: Callable[[Error], None],
     ) -> None:
-        """After any file that is being written, and under a banner with Cancel."""
+        """Under a banner with Cancel."""
         banners = self._window.banners
 
         def cancel() -> None:
             self.lane.cancel()
             banners.hide("export")
 
-        self.lane.wait_until_idle()
-        banners.show("export", doing, {"Cancel": cancel}, closable=False)
-        self.lane.submit(work, receive, fail)
+        if self._is_free():
+            banners.show("export", doing, {"Cancel": cancel}, closable=False)
+            self.lane.submit(work, receive, fail)
+
+    def may_abandon(self) -> bool:
+        question = "A file is still being written. Close without it?"
+        return (
+            self.lane.wait_until_idle(_UNNOTICED_SECONDS)
+            or choose(self._window, question, Button.Yes | Button.No, Button.No) == Button.Yes
+        )
+
+    def _is_free(self) -> bool:
+        if not (free := self.lane.wait_until_idle(_UNNOTICED_SECONDS)):
+            self._window.document.refused.emit("Another file is being written. Wait, or cancel it.")
+        return free
 
     def _done(self, path: Path, notices: list[str]) -> None:
         text = "\n".join([f"Wrote {quoted(path.name)}.", *notices])

@@ -49,6 +49,7 @@ class Manual(QDialog):
 
         self.browser.backwardAvailable.connect(back.setEnabled)
         self.browser.sourceChanged.connect(self._mark_page)
+        self.browser.sourceChanged.connect(self._space_headings)
         self.contents.currentRowChanged.connect(self.turn_to)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._find_next)
@@ -65,6 +66,14 @@ class Manual(QDialog):
             self.contents.blockSignals(True)
             self.contents.setCurrentRow(PAGES.index(page))
             self.contents.blockSignals(False)
+
+    def _space_headings(self) -> None:
+        block = self.browser.document().begin().next()
+        while block.isValid():
+            if (style := block.blockFormat()).headingLevel():
+                style.setTopMargin(22)
+                QTextCursor(block).setBlockFormat(style)
+            block = block.next()
 
     def _filter(self, wanted: str) -> None:
         """Lists only the pages that hold the words, and shows where one of them does."""

@@ -105,10 +105,9 @@ class MainWindow(QMainWindow):
         self.nodes.find_node()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.files.may_discard())
+        event.setAccepted(self.exports.may_abandon() and self.files.may_discard())
         if event.isAccepted():
             self.classroom.leave_projector()
-            self.exports.lane.wait_until_idle()
             self.docks.remember()
             self.files.close()
             self.document.history.blockSignals(True)

@@ -79,9 +79,11 @@ class Lane(QThread):
         with self._turn:
             self._wanted = self._waiting = None
 
-    def wait_until_idle(self) -> None:
-        with self._running:
-            pass
+    def wait_until_idle(self, most_seconds: float = -1) -> bool:
+        """Whether it is idle in the end."""
+        if idle := self._running.acquire(timeout=most_seconds):
+            self._running.release()
+        return idle
 
     def stop(self) -> None:
         with self._turn:

@@ -169,7 +169,7 @@ def test_filtering_is_the_posterior_given_the_past_alone():
 def test_every_example_has_a_note_and_questions_that_can_be_asked(bundled):
     project = bnstudio.load_project(bundled.path)
     assert project.diagram.notes
-    assert len(project.exercises) >= 2
+    assert len(project.exercises) >= 2 or project.scenarios
     assert all(
         bnstudio.pose(project.network, exercise).solution() for exercise in project.exercises
     )

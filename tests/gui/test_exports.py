@@ -1,3 +1,4 @@
+import threading
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -141,3 +142,21 @@ def test_a_network_exports_under_any_extension_of_its_format(editor, name):
     editor.settle()
     assert [path.name for path in Path().glob("a.*")] == [name]
     assert set(bnstudio.load(name)) == set(editor.document.network)
+
+
+def test_a_second_export_is_refused_while_the_first_is_being_written(editor):
+    exports, started, go_on = editor.window.exports, threading.Event(), threading.Event()
+    done = []
+
+    def slow(_):
+        started.set()
+        yield go_on.wait(10)
+
+    exports.start("Writing…", slow, done.append, done.append)
+    started.wait(10)
+    exports.start("Writing…", lambda _: ["second"], done.append, done.append)
+    refusal = editor.window.banners.shown["refusal"].message.text()
+    go_on.set()
+    editor.settle()
+    assert "Another file is being written" in refusal
+    assert done == [True]

@@ -61,7 +61,13 @@ def test_build_wet_grass_explain_away_undo_redo_save_and_reopen(editor, new_edit
 
 
 def test_the_welcome_offers_the_examples(editor):
-    assert list(editor.window.welcome.buttons) == ["medibot", "wet-grass", "burglary", "asia"]
+    assert list(editor.window.welcome.buttons) == [
+        "medibot",
+        "wet-grass",
+        "burglary",
+        "trout",
+        "asia",
+    ]
     editor.push(editor.window.welcome.buttons["burglary"])
     editor.settle()
     for caller in ("JohnCalls", "MaryCalls"):

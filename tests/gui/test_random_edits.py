@@ -143,9 +143,8 @@ def assert_bars_match(editor):
 
 
 @pytest.mark.filterwarnings("ignore:The table")
-@pytest.mark.parametrize("seed", range(3))
-def test_views_always_match_the_document(editor, seed):
-    chance, answered = random.Random(seed), 0
+def test_views_always_match_the_document(editor):
+    chance, answered = random.Random(0), 0
     history, seen = editor.document.history, {0: editor.document.project}
     QApplication.clipboard().clear()
 

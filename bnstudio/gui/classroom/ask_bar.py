@@ -52,7 +52,10 @@ class AskBar(Field):
             else:
                 popup.hide()
                 self._ask()
-        elif event.text() == ")" and text[at:] == ")":
+        elif event.text() == "(" and text[:at].upper() == "P(P":
+            # The bar starts with P(), and people type it again.
+            self.backspace()
+        elif event.text() == ")" and text[at:] == ")" and text.count("(") == text.count(")"):
             popup.hide()
             self.end(False)
         else:
@@ -68,8 +71,8 @@ class AskBar(Field):
 
     def _ask(self) -> None:
         network, text = self._lesson.document.network, self.text().strip()
-        # The P( and ) may be left out, and so may a P( typed again inside them.
-        text = re.sub(r"^P\((P\(.*\))\)?$", r"\1", text)
+        # The P( and ) may be left out, and a whole query may be pasted inside them.
+        text = re.sub(r"^P\((P\(.*\))\)$", r"\1", text)
         if text and not is_notation(network, text):
             text = f"P({text})"
         try:
