@@ -164,7 +164,7 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             enabled=lambda: document.selection.notes,
         ),
         "ask": Command("&Ask a Query", room.ask_bar.begin, ["Ctrl+K"], enabled=has_nodes),
-        "classroom": Command("&Classroom", room.toggle, ["F9"], "classroom"),
+        **room.toggle_command("&Classroom", "F9"),
         **{
             page: Command(text, partial(room.show, page))
             for page, text in {

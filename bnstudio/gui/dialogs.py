@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt, qVersion
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import (
     QDialog,
@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
 from bnstudio.errors import Error
 from bnstudio.gui.widgets import column, label
 from bnstudio.phrases import quoted
-from bnstudio.version import __version__
 
 Button = QMessageBox.StandardButton
 
@@ -109,15 +108,3 @@ def choose_destination(
         or choose(parent, question, Button.Yes | Button.No, Button.No) == Button.Yes
     )
     return path if free else None
-
-
-def about(parent: QWidget) -> None:
-    from importlib.metadata import version
-
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "networkx", "pyqtgraph"))
-    tell(
-        parent,
-        f"BN Studio {__version__}\n\nA free, offline editor for discrete Bayesian networks, under "
-        f"the MIT licence.\n\nBuilt on Qt {qVersion()} (LGPL), {libraries}.",
-        QMessageBox.Icon.Information,
-    )

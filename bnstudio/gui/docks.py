@@ -17,6 +17,7 @@ class Docks:
         self._wide: dict[str, QDockWidget] = {}
         self._other_width = 0
         self.classroom = self.wide("Classroom")
+        self.right.toggleViewAction().triggered.connect(lambda: self.show_wide(None))
 
     def wide(self, title: str) -> QDockWidget:
         """A panel that takes the place of the posterior panel, and more width, while it shows."""

@@ -30,6 +30,7 @@ _ANSWERED = frozenset(map(int, (_DISPLAY, _TIP, _INK, _PAPER, _ALIGN)))
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _NO_PARENT = QModelIndex()
 _WIDEST_COLUMN = 190
+_MOST_COLUMNS_IN_SIGHT = 5
 _MOST_MEASURED = 600
 _LONGEST_TEXT = 300
 
@@ -210,7 +211,7 @@ class Grid(QTableView):
             texts.update(_as_cell(content.headings[at]).text.splitlines())
             width = max((metrics.horizontalAdvance(text[:60]) for text in texts), default=0)
             header.resizeSection(at, min(width + 18, _WIDEST_COLUMN))
-        if 0 <= self._wide < columns:
+        if 0 <= self._wide < columns <= _MOST_COLUMNS_IN_SIGHT:
             header.setSectionResizeMode(self._wide, QHeaderView.ResizeMode.Stretch)
 
 

@@ -83,7 +83,7 @@ def build_menus(window: "MainWindow") -> None:
         "&Analysis": analysis.MENU,
         "&Data": data.MENU,
         "&Teach": [
-            *("ask", "classroom", _),
+            *("classroom", _, "ask", _),
             *("Solution", "Orders", "Independence", "Over time", "Practice", "projector", _),
             *("markov", "add question", _, "export solution", "handout", "answer key"),
         ],
@@ -135,9 +135,11 @@ def _build_toolbar(window: "MainWindow") -> None:
     window.commands.fill(toolbar, [*tools, "lay out", "clear evidence"])
     toolbar.addSeparator()
     toolbar.addWidget(window.classroom.ask_bar)
-    window.commands.fill(toolbar, ["classroom"])
-    window.commands["classroom"].setCheckable(True)
-    for name in ("lay out", "clear evidence", "classroom"):
+    panels = {"analysis panel": "Analysis", "data panel": "Data", "classroom": "Classroom"}
+    window.commands.fill(toolbar, panels)
+    for name, text in panels.items():
+        window.commands[name].setIconText(text)
+    for name in ("lay out", "clear evidence", *panels):
         tool = toolbar.widgetForAction(window.commands[name])
         assert isinstance(tool, QToolButton)
         tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

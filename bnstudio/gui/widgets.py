@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
 
 from bnstudio.gui.theme import Theme
 
+_LONGEST_MESSAGE = 600
+
 
 def tooltip(text: str) -> str:
     """Qt would take a tooltip that looks like markup for markup."""
@@ -69,6 +71,24 @@ class Line(QLabel):
         )
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment(), text)
+
+
+class Message(QLabel):
+    """A few lines that can be copied. What does not fit is in the tooltip."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.setMinimumWidth(40)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def say(self, *lines: str, role: str = "") -> None:
+        text = "\n".join(filter(None, lines))
+        long = len(text) > _LONGEST_MESSAGE
+        self.setText(text[:_LONGEST_MESSAGE] + "…" * long)
+        self.setToolTip(tooltip(text) if long else "")
+        self.setVisible(bool(text))
+        set_role(self, role)
 
 
 class Field(QLineEdit):

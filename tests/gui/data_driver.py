@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox, QListWidget
 
-from bnstudio.gui.data.tabs import TITLES
+from bnstudio.gui.data.tabs import DataTabs
 from tests.gui.driver import LEFT, PLAIN
 
 
@@ -22,7 +22,7 @@ def drop_cases(editor, text, name="cases.csv"):
 
 def turn_to(editor, title):
     tabs = editor.window.data.tabs
-    at = tabs.tabBar().tabRect(TITLES.index(title)).center()
+    at = tabs.tabBar().tabRect(list(DataTabs.PAGES).index(title)).center()
     QTest.mouseClick(tabs.tabBar(), LEFT, PLAIN, at)
     editor.settle()
     return tabs.page

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 import bnstudio
 from bnstudio.model import edits
 from tests.analysis.oracle import noisy_or
+from tests.gui.data_driver import cells
 from tests.support import binary
 
 
@@ -17,7 +18,7 @@ def analyse(editor, page, target, *findings):
         editor.click(editor.state(*finding))
     editor.window.commands[f"analysis {page}"].trigger()
     editor.settle()
-    return editor.window.analysis.panel
+    return editor.window.analysis.tabs
 
 
 def click_row(view, at):
@@ -45,7 +46,7 @@ def test_the_diagnostic_test_reaches_three_tenths(editor):
     editor.window.commands["reach"].trigger()
     editor.settle()
     editor.type("0.3")
-    assert [row[2] for row in page.changes.rows] == ["0.00894188", "0.00221889"]
+    assert [row[2] for row in cells(page.changes)] == ["0.00894188", "0.00221889"]
     editor.push(page.apply_button)
     assert editor.bars("Disease")[0] == pytest.approx(0.3)
     assert page.verdict.text() == "That is the probability now."
@@ -57,7 +58,7 @@ def test_a_noisy_nodes_parameter_is_applied(editor):
     editor.open(noisy_or([0.5] * 3, [0.1, 0.2, 0.3], 0.01))
     page = analyse(editor, "Sensitivity", "E").sensitivity
     page.wanted.setText("90%")
-    assert page.changes.rows[0][0] == "P(E=yes | leak)"
+    assert cells(page.changes)[0][0] == "P(E=yes | leak)"
     editor.push(page.apply_button)
     assert editor.bars("E")[0] == pytest.approx(0.9)
     assert editor.document.network.node("E").noisy
@@ -127,7 +128,7 @@ def test_the_explanation_is_tagged_on_the_canvas(editor):
 def test_the_explanation_says_where_a_node_alone_differs(editor):
     editor.open(bnstudio.Network([binary("A", [], 0.4), binary("B", ["A"], 1, 0.5)]))
     page = analyse(editor, "Explanation", "A").explanation
-    assert page.table.rows == [["A", "true", "40.0%", "false, 60.0%"], ["B", "true", "70.0%", ""]]
+    assert cells(page.table) == [["A", "true", "40.0%", "false, 60.0%"], ["B", "true", "70.0%", ""]]
 
 
 def test_scenarios_are_kept_compared_and_exported(editor):
@@ -142,7 +143,7 @@ def test_scenarios_are_kept_compared_and_exported(editor):
     type_name(editor, "Done")
     editor.push(page.buttons["Rename"])
     editor.settle()
-    assert [row[:3] for row in page.table.rows] == [
+    assert [row[:3] for row in cells(page.table)] == [
         ["Seen", "Sprinkler=true", "0.927"],
         ["Done", "do(Sprinkler=true)", "0.945"],
     ]
@@ -165,7 +166,7 @@ def test_scenarios_are_kept_compared_and_exported(editor):
     assert list(document.project.scenarios) == ["Done"]
     document.history.undo()
     editor.settle()
-    assert len(page.table.rows) == 2
+    assert len(cells(page.table)) == 2
 
 
 def test_every_page_outlives_its_network(editor):
@@ -175,7 +176,7 @@ def test_every_page_outlives_its_network(editor):
     unfinished = edits.set_table(project, "asia", [0.5, 0.1])
     pages = panel.why, panel.information, panel.sensitivity, panel.explanation, panel.scenarios
     for at, page in enumerate(pages):
-        panel.tabs.setCurrentIndex(at)
+        panel.setCurrentIndex(at)
         for edited, message in (
             (unfinished, "sums to 0.6"),
             (edits.remove(project, project.network), "no nodes"),

@@ -34,7 +34,7 @@ def ask(editor, text):
 def turn_to(editor, page):
     editor.window.commands[page].trigger()
     editor.settle()
-    return editor.window.classroom.tabs.pages[page]
+    return editor.window.classroom.tabs.page
 
 
 def tags(editor):

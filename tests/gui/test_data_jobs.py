@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QPushButton
 import bnstudio
 from bnstudio import Network, Node
 from bnstudio.gui.data import tables_page
-from bnstudio.gui.data.tabs import TITLES
+from bnstudio.gui.data.tabs import DataTabs
 from bnstudio.model import edits
 from tests.gui.data_driver import (
     cells,
@@ -177,7 +177,7 @@ def test_results_last_only_while_what_they_rest_on_does(editor):
     tabs, document = drop_cases(editor, COUNTED), editor.document
 
     def shown_after(act):
-        for title in TITLES[1:]:
+        for title in list(DataTabs.PAGES)[1:]:
             assert run(editor, title).result is not None
         act()
         editor.settle()

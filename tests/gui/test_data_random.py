@@ -3,7 +3,7 @@ import random
 from PySide6.QtWidgets import QApplication, QComboBox, QPushButton
 
 from bnstudio import Node
-from bnstudio.gui.data.tabs import TITLES
+from bnstudio.gui.data.tabs import DataTabs
 from bnstudio.gui.grid import Grid
 from bnstudio.model import edits, state_edits
 from tests.gui.data_driver import cells, drop_cases
@@ -71,7 +71,7 @@ def test_hurried_use_breaks_nothing_and_leaves_the_cases_fitting_the_network(edi
         elif luck < 0.2:
             document.history.undo()
         elif luck < 0.32:
-            tabs.turn_to(chance.choice(TITLES))
+            tabs.turn_to(chance.choice(list(DataTabs.PAGES)))
             getattr(tabs.page, "run", lambda: None)()
         else:
             use_at_random(chance, editor, tabs.page)

@@ -3,17 +3,15 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
-
 from bnstudio.gui.actions import SEPARATOR as _
 from bnstudio.gui.actions import Command
+from bnstudio.gui.wide_panel import WidePanel
 
 if TYPE_CHECKING:
     from bnstudio.gui.analysis.arrow_widths import ArrowWidths
-    from bnstudio.gui.analysis.panel import AnalysisPanel
+    from bnstudio.gui.analysis.tabs import AnalysisTabs
     from bnstudio.gui.window import MainWindow
 
-_PANEL = "Analysis"
 _PAGES = {
     "Why": "&Why Did It Move?",
     "Observe next": "What Should I &Observe Next?",
@@ -23,34 +21,27 @@ _PAGES = {
 }
 
 MENU = [
+    *("analysis panel", _),
     *(f"analysis {page}" for page in _PAGES),
-    *(_, "reach", "save scenario", "export scenarios", _, "arrow strengths", "analysis panel"),
+    *(_, "reach", "save scenario", "export scenarios", _, "arrow strengths"),
 ]
 
 
-class Analysis(QObject):
+class Analysis(WidePanel["AnalysisTabs"]):
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
+        super().__init__(window, "Analysis", "analysis panel")
         self._weighing = False
 
-    @cached_property
-    def panel(self) -> "AnalysisPanel":
-        from bnstudio.gui.analysis.panel import AnalysisPanel
+    def build(self) -> "AnalysisTabs":
+        from bnstudio.gui.analysis.tabs import AnalysisTabs
 
-        panel = AnalysisPanel(self._window)
-        self._window.docks.wide(_PANEL).setWidget(panel)
-        return panel
+        return AnalysisTabs(self._window)
 
     @cached_property
     def _arrow_widths(self) -> "ArrowWidths":
         from bnstudio.gui.analysis.arrow_widths import ArrowWidths
 
         return ArrowWidths(self._window)
-
-    @property
-    def shown(self) -> bool:
-        return self._window.docks.wide(_PANEL).isVisible()
 
     def commands(self) -> dict[str, Command]:
         document = self._window.document
@@ -81,23 +72,14 @@ class Analysis(QObject):
             "arrow strengths": Command(
                 "Show &Arrow Strengths", self._toggle_arrows, checked=lambda: self._weighing
             ),
-            "analysis panel": Command("Show or Hide the Analysis &Panel", self.toggle, ["F7"]),
+            **self.toggle_command("Analysis &Panel", "F7"),
         }
 
-    def show(self, page: str | None = None) -> "AnalysisPanel":
+    def show(self, page: str | None = None) -> "AnalysisTabs":
         """The selected node becomes the target, unless it is observed."""
-        panel = self.panel
-        panel.target.take_selected()
-        panel.show_page(page)
-        self._window.show_wide(_PANEL)
-        panel.tabs.setFocus()
-        return panel
-
-    def toggle(self) -> None:
-        if self.shown:
-            self._window.show_wide(None)
-        else:
-            self.show()
+        self.tabs.target.take_selected()
+        super().show(page).tabBar().setFocus()
+        return self.tabs
 
     def _toggle_arrows(self) -> None:
         self._weighing = not self._weighing

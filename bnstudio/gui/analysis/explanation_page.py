@@ -9,7 +9,7 @@ from bnstudio.analysis.explanation import Explanation, most_probable
 from bnstudio.explain.focus import Focus, Tag
 from bnstudio.gui.analysis.page import Page
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.analysis.text_table import TextTable
+from bnstudio.gui.grid import Cell, Content, Grid, listed
 from bnstudio.gui.widgets import button, column, label, narrow_combo, row
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.methods import refining_beliefs
@@ -39,12 +39,12 @@ class ExplanationPage(Page):
         self.states: dict[str, str] = {}
         self.scope = narrow_combo("Nodes to explain")
         self.scope.addItems(["all the nodes", "the selected nodes, with the rest summed out"])
-        self.table = TextTable("Most probable states", wide=3)
+        self.table = Grid("Most probable states", window.theme, wide=3)
         self.observe_button = button(
             "Observe These", self._observe, "Enter these states as findings"
         )
         top = row(label("Best joint state of"), (self.scope, 1), self.observe_button)
-        self.setLayout(column(top, self.caption, self.notices, self.progress, (self.table, 1)))
+        self.setLayout(column(top, *self.report, (self.table, 1000), None))
         self.scope.activated.connect(self.refresh_if_shown)
         self.document.selection_changed.connect(self._follow_selection)
         self.table.clicked.connect(self._reveal)
@@ -63,7 +63,8 @@ class ExplanationPage(Page):
 
     def clear(self) -> None:
         self.states = {}
-        self.table.show_rows((), ())
+        self.table.fill(Content())
+        self.table.hide()
         self.observe_button.setEnabled(False)
         self.scene.show_focus(Focus())
 
@@ -89,7 +90,7 @@ class ExplanationPage(Page):
             at, top = node.state_numbers[state], max(chances)
             titles, beaten = node.state_titles, top > chances[at] * (1 + 1e-9)
             rival = f"{titles[chances.index(top)]}, {percentage(top)}" if beaten else ""
-            rows.append([node.title, titles[at], percentage(chances[at]), rival])
+            rows.append((node.title, titles[at], Cell(percentage(chances[at]), right=True), rival))
             tags[name] = Tag(titles[at], "accent")
         text = (
             f"Together, these states have probability {probability_from_log(best.log_probability)}"
@@ -97,8 +98,9 @@ class ExplanationPage(Page):
         text += ", given the evidence." if project.conditions else "."
         if beaten_count := sum(bool(cells[3]) for cells in rows):
             text += f" Taken alone, {counted(beaten_count, 'node')} would favour another state."
-        self.say(text)
-        self.table.show_rows(["Node", "State", "Its posterior", "Likelier alone"], rows)
+        self.caption.say(text)
+        self.table.fill(listed(["Node", "State", "Its posterior", "Likelier alone"], rows))
+        self.table.show()
         self.observe_button.setEnabled(True)
         self.scene.show_focus(Focus(tags))
 

@@ -23,7 +23,7 @@ class InformationPage(Page):
         super().__init__(window, target)
         self._variables: list[str] = []
         self.view = RowsView("Mutual information with the target", window.theme)
-        self.setLayout(column(self.caption, self.notices, self.progress, (self.view, 1)))
+        self.setLayout(column(*self.report, (self.view, 1)))
         self.view.chosen.connect(lambda at: self.document.reveal(self._variables[at]))
 
     def analyse(self, target: Node) -> None:
@@ -47,7 +47,7 @@ class InformationPage(Page):
                 text += f" Not shown: {counted(weaker, 'weaker node')}."
             if silent := len(found) - len(telling):
                 text += f" {counted(silent, 'node')} would tell nothing."
-        self.say(text)
+        self.caption.say(text)
         self.view.plot.caption = text
 
         def row(name: str) -> Row:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from bnstudio.analysis.running import Analysis, Result, outcome_of
 from bnstudio.gui import page
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.widgets import label, set_role
+from bnstudio.gui.widgets import Message
 from bnstudio.inference.query import Query
 from bnstudio.model.node import Node
 from bnstudio.progress import Checkpoint
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Page(page.Page):
-    """A page puts `caption`, `notices` and `progress` in its layout."""
+    """A page puts the widgets of `report` in its layout."""
 
     uses_target = True
     uses_state = True
@@ -25,8 +25,9 @@ class Page(page.Page):
         super().__init__()
         self.document, self.target = window.document, target
         self.scene = window.canvas.network_scene
-        self.caption, self.notices = label(wrap=True), label(role="problem", wrap=True)
+        self.caption, self.notices = Message(), Message()
         self.notices.hide()
+        self.report = self.progress, self.caption, self.notices
         target.changed.connect(self.refresh_if_shown)
 
     def refresh(self) -> None:
@@ -58,19 +59,17 @@ class Page(page.Page):
 
         self.work(work, receive)
 
-    def say(self, text: str, role: str = "") -> None:
-        self.caption.setText(text)
-        self.caption.setVisible(bool(text))
-        set_role(self.caption, role)
-
     def show_notices(self, notices: tuple[str, ...]) -> None:
-        self.notices.setText("\n".join(notices[:4]))
-        self.notices.setVisible(bool(notices))
+        self.notices.say(*notices[:4], role="problem")
 
     def show_nothing(self, message: str) -> None:
         self.clear()
         self.show_notices(())
-        self.say(message, "muted")
+        self.caption.say(message, role="muted")
+
+    def show_fault(self, message: str) -> None:
+        self.show_nothing(message)
+        self.caption.say(message, role="problem")
 
     def target_is_free(self, target: Node) -> bool:
         """If it is not, the page says so."""

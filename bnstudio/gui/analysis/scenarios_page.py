@@ -19,8 +19,8 @@ from bnstudio.formats.spreadsheet import for_spreadsheets
 from bnstudio.gui.analysis.page import Page, chance_text
 from bnstudio.gui.analysis.rows import Bar, Row, RowsView
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.analysis.text_table import TextTable
 from bnstudio.gui.dialogs import fill_in
+from bnstudio.gui.grid import Cell, Grid, listed
 from bnstudio.gui.widgets import button, column, row
 from bnstudio.model.edits import unused_name
 from bnstudio.model.node import Node
@@ -43,7 +43,7 @@ class ScenariosPage(Page):
         self._names: list[str] = []
         self._listed = self.document.project.scenarios
         self._chosen: str | None = None
-        self.table = TextTable("Scenarios", wide=1)
+        self.table = Grid("Scenarios", window.theme, wide=1)
         self.view = RowsView("Posteriors by scenario", window.theme)
         self.save_button = button("Save…", self.save, "Save the present evidence under a name")
         self.buttons = {
@@ -65,12 +65,8 @@ class ScenariosPage(Page):
         menu.addAction("&Plot…", lambda: window.exports.plot(self.view.plot.picture))
         self.export_button.setMenu(menu)
         buttons = row(self.save_button, *self.buttons.values(), self.export_button, spacing=4)
-        self.setLayout(
-            column(buttons, self.table, self.caption, self.notices, self.progress, (self.view, 1))
-        )
-        self.table.selectionModel().currentRowChanged.connect(
-            lambda index: self._choose(index.row())
-        )
+        self.setLayout(column(buttons, self.table, *self.report, (self.view, 1)))
+        self.table.moved.connect(self._choose)
         self.table.activated.connect(self._apply)
         self.view.chosen.connect(lambda at: self.table.selectRow(at % len(self._names)))
         self.document.changed.connect(self._follow)
@@ -139,24 +135,23 @@ class ScenariosPage(Page):
         self.view.show_rows(rows[:_MOST_BARS], span=(0, 1 if top > 0.5 else top * 1.05 or 1))
         self.view.plot.caption = f"The posterior of {node.title} in each scenario"
         cut = f"The plot has room for the first {_MOST_BARS} bars." * (len(rows) > _MOST_BARS)
-        self.say(cut, "muted")
+        self.caption.say(cut, role="muted")
         self.show_notices(found.notices)
         self._enable()
 
     def _list(self, headings: Sequence[str], numbers: Sequence[Sequence[str]]) -> None:
         project, chosen = self.document.project, self._chosen
         self._names = names = list(project.scenarios)
-        self.table.show_rows(
-            ["Scenario", "Evidence", *headings],
-            [
-                [name, ", ".join(saved.terms(project.network)) or "none", *cells]
-                for (name, saved), cells in zip(project.scenarios.items(), numbers)
-            ],
-        )
-        self.table.fit_height(7)
+        rows: list[list[Cell | str]] = [
+            [name, ", ".join(saved.terms(project.network)) or "none"]
+            + [Cell(text, right=True) for text in texts]
+            for (name, saved), texts in zip(project.scenarios.items(), numbers)
+        ]
+        self.table.fill(listed(["Scenario", "Evidence", *headings], rows))
+        self.table.show_rows(min(len(rows), 7))
         self.table.setVisible(bool(names))
-        self._chosen = None
-        self.table.selectRow(names.index(chosen) if chosen in names else 0)
+        self.table.go_to(names.index(chosen) if chosen in names else 0)
+        self._choose(self.table.row)
 
     def _choose(self, at: int) -> None:
         self._chosen = self._names[at] if at >= 0 else None

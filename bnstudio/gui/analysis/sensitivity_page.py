@@ -11,8 +11,17 @@ from bnstudio.errors import Error
 from bnstudio.gui.analysis.page import Page, chance_text
 from bnstudio.gui.analysis.rows import Bar, Row, RowsView
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.analysis.text_table import TextTable
-from bnstudio.gui.widgets import Field, Line, button, column, label, narrow_combo, row, set_role
+from bnstudio.gui.grid import Grid, listed, number
+from bnstudio.gui.widgets import (
+    Field,
+    Line,
+    Message,
+    button,
+    column,
+    label,
+    narrow_combo,
+    row,
+)
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import parse_probability
 
@@ -42,16 +51,14 @@ class SensitivityPage(Page):
         self.view = RowsView("Tornado plot", window.theme)
         self.wanted = Field("Probability to reach", "e.g. 0.3")
         self.wanted.setMaximumWidth(self.fontMetrics().height() * 6)
-        self.verdict = label(role="muted", wrap=True)
-        self.changes = TextTable("Changes that reach the probability", wide=0)
+        self.verdict = Message()
+        self.changes = Grid("Changes that reach the probability", window.theme, wide=0)
         self.apply_button = button("Apply", self._apply, "Make the selected change")
         key = Line("muted")
         key.setText(_KEY)
         self.setLayout(
             column(
-                self.caption,
-                self.notices,
-                self.progress,
+                *self.report,
                 row(label("Vary each parameter by"), self.spread, (key, 1)),
                 (self.view, 1),
                 row(
@@ -93,7 +100,7 @@ class SensitivityPage(Page):
         given = " | evidence" if found.query.conditions else ""
         advice = "Click a bar to go to its cell." if self._swings else "No parameter moves it."
         asked = f"P({name}={state}{given}) = {chance_text(found.probability)}."
-        self.say(f"{asked} {advice}")
+        self.caption.say(f"{asked} {advice}")
         self.view.plot.caption = (
             f"{asked} Each parameter varies by {self.spread.currentText()}. {_KEY}"
         )
@@ -108,15 +115,11 @@ class SensitivityPage(Page):
                 verdict = self._find_changes(self.found, parse_probability(text))
             except Error as error:
                 verdict, role = str(error), "problem"
-        self.verdict.setText(verdict)
-        set_role(self.verdict, role)
-        self.verdict.setVisible(bool(verdict))
-        self.changes.show_rows(
-            ["Parameter", "Now", "New value"],
-            [[c.name, f"{c.value:.6g}", f"{c.new_value:.6g}"] for c in self._changes],
-        )
-        self.changes.fit_height(5)
-        self.changes.selectRow(0)
+        self.verdict.say(verdict, role=role)
+        rows = [(c.name, number(c.value, ".6g"), number(c.new_value, ".6g")) for c in self._changes]
+        self.changes.fill(listed(["Parameter", "Now", "New value"], rows))
+        self.changes.show_rows(min(len(rows), 5))
+        self.changes.go_to(0)
         self.changes.setVisible(bool(self._changes))
         self.apply_button.setEnabled(bool(self._changes))
 
@@ -135,7 +138,7 @@ class SensitivityPage(Page):
     def _apply(self) -> None:
         # While a newer answer is on its way, the list is out of date.
         if not self.lane.busy:
-            change = self._changes[max(self.changes.currentIndex().row(), 0)]
+            change = self._changes[max(self.changes.row, 0)]
             self.document.attempt(
                 "Change Parameter", lambda was: replace(was, network=change.applied_to(was.network))
             )

@@ -50,9 +50,7 @@ class WhyPage(Page):
         strengths.toggled.connect(self.arrows_box.setChecked)
         self.setLayout(
             column(
-                self.caption,
-                self.notices,
-                self.progress,
+                *self.report,
                 (self.view, 1),
                 self._key,
                 self.arrows_box,
@@ -77,13 +75,13 @@ class WhyPage(Page):
         if isinstance(found, Conflict):
             self.clear()
             terms = listing(found.terms, 30)
-            self.say(
-                f"The evidence is impossible. In conflict: {terms}. {found.quality}", "problem"
+            self.caption.say(
+                f"The evidence is impossible. In conflict: {terms}. {found.quality}", role="problem"
             )
             return
         effects = found.effects[:_MOST_BARS]
         rest = len(found.effects) - len(effects)
-        self.say(
+        self.caption.say(
             f"P({found.target}={found.state}) is {chance_text(found.prior)} with no evidence, and "
             f"{chance_text(found.posterior)} with all of it."
             + f" {counted(rest, 'smaller effect')} not shown."

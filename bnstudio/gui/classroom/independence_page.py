@@ -24,9 +24,11 @@ class IndependencePage(Page):
         self.steps: Sequence[Step] = ()
         self._listed: tuple[str, ...] | None = None
         self._place: tuple[int, int] = 0, 0
-        self.one, self.other = narrow_combo("First variable"), narrow_combo("Second variable")
+        self.one, self.other = narrow_combo("First node"), narrow_combo("Second node")
         self.view = PageView("Independence", theme)
-        self.setLayout(column(row((self.one, 1), label("and"), (self.other, 1)), (self.view, 1)))
+        self.setLayout(
+            column(row((self.one, 1), label("and"), (self.other, 1)), self.progress, (self.view, 1))
+        )
         for combo in (self.one, self.other):
             combo.activated.connect(self._select)
         self.view.heading_clicked.connect(self._focus_on)

@@ -16,7 +16,7 @@ from bnstudio.gui.classroom.order_column import OrderColumn, with_power
 from bnstudio.gui.classroom.page import NO_QUERY, Page
 from bnstudio.gui.classroom.plots import OrdersPlot
 from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import Line, button, column, label, row
+from bnstudio.gui.widgets import Line, button, column, label, row, set_role
 from bnstudio.inference.cost import Cost, best_cost, elimination_cost
 from bnstudio.inference.numbered import Numbered
 from bnstudio.inference.query import Query
@@ -52,10 +52,16 @@ class OrdersPage(Page):
             OrderColumn(title, lambda: self.document.network) for title in ("First", "Second")
         ]
         self.prune = self.prune_box()
-        self.work_button = button("Work the first out", lambda: lesson.choose(method="elimination"))
+        self.work_button = button("Work the First Out", lambda: lesson.choose(method="elimination"))
         top = row((self.heading, 1), self.prune, self.work_button)
         self.setLayout(
-            column(top, self.facts, (self.plot.widget, 2), (row(*self.columns, spacing=8), 3))
+            column(
+                top,
+                self.progress,
+                self.facts,
+                (self.plot.widget, 2),
+                (row(*self.columns, spacing=8), 3),
+            )
         )
 
         self.columns[0].chosen.connect(
@@ -99,6 +105,7 @@ class OrdersPage(Page):
         def show(found: tuple[list[Cost | Error], _Background | None]) -> None:
             costs, self._background = found
             self.heading.setText(query.text(network))
+            set_role(self.facts, "")
             self.facts.setText(
                 self._background.text if self._background else "Finding the best order…"
             )
@@ -111,6 +118,7 @@ class OrdersPage(Page):
     def show_nothing(self, message: str) -> None:
         self.heading.setText("")
         self.facts.setText(message)
+        set_role(self.facts, "muted")
         for each in self.columns:
             each.show_cost(Error(""), each.heuristic.currentText(), own=False)
         self._draw()

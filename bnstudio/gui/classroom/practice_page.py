@@ -47,17 +47,18 @@ class PracticePage(Page):
             AnswerForm(),
             label(wrap=True),
         )
-        self.make_button = button("Make one up", self._make_up)
+        self.make_button = button("Make One Up", self._make_up)
         self.check_button = button("Check", self._check)
-        self.solution_button = button("Show solution", self._show_solution)
+        self.solution_button = button("Show Solution", self._show_solution)
         self.next_button = button("Next ›", self._next)
-        self.keep_button = button("Keep in file", self._keep, "Save this question with the network")
+        self.keep_button = button("Keep in File", self._keep, "Save this question with the network")
         self.edit_button = button("Edit…", lambda: edit_question(self, lesson, self._at))
         self.remove_button = button("Remove", self._remove)
         self.setLayout(
             column(
                 row((self.questions, 1), self.keep_button, self.edit_button, self.remove_button),
                 row((self.kind, 1), self.seed, self.make_button),
+                self.progress,
                 (self.view, 1),
                 self.form,
                 self.verdict,

@@ -1,16 +1,16 @@
 """Brings the classroom into the window when it is first asked for, and puts it on a projector."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QToolBar
 
 from bnstudio.gui.classroom.ask_bar import AskBar
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.document import Source
+from bnstudio.gui.wide_panel import WidePanel
 from bnstudio.model.project import Project
 
 if TYPE_CHECKING:
@@ -21,10 +21,9 @@ _PROJECTED_LINES = 36
 """Type is sized so that about this many lines would fill the screen."""
 
 
-class Classroom(QObject):
+class Classroom(WidePanel["ClassroomTabs"]):
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
+        super().__init__(window, "Classroom", "classroom")
         self.lesson = Lesson(window.document)
         self.ask_bar = AskBar(self.lesson)
         self._before_projecting: tuple[QByteArray, Qt.WindowState] | None = None
@@ -47,35 +46,16 @@ class Classroom(QObject):
         self.ask_bar.asked.connect(self._show_working)
         self.ask_bar.faulted.connect(lambda text: window.banners.show("ask", text, problem=True))
 
-    @cached_property
-    def tabs(self) -> "ClassroomTabs":
+    def build(self) -> "ClassroomTabs":
         from bnstudio.gui.classroom.tabs import ClassroomTabs
 
-        window = self._window
-        tabs = ClassroomTabs(self.lesson, window.theme, self.build_model, window.exports.handout)
-        window.docks.classroom.setWidget(tabs)
+        tabs = ClassroomTabs(self._window)
         tabs.currentChanged.connect(self._enable_keys)
         return tabs
 
     @property
-    def shown(self) -> bool:
-        return self._window.docks.classroom.isVisible()
-
-    @property
     def projecting(self) -> bool:
         return self._before_projecting is not None
-
-    def show(self, page: str | None = None) -> None:
-        tabs = self.tabs
-        if page:
-            tabs.setCurrentWidget(tabs.pages[page])
-        self._window.show_wide("Classroom")
-
-    def toggle(self) -> None:
-        if self.shown:
-            self._window.show_wide(None)
-        else:
-            self.show()
 
     def add_question(self) -> None:
         from bnstudio.gui.classroom.questions import edit_question
@@ -101,17 +81,17 @@ class Classroom(QObject):
         if entering:
             self.show()
         self._before_projecting = (window.saveState(), window.windowState()) if entering else None
-        chrome = window.menuBar(), window.statusBar(), tabs.tabBar(), tabs.solution.options
-        for widget in (*chrome, *window.findChildren(QToolBar)):
+        chrome = window.menuBar(), window.statusBar(), tabs.tabBar(), tabs.close_button
+        for widget in (*chrome, tabs.solution.options, *window.findChildren(QToolBar)):
             widget.setVisible(not entering)
-        page, style = tabs.currentWidget(), ""
+        style = ""
         if before:
             window.setWindowState(before[1])
             window.restoreState(before[0])
         else:
             size = max(window.screen().size().height() // _PROJECTED_LINES, 18)
             # The lab's two lists must still fit side by side.
-            style = f"* {{ font-size: {size * 3 // 4 if page is tabs.orders else size}px; }}"
+            style = f"* {{ font-size: {size * 3 // 4 if tabs.title == 'Orders' else size}px; }}"
             window.showFullScreen()
             window.docks.give_half_to_classroom()
             window.banners.show("projector", "The arrow keys step, and Esc leaves.", seconds=4)
@@ -127,23 +107,24 @@ class Classroom(QObject):
             self.toggle_projector()
 
     def _enable_keys(self) -> None:
-        stepping = self.shown and self.tabs.currentWidget() is self.tabs.solution
+        stepping = self.shown and self.tabs.title == "Solution"
         for key in self._projector_keys:
             key.setEnabled(self.projecting)
         for key in self._canvas_keys:
             key.setEnabled(stepping and not self.projecting)
 
     def _step_by(self, count: int) -> None:
-        page = self.tabs.currentWidget()
-        if page is self.tabs.solution or page is self.tabs.independence:
-            page.view.stepped.emit(count)
+        if self.tabs.title == "Solution":
+            self.tabs.solution.view.stepped.emit(count)
+        elif self.tabs.title == "Independence":
+            self.tabs.independence.view.stepped.emit(count)
 
     def _show_working(self) -> None:
         """The order lab and the analyses keep the floor, since they follow the query too."""
         if self._window.analysis.shown:
             self._window.analysis.show()
             return
-        in_lab = self.shown and self.tabs.currentWidget() is self.tabs.orders
+        in_lab = self.shown and self.tabs.title == "Orders"
         self.tabs.solution.start_again()
         self.show(None if in_lab else "Solution")
         (self._window.canvas if in_lab else self.tabs.solution).setFocus()

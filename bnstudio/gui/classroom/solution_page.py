@@ -38,6 +38,7 @@ class SolutionPage(Page):
                 self.options,
                 self.result,
                 row(self.back, (self.steps, 1), self.next),
+                self.progress,
                 (self.view, 1),
             )
         )
@@ -83,7 +84,7 @@ class SolutionPage(Page):
         try:
             order = tuple(parse_order(self.document.network, text))
         except Error as error:
-            self.lane.cancel()
+            self.stop()
             self.show_nothing(str(error))
         else:
             self.lesson.choose(order=order or None)

@@ -1,40 +1,54 @@
-"""The classroom's pages."""
+"""The classroom's pages. Those with plots load on first use, as pyqtgraph is slow to."""
 
-from collections.abc import Callable
-
-from PySide6.QtWidgets import QTabWidget
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
 
 from bnstudio.gui.classroom.independence_page import IndependencePage
-from bnstudio.gui.classroom.lesson import Lesson
-from bnstudio.gui.classroom.orders_page import OrdersPage
 from bnstudio.gui.classroom.practice_page import PracticePage
 from bnstudio.gui.classroom.solution_page import SolutionPage
-from bnstudio.gui.classroom.time_page import TimePage
-from bnstudio.gui.theme import Theme
+from bnstudio.gui.wide_panel import PanelTabs
+
+if TYPE_CHECKING:
+    from bnstudio.gui.classroom.orders_page import OrdersPage
+    from bnstudio.gui.classroom.time_page import TimePage
+    from bnstudio.gui.window import MainWindow
 
 
-class ClassroomTabs(QTabWidget):
-    def __init__(
-        self,
-        lesson: Lesson,
-        theme: Theme,
-        build_model: Callable[[], None],
-        export_handout: Callable[[], None],
-    ) -> None:
-        super().__init__()
-        self.solution = SolutionPage(lesson, theme)
-        self.orders = OrdersPage(lesson, theme)
-        self.independence = IndependencePage(lesson, theme)
-        self.time = TimePage(lesson, theme, build_model)
-        self.practice = PracticePage(lesson, theme, export_handout)
-        self.pages = {
-            "Solution": self.solution,
-            "Orders": self.orders,
-            "Independence": self.independence,
-            "Over time": self.time,
-            "Practice": self.practice,
-        }
-        for title, page in self.pages.items():
-            page.setContentsMargins(8, 8, 8, 6)
-            self.addTab(page, title)
-        self.orders.work_button.clicked.connect(lambda: self.setCurrentWidget(self.solution))
+class ClassroomTabs(PanelTabs):
+    PAGES: ClassVar = {
+        "Solution": "solution",
+        "Orders": "orders",
+        "Independence": "independence",
+        "Over time": "time",
+        "Practice": "practice",
+    }
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._shared = window.classroom.lesson, window.theme
+
+    @cached_property
+    def solution(self) -> SolutionPage:
+        return self.added("Solution", SolutionPage(*self._shared))
+
+    @cached_property
+    def orders(self) -> "OrdersPage":
+        from bnstudio.gui.classroom.orders_page import OrdersPage
+
+        page = OrdersPage(*self._shared)
+        page.work_button.clicked.connect(lambda: self.turn_to("Solution"))
+        return self.added("Orders", page)
+
+    @cached_property
+    def independence(self) -> IndependencePage:
+        return self.added("Independence", IndependencePage(*self._shared))
+
+    @cached_property
+    def time(self) -> "TimePage":
+        from bnstudio.gui.classroom.time_page import TimePage
+
+        return self.added("Over time", TimePage(*self._shared, self._window.classroom.build_model))
+
+    @cached_property
+    def practice(self) -> PracticePage:
+        return self.added("Practice", PracticePage(*self._shared, self._window.exports.handout))

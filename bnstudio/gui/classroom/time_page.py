@@ -7,7 +7,7 @@ from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import Page
 from bnstudio.gui.classroom.plots import TimePlot
 from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import button, column, label, narrow_combo, row
+from bnstudio.gui.widgets import Message, button, column, label, narrow_combo, row
 from bnstudio.progress import Checkpoint
 
 _KEY = "Dashed: filtered, given the evidence up to each time.\nSolid: smoothed, given all of it."
@@ -20,12 +20,12 @@ class TimePage(Page):
         self.found: OverTime | None = None
         self.state, self.caption, self.plot = (
             narrow_combo("State to plot"),
-            label(wrap=True),
+            Message(),
             TimePlot(),
         )
         self.plot.widget.setMaximumHeight(420)
-        top = row(label("State"), (self.state, 1), button("Build a model…", build))
-        self.setLayout(column(top, self.caption, (self.plot.widget, 100), None))
+        top = row(label("State"), (self.state, 1), button("Build a Model…", build))
+        self.setLayout(column(top, self.progress, self.caption, (self.plot.widget, 100), None))
         self.state.activated.connect(self._draw)
         theme.changed.connect(self._draw)
 
@@ -45,7 +45,7 @@ class TimePage(Page):
 
     def show_nothing(self, message: str) -> None:
         self.found = None
-        self.caption.setText(message)
+        self.caption.say(message, role="muted")
         self._draw()
 
     def _show(self, found: OverTime) -> None:
@@ -53,7 +53,7 @@ class TimePage(Page):
         if tuple(map(self.state.itemText, range(self.state.count()))) != found.states:
             self.state.clear()
             self.state.addItems(found.states)
-        self.caption.setText(_KEY)
+        self.caption.say(_KEY)
         self._draw()
 
     def _draw(self) -> None:

@@ -13,6 +13,7 @@ from bnstudio.formats.cases.matching import Matching
 from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.gui.data.choices import Choices
 from bnstudio.gui.document import Document
+from bnstudio.gui.progress import Reporter
 from bnstudio.gui.worker import Lane
 from bnstudio.model.cases import MISSING, Cases
 from bnstudio.model.changes import Change
@@ -29,18 +30,6 @@ class _Matched(NamedTuple):
     matching: Matching
     cases: Cases | None
     fault: str
-
-
-class Reporter(QObject):
-    """Carries a job's progress to the GUI thread, as often as a bar could show it."""
-
-    advanced = Signal(float)
-    _last = 0.0
-
-    def report(self, share: float) -> None:
-        if abs(share - self._last) >= 0.005:
-            self._last = share
-            self.advanced.emit(share)
 
 
 class Casebook(QObject):

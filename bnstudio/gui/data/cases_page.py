@@ -9,13 +9,13 @@ from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.column_editor import ColumnEditor
 from bnstudio.gui.data.column_nodes import with_new_nodes, with_states_of
-from bnstudio.gui.data.fields import Message, offer
+from bnstudio.gui.data.fields import offer
 from bnstudio.gui.data.readings import Readings
 from bnstudio.gui.data.stepper import Stepper
 from bnstudio.gui.grid import Content, Grid
-from bnstudio.gui.page import Progress
+from bnstudio.gui.progress import Progress
 from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import Line, button, column, label, narrow_combo, row
+from bnstudio.gui.widgets import Line, Message, button, column, label, narrow_combo, row
 from bnstudio.learning.learnt import cases_text
 from bnstudio.learning.new_nodes import node_for, start_from
 from bnstudio.model.node import Node
@@ -61,7 +61,7 @@ class CasesPage(QWidget):
         others = self.fault_button, self.add_button, button("Open…", open_file)
         top = row((self.title, 2), (self.sheet, 1), *others, button("Close", book.close))
         self.body.setLayout(column(top, self.message, (self.grid, 1), self.stepper, self.editor))
-        self.setLayout(column(self.activity, self.progress, self.empty, (self.body, 1000), None))
+        self.setLayout(column(self.progress, self.activity, self.empty, (self.body, 1000), None))
 
         self.grid.moved.connect(self._show_cell)
         self.editor.picked.connect(self._show_column)

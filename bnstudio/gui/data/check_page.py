@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.casebook import Casebook
-from bnstudio.gui.data.fields import Message, NumberBox
+from bnstudio.gui.data.fields import NumberBox
 from bnstudio.gui.data.job_page import MOST_LINKS, JobPage, Work
 from bnstudio.gui.grid import Cell, Content, Grid, number
 from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import label, row
+from bnstudio.gui.widgets import Message, label, row
 from bnstudio.learning.checking import StructureCheck, check_structure
 from bnstudio.learning.independence import LEVEL, p_text, statistic_text
 from bnstudio.progress import Checkpoint

@@ -11,12 +11,12 @@ from bnstudio.errors import Error
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.states import states_of
 from bnstudio.gui.data.casebook import Casebook
-from bnstudio.gui.data.fields import Message, choice, form, whole_number
+from bnstudio.gui.data.fields import choice, form, whole_number
 from bnstudio.gui.data.plots import CutPlot
 from bnstudio.gui.dialogs import fill_in
 from bnstudio.gui.grid import Cell, Content, Grid, cases_cell, listed, number
 from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import column, label
+from bnstudio.gui.widgets import Message, column, label
 from bnstudio.learning.cutting import MOST_STATES, Cut, parse_points
 from bnstudio.learning.new_nodes import node_for
 from bnstudio.model.node import Array, Node

@@ -1,24 +1,24 @@
 """Brings the Data panel into the window when it is first asked for."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from bnstudio.formats.examples import EXAMPLES, example_named
 from bnstudio.gui.actions import SEPARATOR as _
 from bnstudio.gui.actions import Command
 from bnstudio.gui.document import Source
+from bnstudio.gui.wide_panel import WidePanel
 from bnstudio.gui.windows import with_room
 
 if TYPE_CHECKING:
     from bnstudio.gui.data.tabs import DataTabs
     from bnstudio.gui.window import MainWindow
 
-_PANEL = "Data"
 _PAGES = {
     "Cases": "&Cases",
     "Test": "Test &Independence",
@@ -30,7 +30,7 @@ _PAGES = {
 }
 
 MENU = [
-    *("open cases", "close cases", "data panel", _),
+    *("data panel", _, "open cases", "close cases", _),
     *(f"data {page}" for page in _PAGES),
     *(_, "nodes from columns", "cut column", _, "next case", "previous case", _),
     *("accept suggestions", "reject suggestions", "apply tables", _),
@@ -38,36 +38,30 @@ MENU = [
 ]
 
 
-class Data(QObject):
+class Data(WidePanel["DataTabs"]):
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
-        self._built = False
+        super().__init__(window, "Data", "data panel")
 
-    @cached_property
-    def tabs(self) -> "DataTabs":
+    def build(self) -> "DataTabs":
         from bnstudio.gui.data.tabs import DataTabs
 
-        window = self._window
-        tabs = DataTabs(window, self.open, self.start_tutorial)
-        window.docks.wide(_PANEL).setWidget(tabs)
-        tabs.commands_changed.connect(window.commands.refresh)
-        self._built = True
+        tabs = DataTabs(self._window, self.open, self.start_tutorial)
+        tabs.commands_changed.connect(self._window.commands.refresh)
         return tabs
 
     def commands(self) -> dict[str, Command]:
         def has_file() -> bool:
-            return self._built and self.tabs.book.file is not None
+            return self.built and self.tabs.book.file is not None
 
         def has_cases() -> bool:
-            return self._built and self.tabs.book.cases is not None
+            return self.built and self.tabs.book.cases is not None
 
         return {
             "open cases": Command("&Open Cases…", self.open, ["Ctrl+Shift+O"]),
             "close cases": Command(
                 "C&lose Cases", lambda: self.tabs.book.close(), enabled=has_file
             ),
-            "data panel": Command("Show or Hide the &Data Panel", self.toggle, ["F8"]),
+            **self.toggle_command("&Data Panel", "F8"),
             **{
                 f"data {page}": Command(
                     text, partial(self._check if page == "Check" else self.show, page)
@@ -113,17 +107,10 @@ class Data(QObject):
         tabs = self.tabs
         if tabs.book.file is None and not tabs.book.lane.busy and (cases := self._example_cases()):
             tabs.book.open(cases)
-        self._window.show_wide(_PANEL)
+        super().show(page)
         if page:
-            tabs.turn_to(page)
             tabs.focus_on_page()
         return tabs
-
-    def toggle(self) -> None:
-        if self._built and self.tabs.isVisible():
-            self._window.show_wide(None)
-        else:
-            self.show()
 
     def open(self) -> None:
         from bnstudio.formats.cases import READ_EXTENSIONS
@@ -153,7 +140,7 @@ class Data(QObject):
         """A menu entry for a button that acts on a page's result."""
 
         def possible() -> bool:
-            if not (self._built and page in self.tabs.jobs):
+            if not (self.built and page in self.tabs.jobs):
                 return False
             found = find(self.tabs)
             return found.isEnabled() and found.isVisibleTo(self.tabs.jobs[page])

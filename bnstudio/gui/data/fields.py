@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QGridLayout,
-    QLabel,
     QSpinBox,
     QWidget,
 )
@@ -15,11 +13,7 @@ from PySide6.QtWidgets import (
 from bnstudio.gui.widgets import (
     label,
     narrow_combo,
-    set_role,
-    tooltip,
 )
-
-_LONGEST_MESSAGE = 600
 
 
 def form(*lines: Sequence[tuple[str, QWidget]]) -> QGridLayout:
@@ -77,21 +71,3 @@ def offer(combo: QComboBox, entries: Sequence[str], otherwise: str | None = None
         combo.addItems(entries)
         if chosen in entries:
             combo.setCurrentIndex(entries.index(chosen))
-
-
-class Message(QLabel):
-    """A few lines that can be copied. What does not fit is in the tooltip."""
-
-    def __init__(self) -> None:
-        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-        self.setMinimumWidth(40)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-
-    def say(self, *lines: str, role: str = "") -> None:
-        text = "\n".join(filter(None, lines))
-        long = len(text) > _LONGEST_MESSAGE
-        self.setText(text[:_LONGEST_MESSAGE] + "…" * long)
-        self.setToolTip(tooltip(text) if long else "")
-        self.setVisible(bool(text))
-        set_role(self, role)

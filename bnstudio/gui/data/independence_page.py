@@ -6,9 +6,9 @@ from bnstudio.graph.separation import connected_to
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import NodesButton
-from bnstudio.gui.data.fields import Message, form, offer
+from bnstudio.gui.data.fields import form, offer
 from bnstudio.gui.data.job_page import JobPage, Work
-from bnstudio.gui.widgets import button, narrow_combo, row
+from bnstudio.gui.widgets import Message, button, narrow_combo, row
 from bnstudio.learning.independence import LEVEL, GTest, g_test
 from bnstudio.progress import Checkpoint
 

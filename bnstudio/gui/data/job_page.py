@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QDoubleSpinBox, QSpinB
 
 from bnstudio.errors import Error
 from bnstudio.gui.canvas.links import Link
-from bnstudio.gui.data.casebook import Casebook, Reporter
+from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import ChoiceButton
-from bnstudio.gui.data.fields import Message
-from bnstudio.gui.page import Progress
-from bnstudio.gui.widgets import Piece, button, column
+from bnstudio.gui.progress import Progress, Reporter
+from bnstudio.gui.widgets import Message, Piece, button, column
 from bnstudio.gui.worker import Lane
 from bnstudio.model.cases import Cases
 from bnstudio.progress import Checkpoint

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.cases_page import CasesPage
 from bnstudio.gui.data.job_page import JobPage
-from bnstudio.gui.widgets import column
+from bnstudio.gui.wide_panel import PanelTabs
 
 if TYPE_CHECKING:
     from bnstudio.gui.data.check_page import CheckPage
@@ -25,29 +25,24 @@ if TYPE_CHECKING:
 
 Job = TypeVar("Job", bound=JobPage[Any])
 
-TITLES = ("Cases", "Test", "Check", "Structure", "Tables", "Score", "Simulate")
 
-
-class DataTabs(QTabWidget):
+class DataTabs(PanelTabs):
+    PAGES: ClassVar = {
+        title: title.lower()
+        for title in ("Cases", "Test", "Check", "Structure", "Tables", "Score", "Simulate")
+    }
     commands_changed = Signal()
     """Other commands may be possible now."""
 
     def __init__(
         self, window: "MainWindow", open_file: Callable[[], None], tutor: Callable[[], None]
     ) -> None:
-        super().__init__()
-        self._window, self._scene = window, window.canvas.network_scene
+        super().__init__(window)
+        self._scene = window.canvas.network_scene
         self._links: list[Link] = []
-        self._slots = {title: column(margin=8) for title in TITLES}
         self.jobs: dict[str, JobPage[Any]] = {}
-        for title, slot in self._slots.items():
-            holder = QWidget()
-            holder.setLayout(slot)
-            self.addTab(holder, title)
         self.book = book = Casebook(window.document)
-        self.cases = CasesPage(book, window.theme, open_file, tutor)
-        self._slots["Cases"].addWidget(self.cases)
-        self.currentChanged.connect(self._turn)
+        self.cases = self.added("Cases", CasesPage(book, window.theme, open_file, tutor))
         self._scene.link_clicked.connect(self._pick)
         book.changed.connect(self.commands_changed)
         self.cases.editor.shown.connect(self.commands_changed)
@@ -57,13 +52,13 @@ class DataTabs(QTabWidget):
     def test(self) -> "IndependencePage":
         from bnstudio.gui.data.independence_page import IndependencePage
 
-        return self._added("Test", IndependencePage(self.book))
+        return self._with_job("Test", IndependencePage(self.book))
 
     @cached_property
     def check(self) -> "CheckPage":
         from bnstudio.gui.data.check_page import CheckPage
 
-        return self._added("Check", CheckPage(self.book, self._window.theme))
+        return self._with_job("Check", CheckPage(self.book, self._window.theme))
 
     @cached_property
     def structure(self) -> "StructurePage":
@@ -71,20 +66,24 @@ class DataTabs(QTabWidget):
 
         page = StructurePage(self.book, self._window.theme)
         page.rearranged.connect(self._fit)
-        return self._added("Structure", page)
+        return self._with_job("Structure", page)
 
     @cached_property
     def tables(self) -> "TablesPage":
         from bnstudio.gui.data.tables_page import TablesPage
 
-        return self._added("Tables", TablesPage(self.book, self._window.theme, self._window.table))
+        return self._with_job(
+            "Tables", TablesPage(self.book, self._window.theme, self._window.table)
+        )
 
     @cached_property
     def score(self) -> "ScorePage":
         from bnstudio.gui.data.score_page import ScorePage
 
         window = self._window
-        return self._added("Score", ScorePage(self.book, window.theme, window.exports, self.tables))
+        return self._with_job(
+            "Score", ScorePage(self.book, window.theme, window.exports, self.tables)
+        )
 
     @cached_property
     def simulate(self) -> "SimulatePage":
@@ -93,15 +92,12 @@ class DataTabs(QTabWidget):
         window = self._window
         page = SimulatePage(self.book, window.theme, window.exports)
         page.use_button.clicked.connect(lambda: self.turn_to("Cases"))
-        return self._added("Simulate", page)
+        return self._with_job("Simulate", page)
 
-    @property
-    def page(self) -> QWidget:
-        found: QWidget = getattr(self, TITLES[self.currentIndex()].lower())
-        return found
-
-    def turn_to(self, title: str) -> None:
-        self.setCurrentIndex(TITLES.index(title))
+    def prepare(self, page: QWidget) -> None:
+        if isinstance(page, JobPage):
+            page.follow()
+        self._mark()
 
     def focus_on_page(self) -> None:
         self.tabBar().setFocus()
@@ -117,18 +113,12 @@ class DataTabs(QTabWidget):
     def hideEvent(self, _: QHideEvent) -> None:
         self._mark()
 
-    def _added(self, title: str, page: Job) -> Job:
+    def _with_job(self, title: str, page: Job) -> Job:
         self.jobs[title] = page
-        self._slots[title].addWidget(page)
-        page.show()
+        self.added(title, page)
         page.updated.connect(self._mark)
         page.updated.connect(self.commands_changed)
         return page
-
-    def _turn(self) -> None:
-        if isinstance(page := self.page, JobPage):
-            page.follow()
-        self._mark()
 
     def _fit(self) -> None:
         QTimer.singleShot(0, self._window.canvas, self._window.canvas.fit)

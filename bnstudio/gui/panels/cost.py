@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QHelpEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QToolTip, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QToolTip
 
-from bnstudio.errors import Error
 from bnstudio.gui.document import Document
+from bnstudio.gui.page import Page
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Field, column, label, row, set_role, tooltip
-from bnstudio.gui.worker import Lane
 from bnstudio.inference.cost import Cost, elimination_cost
 from bnstudio.inference.notation import parse_order, written
 from bnstudio.inference.orders import HEURISTICS
@@ -27,15 +26,12 @@ if TYPE_CHECKING:
 TYPED = "typed order"
 
 
-class CostPanel(QWidget):
+class CostPanel(Page):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__()
         self._document, self._theme = document, theme
-        self.lane = Lane(self)
         self.cost: Cost | None = None
         self.plot: CostPlot | None = None
-        self._too_long = QTimer(self, singleShot=True, interval=100)
-        self._too_long.timeout.connect(lambda: self._show_nothing("Working…", "muted"))
         self.heuristic = QComboBox()
         self.heuristic.addItems([*HEURISTICS, TYPED])
         self.heuristic.setAccessibleName("Ordering heuristic")
@@ -50,16 +46,17 @@ class CostPanel(QWidget):
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._plot_slot = column()
         choice = row(label("Order"), (self.heuristic, 1), self.prune)
-        self.setLayout(column(choice, self.order, self.summary, (self._plot_slot, 1)))
+        self.setLayout(
+            column(choice, self.order, self.progress, self.summary, (self._plot_slot, 1))
+        )
 
-        self.heuristic.currentIndexChanged.connect(self._recompute)
-        self.prune.toggled.connect(self._recompute)
+        self.heuristic.currentIndexChanged.connect(self.refresh_if_shown)
+        self.prune.toggled.connect(self.refresh_if_shown)
         self.order.textEdited.connect(self._use_typed_order)
         document.changed.connect(self._follow)
         document.replaced.connect(lambda: self.heuristic.setCurrentIndex(0))
-        document.selection_changed.connect(self._recompute)
+        document.selection_changed.connect(self.refresh_if_shown)
         theme.changed.connect(self._draw)
-        self._recompute()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -79,13 +76,13 @@ class CostPanel(QWidget):
 
     def _follow(self, change: Change) -> None:
         if change.structure or change.observed:
-            self._recompute()
+            self.refresh_if_shown()
 
     def _use_typed_order(self) -> None:
         self.heuristic.setCurrentText(TYPED)
-        self._recompute()
+        self.refresh_if_shown()
 
-    def _recompute(self) -> None:
+    def refresh(self) -> None:
         name, project = self._document.current, self._document.project
         heuristic, text, prune = (
             self.heuristic.currentText(),
@@ -93,8 +90,7 @@ class CostPanel(QWidget):
             self.prune.isChecked(),
         )
         if name is None:
-            self.lane.cancel()
-            self._show_nothing("Click a node's name to see what its query costs.", "muted")
+            self.show_nothing("Click a node's name to see what its query costs.")
             return
 
         def work(checkpoint: Checkpoint) -> Iterator[tuple[Cost, list[str]]]:
@@ -108,23 +104,21 @@ class CostPanel(QWidget):
                 [] if typed is None else list(filterfalse(set(typed).__contains__, cost.order)),
             )
 
-        self._too_long.start()
-        self.lane.submit(work, self._show, self._fail)
+        self.work(work, self._show)
 
-    def _fail(self, error: Error) -> None:
-        self._show_nothing(str(error), "problem")
+    def show_fault(self, message: str) -> None:
+        self.show_nothing(message)
+        set_role(self.summary, "problem")
 
-    def _show_nothing(self, message: str, role: str) -> None:
-        self._too_long.stop()
+    def show_nothing(self, message: str) -> None:
         self.cost = None
         self.summary.setText(message)
-        set_role(self.summary, role)
+        set_role(self.summary, "muted")
         if self.heuristic.currentText() != TYPED:
             self.order.clear()
         self._draw()
 
     def _show(self, found: tuple[Cost, list[str]]) -> None:
-        self._too_long.stop()
         self.cost, untyped = cost, _ = found
         if self.heuristic.currentText() != TYPED:
             self.order.setText(", ".join(map(written, cost.order)))

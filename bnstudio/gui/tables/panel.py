@@ -43,10 +43,10 @@ class TablePanel(QStackedWidget):
             "Scale to 1", view.scale_rows, "Divide each marked row by its sum"
         )
         self.remainder_button = button(
-            "Fill remainder", view.fill_remainder, "Give the selected cell what is left of 1  (=)"
+            "Fill Remainder", view.fill_remainder, "Give the selected cell what is left of 1  (=)"
         )
         self.uniform_button = button(
-            "Keep uniform", view.keep_uniform, "Mark this table as filled in"
+            "Keep Uniform", view.keep_uniform, "Mark this table as filled in"
         )
         self.gate_buttons = {
             gate: button(gate, partial(self.gate_wanted.emit, gate), meaning)
