@@ -27,6 +27,9 @@ class Coder:
         self._seen = [numbering.recent for numbering in self._numberings]
         self._blocks: list[Codes] = []
         self.row_numbers: list[NDArray[np.int64]] = []
+        # Until glibc has freed a block this large, it hands back to the system the memory that each
+        # block of rows has used. Fetching that again doubles the time.
+        np.empty(2**24, dtype=np.uint8)
         # A hash table of cells met lately: the column and length, the bytes, and the code.
         self._keys = np.zeros((_WORDS + 1, 2**_SLOT_BITS), dtype=np.uint64)
         self._codes = np.zeros(2**_SLOT_BITS, dtype=np.int32)

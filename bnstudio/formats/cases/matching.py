@@ -87,7 +87,9 @@ class Matching:
         self.check()
         ordered = sorted(self.matched, key=lambda matched: self.network.numbers[matched.node.name])
         kind = code_type(max(len(node.states) for _, node, _ in ordered))
-        codes = [states.astype(kind).take(column.codes) for column, _, states in ordered]
+        codes = np.empty((len(ordered), len(self.file)), kind)
+        for row, (column, _, numbers) in zip(codes, ordered):
+            row[:] = numbers.take(column.codes)
         weights = self.file.weights(self.counts) if self.counts else None
         states = {node.name: node.states for _, node, _ in ordered}
         return Cases(states, codes, weights, self.file.row_numbers)
