@@ -143,7 +143,6 @@ class MainWindow(QMainWindow):
         self.canvas.objected.connect(
             lambda text: banners.show("refusal", text, problem=True, closable=False)
         )
-        self.docks.classroom.visibilityChanged.connect(self.commands["classroom"].setChecked)
         self.overview.toggled.connect(self._show_status)
         self.nodes.found.connect(self.canvas.setFocus)
         self.files.cases_chosen.connect(self.data.open_path)

@@ -35,7 +35,7 @@ def teach(editor, example, query, page, step=0, **choices):
     room.show(page)
     settle(editor)
     room.tabs.solution.step_by(step)
-    return room.tabs.pages[page]
+    return room.tabs.page
 
 
 def main():
