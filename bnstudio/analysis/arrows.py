@@ -1,13 +1,14 @@
 """The strength of each arrow, from the tables alone."""
 
-from collections.abc import Collection
+import itertools
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model.node import Array, Node
 from bnstudio.model.noisy_max import NoisyMax
-from bnstudio.model.problems import require_finished_rows
+from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
 from bnstudio.progress import Checkpoint, carry_on
 
 
@@ -22,15 +23,15 @@ def strengths_of(
     require_finished_rows(network)
     strengths = {}
     for node in network.nodes:
-        for axis, parent in enumerate(() if node.name in cut else node.parents):
-            if node.noisy:
-                rows = _rows_with_others_weakest(node.noisy, axis)
-            elif node.probabilities is None:
-                rows = np.ones((1, 1))
-            else:
-                rows = np.moveaxis(node.probabilities, axis, 0)
-            strengths[parent, node.name] = _largest_distance(rows, checkpoint)
+        if node.name not in cut:
+            for parent, rows in zip(node.parents, _rows_by_parent(node)):
+                strengths[parent, node.name] = _largest_distance(rows, checkpoint)
     return dict(sorted(strengths.items(), key=lambda item: -round(item[1], 12)))
+
+
+def strength_notices(network: Network, cut: Collection[str] = ()) -> tuple[str, ...]:
+    blank = not_filled_in(network)
+    return not_filled_in_notices(v for v in blank if network.parents(v) and v not in cut)
 
 
 def _largest_distance(rows: Array, checkpoint: Checkpoint) -> float:
@@ -41,11 +42,21 @@ def _largest_distance(rows: Array, checkpoint: Checkpoint) -> float:
     return min(largest, 1.0)
 
 
-def _rows_with_others_weakest(noisy: NoisyMax, axis: int) -> Array:
+def _rows_by_parent(node: Node) -> Iterator[Array]:
+    """For each parent, the table with that parent's axis first."""
+    if node.noisy:
+        return _rows_with_others_weakest(node.noisy)
+    if node.probabilities is None:
+        return itertools.repeat(np.ones((1, 1)))
+    return (np.moveaxis(node.probabilities, axis, 0) for axis in range(len(node.parents)))
+
+
+def _rows_with_others_weakest(noisy: NoisyMax) -> Iterator[Array]:
     """Any other cause at work can only mask this one."""
     weakest_first = list(reversed(noisy.ranking))
-    at_most = np.cumsum(noisy.leak[weakest_first])
-    for other, cause in enumerate(noisy.causes):
-        rows = np.cumsum(cause[:, weakest_first], axis=1)
-        at_most = at_most * (rows if other == axis else rows[rows.sum(axis=1).argmax()])
-    return np.diff(at_most, axis=1, prepend=0)
+    at_most = [np.cumsum(cause[:, weakest_first], axis=1) for cause in noisy.causes]
+    weakest = [rows[rows.sum(axis=1).argmax()] for rows in at_most]
+    before = np.cumprod([np.cumsum(noisy.leak[weakest_first]), *weakest[:-1]], axis=0)
+    after = np.cumprod([np.ones(len(weakest_first)), *weakest[:0:-1]], axis=0)[::-1]
+    for rows, others in zip(at_most, before * after):
+        yield np.diff(rows * others, axis=1, prepend=0)

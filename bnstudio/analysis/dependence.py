@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bnstudio.analysis.lines import Dependence, Places
 from bnstudio.analysis.parameters import Block, Parameter
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import starts_of
@@ -17,18 +18,7 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.phrases import counted, text_table
 
-Places = NDArray[np.intp]
-
 MOST_PRINTED = 20
-_SLACK = 1e-11
-
-
-class Slopes(NamedTuple):
-    """Adding d to a value adds derivative × d / (1 + bend × d) to the probability."""
-
-    values: Array
-    derivatives: Array
-    bends: Array
 
 
 class Swing(NamedTuple):
@@ -76,29 +66,28 @@ class Parameters(Iterable[Parameter]):
 
 
 class Sensitivity:
-    """`slopes` covers the first of `blocks`. The probability does not depend on the rest."""
+    """`dependence` covers the first of `blocks`. The probability does not depend on the rest."""
 
     def __init__(
         self,
         network: Network,
         query: Query,
-        probability: float,
         blocks: Sequence[Block],
-        slopes: Slopes,
+        dependence: Dependence,
         notices: tuple[str, ...],
     ) -> None:
         self.network = network
         self.query = query
-        self.probability = probability
+        self.probability = dependence.probability
         self.notices = notices
         self._blocks = blocks
         self._starts = starts_of([block.size for block in blocks])
-        self._slopes = slopes
+        self._dependence = dependence
 
     @cached_property
     def parameters(self) -> Parameters:
         """Every one, the steepest first."""
-        derivatives, moving = self._slopes.derivatives, self._moving
+        derivatives, moving = self._dependence.derivatives, self._moving
         steepest = moving[np.argsort(-_rounded(derivatives[moving]), kind="stable")]
         idle = np.arange(len(derivatives), self._starts[-1])
         return Parameters(self, np.concatenate([steepest, np.flatnonzero(derivatives == 0), idle]))
@@ -112,17 +101,12 @@ class Sensitivity:
             raise InvalidQuery(
                 f"A probability lies from 0 to 1, so {probability} cannot be reached."
             )
-        places = self._distinct if distinct else self._moving
-        values, derivatives, bends = (array[places] for array in self._slopes)
-        gap = probability - self.probability
-        with np.errstate(divide="ignore", over="ignore"):
-            wanted = values + gap / (derivatives - bends * gap)
-        # An answer of exactly 0 or 1 can be missed by rounding.
-        wanted[np.abs(wanted) <= _SLACK * values] = 0
-        wanted[np.abs(wanted - 1) <= _SLACK * (1 - values)] = 1
-        able = np.flatnonzero((wanted >= 0) & (wanted <= 1))
-        able = able[np.argsort(_rounded((wanted - values)[able]), kind="stable")]
-        return Parameters(self, places[able], wanted[able])
+        places, wanted = self._dependence.reaching(probability, self._moving)
+        if distinct:
+            kept = ~self._repeats(places)
+            places, wanted = places[kept], wanted[kept]
+        order = np.argsort(_rounded(wanted - self._dependence.values[places]), kind="stable")
+        return Parameters(self, places[order], wanted[order])
 
     def swings(self, spread: float | None = 0.1, most: int = MOST_PRINTED) -> list[Swing]:
         """The widest, as each parameter moves by `spread` of its value, or with None from 0 to 1.
@@ -132,16 +116,14 @@ class Sensitivity:
         """
         if spread is not None and not spread > 0:
             raise InvalidQuery(f"The spread must be above 0, not {spread}.")
-        places = self._distinct
-        values, derivatives, bends = (array[places] for array in self._slopes)
+        places = self._moving[~self._repeats(self._moving)]
+        values = self._dependence.values[places]
         ends = np.outer([0, 1], np.ones(len(values)))
         if spread is not None:
             room = np.minimum(values, 1 - values)
             ends = np.clip(values + np.outer([-spread, spread], room), 0, 1)
-        moves = ends - values
-        shifts = derivatives * moves / np.maximum(1 + bends * moves, np.finfo(float).eps)
-        reached = np.clip(self.probability + shifts, 0, 1)
-        widths = _rounded(reached[1] - reached[0])
+        reached, widths = self._dependence.between(places, ends)
+        widths = _rounded(widths)
         return [
             Swing(
                 self.parameter_at(int(places[at])), *ends[:, at].tolist(), *reached[:, at].tolist()
@@ -165,7 +147,7 @@ class Sensitivity:
                 if node.table is None
                 else node.table.item(row * block.width + state)
             )
-        derivatives = self._slopes.derivatives
+        derivatives = self._dependence.derivatives
         derivative = derivatives.item(place) if place < len(derivatives) else 0.0
         return Parameter(
             block.node,
@@ -187,16 +169,18 @@ class Sensitivity:
 
     @cached_property
     def _moving(self) -> Places:
-        return np.flatnonzero(self._slopes.derivatives)
+        return np.flatnonzero(self._dependence.derivatives)
 
-    @cached_property
-    def _distinct(self) -> Places:
-        moving, starts = self._moving, np.array(self._starts)
-        numbers = np.searchsorted(starts, moving, "right") - 1
+    def _repeats(self, places: Places) -> NDArray[np.bool_]:
+        """Which are the larger entry of a two-state row whose smaller one is among `places` too."""
+        starts = np.array(self._starts)
+        numbers = np.searchsorted(starts, places, "right") - 1
         paired = np.array([block.width == 2 for block in self._blocks], bool)[numbers]
-        values, second = self._slopes.values[moving], (moving - starts[numbers]) % 2 == 1
+        values, second = self._dependence.values[places], (places - starts[numbers]) % 2 == 1
         larger = (values > 0.5) | ((values == 0.5) & second)
-        return moving.compress(~(paired & larger))
+        return np.asarray(
+            paired & larger & np.isin(np.where(second, places - 1, places + 1), places)
+        )
 
 
 def _rounded(numbers: Array) -> Array:

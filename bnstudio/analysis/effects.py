@@ -1,20 +1,26 @@
 """Why a posterior moved: what each piece of evidence does to a target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.errors import ImpossibleEvidence, InvalidQuery
-from bnstudio.inference.answers import Answer
-from bnstudio.inference.engine import Engine
+from bnstudio.analysis.leaving_out import chances_without, weights_on
+from bnstudio.errors import ImpossibleEvidence, InvalidQuery, TooCostly
+from bnstudio.inference.answers import Beliefs
+from bnstudio.inference.budget import Budget
+from bnstudio.inference.methods import refining_beliefs
 from bnstudio.inference.query import Query
+from bnstudio.inference.question import Settings
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.phrases import text_table
 from bnstudio.progress import Checkpoint, carry_on
 
 _ROUNDING = 1e-13
+_RARE = 1e-6
+"""Bayes' rule would lose digits for a finding less probable than this."""
 
 
 class Effect(NamedTuple):
@@ -73,40 +79,51 @@ def effects_on(
     conditions.check(network)
     relevant = network.dag.with_ancestors([network.node(target).name, *conditions.variables])
     pruned = network.made_of(node for node in network.nodes if node.name in relevant)
-    engine = Engine(pruned, memory_limit=memory_limit)
+    settings = Settings(memory_limit=memory_limit)
 
-    def answer(given: Conditions) -> Answer:
-        checkpoint()
-        return engine.beliefs(given, checkpoint)[target]
+    def beliefs(variables: Sequence[str], given: Conditions) -> Beliefs:
+        [(found, _)] = refining_beliefs(pruned, variables, given, settings, checkpoint)
+        return found
 
-    posterior, prior = answer(conditions), answer(Conditions())
-    rises = (posterior.array - prior.array).round(12)
+    after, before = (beliefs([target], given)[target] for given in (conditions, Conditions()))
+    rises = (after.array - before.array).round(12)
     state = query.event.get(target, network.states(target)[int(np.argmax(rises))])
     network.state_number(target, state)
+    posterior, prior, variables = after[state], before[state], conditions.variables
 
-    def chances(cases: Sequence[Conditions]) -> Iterator[float | None]:
-        for given in cases:
-            try:
-                yield answer(given)[state]
-            except ImpossibleEvidence:
-                yield None
+    def chance(given: Conditions) -> float | None:
+        checkpoint()
+        try:
+            return beliefs([target], given)[target][state]
+        except ImpossibleEvidence:
+            return None
 
-    # Cases that differ little follow each other, so that the engine redoes little.
-    variables = conditions.variables
-    singles = [conditions.carried({variable: variable}) for variable in variables]
-    alone = list(chances(singles))
-    without = list(chances([conditions.without([variable]) for variable in variables]))
-    effects = [
-        Effect(
-            variable, ", ".join(single.terms(network)), rest, own, _change(rest, posterior[state])
-        )
-        for variable, single, rest, own in zip(variables, singles, without, alone)
-    ]
+    # What the shortcuts leave out gets a query of its own.
+    free = [name for name in variables if name not in conditions.interventions]
+    without, rounding = {name: posterior for name in free if name != target}, 0.0
+    if target not in conditions.evidence and target not in conditions.interventions:
+        budget = Budget(memory_limit)
+        without, rounding = chances_without(pruned, conditions, (target, state), budget, checkpoint)
+    alone: dict[str, float] = {}
+    with suppress(ImpossibleEvidence, TooCostly):
+        overall, given_event = (beliefs(free, Conditions(e)) for e in ({}, {target: state}))
+        for name in free:
+            weights = weights_on(network, conditions, name)
+            if (total := weights @ overall[name].array) > _RARE:
+                alone[name] = min(float(prior * (weights @ given_event[name].array) / total), 1.0)
+
+    effects = []
+    for name in variables:
+        single = conditions.only(name)
+        rest = without[name] if name in without else chance(conditions.without([name]))
+        own = alone[name] if name in alone else chance(single)
+        change = _change(rest, posterior, max(rounding, _ROUNDING))
+        effects.append(Effect(name, ", ".join(single.terms(network)), rest, own, change))
     effects.sort(key=lambda effect: -float(f"{abs(effect.change or 0):.10g}"))
-    return Effects(target, state, prior[state], posterior[state], effects, posterior.report.notices)
+    return Effects(target, state, prior, posterior, effects, after.report.notices)
 
 
-def _change(before: float | None, after: float) -> float | None:
+def _change(before: float | None, after: float, rounding: float) -> float | None:
     if before is None:
         return None
-    return after - before if abs(after - before) > _ROUNDING * after else 0.0
+    return after - before if abs(after - before) > rounding * after else 0.0

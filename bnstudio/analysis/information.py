@@ -11,6 +11,7 @@ from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.answers import starts_of
 from bnstudio.inference.budget import Budget
 from bnstudio.inference.marginals import PlannedMarginals
+from bnstudio.inference.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.numbered import Findings
 from bnstudio.inference.part import Part
 from bnstudio.inference.planner import Planner
@@ -107,21 +108,22 @@ def _under_each_state(
     planner = Planner(numbered, budget, checkpoint)
     states = [findings[variable]] if variable in findings else range(numbered.sizes[variable])
 
-    def planned_for(given: Findings) -> PlannedMarginals:
-        [first, *rest] = planner.parts_for_marginals(
-            range(len(numbered.sizes)), given, reusable=False
-        )
+    def planned_for(given: Findings) -> Planned:
+        targets, everything = range(len(network)), range(len(numbered.sizes))
+        if network.noisy_nodes:
+            return plan_marginals(planner, network, targets, everything, given, reusable=False)
+        [first, *rest] = planner.parts_for_marginals(everything, given, reusable=False)
         size = sum(first.plan.entries) * _RECORDED_BYTES_PER_ENTRY
         # With a recording, each further state redoes only what depends on the target.
         record = not rest and size < _LARGEST_RECORDING and budget.allows(size)
         parts = [Part(first.selection, first.plan, record=record), *rest]
-        return PlannedMarginals(numbered, range(len(network)), parts)
+        return PlannedMarginals(numbered, targets, parts)
 
-    planned = planned_for(findings)
+    planned = None if network.noisy_nodes else planned_for(findings)
     for state in states:
         supposed = {**findings, variable: state}
         # A costly network is planned in parts, some of which may lack the target.
-        if not planned.suits(supposed):
+        if planned is None or not planned.suits(supposed):
             del planned
             planned = planned_for(supposed)
         with suppress(ImpossibleEvidence):

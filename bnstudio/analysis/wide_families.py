@@ -18,7 +18,7 @@ from bnstudio.errors import TooCostly
 from bnstudio.graph.buckets import Scope
 from bnstudio.inference.arithmetic import LOGARITHMS
 from bnstudio.inference.budget import Budget
-from bnstudio.inference.unfolding import impossible_under
+from bnstudio.inference.unfolding import impossible_under, seen_absent
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
@@ -44,7 +44,10 @@ def settled_families(
 
     It is empty where there is no such family, or where the parents are too closely connected.
     """
-    wide = [node for node in network.noisy_nodes if _is_wide(network, node, conditions, chosen)]
+    # With the effect absent, unfolding parts the parents.
+    absent = seen_absent(network, conditions.evidence)
+    joining = [node for node in network.noisy_nodes if node.name not in absent]
+    wide = [node for node in joining if _is_wide(network, node, conditions, chosen)]
     if not wide:
         return {}
     detached = Setup(network.with_nodes(*(Node(n.name, n.states) for n in wide)), conditions)
@@ -78,13 +81,10 @@ def settled_families(
 
 
 def _is_wide(network: Network, node: Node, conditions: Conditions, chosen: set[int]) -> bool:
-    fixed = conditions.evidence.keys() | conditions.interventions.keys()
-    free = [name for name in (*node.parents, node.name) if name not in fixed]
-    # With the effect absent, unfolding has already parted the parents.
-    absent = node.noisy and conditions.evidence.get(node.name) == node.states[node.noisy.absent]
+    family = (*node.parents, node.name)
+    free = [v for v in family if v not in conditions.evidence and v not in conditions.interventions]
     return (
-        not absent
-        and node.name not in conditions.interventions
+        node.name not in conditions.interventions
         and all(network.numbers[name] in chosen for name in free)
         and math.prod(len(network.states(name)) for name in free) > MOST_EXPANDED
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from bnstudio.analysis.arrows import strengths_of
+from bnstudio.analysis.arrows import strength_notices, strengths_of
 from bnstudio.analysis.dependence import Sensitivity
 from bnstudio.analysis.effects import Effects, effects_on
 from bnstudio.analysis.explanation import Explanation, most_probable
@@ -102,7 +102,8 @@ def why(
 
 def arrow_strengths(network: Network) -> dict[tuple[str, str], float]:
     """By parent and child: the most probability, 0 to 1, that the parent alone can move."""
-    return strengths_of(require_network(network))
+    warn(strength_notices(require_network(network)))
+    return strengths_of(network)
 
 
 def conflict(

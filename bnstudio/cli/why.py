@@ -2,7 +2,7 @@
 
 import argparse
 
-from bnstudio.analysis.arrows import strengths_of
+from bnstudio.analysis.arrows import strength_notices, strengths_of
 from bnstudio.analysis.effects import effects_on
 from bnstudio.analysis.running import outcome_of
 from bnstudio.cli.common import add_query_arguments, notify, print_json, query_of, read_project
@@ -43,6 +43,7 @@ def _effects(network: Network, query: Query, as_json: bool) -> None:
 
 def _arrows(network: Network, query: Query, as_json: bool) -> None:
     strengths = strengths_of(network, query.interventions).items()
+    notify(strength_notices(network, query.interventions))
     heading = "parent", "child", "strength"
     if as_json:
         print_json({"arrows": [dict(zip(heading, (*arrow, size))) for arrow, size in strengths]})

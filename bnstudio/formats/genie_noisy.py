@@ -42,7 +42,7 @@ def read_parameters(assembly: Assembly, node: Element, numbers: Array, family: F
         causes.append(rows[start + row_of_state])
         start += size
     try:
-        return NoisyMax(causes, rows[-1])
+        return NoisyMax(causes, rows[-1], parents=[parent.name for parent in family.parents])
     except InvalidNetwork as error:
         raise Malformed(f"in the noisy node {quoted(name)}: {error}", node.line) from None
 

@@ -1,115 +1,39 @@
-"""The project's own JSON format."""
+"""Reads the project's own JSON format."""
 
 import json
 import math
 import re
 from collections import Counter
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import msgspec
-from msgspec import Meta
 
 from bnstudio.errors import InvalidNetwork, InvalidQuery
+from bnstudio.formats.native_entries import (
+    VERSION,
+    ExerciseEntry,
+    GroupEntry,
+    NetworkFile,
+    NodeEntry,
+    NoisyMaxEntry,
+    NoteEntry,
+    ScenarioEntry,
+)
 from bnstudio.formats.reading import Malformed, Reading
 from bnstudio.model.conditions import Conditions, as_conditions
-from bnstudio.model.exercise import Exercise, Kind
+from bnstudio.model.exercise import Exercise
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.noisy_max import NoisyMax
-from bnstudio.model.project import Diagram, Group, Note, Point, Project
+from bnstudio.model.project import Diagram, Group, Note, Project
 from bnstudio.phrases import counted, names, quoted, suggestion
 
-VERSION = 1
-
-Name = Annotated[str, Meta(min_length=1)]
-
-
-class NoisyMaxEntry(msgspec.Struct, forbid_unknown_fields=True):
-    """In place of a table. Each parent has a row per state, for its effect when it acts alone."""
-
-    causes: dict[str, list[list[float]]]
-    leak: list[float]
-    strongest_first: list[Name] | None = None
-
-
-class NodeEntry(msgspec.Struct, forbid_unknown_fields=True):
-    """A variable. Its table has a row per combination of parent states, the last parent fastest."""
-
-    name: Name
-    states: Annotated[list[Name], Meta(min_length=1)]
-    parents: list[Name] = []
-    table: list[list[float]] | None = None
-    position: tuple[float, float] | None = None
-    colour: str | None = None
-    label: str = ""
-    description: str = ""
-    state_labels: dict[str, str] = {}
-    intervals: dict[str, tuple[float | None, float | None]] = {}
-    noisy_max: NoisyMaxEntry | None = None
-    deterministic: bool = False
-    source: str = ""
-    table_description: str = ""
-    table_source: str = ""
-    compact: bool = False
-
-
-class GroupEntry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """A titled box around some nodes."""
-
-    title: str
-    nodes: Annotated[list[Name], Meta(min_length=1)]
-    colour: str | None = None
-
-
-class ScenarioEntry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """A named set of evidence."""
-
-    name: Name
-    evidence: dict[str, str] = {}
-    likelihoods: dict[str, list[float]] = {}
-    interventions: dict[str, str] = {}
-
-
-class NoteEntry(msgspec.Struct, forbid_unknown_fields=True):
-    """Free text on the canvas."""
-
-    text: str
-    position: tuple[float, float]
-
-
-class ExerciseEntry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """A question for students. Its answer is never stored."""
-
-    kind: Kind
-    targets: Annotated[list[Name], Meta(min_length=1)]
-    event: dict[str, str] = {}
-    evidence: dict[str, str] = {}
-    order: list[Name] = []
-    prune: bool = True
-    text: str = ""
-
-
-class NetworkFile(msgspec.Struct, forbid_unknown_fields=True):
-    """A discrete Bayesian network, as BN Studio saves it."""
-
-    format: Literal["bnstudio"]
-    version: Literal[1]
-    nodes: list[NodeEntry]
-    name: str = ""
-    description: str = ""
-    source: str = ""
-    evidence: dict[str, str] = {}
-    likelihoods: dict[str, list[float]] = {}
-    interventions: dict[str, str] = {}
-    scenarios: list[ScenarioEntry] = []
-    notes: list[NoteEntry] = []
-    groups: list[GroupEntry] = []
-    exercises: list[ExerciseEntry] = []
-
-
-def schema() -> dict[str, Any]:
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return dialect | msgspec.json.schema(NetworkFile)
+_ENTRIES: dict[str, type[msgspec.Struct]] = {
+    "noisy_max": NoisyMaxEntry,
+    "scenarios": ScenarioEntry,
+    "groups": GroupEntry,
+    "notes": NoteEntry,
+}
 
 
 def read(text: str) -> Reading:
@@ -158,96 +82,6 @@ def _group(entry: GroupEntry, network: Network) -> Group:
     except InvalidQuery as error:
         raise Malformed(f"in the group {quoted(entry.title)}: {error}") from None
     return Group(entry.title, members, entry.colour)
-
-
-def write(project: Project) -> str:
-    """One table row to a line, so that versions of a file compare well."""
-    network = project.network
-    lines = _lines(
-        format="bnstudio",
-        version=VERSION,
-        name=network.name,
-        description=network.description,
-        source=network.source,
-    )
-    lines.append(_array("nodes", [_node_text(project, node) for node in network.nodes]))
-    lines += _lines(**_parts(project.conditions))
-    lists: dict[str, list[Any]] = {
-        "scenarios": [ScenarioEntry(name, **_parts(c)) for name, c in project.scenarios.items()],
-        "notes": [NoteEntry(text, _short(position)) for text, position in project.diagram.notes],
-        "groups": [GroupEntry(g.title, list(g.nodes), g.colour) for g in project.diagram.groups],
-        "exercises": [_exercise_entry(exercise) for exercise in project.exercises],
-    }
-    for key, entries in lists.items():
-        if entries:
-            lines.append(_array(key, [_json(entry) for entry in msgspec.to_builtins(entries)]))
-    return "{\n  " + ",\n  ".join(lines) + "\n}\n"
-
-
-def _parts(conditions: Conditions) -> dict[str, Any]:
-    return {key: dict(part) for key, part in vars(conditions).items()}
-
-
-def _lines(**values: object) -> list[str]:
-    """Those that are not empty."""
-    return [f'"{key}": {_json(value)}' for key, value in values.items() if value]
-
-
-def _array(key: str, items: list[str]) -> str:
-    return f'"{key}": [\n    ' + ",\n    ".join(items) + "\n  ]" if items else f'"{key}": []'
-
-
-def _short(position: Point) -> Point:
-    x, y = (int(at) if at == int(at) else float(at) for at in position)
-    return x, y
-
-
-def _exercise_entry(exercise: Exercise) -> ExerciseEntry:
-    targets, order = list(exercise.targets), list(exercise.order)
-    event, evidence = dict(exercise.event), dict(exercise.evidence)
-    return ExerciseEntry(
-        exercise.kind, targets, event, evidence, order, exercise.prune, exercise.text
-    )
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _node_text(project: Project, node: Node) -> str:
-    position = project.diagram.positions.get(node.name)
-    lines = _lines(
-        name=node.name,
-        label=node.label,
-        description=node.description,
-        source=node.source,
-        states=node.states,
-        state_labels=dict(node.state_labels),
-        intervals={
-            state: [float(end) if math.isfinite(end) else None for end in ends]
-            for state, ends in node.intervals.items()
-        },
-        parents=node.parents,
-        position=position and _short(position),
-        colour=project.diagram.colours.get(node.name),
-        compact=node.name in project.diagram.compact,
-        table_description=node.table_description,
-        table_source=node.table_source,
-        deterministic=node.deterministic,
-    )
-    if noisy := node.noisy:
-        causes = [f"{_json(p)}: {_json(c.tolist())}" for p, c in zip(node.parents, noisy.causes)]
-        parts = [
-            *_lines(strongest_first=[node.states[number] for number in noisy.ranking]),
-            '"causes": {' + ",".join(f"\n          {cause}" for cause in causes) + "\n        }",
-            *_lines(leak=noisy.leak.tolist()),
-        ]
-        lines.append('"noisy_max": {\n        ' + ",\n        ".join(parts) + "\n      }")
-    if node.table is not None:
-        packed = msgspec.json.encode(project.network.rows(node.name).tolist()).decode()
-        rows = packed[1:-1].replace(",", ", ").replace("], [", "],\n        [")
-        lines.append(f'"table": [\n        {rows}\n      ]')
-    return "{\n      " + ",\n      ".join(lines) + "\n    }"
 
 
 def _parse(text: str) -> object:
@@ -310,7 +144,7 @@ def _noisy_max(node: NodeEntry, entry: NoisyMaxEntry) -> NoisyMax:
         if sorted(ranked) != sorted(node.states):
             raise InvalidNetwork('"strongest_first" must list each of its states once.')
         causes = [entry.causes[parent] for parent in node.parents]
-        return NoisyMax(causes, entry.leak, map(node.states.index, ranked))
+        return NoisyMax(causes, entry.leak, map(node.states.index, ranked), parents=node.parents)
     except InvalidNetwork as error:
         raise InvalidNetwork(f"In the noisy node {quoted(node.name)}: {error}") from None
 
@@ -324,6 +158,8 @@ def _in_plain_words(message: str, tree: dict[str, Any]) -> str:
             owner = f"in the node {quoted(node['name'])}: "
     elif index := re.search(r"\$\.exercises\[(\d+)\]", message):
         owner, keys = f"in exercise {int(index[1]) + 1}: ", ExerciseEntry.__struct_fields__
+    if part := re.search(r"(noisy_max|scenarios|groups|notes)(\[\d+\])?`$", message):
+        keys = _ENTRIES[part[1]].__struct_fields__
     if unknown := re.search(r"unknown field `(.*?)`", message, re.DOTALL):
         return f"{owner}{quoted(unknown[1])} is not a known key.{suggestion(unknown[1], keys)}"
     return f"{owner}{message}."

@@ -37,14 +37,11 @@ class Format(NamedTuple):
         return reading
 
     def write(self, project: Project, options: Options) -> Writing:
-        module = import_module(f"{__package__}.{self.writer}")
-        if self is NATIVE:
-            return Writing(module.write(project))
-        writing: Writing = module.write(project, options)
+        writing: Writing = import_module(f"{__package__}.{self.writer}").write(project, options)
         return writing
 
 
-NATIVE = Format("BN Studio", (".bnjson", ".json"), "native", "native", r"\s*[{\[]")
+NATIVE = Format("BN Studio", (".bnjson", ".json"), "native_writer", "native", r"\s*[{\[]")
 UAI = Format("UAI", (".uai",), "uai", "uai", r"(?:\s|#[^\r\n]*)*+(?:BAYES|MARKOV)\b")
 FORMATS = (
     NATIVE,

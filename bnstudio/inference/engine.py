@@ -10,7 +10,7 @@ from bnstudio.inference.budget import Budget
 from bnstudio.inference.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.numbered import Numbered, require_network
 from bnstudio.inference.planner import Planner
-from bnstudio.inference.unfolding import Unfolding, impossible_under
+from bnstudio.inference.unfolding import impossible_under, seen_absent, unfold
 from bnstudio.model.conditions import Conditions, Given, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
@@ -46,10 +46,7 @@ class Engine:
         """As `posteriors`, but it can be cancelled and leaves its notices in the report."""
         network, conditions = self.network, as_conditions(given)
         prepared = self._prepare(conditions)
-        numbered, evidence = (
-            prepared.numbered,
-            prepared.unfolding.under(conditions.evidence).evidence,
-        )
+        numbered, evidence = prepared.numbered, {**prepared.implied, **conditions.evidence}
         findings = numbered.with_certainties(numbered.findings(evidence))
         if self._planned is None or not self._planned.suits(findings):
             self._planned = None  # Frees its arrays before the new plan is sized up.
@@ -79,20 +76,23 @@ class Engine:
 
 
 class _Prepared:
-    """What an engine works out once for a network, its likelihoods and its interventions."""
+    """What an engine keeps for as long as only ordinary findings change."""
 
     def __init__(self, network: Network, conditions: Conditions) -> None:
-        self._network, self._conditions = network, conditions
-        self.unfolding = Unfolding(network, conditions)
-        require_finished_rows(self.unfolding.network)
-        self.numbered = numbered = Numbered(self.unfolding.network)
+        self._network, self._built_on = network, _built_on(network, conditions)
+        plain, evidence, helpers = unfold(network, conditions)
+        self.implied = {v: s for v, s in evidence.items() if v in helpers}
+        self.implied.update(conditions.interventions)
+        require_finished_rows(plain)
+        self.numbered = numbered = Numbered(plain)
         self.structure = len(network), numbered.sizes, numbered.families
         self.offsets = dict(zip(network.variables, starts_of(numbered.sizes)))
         self.notices = not_filled_in_notices(not_filled_in(numbered.network))
 
     def serves(self, network: Network, conditions: Conditions) -> bool:
-        mine = self._conditions
-        return network is self._network and (mine.likelihoods, mine.interventions) == (
-            conditions.likelihoods,
-            conditions.interventions,
-        )
+        return network is self._network and self._built_on == _built_on(network, conditions)
+
+
+def _built_on(network: Network, conditions: Conditions) -> tuple[object, ...]:
+    absent = seen_absent(network, conditions.evidence)
+    return conditions.likelihoods, conditions.interventions, absent

@@ -5,7 +5,6 @@ product with one term for each parent, so its chance is P(e) with those terms mu
 P(e). An unobserved leaf therefore needs no place in any plan.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,8 +14,8 @@ from bnstudio.inference.answers import starts_of
 from bnstudio.inference.marginals import PlannedMarginals
 from bnstudio.inference.numbered import Findings, Numbered
 from bnstudio.inference.part import Part
+from bnstudio.inference.passes import Passes
 from bnstudio.inference.planner import Planner
-from bnstudio.inference.run import Run
 from bnstudio.inference.selection import Selection
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
@@ -51,7 +50,7 @@ class PeeledMarginals:
         sizes = [numbered.sizes[target] for target in self._targets]
         flat = np.empty(sum(sizes))
         flat[np.repeat([target not in self._leaves for target in self._targets], sizes)] = others
-        passes = _Passes(self._core, numbered, findings, checkpoint)
+        passes = Passes(self._core, numbered, findings, checkpoint)
         for target, start, size in zip(self._targets, starts_of(sizes), sizes):
             if target in self._leaves:
                 flat[start : start + size] = _posterior(self._leaves[target], numbered, passes)
@@ -97,38 +96,7 @@ def plan_marginals(
     return PlannedMarginals(numbered, targets, parts)
 
 
-class _Passes:
-    def __init__(
-        self, part: Part, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
-    ) -> None:
-        self._selection, self._checkpoint = part.selection, checkpoint
-        self._run = part.solve(numbered, findings, checkpoint, keep=False)
-        arithmetic = self._run.arithmetic
-        self._log_evidence = arithmetic.log(self._run.total)
-        numbers = range(part.plan.factor_count)
-        self._factors = [part.selection.factor(n, numbered, findings, arithmetic) for n in numbers]
-        self._changed: dict[int, Array] = {}
-
-    def expected_product(self, terms: dict[int, Array]) -> float:
-        """Given the evidence. Each term has a number for each state of its variable."""
-        self._checkpoint()
-        run, selection, factors = self._run, self._selection, self._factors
-        restored, self._changed = {n: factors[n] for n in self._changed}, {}
-        for variable, term in terms.items():
-            number = selection.factor_of[variable]
-            own = term[selection.sliced.get(variable, slice(None)), ...]
-            weighted = run.arithmetic.times(factors[number], run.arithmetic.lift(own))
-            self._changed[number] = np.asarray(weighted)
-        if run.record:
-            run.update(restored | self._changed)
-        else:
-            run = Run(run.plan, run.arithmetic, record=False)
-            changed = (self._changed.get(n, factor) for n, factor in enumerate(factors))
-            run.forward(changed, keep=False, checkpoint=self._checkpoint)
-        return math.exp(run.arithmetic.log(run.total) - self._log_evidence)
-
-
-def _posterior(node: Node, numbered: Numbered, passes: _Passes) -> Array:
+def _posterior(node: Node, numbered: Numbered, passes: Passes) -> Array:
     assert node.noisy
     weakest_first, parents = list(node.noisy.ranking[::-1]), numbered.numbers(node.parents)
 
@@ -139,7 +107,7 @@ def _posterior(node: Node, numbered: Numbered, passes: _Passes) -> Array:
     causes, cumulative = list(map(at_most, node.noisy.causes)), at_most(node.noisy.leak)
     for level in range(len(weakest_first) - 1):
         terms = {parent: cause[:, level] for parent, cause in zip(parents, causes)}
-        cumulative[level] *= min(passes.expected_product(terms), 1)
+        cumulative[level] *= min(passes.share(passes.run(passes.weighted(terms))), 1)
     posterior = np.empty(len(weakest_first))
     posterior[weakest_first] = np.diff(np.maximum.accumulate(cumulative), prepend=0)
     return posterior

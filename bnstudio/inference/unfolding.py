@@ -16,7 +16,6 @@ from bnstudio.inference.numbered import require_network
 from bnstudio.inference.query import Query
 from bnstudio.model.conditions import Conditions, Evidence, Given, Weights, as_conditions
 from bnstudio.model.edits import unused_name
-from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.noisy_max import NoisyMax
@@ -53,24 +52,33 @@ def unfold(
 ) -> Unfolded:
     """With `targets`, noisy nodes that have no bearing on them are left as they are."""
     conditions = as_conditions(given)
-    return Unfolding(network, conditions, noisy_rows, targets).under(conditions.evidence)
+    unfolding = _Unfolding(network, conditions, noisy_rows, targets)
+    return Unfolded(
+        unfolding.network, {**unfolding.implied, **conditions.evidence}, unfolding.helpers
+    )
 
 
-class Unfolding:
-    """The part of the work that findings do not change."""
+def seen_absent(network: Network, evidence: Evidence) -> set[str]:
+    """The noisy nodes that are observed absent. No other finding changes what `unfold` builds."""
+    return {
+        node.name
+        for node in network.noisy_nodes
+        if node.noisy and evidence.get(node.name) == node.states[node.noisy.absent]
+    }
 
+
+class _Unfolding:
     def __init__(
         self,
         network: Network,
         conditions: Conditions,
-        noisy_rows: float = NOISY_ROWS,
-        targets: Iterable[str] | None = None,
+        noisy_rows: float,
+        targets: Iterable[str] | None,
     ) -> None:
         conditions.check(require_network(network))
-        self._original = self.network = network
-        self._implied = dict(conditions.interventions)
-        self._helpers: dict[str, Helper] = {}
-        self._parts: dict[str, list[str]] = {}
+        self.network = network
+        self.implied = dict(conditions.interventions)
+        self.helpers: dict[str, Helper] = {}
         self._nodes: list[Node] = []
         self._taken: set[str] = set()
         for variable, state in conditions.interventions.items():
@@ -80,25 +88,21 @@ class Unfolding:
             asked = [network.node(name).name for name in (*targets, *conditions.variables)]
             needed = network.dag.with_ancestors(asked)
             noisy = tuple(node for node in noisy if node.name in needed)
+        absent = seen_absent(network, conditions.evidence)
         for node in noisy:
-            rows = math.prod(network.shape(node.name)[:-1])
-            if node.noisy and node.name not in conditions.interventions and rows > noisy_rows:
-                self._split(node, node.noisy)
+            if not node.noisy or node.name in conditions.interventions:
+                continue
+            large = math.prod(network.shape(node.name)[:-1]) > noisy_rows
+            # However small its table is, it would join the parents.
+            joins = len(node.parents) > 1 and noisy_rows <= NOISY_ROWS
+            if node.name in absent and (large or joins):
+                self._part(node, node.noisy)
+            elif large:
+                self._chain(node, node.noisy)
         for variable, weights in conditions.likelihoods.items():
             self._weigh(variable, weights)
         if self._nodes:
             self.network = network.with_nodes(*self._nodes)
-
-    def under(self, findings: Evidence) -> Unfolded:
-        if not self._nodes:
-            return Unfolded(self.network, findings, EMPTY)
-        evidence = {**self._implied, **findings}
-        for variable, parts in self._parts.items():
-            node = self._original.node(variable)
-            # If the effect is absent, so is each cause's. Slicing those away parts the parents.
-            if node.noisy and findings.get(variable) == node.states[node.noisy.absent]:
-                evidence.update(dict.fromkeys(parts, findings[variable]))
-        return Unfolded(self.network, evidence, self._helpers)
 
     def _cut(self, node: Node, state: str) -> None:
         certain = [float(other == state) for other in node.states]
@@ -110,32 +114,39 @@ class Unfolding:
         name = self._name(f"{variable} (likelihood)", Helper(variable, "likelihood"))
         table = np.column_stack([chances, 1 - chances])
         self._nodes.append(Node(name, (_SEEN, "not seen"), [variable], table))
-        self._implied[name] = _SEEN
+        self.implied[name] = _SEEN
 
-    def _split(self, node: Node, noisy: NoisyMax) -> None:
-        """Each link of a chain is the stronger of the link before and one more cause."""
-        name, states = node.name, node.states
-        so_far = self._name(f"{name} (leak)", Helper(name, "leak"))
-        parts = [Node(so_far, states, (), noisy.leak)]
-        for count, (parent, rows) in enumerate(zip(node.parents, noisy.causes), 1):
-            cause = self._name(f"{name} (from {parent})", Helper(name, "cause", parent))
-            parts.append(Node(cause, states, [parent], rows))
-            if count == len(node.parents):
-                whole = replace(node, parents=(so_far, cause), table=noisy.maximum, noisy=None)
-                break
-            link = self._name(f"{name} (up to {parent})", Helper(name, "maximum"))
-            parts.append(Node(link, states, (so_far, cause), noisy.maximum))
+    def _part(self, node: Node, noisy: NoisyMax) -> None:
+        """If the effect is absent, so is each cause's, and nothing joins the parents."""
+        absent = node.states[noisy.absent]
+        self.implied.update(dict.fromkeys(self._draws(node, noisy), absent))
+        self._cut(node, absent)
+
+    def _chain(self, node: Node, noisy: NoisyMax) -> None:
+        """Each link is the stronger of the link before and one more cause."""
+        so_far, *causes = self._draws(node, noisy)
+        for parent, cause in zip(node.parents, causes[:-1]):
+            link = self._name(f"{node.name} (up to {parent})", Helper(node.name, "maximum"))
+            self._nodes.append(Node(link, node.states, (so_far, cause), noisy.maximum))
             so_far = link
-        else:
-            whole = replace(node, parents=(so_far,), table=np.eye(len(states)), noisy=None)
-        self._nodes += whole, *parts
-        self._parts[name] = [part.name for part in parts]
+        table = noisy.maximum if causes else np.eye(len(node.states))
+        self._nodes.append(replace(node, parents=(so_far, *causes[-1:]), table=table, noisy=None))
+
+    def _draws(self, node: Node, noisy: NoisyMax) -> list[str]:
+        """Adds a variable for what the leak gives, and one for what each cause gives."""
+        leak = self._name(f"{node.name} (leak)", Helper(node.name, "leak"))
+        draws = [Node(leak, node.states, (), noisy.leak)]
+        for parent, rows in zip(node.parents, noisy.causes):
+            name = self._name(f"{node.name} (from {parent})", Helper(node.name, "cause", parent))
+            draws.append(Node(name, node.states, [parent], rows))
+        self._nodes += draws
+        return [draw.name for draw in draws]
 
     def _name(self, wanted: str, helper: Helper) -> str:
-        self._taken = self._taken or set(self._original)
+        self._taken = self._taken or set(self.network)
         name = unused_name(wanted, self._taken)
         self._taken.add(name)
-        self._helpers[name] = helper
+        self.helpers[name] = helper
         return name
 
 
@@ -152,7 +163,7 @@ def in_textbook_terms(network: Network, query: Query) -> tuple[Network, Query, t
         if helper.role == "likelihood"
     ]
     if split := [helper.node for helper in helpers.values() if helper.role == "leak"]:
-        notices.append(f"A chain of small tables stands for the noisy table of {names(split)}.")
+        notices.append(f"Small tables stand for the noisy table of {names(split)}.")
     return plain, query.under(Conditions(evidence)), tuple(notices)
 
 

@@ -1,7 +1,7 @@
 """Everything that a question can take as given: findings, likelihoods and interventions."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -60,8 +60,13 @@ class Conditions:
                     f"but needs {len(states)}: one each for {names(states, 10)}."
                 )
 
-    def without(self, variables: Collection[str]) -> "Conditions":
-        return self.carried({name: name for name in self.variables if name not in variables})
+    def only(self, variable: str) -> "Conditions":
+        parts: list[Any] = [{} if part is None else {variable: part} for part in self.on(variable)]
+        return Conditions(*parts)
+
+    def without(self, variables: Iterable[str]) -> "Conditions":
+        dropped = set(variables)
+        return self.carried({name: name for name in self.variables if name not in dropped})
 
     def carried(self, kept: Mapping[str, str]) -> "Conditions":
         """Those on the variables of `kept`, under the new names that it gives them."""

@@ -1,6 +1,6 @@
 """The few parameters of a noisy-MAX node. With two states it is a noisy-OR."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Any
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bnstudio.errors import InvalidNetwork
 from bnstudio.model.tables import Array, frozen_numbers, misses_one, row_sums
+from bnstudio.phrases import quoted
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -28,22 +29,31 @@ class NoisyMax:
     """The node's state numbers, from the strongest to the absent one. By default, in order."""
 
     def __init__(
-        self, causes: Iterable[ArrayLike], leak: ArrayLike, ranking: Iterable[int] | None = None
+        self,
+        causes: Iterable[ArrayLike],
+        leak: ArrayLike,
+        ranking: Iterable[int] | None = None,
+        *,
+        parents: Sequence[str] = (),
     ) -> None:
+        """`parents` serves only to name a faulty cause."""
         leak = frozen_numbers(leak, "the leak")
         width = leak.size
         ranking = tuple(range(width) if ranking is None else map(int, ranking))
         if leak.ndim != 1 or not width or sorted(ranking) != list(range(width)):
             raise InvalidNetwork("The leak needs one number, and the ranking one place, per state.")
-        blocks = {f"cause {n}": cause for n, cause in enumerate(causes, 1)}
-        arrays = {what: frozen_numbers(cause, what) for what, cause in blocks.items()}
-        for what, rows in (*arrays.items(), ("the leak", leak[None])):
+        blocks = [
+            (f"the cause {quoted(parents[n])}" if parents else f"cause {n + 1}", cause)
+            for n, cause in enumerate(causes)
+        ]
+        arrays = [(what, frozen_numbers(cause, what)) for what, cause in blocks]
+        for what, rows in (*arrays, ("the leak", leak[None])):
             if rows.ndim != 2 or rows.shape[1] != width:
                 raise InvalidNetwork(f"Each row of {what} needs {width} numbers, as the leak has.")
             for row in misses_one(row_sums(rows)).nonzero()[0]:
                 total = rows[row].sum()
                 raise InvalidNetwork(f"Row {row + 1} of {what} sums to {total:.8g}, not 1.")
-        vars(self).update(causes=tuple(arrays.values()), leak=leak, ranking=ranking)
+        vars(self).update(causes=tuple(rows for _, rows in arrays), leak=leak, ranking=ranking)
 
     @property
     def absent(self) -> int:

@@ -139,3 +139,9 @@ def test_an_impossible_scenario_spoils_no_other():
     with pytest.warns(bnstudio.Notice, match='"Never".*A=b has probability 0'):
         found = bnstudio.compare_scenarios(network, (), {"Never": {"A": "b"}, "Prior": {}})
     assert list(found.rows()) == [("A", "a", [None, 1]), ("A", "b", [None, 0])]
+
+
+def test_arrow_strengths_say_when_a_table_is_not_filled_in():
+    network = Network([binary("A", [], 0.5), Node("B", ["yes", "no"], ["A"])])
+    with pytest.warns(bnstudio.Notice, match='"B" is not filled in'):
+        assert bnstudio.arrow_strengths(network) == {("A", "B"): 0}

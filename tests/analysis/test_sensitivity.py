@@ -111,3 +111,28 @@ def test_bad_questions_are_named():
         bnstudio.sensitivity(network, "Disease")
     with pytest.raises(bnstudio.InvalidQuery, match="from 0 to 1"):
         bnstudio.sensitivity(network, DISEASE).reach(30)
+
+
+def strong_signs(count):
+    signs = [binary(f"S{at}", ["A"], 0.1, 0.001) for at in range(count)]
+    return Network([binary("A", [], 0.3), *signs]), {sign.name: "true" for sign in signs}
+
+
+def test_a_probability_all_but_certain_keeps_its_digits():
+    network, given = strong_signs(10)
+    ratio = bnstudio.probability(network, {"A": "false"}, given) * 0.3 / 0.7
+    assert ratio == pytest.approx(1e-20, rel=1e-9, abs=0)
+    found = bnstudio.sensitivity(network, {"A": "true"}, given)
+    slopes = {parameter.name: parameter.derivative for parameter in found.parameters}
+    assert slopes["P(A=true)"] == pytest.approx(ratio / 0.3**2, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("distinct", [False, True])
+def test_reach_is_right_against_strong_evidence(distinct):
+    network, given = strong_signs(7)
+    changes = bnstudio.sensitivity(network, {"A": "true"}, given).reach(0.5, distinct=distinct)
+    new_values = {change.name: change.new_value for change in changes}
+    assert new_values["P(A=true)"] == pytest.approx(1e-14, rel=1e-9, abs=0)
+    for change in changes:
+        changed = change.applied_to(network)
+        assert bnstudio.probability(changed, {"A": "true"}, given) == pytest.approx(0.5)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import bnstudio
 from bnstudio import Diagram, FileError, Network, Node, Project
 from bnstudio.bundled import bundled
-from bnstudio.formats import disk, native
+from bnstudio.formats import disk, native_entries
 from bnstudio.formats.examples import EXAMPLES
 from tests.support import random_network
 
@@ -89,7 +89,7 @@ def test_saved_files_follow_the_schema_with_a_row_to_a_line(seed):
     bnstudio.save(network, "net.json")
     text = Path("net.json").read_text()
     schema = json.loads(bundled("resources", "network.schema.json").read_text())
-    assert schema == native.schema()
+    assert schema == native_entries.schema()
     jsonschema.validate(json.loads(text), schema)
     row_lines = [line for line in text.splitlines() if line.lstrip().startswith("[")]
     assert len(row_lines) == sum(len(network.rows(name)) for name in network)
@@ -107,7 +107,7 @@ def test_words_colours_notes_and_exercises_are_kept():
     )
     bnstudio.save(project, "net.bnjson")
     assert bnstudio.load_project("net.bnjson") == project
-    jsonschema.validate(json.loads(Path("net.bnjson").read_text()), native.schema())
+    jsonschema.validate(json.loads(Path("net.bnjson").read_text()), native_entries.schema())
 
 
 def test_the_examples_are_complete_and_laid_out():

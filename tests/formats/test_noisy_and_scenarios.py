@@ -102,3 +102,20 @@ def test_edits_keep_a_noisy_nodes_numbers_and_the_scenarios(seed):
     assert edited.network.node("Sink") == network.node("Sink")
     assert (edited.scenarios, edited.conditions) == (project.scenarios, project.conditions)
     assert edits.remove(edited, ["Gate"]).diagram.groups[0].nodes == ("Sink",)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[0.8, 0.2]", "[0.8, 0.4]", 'Row 1 of the cause "Flu" sums to 1.2'),
+        ('"leak"', '"leek"', 'Did you mean "leak"'),
+    ],
+)
+def test_a_fault_in_a_noisy_node_is_named(tmp_path, old, new, message):
+    text = """{"format": "bnstudio", "version": 1, "nodes": [
+        {"name": "Flu", "states": ["yes", "no"]},
+        {"name": "Fever", "states": ["yes", "no"], "parents": ["Flu"],
+         "noisy_max": {"causes": {"Flu": [[0.8, 0.2], [0, 1]]}, "leak": [0, 1]}}]}"""
+    (path := tmp_path / "fever.bnjson").write_text(text.replace(old, new))
+    with pytest.raises(bnstudio.Error, match=message):
+        bnstudio.load(path)

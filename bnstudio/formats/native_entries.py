@@ -1,0 +1,100 @@
+"""The keys of the project's own JSON format."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from bnstudio.model.exercise import Kind
+
+VERSION = 1
+
+Name = Annotated[str, Meta(min_length=1)]
+
+
+class NoisyMaxEntry(msgspec.Struct, forbid_unknown_fields=True):
+    """In place of a table. Each parent has a row per state, for its effect when it acts alone."""
+
+    causes: dict[str, list[list[float]]]
+    leak: list[float]
+    strongest_first: list[Name] | None = None
+
+
+class NodeEntry(msgspec.Struct, forbid_unknown_fields=True):
+    """A variable. Its table has a row per combination of parent states, the last parent fastest."""
+
+    name: Name
+    states: Annotated[list[Name], Meta(min_length=1)]
+    parents: list[Name] = []
+    table: list[list[float]] | None = None
+    position: tuple[float, float] | None = None
+    colour: str | None = None
+    label: str = ""
+    description: str = ""
+    state_labels: dict[str, str] = {}
+    intervals: dict[str, tuple[float | None, float | None]] = {}
+    noisy_max: NoisyMaxEntry | None = None
+    deterministic: bool = False
+    source: str = ""
+    table_description: str = ""
+    table_source: str = ""
+    compact: bool = False
+
+
+class GroupEntry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A titled box around some nodes."""
+
+    title: str
+    nodes: Annotated[list[Name], Meta(min_length=1)]
+    colour: str | None = None
+
+
+class ScenarioEntry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A named set of evidence."""
+
+    name: Name
+    evidence: dict[str, str] = {}
+    likelihoods: dict[str, list[float]] = {}
+    interventions: dict[str, str] = {}
+
+
+class NoteEntry(msgspec.Struct, forbid_unknown_fields=True):
+    """Free text on the canvas."""
+
+    text: str
+    position: tuple[float, float]
+
+
+class ExerciseEntry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A question for students. Its answer is never stored."""
+
+    kind: Kind
+    targets: Annotated[list[Name], Meta(min_length=1)]
+    event: dict[str, str] = {}
+    evidence: dict[str, str] = {}
+    order: list[Name] = []
+    prune: bool = True
+    text: str = ""
+
+
+class NetworkFile(msgspec.Struct, forbid_unknown_fields=True):
+    """A discrete Bayesian network, as BN Studio saves it."""
+
+    format: Literal["bnstudio"]
+    version: Literal[1]
+    nodes: list[NodeEntry]
+    name: str = ""
+    description: str = ""
+    source: str = ""
+    evidence: dict[str, str] = {}
+    likelihoods: dict[str, list[float]] = {}
+    interventions: dict[str, str] = {}
+    scenarios: list[ScenarioEntry] = []
+    notes: list[NoteEntry] = []
+    groups: list[GroupEntry] = []
+    exercises: list[ExerciseEntry] = []
+
+
+def schema() -> dict[str, Any]:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return dialect | msgspec.json.schema(NetworkFile)
