@@ -140,9 +140,9 @@ class CaseFile:
         keys = [column for column in others if len(column.texts) < len(self)]
         combinations = math.prod(len(column.texts) for column in keys)
         individuals = any(column.heading.strip() for column in others if column not in keys)
-        if individuals or len(keys) < 2 or combinations > len(self) ** 2 / 2:
+        if individuals or len(keys) < 2 or combinations > max(len(self), len(self) ** 2 / 10):
             return False
-        if not all(is_number(text) for text in counts.texts) or counts.numbers_the_rows:
+        if not (counts.numbers % 1 == 0).all() or counts.numbers_the_rows:
             return False
         cells = np.ravel_multi_index([c.codes for c in keys], [len(c.texts) for c in keys])
         return len(np.unique(cells)) == len(self)
