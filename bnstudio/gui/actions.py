@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar, QWidget
 
 from bnstudio.gui.focus import finish_typing
 from bnstudio.gui.theme import Theme
+from bnstudio.gui.waiting import run_cancellable
 
 Key = QKeySequence.StandardKey
 SEPARATOR = ""
@@ -47,7 +48,7 @@ class Actions(dict[str, QAction]):
                 theme.give_icon(action, command.icon)
             if not command.on_text:
                 action.triggered.connect(lambda: finish_typing(window))
-            action.triggered.connect(lambda _=False, act=command.act: act())
+            action.triggered.connect(lambda _=False, act=command.act: run_cancellable(act))
             if command.checked:
                 action.setCheckable(True)
                 action.triggered.connect(lambda: self.refresh())

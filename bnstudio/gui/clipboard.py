@@ -11,6 +11,7 @@ from bnstudio.errors import Error
 from bnstudio.formats.registry import NATIVE
 from bnstudio.formats.writing import Options
 from bnstudio.gui.document import Document, Selection
+from bnstudio.gui.waiting import wait_for
 from bnstudio.model import diagram_edits
 from bnstudio.model.project import Project
 
@@ -21,7 +22,7 @@ _PASTE_GAP = 30
 def copy_selection(document: Document) -> None:
     """The clipboard gets a small network file, which is also readable as text."""
     if copied := _excerpt(document):
-        text = NATIVE.write(copied, Options()).text
+        text = wait_for("Copying", lambda: NATIVE.write(copied, Options()).text)
         content = QMimeData()
         content.setData(_NODES_TYPE, text.encode(errors="backslashreplace"))
         content.setText(text)
@@ -34,7 +35,8 @@ def paste(document: Document, visible: QRectF, at: QPointF | None) -> None:
     if content is None or not content.hasFormat(_NODES_TYPE):
         document.refused.emit("The clipboard holds no nodes. To paste numbers, click a cell.")
         return
-    copied = NATIVE.read(bytes(content.data(_NODES_TYPE).data()).decode()).project
+    text = bytes(content.data(_NODES_TYPE).data()).decode()
+    copied = wait_for("Pasting", lambda: NATIVE.read(text).project)
     centre = reduce(QRectF.united, _rects(copied)).center()
     if at is None:
         at = centre if visible.contains(centre) else visible.center()

@@ -57,7 +57,7 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
         "save as": Command("Save &As…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"]),
         "export network": Command("&Network for Another Tool…", exports.network, ["Ctrl+E"]),
         "export diagram": Command("&Diagram…", exports.diagram, enabled=has_nodes),
-        "export posteriors": Command("&Posteriors as CSV…", exports.posteriors, enabled=has_nodes),
+        "export posteriors": Command("Posteriors as &CSV…", exports.posteriors, enabled=has_nodes),
         **{
             f"script {library}": Command(
                 f"Python Script for {title}…", partial(exports.script, library)

@@ -1,6 +1,6 @@
 """Message boxes and prompts. Their text is always plain, since it may hold users' names."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -10,12 +10,16 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
+    QFrame,
+    QGridLayout,
     QMessageBox,
+    QPushButton,
+    QScrollArea,
     QWidget,
 )
 
 from bnstudio.errors import Error
-from bnstudio.gui.widgets import column, label
+from bnstudio.gui.widgets import Line, column, label
 from bnstudio.phrases import quoted
 
 Button = QMessageBox.StandardButton
@@ -56,7 +60,6 @@ def fill_in(
     """
     dialog, form, complaint = QDialog(parent), QFormLayout(), label(role="problem", wrap=True)
     dialog.setWindowTitle(title)
-    dialog.setMinimumWidth(500)
     for name, field in fields if isinstance(fields, list) else fields.items():
         if name:
             form.addRow(name, field)
@@ -78,9 +81,41 @@ def fill_in(
     QShortcut("Ctrl+Return", dialog, submit)
     buttons.accepted.connect(submit)
     buttons.rejected.connect(dialog.reject)
-    dialog.setLayout(column((form, 1), complaint, buttons, margin=12))
+    layout = column((form, 1), complaint, buttons, margin=12)
+    # A minimum width on the dialog itself would override that of a wider form.
+    layout.addStrut(476)
+    dialog.setLayout(layout)
     dialog.exec()
     dialog.deleteLater()
+
+
+def name_label(text: str, role: str = "") -> Line:
+    line = Line(role)
+    line.setText(text)
+    line.setMaximumWidth(170)
+    line.setMinimumWidth(min(line.sizeHint().width(), 170))
+    return line
+
+
+def scrolling(lines: Sequence[Sequence[QWidget | str]]) -> QScrollArea:
+    """Widgets in rows and columns. A text is a heading, and a row's last widget fills it."""
+    grid, content, area = QGridLayout(), QWidget(), QScrollArea(widgetResizable=True)
+    content.setLayout(column(grid, None))
+    for down, line in enumerate(lines):
+        for across, cell in enumerate(line):
+            widget = label(cell, "muted") if isinstance(cell, str) else cell
+            grid.addWidget(widget, down, across, 1, -1 if across == len(line) - 1 else 1)
+            if isinstance(cell, QPushButton):
+                cell.setAutoDefault(False)
+            grid.setColumnStretch(across, int(across > 0))
+    area.setWidget(content)
+    area.setSizeAdjustPolicy(QScrollArea.SizeAdjustPolicy.AdjustToContents)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setMinimumSize(
+        content.minimumSizeHint().width() + 20, min(content.sizeHint().height(), 400)
+    )
+    return area
 
 
 def choose_destination(

@@ -13,21 +13,22 @@ class Docks:
         window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
         self.left = self._dock("Nodes", left, _Area.LeftDockWidgetArea)
         self.bottom = self._dock("Table", bottom, _Area.BottomDockWidgetArea)
-        self.right = self._dock("Posterior", right, _Area.RightDockWidgetArea)
+        self.right = self._dock("Side", right, _Area.RightDockWidgetArea)
+        self.right.setObjectName("Posterior")  # The name under which layouts are remembered.
         self._wide: dict[str, QDockWidget] = {}
         self._other_width = 0
         self.classroom = self.wide("Classroom")
         self.right.toggleViewAction().triggered.connect(lambda: self.show_wide(None))
 
     def wide(self, title: str) -> QDockWidget:
-        """A panel that takes the place of the posterior panel, and more width, while it shows."""
+        """A panel that takes the place of the side panel, and more width, while it shows."""
         if title not in self._wide:
             self._wide[title] = self._dock(title, QWidget(), _Area.RightDockWidgetArea)
             self._wide[title].hide()
         return self._wide[title]
 
     def show_wide(self, title: str | None) -> None:
-        """With no title, the posterior panel comes back."""
+        """With no title, the side panel comes back."""
         shown = next((dock for dock in self._wide.values() if not dock.isHidden()), self.right)
         coming = self.wide(title) if title else self.right
         if coming is shown:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from bnstudio.errors import Error
 from bnstudio.gui import editing
 from bnstudio.gui.actions import Command, fill_choices
-from bnstudio.gui.dialogs import fill_in
+from bnstudio.gui.dialogs import fill_in, name_label, scrolling
 from bnstudio.gui.document import Document
 from bnstudio.gui.widgets import label, menu_text
 from bnstudio.model import edits
@@ -79,8 +79,10 @@ def edit_likelihood(parent: QWidget, document: Document, variable: str) -> None:
         document.apply("Likelihood", edits.weigh(document.project, variable, tuple(typed)))
 
     boxes[0].selectAll()
-    fields = list(zip(map(menu_text, node.state_titles), boxes))
-    fill_in(parent, "Likelihood", [("", advice), *fields], accept)
+    for state, box in zip(node.state_titles, boxes):
+        box.setAccessibleName(state)
+    body = scrolling([[name_label(state), box] for state, box in zip(node.state_titles, boxes)])
+    fill_in(parent, "Likelihood", [("", advice), ("", body)], accept)
 
 
 def fill_findings(window: "MainWindow", menu: QMenu) -> None:

@@ -115,7 +115,11 @@ class Grid(QTableView):
         """Column number `wide` takes the width that the others leave."""
         super().__init__()
         self._model, self._wide, self._placing = _Model(theme, self), wide, False
+        self._rows_in_sight: int | None = None
         self.setModel(self._model)
+        self.horizontalScrollBar().rangeChanged.connect(
+            self._fit_height, Qt.ConnectionType.QueuedConnection
+        )
         self.setAccessibleName(name)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -129,9 +133,9 @@ class Grid(QTableView):
         top, side = self.horizontalHeader(), self.verticalHeader()
         for header in (top, side):
             header.setHighlightSections(False)
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.setResizeContentsPrecision(30)
         top.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        side.setTextElideMode(Qt.TextElideMode.ElideRight)
         side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         side.setDefaultSectionSize(self.fontMetrics().height() + 7)
         side.setMaximumWidth(_WIDEST_COLUMN)
@@ -170,11 +174,8 @@ class Grid(QTableView):
 
     def show_rows(self, count: int) -> None:
         """Be just tall enough for so many."""
-        top, rows = self.horizontalHeader(), count * self.verticalHeader().defaultSectionSize()
-        side = self.verticalHeader().sizeHint().width()
-        scrolling = top.length() + side > self.window().width() // 3
-        bar = self.horizontalScrollBar().sizeHint().height() * scrolling
-        self.setFixedHeight(top.sizeHint().height() + rows + bar + 2 * self.frameWidth())
+        self._rows_in_sight = count
+        self._fit_height()
 
     def go_to(self, row: int, column: int = 0) -> None:
         """Without announcing the move."""
@@ -200,6 +201,13 @@ class Grid(QTableView):
             self._model.index(max(row, 0), max(column, 0)),
             QItemSelectionModel.SelectionFlag.ClearAndSelect,
         )
+
+    def _fit_height(self) -> None:
+        if self._rows_in_sight is not None:
+            rows = self._rows_in_sight * self.verticalHeader().defaultSectionSize()
+            bar = self.horizontalScrollBar()
+            rest = self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
+            self.setFixedHeight(rows + rest + bar.sizeHint().height() * bool(bar.maximum()))
 
     def _fit_columns(self) -> None:
         content, metrics, header = self.content, self.fontMetrics(), self.horizontalHeader()

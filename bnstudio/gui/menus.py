@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from bnstudio.formats.examples import EXAMPLES
@@ -22,6 +22,7 @@ from bnstudio.gui.theme import CHOICES
 from bnstudio.gui.widgets import menu_text
 from bnstudio.inference.methods import METHODS
 from bnstudio.inference.question import Settings
+from bnstudio.model.kinds import KINDS
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
@@ -53,7 +54,8 @@ def build_menus(window: "MainWindow") -> None:
     lining_up = listed("&Align", canvas.ALIGN), listed("&Distribute", canvas.DISTRIBUTE)
     styling: Entries = (colour, "compact", _, "group", join, "ungroup")
     scripts = [name for name in window.commands if name.startswith("script ")]
-    exports = ["export network", "export diagram", "export posteriors", _, *scripts]
+    exports = ["export network", "export diagram", "export posteriors", _]
+    exports += ["export workbook", "report", _, *scripts]
     menus: dict[str, Entries] = {
         "&File": [
             *("new", "open", live("Open &Recent", _fill_recent)),
@@ -97,6 +99,9 @@ def build_menus(window: "MainWindow") -> None:
     bar[-2].aboutToShow.emit()
     window.commands.fill(window.menuBar(), bar)
     _build_toolbar(window)
+    one_of = QActionGroup(window)
+    for kind in KINDS:
+        one_of.addAction(window.commands[f"make {kind}"])
 
     arrange = listed("Arran&ge", [*lining_up, _, *styling])
 

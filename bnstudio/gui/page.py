@@ -10,6 +10,8 @@ from bnstudio.gui.progress import Progress
 from bnstudio.gui.worker import Lane, Value
 from bnstudio.progress import Checkpoint
 
+NO_NODES = "There are no nodes yet. Double-click the canvas, or choose File > Open Example."
+
 
 class Page(QWidget):
     """A page puts `progress` in its layout, above its results."""
@@ -24,11 +26,9 @@ class Page(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
-    def show_nothing(self, message: str) -> None:
+    def show_nothing(self, message: str, role: str = "muted") -> None:
+        """The role is "problem" for a fault."""
         raise NotImplementedError
-
-    def show_fault(self, message: str) -> None:
-        self.show_nothing(message)
 
     def refresh_if_shown(self) -> None:
         if self.isVisible():
@@ -44,7 +44,7 @@ class Page(QWidget):
 
         def fail(error: Exception) -> None:
             self._too_long.stop()
-            self.show_fault(str(error))
+            self.show_nothing(str(error), "problem")
 
         self._too_long.start()
         self.progress.begin()

@@ -54,7 +54,7 @@ class CommandPalette(QDialog):
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self.setWindowTitle("Command Palette")
-        self._entries = list(entries_of(window.menuBar()))
+        self._entries = list({e.action: e for e in entries_of(window.menuBar())}.values())
         self.search = Field("Find a command", "Type a few letters of any command")
         self.list = QTreeWidget(columnCount=3)
         self.list.setRootIsDecorated(False)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 import pyqtgraph
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QBrush, QPainter
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bnstudio.drawing.colours import LIGHT, Colours
@@ -111,7 +111,9 @@ class Plot:
         return self.widget.fontMetrics().elidedText(one_line, mode, width)
 
     def _label_steps(self, first: int, last: int) -> None:
-        every = next(n * 10**p for p in range(9) for n in (1, 2, 5) if last <= 10 * n * 10**p)
+        room = self.widget.fontMetrics().horizontalAdvance(f"{last}00")
+        most = min(max((self.widget.width() - 55) // room, 2), 10)
+        every = next(n * 10**p for p in range(9) for n in (1, 2, 5) if last <= most * n * 10**p)
         self._label_axis(
             "bottom", [(at, str(at)) for at in range(0, last + 1, every) if at >= first]
         )
@@ -122,6 +124,11 @@ class Plot:
         if side in _SIDES:
             metrics = self.widget.fontMetrics()
             axis.setWidth(max((metrics.horizontalAdvance(t) for _, t in ticks), default=0) + 12)
+
+
+def hatching(colours: Colours, wanted: bool = True) -> QBrush:
+    """Laid over bars, it tells them from others without their colour."""
+    return QBrush(colours.window, Qt.BrushStyle.BDiagPattern if wanted else Qt.BrushStyle.NoBrush)
 
 
 def power_of_ten(exponent: int) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from bnstudio.gui.widgets import button, row
 from bnstudio.gui.worker import Lane
 
-MILLISECONDS_BEFORE_PROGRESS = 100
+_MILLISECONDS_UNANNOUNCED, _MILLISECONDS_BETWEEN_LOOKS = 100, 25
 
 
 class Reporter(QObject):
@@ -33,18 +33,18 @@ class Progress(QWidget):
         self._lane = lane
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
-        self._bar.setFixedHeight(10)
+        self._bar.setFixedHeight(6)
         self.cancel_button = button("Cancel", cancel)
         self.restart_button = button("Start Again", restart)
         self.setLayout(row((self._bar, 1000), self.cancel_button, self.restart_button, None))
         self._offering = False
         self.hide()
-        self._timer = QTimer(self, interval=MILLISECONDS_BEFORE_PROGRESS)
+        self._timer = QTimer(self)
         self._timer.timeout.connect(self._follow)
 
     def begin(self) -> None:
         self._bar.setRange(0, 0)
-        self._timer.start()
+        self._timer.start(_MILLISECONDS_UNANNOUNCED)
 
     def show_share(self, share: float) -> None:
         self._bar.setRange(0, 1000)
@@ -66,5 +66,7 @@ class Progress(QWidget):
         self.cancel_button.setVisible(busy)
         self.restart_button.setVisible(not busy)
         self.setVisible(busy or self._offering)
-        if not busy:
+        if busy:
+            self._timer.setInterval(_MILLISECONDS_BETWEEN_LOOKS)
+        else:
             self._timer.stop()

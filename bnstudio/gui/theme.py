@@ -21,6 +21,25 @@ QTabBar::tab {{ padding: 5px 11px; border: none; border-bottom: 2px solid transp
     color: {muted}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTabBar::tab:hover {{ color: {text}; }}
+QProgressBar {{ background: {accent_wash}; border: none; }}
+QProgressBar::chunk {{ background: {accent}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; background: {surface};
+    border: 1px solid {arrow}; }}
+QScrollBar {{ background: {window}; }}
+QScrollBar:vertical {{ width: 12px; }}
+QScrollBar:horizontal {{ height: 12px; }}
+QScrollBar::handle {{ background: {prior}; border-radius: 4px; margin: 2px; }}
+QScrollBar::handle:vertical {{ min-height: 24px; }}
+QScrollBar::handle:horizontal {{ min-width: 24px; }}
+QScrollBar::handle:hover {{ background: {arrow}; }}
+QScrollBar::handle:disabled, QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+/* The file dialog's own arrows are black, whatever the scheme. */
+#backButton, #forwardButton, #toParentButton {{ qproperty-toolButtonStyle: ToolButtonTextOnly; }}
+#backButton {{ qproperty-text: "←"; }}
+#forwardButton {{ qproperty-text: "→"; }}
+#toParentButton {{ qproperty-text: "↑"; }}
 QToolTip {{ color: {text}; background: {surface}; border: 1px solid {border}; padding: 3px; }}
 QLabel[role="heading"] {{ font-weight: bold; }}
 QLabel[role="muted"] {{ color: {muted}; }}

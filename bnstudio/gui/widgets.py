@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from bnstudio.gui.theme import Theme
+from bnstudio.gui.waiting import run_cancellable
 
 _LONGEST_MESSAGE = 600
 
@@ -115,7 +116,7 @@ def button(text: str, act: Callable[[], object], tip: str = "") -> QPushButton:
     made = QPushButton(text)
     made.setToolTip(tip)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.clicked.connect(lambda: act())
+    made.clicked.connect(lambda: run_cancellable(act))
     return made
 
 

@@ -10,8 +10,12 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 import bnstudio
 from bnstudio.formats.examples import EXAMPLES
+from bnstudio.gui import waiting
 
 LEFT, PLAIN, Key = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.Key
+
+# On a busy machine, a box that asks for patience would take the keys meant for the window.
+waiting.SECONDS_UNANNOUNCED = 60
 
 
 class Driver:

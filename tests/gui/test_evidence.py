@@ -45,7 +45,7 @@ def test_a_likelihood_is_typed_in_a_form_and_suits_every_classroom_page(editor):
     run_form(editor, "likelihood", fill)
     weighted = [prior[0] * 0.2, prior[1] * 0.8]
     assert editor.bars("Rain") == pytest.approx([weight / sum(weighted) for weight in weighted])
-    for page in editor.window.classroom.tabs.pages:
+    for page in editor.window.classroom.tabs.PAGES:
         editor.window.classroom.show(page)
         editor.settle()
     editor.window.classroom.toggle()

@@ -51,7 +51,7 @@ class Analysis(WidePanel["AnalysisTabs"]):
 
         return {
             **{
-                f"analysis {page}": Command(text, partial(self.show, page), enabled=has_nodes)
+                f"analysis {page}": Command(text, partial(self.show, page))
                 for page, text in _PAGES.items()
             },
             "reach": Command(

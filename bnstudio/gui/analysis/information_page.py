@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from bnstudio.analysis.information import Information, information_about
 from bnstudio.gui.analysis.page import Page
-from bnstudio.gui.analysis.rows import Bar, Row, RowsView
+from bnstudio.gui.analysis.rows import Bar, Row
+from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.widgets import column
 from bnstudio.model.node import Node

@@ -34,7 +34,7 @@ class Page(page.Page):
         if node := self.target.node:
             self.analyse(node)
         else:
-            self.show_nothing("There are no nodes to analyse yet.")
+            self.show_nothing(page.NO_NODES)
 
     def analyse(self, target: Node) -> None:
         raise NotImplementedError
@@ -62,14 +62,10 @@ class Page(page.Page):
     def show_notices(self, notices: tuple[str, ...]) -> None:
         self.notices.say(*notices[:4], role="problem")
 
-    def show_nothing(self, message: str) -> None:
+    def show_nothing(self, message: str, role: str = "muted") -> None:
         self.clear()
         self.show_notices(())
-        self.caption.say(message, role="muted")
-
-    def show_fault(self, message: str) -> None:
-        self.show_nothing(message)
-        self.caption.say(message, role="problem")
+        self.caption.say(message, role=role)
 
     def target_is_free(self, target: Node) -> bool:
         """If it is not, the page says so."""

@@ -1,27 +1,19 @@
-"""A plot of horizontal bars, whose rows can be picked with the mouse or the keys."""
+"""A plot of horizontal bars, in rows with a label on either side."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSizeF, Qt, Signal
+from PySide6.QtCore import QObject, QPoint, QRect, QSizeF, Qt
 from PySide6.QtGui import (
-    QBrush,
     QColor,
-    QFocusEvent,
-    QKeyEvent,
-    QMouseEvent,
     QPainter,
-    QResizeEvent,
 )
-from PySide6.QtWidgets import QFrame, QScrollArea
 
 from bnstudio.drawing.colours import LIGHT, Colours
 from bnstudio.drawing.picture import Picture
-from bnstudio.gui.plot import Plot, redrawable
-from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import tooltip
+from bnstudio.gui.plot import Plot, hatching, redrawable
 
 _MARGIN = 6
 _LINE_PITCH = 1.25
@@ -68,6 +60,7 @@ class RowsPlot(Plot):
             self._item.showAxis(side)
             self._item.getAxis(side).setStyle(
                 tickLength=3 * (side == "top"),
+                tickAlpha=None if side == "top" else 0,
                 textFillLimits=[(0, 100)],
                 hideOverlappingLabels=False,
             )
@@ -81,7 +74,7 @@ class RowsPlot(Plot):
         self._edges = np.cumsum([0.1, *(1 + (_HEADING + _GAP) * bool(row.heading) for row in rows)])
         self._span = low, high = span
         middles = self._edges[1:] - 0.55
-        hatch = QBrush(colours.window, Qt.BrushStyle.BDiagPattern)
+        hatch = hatching(colours)
         for item, hatched, brush in (
             (self.bars, False, colours.accent),
             (self.hatched_bars, True, colours.finding),
@@ -172,84 +165,3 @@ def _ticks(low: float, high: float, axis: pyqtgraph.AxisItem) -> list[tuple[floa
     spacing, values = axis.tickValues(low, high, 300)[0]
     digits = min(4 + int(np.log10(max(abs(low), abs(high), spacing) / spacing)), 15)
     return [(value, f"{round(value / spacing) * spacing + 0.0:.{digits}g}") for value in values]
-
-
-class RowsView(QScrollArea):
-    chosen = Signal(int)
-
-    def __init__(self, name: str, theme: Theme) -> None:
-        super().__init__(widgetResizable=True)
-        self._theme = theme
-        self.plot = RowsPlot(name)
-        self.rows: Sequence[Row] = ()
-        self._scale = 0.0, (0.0, 1.0)
-        self._current = 0
-        self.setAccessibleName(name)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setWidget(self.plot.widget)
-        self.plot.surface.installEventFilter(self)
-        theme.changed.connect(self._draw)
-        self._draw()
-
-    def show_rows(
-        self, rows: Sequence[Row], base: float = 0.0, span: tuple[float, float] | None = None
-    ) -> None:
-        """Without a `span`, the scale fits the bars."""
-        if span is None:
-            ends = [base, *(end for row in rows for bar in row.bars for end in bar[:2])]
-            low, high = min(ends), max(ends)
-            margin = (high - low) * 0.03 or 0.01
-            span = low - margin, high + margin
-        self.rows, self._scale = rows, (base, span)
-        self._current = max(min(self._current, len(rows) - 1), 0)
-        self._draw()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QMouseEvent) and watched is self.plot.surface:
-            row = self.plot.row_at(event.position().toPoint())
-            if event.type() == QEvent.Type.MouseMove:
-                self._mark(row)
-                self.plot.widget.setToolTip("" if row is None else tooltip(self.rows[row].tip))
-            elif (
-                event.type() == QEvent.Type.MouseButtonRelease
-                and event.button() == Qt.MouseButton.LeftButton
-                and row is not None
-            ):
-                self._current = row
-                self.chosen.emit(row)
-        elif event.type() == QEvent.Type.Leave:
-            self._mark(self._current if self.hasFocus() else None)
-        return super().eventFilter(watched, event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = Qt.Key
-        steps: dict[int, int] = {key.Key_Up: -1, key.Key_Down: 1}
-        if self.rows and event.key() in steps:
-            self._current = max(0, min(self._current + steps[event.key()], len(self.rows) - 1))
-            self._mark(self._current)
-            self.setAccessibleDescription(self.rows[self._current].tip)
-            self.ensureVisible(0, self.plot.middle_of(self._current).y())
-        elif self.rows and event.key() in (key.Key_Return, key.Key_Enter, key.Key_Space):
-            self.chosen.emit(self._current)
-        else:
-            super().keyPressEvent(event)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        if event.reason() != Qt.FocusReason.MouseFocusReason:
-            self._mark(self._current)
-
-    def focusOutEvent(self, _: QFocusEvent) -> None:
-        self._mark(None)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
-            self._draw()
-
-    def _mark(self, row: int | None) -> None:
-        self.plot.mark(row if self.rows else None, self._theme.colours.accent_wash)
-
-    def _draw(self) -> None:
-        self.plot.widget.setVisible(bool(self.rows))
-        self.plot.show(self._theme.colours, self.rows, *self._scale)

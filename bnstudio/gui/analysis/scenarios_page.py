@@ -17,7 +17,8 @@ from bnstudio.analysis.scenarios import (
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.spreadsheet import for_spreadsheets
 from bnstudio.gui.analysis.page import Page, chance_text
-from bnstudio.gui.analysis.rows import Bar, Row, RowsView
+from bnstudio.gui.analysis.rows import Bar, Row
+from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.dialogs import fill_in
 from bnstudio.gui.grid import Cell, Grid, listed

@@ -2,14 +2,15 @@
 
 import itertools
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from bnstudio.analysis.dependence import Sensitivity, Swing
 from bnstudio.analysis.parameters import Parameter
 from bnstudio.analysis.sensitivity import sensitivity_of
 from bnstudio.errors import Error
 from bnstudio.gui.analysis.page import Page, chance_text
-from bnstudio.gui.analysis.rows import Bar, Row, RowsView
+from bnstudio.gui.analysis.rows import Bar, Row
+from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.grid import Grid, listed, number
 from bnstudio.gui.widgets import (
@@ -22,8 +23,11 @@ from bnstudio.gui.widgets import (
     narrow_combo,
     row,
 )
+from bnstudio.inference.query import Query
+from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import parse_probability
+from bnstudio.progress import Checkpoint
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
@@ -36,6 +40,12 @@ _SPREADS = {
 }
 _MOST_BARS, _MOST_CHANGES = 30, 200
 _KEY = "Solid: raised. Hatched: lowered."
+
+
+class _Outcome(NamedTuple):
+    found: Sensitivity
+    swings: list[Swing]
+    notices: tuple[str, ...]
 
 
 class SensitivityPage(Page):
@@ -72,30 +82,35 @@ class SensitivityPage(Page):
                 self.changes,
             )
         )
-        self.spread.activated.connect(self._draw)
+        self.spread.activated.connect(self.refresh_if_shown)
         self.view.chosen.connect(lambda at: self._reveal(self._swings[at].parameter))
         self.wanted.textChanged.connect(self._reach)
         self.changes.doubleClicked.connect(lambda index: self._reveal(self._changes[index.row()]))
         self.clear()
 
     def analyse(self, target: Node) -> None:
+        spread = _SPREADS[self.spread.currentText()]
+
+        def swung(
+            network: Network, query: Query, memory_limit: float | None, checkpoint: Checkpoint
+        ) -> _Outcome:
+            found = sensitivity_of(network, query, memory_limit, checkpoint)
+            return _Outcome(found, found.swings(spread, _MOST_BARS), found.notices)
+
         if self.target_is_free(target):
-            self.ask(sensitivity_of, self.target.query(with_state=True), self._show)
+            self.ask(swung, self.target.query(with_state=True), self._show)
 
     def clear(self) -> None:
         self.found = None
         self.view.show_rows(())
         self._reach()
 
-    def _show(self, found: Sensitivity) -> None:
-        self.found = found
-        self._draw()
+    def _show(self, outcome: _Outcome) -> None:
+        self.found, self._swings, _ = outcome
+        self._draw(outcome.found)
         self._reach()
 
-    def _draw(self) -> None:
-        if not (found := self.found):
-            return
-        self._swings = found.swings(_SPREADS[self.spread.currentText()], _MOST_BARS)
+    def _draw(self, found: Sensitivity) -> None:
         [(name, state)] = found.query.event.items()
         given = " | evidence" if found.query.conditions else ""
         advice = "Click a bar to go to its cell." if self._swings else "No parameter moves it."
@@ -116,7 +131,9 @@ class SensitivityPage(Page):
             except Error as error:
                 verdict, role = str(error), "problem"
         self.verdict.say(verdict, role=role)
-        rows = [(c.name, number(c.value, ".6g"), number(c.new_value, ".6g")) for c in self._changes]
+        rows = [
+            (c.name, number(c.value, ".6g"), number(c.new_value or 0, ".6g")) for c in self._changes
+        ]
         self.changes.fill(listed(["Parameter", "Now", "New value"], rows))
         self.changes.show_rows(min(len(rows), 5))
         self.changes.go_to(0)

@@ -89,6 +89,7 @@ class Target(QWidget):
             at = node.state_numbers.get(self._state, 0) if same else 0
             self._state = node.states[at]
             self.states.setCurrentIndex(at)
+        self.setEnabled(node is not None)
         self._enable()
         self.changed.emit()
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QCheckBox
 from bnstudio.analysis.effects import Effect, Effects, effects_on
 from bnstudio.errors import ImpossibleEvidence
 from bnstudio.gui.analysis.page import Page, chance_text
-from bnstudio.gui.analysis.rows import Bar, Row, RowsView
+from bnstudio.gui.analysis.rows import Bar, Row
+from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.widgets import column, label
 from bnstudio.inference.conflict import Conflict, conflict_in

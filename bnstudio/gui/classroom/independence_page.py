@@ -46,9 +46,7 @@ class IndependencePage(Page):
         for at, combo in enumerate((self.one, self.other)):
             combo.setCurrentIndex(network.numbers[pair[at]] + 1 if at < len(pair) else 0)
         if not pair:
-            self.show_nothing(
-                "Click a node's name. Shift-click a second to see the paths between them."
-            )
+            self.invite("Click a node's name. Shift-click a second to see the paths between them.")
             return
 
         def work(checkpoint: Checkpoint) -> Iterator[Sequence[Step]]:
@@ -76,9 +74,9 @@ class IndependencePage(Page):
 
         self.work(work, show)
 
-    def show_nothing(self, message: str) -> None:
+    def show_nothing(self, message: str, role: str = "muted") -> None:
         self.steps = ()
-        self.view.show_message(message)
+        self.view.show_message(message, role)
         self.lesson.focus_on(Focus())
 
     def _select(self) -> None:

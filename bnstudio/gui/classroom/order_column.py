@@ -119,15 +119,15 @@ class OrderColumn(QWidget):
             self.text.setText(", ".join(written(step.variable) for step in steps))
             self.text.setCursorPosition(0)
         set_role(self.summary, "" if self.cost else "problem")
-        self.summary.setText(
-            str(cost)
-            if not self.cost
-            else (
-                "Largest: "
-                f"{with_power(self.cost.largest_entries, self.cost.largest_variables)}\n"
-                f"Total: {big_number(self.cost.total_entries)}"
+        if not self.cost:
+            self.summary.setText(str(cost))
+        elif not steps:
+            self.summary.setText("Nothing is left to sum out.")
+        else:
+            largest = with_power(self.cost.largest_entries, self.cost.largest_variables)
+            self.summary.setText(
+                f"Largest: {largest}\nTotal: {big_number(self.cost.total_entries)}"
             )
-        )
 
     def show_colour(self, colour: QColor) -> None:
         swatch = QPixmap(12, 12)

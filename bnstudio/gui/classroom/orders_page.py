@@ -53,11 +53,10 @@ class OrdersPage(Page):
         ]
         self.prune = self.prune_box()
         self.work_button = button("Work the First Out", lambda: lesson.choose(method="elimination"))
-        top = row((self.heading, 1), self.prune, self.work_button)
+        top = row((self.heading, 1), (self.progress, 1), self.prune, self.work_button)
         self.setLayout(
             column(
                 top,
-                self.progress,
                 self.facts,
                 (self.plot.widget, 2),
                 (row(*self.columns, spacing=8), 3),
@@ -76,8 +75,9 @@ class OrdersPage(Page):
     def refresh(self) -> None:
         network, query, choices = self.document.network, self.lesson.query, self.lesson.choices
         self.lesson.focus_on(Focus())
+        self.work_button.setEnabled(query is not None)
         if query is None:
-            self.show_nothing(NO_QUERY)
+            self.invite(NO_QUERY)
             return
         heuristic, order = self._second or ("topological", None)
         mirrored = self._second is None
@@ -115,10 +115,10 @@ class OrdersPage(Page):
 
         self.work(work, show)
 
-    def show_nothing(self, message: str) -> None:
+    def show_nothing(self, message: str, role: str = "muted") -> None:
         self.heading.setText("")
         self.facts.setText(message)
-        set_role(self.facts, "muted")
+        set_role(self.facts, role)
         for each in self.columns:
             each.show_cost(Error(""), each.heuristic.currentText(), own=False)
         self._draw()
@@ -142,6 +142,7 @@ class OrdersPage(Page):
         ]
         best = self._background.best if self._background and any(sizes) else None
         levels = {"best": best.largest_entries, "all at once": best.naive_entries} if best else {}
+        self.plot.widget.setVisible(any(sizes))
         self.plot.show_orders(self._theme.colours, sizes, levels)
 
     def _light_up(self, which: int, at: int) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox
 from bnstudio.explain.focus import Focus
 from bnstudio.gui import page
 from bnstudio.gui.classroom.lesson import Lesson
+from bnstudio.gui.panels.cost import PRUNE_TIP
 
 NO_QUERY = "Type a query in the bar above, or click a node's name."
 
@@ -15,6 +16,10 @@ class Page(page.Page):
         super().__init__()
         self.lesson, self.document = lesson, lesson.document
         lesson.changed.connect(self.refresh_if_shown)
+
+    def invite(self, advice: str) -> None:
+        """Say what to do for something to show."""
+        self.show_nothing(advice if self.document.network else page.NO_NODES)
 
     def choice_box(self, title: str, choice: str, tip: str) -> QCheckBox:
         """A box that stays in step with one of the lesson's choices."""
@@ -26,11 +31,7 @@ class Page(page.Page):
         return box
 
     def prune_box(self) -> QCheckBox:
-        return self.choice_box(
-            "Prune",
-            "prune",
-            "Drop the variables that are not ancestors of the query or the evidence",
-        )
+        return self.choice_box("Prune", "prune", PRUNE_TIP)
 
     def fractions_box(self) -> QCheckBox:
         return self.choice_box("Fractions", "fractions", "Work in exact fractions")

@@ -10,6 +10,8 @@ from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
     QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
     QTextOption,
 )
 from PySide6.QtWidgets import QMenu, QTextBrowser
@@ -36,6 +38,7 @@ class PageView(QTextBrowser):
         self.blocks: Sequence[Block] = ()
         self._pages: Pages | None = None
         self._most_rows = _FOLDED_ROWS
+        self._role = ""
         self.fills_the_screen = False
         self._resized = QTimer(self, singleShot=True, interval=120)
         self._resized.timeout.connect(self._lay_out_in_place)
@@ -46,12 +49,12 @@ class PageView(QTextBrowser):
         self.anchorClicked.connect(self._follow_link)
         theme.changed.connect(self._lay_out)
 
-    def show_blocks(self, blocks: Sequence[Block]) -> None:
-        self.blocks, self._most_rows = blocks, _FOLDED_ROWS
+    def show_blocks(self, blocks: Sequence[Block], role: str = "") -> None:
+        self.blocks, self._most_rows, self._role = blocks, _FOLDED_ROWS, role
         self._lay_out()
 
-    def show_message(self, text: str) -> None:
-        self.show_blocks([Paragraph(text)])
+    def show_message(self, text: str, role: str = "problem") -> None:
+        self.show_blocks([Paragraph(text)], role)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -109,6 +112,11 @@ class PageView(QTextBrowser):
             if excess <= 1.001 or size <= _SMALLEST_TYPE:
                 break
             size = max(math.floor(size / excess), _SMALLEST_TYPE)
+        if self._role:
+            everything, ink = QTextCursor(pages), QTextCharFormat()
+            everything.select(QTextCursor.SelectionType.Document)
+            ink.setForeground(getattr(self._theme.colours, self._role))
+            everything.mergeCharFormat(ink)
         self.setDocument(pages)
         if self._pages:
             # PySide keeps every document that the view has been given.

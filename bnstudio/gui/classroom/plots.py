@@ -6,11 +6,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QBrush
 
 from bnstudio.drawing.colours import Colours
 from bnstudio.gui.panels.plots import CostPlot
-from bnstudio.gui.plot import Plot, redrawable, size_ticks
+from bnstudio.gui.plot import Plot, hatching, redrawable, size_ticks
 from bnstudio.model.node import Array
 
 _MOST_PAIRED = 80
@@ -45,9 +44,7 @@ class OrdersPlot(CostPlot):
             if size and (at := math.log10(size)) < 2 * tallest + 1
         }
         top = max([tallest, *lines.values()])
-        hatch = QBrush(
-            colours.window, Qt.BrushStyle.BDiagPattern if count < 40 else Qt.BrushStyle.NoBrush
-        )
+        hatch = hatching(colours, count < 40)
         for bars, which, brush in (
             (self.series[0], 0, colours.accent),
             (self.series[1], 1, colours.finding),

@@ -36,6 +36,7 @@ class PracticePage(Page):
             narrow_combo("Question"),
             narrow_combo("Kind of question to make up"),
         )
+        self.questions.setPlaceholderText("No questions yet")
         self.kind.addItem("Any kind")
         for name, kind in KINDS.items():
             self.kind.addItem(kind.title, name)
@@ -53,6 +54,7 @@ class PracticePage(Page):
         self.next_button = button("Next ›", self._next)
         self.keep_button = button("Keep in File", self._keep, "Save this question with the network")
         self.edit_button = button("Edit…", lambda: edit_question(self, lesson, self._at))
+        self.export_button = button("Export Handout…", export)
         self.remove_button = button("Remove", self._remove)
         self.setLayout(
             column(
@@ -67,7 +69,7 @@ class PracticePage(Page):
                     self.solution_button,
                     self.next_button,
                     None,
-                    button("Handout…", export),
+                    self.export_button,
                 ),
             )
         )
@@ -95,12 +97,14 @@ class PracticePage(Page):
         )
         self.lesson.focus_on(_focus_of(every[at]) if every else Focus())
         self.questions.setCurrentIndex(at)
+        for each in (self.make_button, self.next_button, self.export_button):
+            each.setEnabled(bool(network))
         self.keep_button.setVisible(len(saved) <= at < len(every))
         for each in (self.edit_button, self.remove_button):
             each.setVisible(at < len(saved))
         if not every:
-            self.show_nothing(
-                "This network has no questions yet. Make one up, or write one with Teach "
+            self.invite(
+                "This network has no questions yet. Press Make One Up, or write one with Teach "
                 "> Add Question."
             )
         elif not self.posed or (self.posed.exercise, self.posed.network, self.posed.fractions) != (
@@ -110,9 +114,9 @@ class PracticePage(Page):
         ):
             self.work(lambda _: [pose(network, every[at], fractions=fractions)], self._show)
 
-    def show_nothing(self, message: str) -> None:
+    def show_nothing(self, message: str, role: str = "muted") -> None:
         self._show(None)
-        self.view.show_message(message)
+        self.view.show_message(message, role)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.lesson.bars_hidden.emit(False)

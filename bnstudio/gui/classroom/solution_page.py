@@ -67,15 +67,15 @@ class SolutionPage(Page):
         self._order_row.setVisible(method == "elimination")
         self.prune.setEnabled(method != "junction-tree")
         if self.lesson.query is None:
-            self.show_nothing(NO_QUERY)
+            self.invite(NO_QUERY)
         else:
             self.work(lambda checkpoint: [solver(checkpoint)], self._show)
 
-    def show_nothing(self, message: str) -> None:
+    def show_nothing(self, message: str, role: str = "muted") -> None:
         self.solution = None
         self.steps.clear()
         self.result.setText("")
-        self.view.show_message(message)
+        self.view.show_message(message, role)
         self.lesson.focus_on(Focus())
         for each in (self.back, self.next):
             each.setEnabled(False)
@@ -85,7 +85,7 @@ class SolutionPage(Page):
             order = tuple(parse_order(self.document.network, text))
         except Error as error:
             self.stop()
-            self.show_nothing(str(error))
+            self.show_nothing(str(error), "problem")
         else:
             self.lesson.choose(order=order or None)
 

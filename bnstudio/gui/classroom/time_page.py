@@ -24,7 +24,7 @@ class TimePage(Page):
             TimePlot(),
         )
         self.plot.widget.setMaximumHeight(420)
-        top = row(label("State"), (self.state, 1), button("Build a Model…", build))
+        top = row(label("State"), (self.state, 1), button("New Hidden Markov Model…", build))
         self.setLayout(column(top, self.progress, self.caption, (self.plot.widget, 100), None))
         self.state.activated.connect(self._draw)
         theme.changed.connect(self._draw)
@@ -43,7 +43,8 @@ class TimePage(Page):
 
         self.work(work, self._show)
 
-    def show_nothing(self, message: str) -> None:
+    def show_nothing(self, message: str, role: str = "muted") -> None:
+        """To be no hidden Markov model is no fault, so the message is always muted."""
         self.found = None
         self.caption.say(message, role="muted")
         self._draw()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.column_editor import ColumnEditor
-from bnstudio.gui.data.column_nodes import with_new_nodes, with_states_of
+from bnstudio.gui.data.column_nodes import Grown, with_new_nodes, with_states_of
 from bnstudio.gui.data.fields import offer
 from bnstudio.gui.data.readings import Readings
 from bnstudio.gui.data.stepper import Stepper
@@ -131,12 +131,17 @@ class CasesPage(QWidget):
 
     def _make(self, make: Callable[[CaseFile, Checkpoint], NewNodes]) -> None:
         book, file, choices = self.book, self.book.file, self.book.choices
+        project = self.document.project
 
-        def work(checkpoint: Checkpoint) -> Iterator[NewNodes]:
+        def work(checkpoint: Checkpoint) -> Iterator[tuple[NewNodes, Grown]]:
             assert file is not None
-            yield make(choices.blanked(file), checkpoint)
+            new = make(choices.blanked(file), checkpoint)
+            yield new, with_new_nodes(project, new[0])
 
-        book.lane.submit(work, self._add, lambda error: book.failed.emit(book.worded(error)))
+        def receive(made: tuple[NewNodes, Grown]) -> None:
+            self._add(made[0], made[1] if self.document.project is project else None)
+
+        book.lane.submit(work, receive, lambda error: book.failed.emit(book.worded(error)))
         self._work("Making nodes…")
         self._adding = True
 
@@ -144,8 +149,8 @@ class CasesPage(QWidget):
         if self._adding and self.book.lane.busy:
             self.cancel()
 
-    def _add(self, new: NewNodes) -> None:
-        project, given = with_new_nodes(self.document.project, new[0])
+    def _add(self, new: NewNodes, grown: Grown | None = None) -> None:
+        project, given = grown or with_new_nodes(self.document.project, new[0])
         self.activity.say()
         self._made = project.network.variables, new[1]
         self.document.apply("Add Nodes from Cases", project, list(given.values())[-1:])

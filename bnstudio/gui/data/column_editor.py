@@ -9,10 +9,12 @@ from bnstudio.formats.cases.columns import Column
 from bnstudio.formats.cases.states import UNMATCHED
 from bnstudio.formats.cases.values import is_number
 from bnstudio.gui.data.casebook import Casebook
+from bnstudio.gui.data.choices import Choices
 from bnstudio.gui.data.fields import offer
 from bnstudio.gui.data.readings import Readings
 from bnstudio.gui.grid import Grid
 from bnstudio.gui.theme import Theme
+from bnstudio.gui.waiting import wait_for
 from bnstudio.gui.widgets import Line, button, column, label, narrow_combo, row
 from bnstudio.phrases import quoted
 
@@ -131,6 +133,9 @@ class ColumnEditor(QWidget):
 
     def _map(self, texts: list[int], state: str | None) -> None:
         assert self.column
-        values = (self.column.texts[text].strip() for text in texts)
-        choices = self._book.choices.with_states(self.column.name, dict.fromkeys(values, state))
-        self._book.choose(choices)
+        own, choices = self.column, self._book.choices
+
+        def mapped() -> Choices:
+            return choices.with_states(own.name, {own.texts[at].strip(): state for at in texts})
+
+        self._book.choose(wait_for("Reading the values", mapped))

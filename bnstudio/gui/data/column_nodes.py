@@ -8,9 +8,12 @@ from bnstudio.model import edits
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
 
+Grown = tuple[Project, dict[str, str]]
+"""With the name of each column's node."""
 
-def with_new_nodes(project: Project, nodes: Sequence[Node]) -> tuple[Project, dict[str, str]]:
-    """Laid out below the others, under free names. Each column's node is returned too."""
+
+def with_new_nodes(project: Project, nodes: Sequence[Node]) -> Grown:
+    """Laid out below the others, under free names."""
     taken, given = set(project.network), {}
     for node in nodes:
         given[node.name] = edits.unused_name(node.name, taken)

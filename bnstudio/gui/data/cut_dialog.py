@@ -1,6 +1,7 @@
 """Asks how to cut a column of numbers into intervals, and shows what each would hold."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from bnstudio.gui.data.plots import CutPlot
 from bnstudio.gui.dialogs import fill_in
 from bnstudio.gui.grid import Cell, Content, Grid, cases_cell, listed, number
 from bnstudio.gui.theme import Theme
+from bnstudio.gui.waiting import wait_for
 from bnstudio.gui.widgets import Message, column, label
 from bnstudio.learning.cutting import MOST_STATES, Cut, parse_points
 from bnstudio.learning.new_nodes import node_for
@@ -40,10 +42,11 @@ class _Preview(NamedTuple):
 
 class CutForm(QWidget):
     def __init__(self, book: Casebook, name: str, present: Node | None, theme: Theme) -> None:
-        super().__init__()
         assert book.file is not None and book.matching is not None
+        file = wait_for("Reading the values", partial(book.choices.blanked, book.file))
+        super().__init__()
         self._book, self._name, self._theme = book, name, theme
-        self._file, self._counts = book.choices.blanked(book.file), book.matching.counts
+        self._file, self._counts = file, book.matching.counts
         self._node: Node | None = None
         self.lane = book.preview_lane
         self.method = choice("Cut", _METHODS)
@@ -69,7 +72,8 @@ class CutForm(QWidget):
     def node(self) -> Node:
         """Enter may come before the preview of what was typed just before it."""
         if self._node is None:
-            return _previewed(self._file, self._name, self._counts, self._cut()).node
+            given = self._file, self._name, self._counts, self._cut()
+            return wait_for("Cutting", lambda: _previewed(*given).node)
         return self._node
 
     def _choose(self, *fitting: str) -> None:

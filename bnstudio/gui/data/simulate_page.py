@@ -10,6 +10,7 @@ from bnstudio.gui.data.fields import NumberBox, form, seed_box, whole_number
 from bnstudio.gui.data.job_page import JobPage, Work
 from bnstudio.gui.exports import Exports
 from bnstudio.gui.grid import Cell, Content, Grid
+from bnstudio.gui.page import NO_NODES
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import button, row
 from bnstudio.learning.simulating import Simulated, simulating
@@ -38,7 +39,7 @@ class SimulatePage(JobPage[Simulated]):
         self.watch(self.count, self.seed, self.missing)
 
     def obstacle(self) -> str:
-        return "" if self.document.network else "Draw or open a network to simulate cases from it."
+        return "" if self.document.network else NO_NODES
 
     def basis(self) -> tuple[object, ...]:
         project = self.document.project

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from bnstudio.gui.panels.plots import CostPlot
 
 TYPED = "typed order"
+PRUNE_TIP = "Drop the variables that are not ancestors of the query or the evidence"
 
 
 class CostPanel(Page):
@@ -38,9 +39,7 @@ class CostPanel(Page):
         self.heuristic.setMaxVisibleItems(len(HEURISTICS) + 1)
         self.prune = QCheckBox("Prune")
         self.prune.setChecked(True)
-        self.prune.setToolTip(
-            "Drop the variables that are not ancestors of the query or the evidence"
-        )
+        self.prune.setToolTip(PRUNE_TIP)
         self.order = Field("Elimination order", "Type an order: A, B, C")
         self.summary = label(wrap=True)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -106,14 +105,10 @@ class CostPanel(Page):
 
         self.work(work, self._show)
 
-    def show_fault(self, message: str) -> None:
-        self.show_nothing(message)
-        set_role(self.summary, "problem")
-
-    def show_nothing(self, message: str) -> None:
+    def show_nothing(self, message: str, role: str = "muted") -> None:
         self.cost = None
         self.summary.setText(message)
-        set_role(self.summary, "muted")
+        set_role(self.summary, role)
         if self.heuristic.currentText() != TYPED:
             self.order.clear()
         self._draw()

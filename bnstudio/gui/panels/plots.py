@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QBrush, QColor
+from PySide6.QtGui import QColor
 
 from bnstudio.drawing.colours import Colours
-from bnstudio.gui.plot import Plot, power_of_ten, redrawable, size_ticks
+from bnstudio.gui.plot import Plot, hatching, power_of_ten, redrawable, size_ticks
 from bnstudio.model.node import Array
 from bnstudio.phrases import big_number
 
@@ -50,9 +50,7 @@ class PosteriorPlot(Plot):
         colour, places = QColor(getattr(colours, tone)), np.arange(len(states))
         colour.setAlpha(70 if stale else 255)
         behind = np.zeros(len(states)) if prior is None else prior
-        hatch = QBrush(
-            colours.window, Qt.BrushStyle.BDiagPattern if estimate else Qt.BrushStyle.NoBrush
-        )
+        hatch = hatching(colours, estimate)
         self.prior_bars.setOpts(x0=0, y=places, width=behind, height=0.78, brush=colours.prior)
         self.bars.setOpts(x0=0, y=places, width=values, height=0.46, brush=colour)
         self._hatching.setOpts(x0=0, y=places, width=values, height=0.46, brush=hatch)

@@ -1,17 +1,19 @@
 """Dialogs that fill many rows at once: with one row, by a gate, or by interpolation."""
 
 import itertools
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSizePolicy, QWidget
 
-from bnstudio.gui.dialogs import fill_in
+from bnstudio.gui.dialogs import fill_in, name_label, scrolling
 from bnstudio.gui.document import Document
-from bnstudio.gui.tables.forms import RowFields, WithPreview, name_label, scrolling
+from bnstudio.gui.tables.forms import RowFields, WithPreview
 from bnstudio.gui.tables.grids import Grid, Preview
 from bnstudio.gui.tables.view import TableView
 from bnstudio.gui.theme import Theme
+from bnstudio.gui.waiting import wait_for
 from bnstudio.gui.widgets import Line, button, label, narrow_combo
 from bnstudio.model import edits, kinds
 from bnstudio.model.direction import Order, rising
@@ -78,7 +80,9 @@ def apply_gate(parent: QWidget, document: Document, theme: Theme, gate: str) -> 
         return grid
 
     def accept() -> None:
-        made = kinds.with_outcomes(network, node.name, outcomes())
+        made = wait_for(
+            "Filling the table", partial(kinds.with_outcomes, network, node.name, outcomes())
+        )
         document.apply(f"Fill with {gate}", edits.with_nodes(document.project, made))
 
     heading = "True is" if logical else "From low to high"
@@ -123,9 +127,12 @@ def interpolate(parent: QWidget, document: Document, theme: Theme) -> None:
 
     def accept() -> None:
         chosen = settings()
-        made = kinds.with_rows(
-            network, node.name, chosen.rows_at(chosen.scores(network, node.name))
-        )
+
+        def filled() -> Node:
+            rows = chosen.rows_at(chosen.scores(network, node.name))
+            return kinds.with_rows(network, node.name, rows)
+
+        made = wait_for("Filling the table", filled)
         remembered.setValue(_SLIDE, bool(chosen.slide_along))
         document.apply("Interpolate", edits.with_nodes(document.project, made))
 

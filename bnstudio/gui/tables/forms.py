@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bnstudio.errors import Error
 from bnstudio.gui.tables.grid_view import PreviewView
 from bnstudio.gui.tables.grids import Grid
 from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import Line, column, label, row, set_role
+from bnstudio.gui.widgets import Line, column, row, set_role
 from bnstudio.model.node import Array
 from bnstudio.model.numbers import parse_probability, typed_text
 from bnstudio.model.rows import unfinished, with_remainder
@@ -62,35 +62,6 @@ class RowFields(QObject):
             shown = [""] * len(self.fields)
         for field, text in zip(self.fields, shown):
             field.setPlaceholderText(text)
-
-
-def name_label(text: str, role: str = "") -> Line:
-    line = Line(role)
-    line.setText(text)
-    line.setMaximumWidth(170)
-    line.setMinimumWidth(min(line.sizeHint().width(), 170))
-    return line
-
-
-def scrolling(lines: Sequence[Sequence[QWidget | str]]) -> QScrollArea:
-    """Widgets in rows and columns. A text is a heading, and a row's last widget fills it."""
-    grid, content, area = QGridLayout(), QWidget(), QScrollArea(widgetResizable=True)
-    content.setLayout(column(grid, None))
-    for down, line in enumerate(lines):
-        for across, cell in enumerate(line):
-            widget = label(cell, "muted") if isinstance(cell, str) else cell
-            grid.addWidget(widget, down, across, 1, -1 if across == len(line) - 1 else 1)
-            if isinstance(cell, QPushButton):
-                cell.setAutoDefault(False)
-            grid.setColumnStretch(across, int(across > 0))
-    area.setWidget(content)
-    area.setSizeAdjustPolicy(QScrollArea.SizeAdjustPolicy.AdjustToContents)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setMinimumSize(
-        content.minimumSizeHint().width() + 20, min(content.sizeHint().height(), 400)
-    )
-    return area
 
 
 class WithPreview(QWidget):

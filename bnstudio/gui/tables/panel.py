@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from bnstudio.gui.document import Document
@@ -15,6 +15,7 @@ from bnstudio.gui.tables.name_lists import ParentList, StateList
 from bnstudio.gui.tables.tools import Tools
 from bnstudio.gui.tables.view import TableView
 from bnstudio.gui.theme import Theme
+from bnstudio.gui.waiting import wait_for
 from bnstudio.gui.widgets import Line, button, column, label, row, set_role
 from bnstudio.model import edits, kinds
 from bnstudio.model.gates import GATES
@@ -22,6 +23,8 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
 from bnstudio.model.project import Project
 from bnstudio.phrases import big_number, counted, listing
+
+_NARROWEST_PREVIEW = 340
 
 
 class TablePanel(QStackedWidget):
@@ -54,6 +57,9 @@ class TablePanel(QStackedWidget):
         }
         for each in self.gate_buttons.values():
             each.setFixedWidth(self.fontMetrics().horizontalAdvance("MAX") + 20)
+        self.preview_button = button("Show Full Table", lambda: self._share_width(previewing=True))
+        self.causes_button = button("Show Causes", self._share_width)
+        self.preview_button.hide()
         self._buttons = (self.scale_button, self.remainder_button, self.uniform_button)
         for line in (self.note, self.preview_note):
             line.setMinimumHeight(self.scale_button.sizeHint().height())
@@ -63,11 +69,13 @@ class TablePanel(QStackedWidget):
         self.lists.addTab(self.parents, "Parents")
         self.lists.setFixedWidth(self.lists.tabBar().sizeHint().width() + 34)
         editor, hint = QWidget(), label("Click a node's name to edit its table.", "muted")
-        self._halves, left, self._right = QSplitter(), QWidget(), QWidget()
+        self._halves, self._left, self._right = QSplitter(), QWidget(), QWidget()
         gates = row(*self.gate_buttons.values(), spacing=3)
-        top = row(self.heading, (self.note, 1), *self._buttons, gates, spacing=10)
-        left.setLayout(column(top, (view, 1), spacing=3))
-        self._halves.addWidget(left)
+        top = row(
+            self.heading, (self.note, 1), *self._buttons, gates, self.preview_button, spacing=10
+        )
+        self._left.setLayout(column(top, (view, 1), spacing=3))
+        self._halves.addWidget(self._left)
         self._halves.setCollapsible(0, False)
         editor.setLayout(row(self.lists, (self._halves, 1), margin=6, spacing=10))
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -80,6 +88,7 @@ class TablePanel(QStackedWidget):
         tools.shade.toggled.connect(self._shade)
         view.horizontalHeader().sectionDoubleClicked.connect(self._rename_column)
         view.corner.parent_clicked.connect(self._offer_states)
+        document.revealed.connect(lambda: self._share_width())
         view.complained.connect(self._complain)
         view.selectionModel().currentChanged.connect(self._describe)
         view.table.followed.connect(self._follow)
@@ -97,10 +106,10 @@ class TablePanel(QStackedWidget):
             node, moved = kinds.converted(network, name, kind)
             return node
 
-        self._change("Change Kind", convert)
+        changed = self._change("Change Kind", convert)
         self._follow()
         self.view.setFocus()
-        if moved:
+        if changed and moved:
             self.approximated.emit(
                 f"The table of {name} did not fit this kind, so its numbers changed, by up to "
                 f"{moved:.3g}."
@@ -109,14 +118,20 @@ class TablePanel(QStackedWidget):
     def showEvent(self, _: QShowEvent) -> None:
         self.tools.setVisible(self.view.table.node is not None)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._share_width(previewing=self._left.isHidden())
+
     def hideEvent(self, _: QHideEvent) -> None:
         self.tools.hide()
 
-    def _change(self, label: str, change: Callable[[Network], Node]) -> None:
+    def _change(self, label: str, change: Callable[[Network], Node]) -> bool:
         def edit(project: Project) -> Project:
-            return edits.with_nodes(project, change(project.network))
+            node = wait_for("Working out the table", partial(change, project.network))
+            return edits.with_nodes(self._document.project, node)
 
-        self._document.attempt(label, edit)
+        return self._document.attempt(label, edit)
 
     def _set_ranking(self, ranking: Sequence[int]) -> None:
         finish_typing(self.window())
@@ -143,25 +158,34 @@ class TablePanel(QStackedWidget):
         if node.noisy and self.preview is None:
             self.preview = PreviewView(self._theme)
             self.preview.corner.parent_clicked.connect(self._offer_states)
-            self._right.setLayout(column(self.preview_note, (self.preview, 1), spacing=3))
+            top = row((self.preview_note, 1), self.causes_button)
+            self._right.setLayout(column(top, (self.preview, 1), spacing=3))
             self._halves.addWidget(self._right)
             self._halves.setStretchFactor(1, 1)
-            self.preview.table.modelReset.connect(self._share_width)
         if self.preview is None:
             return
-        self._right.setVisible(node.noisy is not None)
         kept = self.view.table.kept
         grid = NoisyPreview(self._document.network, node.name, kept) if node.noisy else None
+        before = self.preview.table.grid
         self.preview.table.show(grid)
+        if not (before and grid and before.outline == grid.outline):
+            self._share_width()
         if grid:
             first = f"the first {grid.length:,} of " * (grid.length < grid.whole_length)
             rows = counted(grid.whole_length, "row")
             self.preview_note.setText(f"Full table: {first}{rows}{self._filter_words()}")
 
-    def _share_width(self) -> None:
-        """The parameters get what they need, and the preview the rest."""
-        room = self.width() - self.lists.width()
-        assert self.preview
+    def _share_width(self, *, previewing: bool = False) -> None:
+        """The parameters get what they need, and the preview the rest; or else they take turns."""
+        if self.preview is None:
+            return
+        room, noisy = self.width() - self.lists.width(), self.preview.table.grid is not None
+        least = self.view.width_needed + min(self.preview.width_needed, _NARROWEST_PREVIEW) + 40
+        in_turns = noisy and room < least
+        self._left.setVisible(not (in_turns and previewing))
+        self._right.setVisible(previewing if in_turns else noisy)
+        self.preview_button.setVisible(in_turns)
+        self.causes_button.setVisible(in_turns)
         spare = max(room - self.view.width_needed - self.preview.width_needed - 30, 0)
         needed = min(self.view.width_needed + max(spare * 2 // 3, 16), room * 3 // 4)
         self._halves.setSizes([needed, room - needed - 26])

@@ -6,9 +6,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bnstudio.errors import Error
 from bnstudio.formats.intervals import interval_name, named_intervals, read_interval, read_scale
-from bnstudio.gui.dialogs import fill_in
+from bnstudio.gui.dialogs import fill_in, name_label, scrolling
 from bnstudio.gui.document import Document
-from bnstudio.gui.tables.forms import name_label, scrolling
 from bnstudio.gui.widgets import label
 from bnstudio.model import edits
 from bnstudio.phrases import counted

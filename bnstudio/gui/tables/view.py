@@ -1,5 +1,8 @@
 """The grid in which a table is typed."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QLocale, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent
@@ -14,6 +17,7 @@ from bnstudio.gui.tables.grid_view import GridView
 from bnstudio.gui.tables.grids import Grid, grid_of
 from bnstudio.gui.tables.model import TableModel
 from bnstudio.gui.theme import Theme
+from bnstudio.gui.waiting import wait_for
 from bnstudio.model import edits
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
@@ -56,11 +60,10 @@ class TableView(GridView):
         chosen = self.selected_cells()
         if chosen.any():
             block = self.grid.rows[np.ix_(chosen.any(axis=1), chosen.any(axis=0))]
-            QGuiApplication.clipboard().setText(numbers_text(block, QLocale().decimalPoint()))
+            _copy(partial(numbers_text, block))
 
     def copy_with_headings(self) -> None:
-        text = table_text(self._document.network, self.grid.node.name, QLocale().decimalPoint())
-        QGuiApplication.clipboard().setText(text)
+        _copy(partial(table_text, self._document.network, self.grid.node.name))
 
     def cut(self) -> None:
         self.copy()
@@ -83,8 +86,9 @@ class TableView(GridView):
         grid, node = self.grid, self.grid.node
         # A noisy node's rows are not those of its parents' states.
         network = Network([Node(node.name, node.states)]) if node.noisy else grid.network
+        text = QGuiApplication.clipboard().text()
         try:
-            block = read_block(network, node.name, QGuiApplication.clipboard().text())
+            block = wait_for("Pasting", lambda: read_block(network, node.name, text))
             if block.rows is None:
                 values = block.placed(self.selected_cells())
             else:
@@ -216,3 +220,9 @@ class TableView(GridView):
         typed = np.arange(rows.shape[1])[None] == column - self.table.state_columns.start
         rows[[row]] = self.grid.with_typed(rows[[row]], typed, np.array(value))
         self.set_rows("Edit Table", rows)
+
+
+def _copy(write: Callable[[str], str]) -> None:
+    """`write` is given the decimal point."""
+    text = wait_for("Copying", partial(write, QLocale().decimalPoint()))
+    QGuiApplication.clipboard().setText(text)

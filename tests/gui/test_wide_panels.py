@@ -1,0 +1,109 @@
+"""What the Analysis panel, the Data panel and the classroom do alike."""
+
+import threading
+
+import pytest
+from PySide6.QtWidgets import QPushButton, QScrollArea, QToolBar
+
+import bnstudio
+from bnstudio.formats import blocks
+from bnstudio.gui import waiting
+from bnstudio.gui.analysis import information_page
+from bnstudio.gui.tables import view
+
+PANELS = {"analysis panel": "analysis", "data panel": "data", "classroom": "classroom"}
+
+
+def test_each_panel_has_a_toolbar_button_that_follows_it(editor):
+    window = editor.window
+    tools = {n: window.findChild(QToolBar).widgetForAction(window.commands[n]) for n in PANELS}
+
+    def lit():
+        editor.settle()
+        shown = [name for name, panel in PANELS.items() if getattr(window, panel).shown]
+        assert [name for name, tool in tools.items() if tool.isChecked()] == shown
+        assert window.side.isVisible() == (not shown)
+        return shown
+
+    for name, tool in tools.items():
+        editor.push(tool)
+        assert lit() == [name]
+    for name, panel in PANELS.items():
+        editor.push(tools[name])
+        editor.push(getattr(window, panel).tabs.close_button)
+        assert lit() == []
+    editor.push(tools["data panel"])
+    window.docks.right.toggleViewAction().trigger()
+    assert lit() == []
+
+
+def test_cancelled_work_can_be_started_again(editor, monkeypatch):
+    editor.open("asia")
+    go_on, real = threading.Event(), information_page.information_about
+    monkeypatch.setattr(
+        information_page, "information_about", lambda *given: go_on.wait(20) and real(*given)
+    )
+    page = editor.window.analysis.show("Observe next").information
+    editor.qtbot.waitUntil(page.progress.cancel_button.isVisible)
+    editor.push(page.progress.cancel_button)
+    go_on.set()
+    editor.settle()
+    assert (page.caption.text(), list(page.view.rows)) == ("Cancelled.", [])
+    editor.push(page.progress.restart_button)
+    editor.settle()
+    assert len(page.view.rows) == 7
+    editor.qtbot.waitUntil(page.progress.isHidden)
+
+
+@pytest.mark.parametrize("cancel", [False, True])
+def test_a_slow_cut_offers_to_cancel_and_then_clears_nothing(editor, monkeypatch, cancel):
+    editor.open("asia")
+    editor.document.reveal("asia", 0)
+    go_on = threading.Event()
+    monkeypatch.setattr(waiting, "SECONDS_UNANNOUNCED", 0)
+    monkeypatch.setattr(
+        view, "numbers_text", lambda *given: go_on.wait(20) and blocks.numbers_text(*given)
+    )
+
+    def attend(box):
+        if cancel:
+            editor.push(box.findChild(QPushButton))
+        go_on.set()
+        editor.qtbot.waitUntil(box.isHidden)
+
+    editor.on_next_dialog(attend)
+    editor.window.commands["cut"].trigger()
+    assert go_on.is_set()
+    assert editor.rows("asia") == [[0.01 if cancel else 0, 0.99]]
+
+
+def test_a_noisy_nodes_grids_take_turns_where_both_would_be_cramped(editor):
+    editor.open("trout")
+    editor.document.select(["Silt"])
+    table = editor.table
+
+    def in_sight():
+        editor.settle()
+        return table.view.isVisible(), table.preview.isVisible()
+
+    assert in_sight() == (True, True)
+    editor.window.analysis.show()
+    assert in_sight() == (True, False)
+    editor.push(table.preview_button)
+    assert in_sight() == (False, True)
+    editor.document.reveal("Silt", 0)
+    assert in_sight() == (True, False)
+    assert table.view.hasFocus()
+    editor.window.show_wide(None)
+    assert in_sight() == (True, True)
+
+
+def test_a_likelihood_over_many_states_scrolls(editor):
+    editor.open(bnstudio.Network([bnstudio.Node("Many", tuple(map(str, range(100))))]))
+    seen = []
+    editor.on_next_dialog(
+        lambda box: seen.append((box.height(), box.findChild(QScrollArea).widget().height()))
+    )
+    editor.window.commands["likelihood"].trigger()
+    [(dialog, content)] = seen
+    assert dialog < 700 < content
