@@ -51,6 +51,7 @@ def _sit_out(doing: str, thread: threading.Thread) -> bool:
     box.setWindowTitle("BN Studio")
     timer = QTimer(box, interval=15)
     timer.timeout.connect(lambda: None if thread.is_alive() else box.accept())
+    box.canceled.connect(timer.stop)
     timer.start()
     finished = box.exec() == QProgressDialog.DialogCode.Accepted
     timer.stop()

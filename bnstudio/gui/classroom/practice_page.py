@@ -151,6 +151,7 @@ class PracticePage(Page):
             def work(_: Checkpoint) -> Iterator[list[Block]]:
                 yield [*posed.question, Heading("Solution"), *posed.solution()]
 
+            self.progress.begin()
             self.lane.submit(
                 work, self.view.show_blocks, lambda error: self.view.show_message(str(error))
             )
