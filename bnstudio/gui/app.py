@@ -1,5 +1,6 @@
 """Starts the application, and keeps it alive through whatever goes wrong."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -27,6 +28,8 @@ from bnstudio.gui.theme import Theme
 from bnstudio.gui.window import MainWindow
 from bnstudio.gui.windows import open_path
 from bnstudio.version import __version__
+
+MILLISECONDS_BETWEEN_TRIMS = 3000
 
 
 def run(files: Sequence[Path], encoding: str | None = None) -> int:
@@ -80,6 +83,7 @@ def start_application() -> QApplication:
     # Each call from Qt into Python waits this long for a busy worker; the default is 5 ms.
     sys.setswitchinterval(0.0002)
     _collect_garbage_on_this_thread(application)
+    _hand_back_freed_memory(application)
     return application
 
 
@@ -136,3 +140,11 @@ def _collect_garbage_on_this_thread(application: QApplication) -> None:
     timer = QTimer(application)
     timer.timeout.connect(collect)
     timer.start(500)
+
+
+def _hand_back_freed_memory(application: QApplication) -> None:
+    """glibc keeps what each worker has freed, so every panel's biggest job would stay in memory."""
+    if sys.platform == "linux":
+        trim, timer = ctypes.CDLL(None).malloc_trim, QTimer(application)
+        timer.timeout.connect(lambda: trim(0))
+        timer.start(MILLISECONDS_BETWEEN_TRIMS)

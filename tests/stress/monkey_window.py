@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 import traceback
+from collections import Counter
 from pathlib import Path
 
 import psutil
@@ -17,13 +18,14 @@ from PySide6.QtWidgets import QApplication
 
 from bnstudio.formats.examples import EXAMPLES
 from bnstudio.formats.registry import read_file
-from bnstudio.gui.app import start_application
+from bnstudio.gui.app import MILLISECONDS_BETWEEN_TRIMS, start_application
 from bnstudio.gui.document import Source
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.window import MainWindow
 from tests.stress.moves import Moves, leaves
 
 _SECONDS_FROZEN, _SECONDS_BETWEEN_RESTS = 60, 40
+_SECONDS_OF_REST = MILLISECONDS_BETWEEN_TRIMS / 1000 + 0.5
 
 
 def log(**fields):
@@ -41,12 +43,16 @@ def refuse_writes_outside(folder):
     sys.addaudithook(audit)
 
 
+def _kind_of(window):
+    return f"{type(window).__name__} of {type(window.parent()).__name__}"
+
+
 class Monkey:
     def __init__(self, seconds, seed):
         self.theme, self.moves = Theme(), Moves(random.Random(seed), Path.cwd())
         self.seconds, self.begun = seconds, time.monotonic()
         self.hand, self.entries, self.last_tick = None, [], 0.0
-        self.rests, self.resting = 0, False
+        self.rests, self.rest_began = 0, None
 
     def tick(self):
         # A timer that is still in its slot does not fire, so a dialog would end a repeating one.
@@ -75,21 +81,22 @@ class Monkey:
 
     def _rest(self, window):
         """Memory is weighed with one window and one small network, so that readings compare."""
-        if not self.resting:
-            self.resting = True
+        if not self.rest_began:
+            self.rest_began = time.monotonic()
             log(move="rest", working=window.busy)
             for each in MainWindow.all():
                 each.document.replace(read_file(EXAMPLES[0].path)[0].project, Source())
             for other in MainWindow.all()[1:]:
                 other.close()
-        elif not window.busy:
             gc.collect()
+        elif not window.busy and time.monotonic() - self.rest_began > _SECONDS_OF_REST:
             log(
                 megabytes=psutil.Process().memory_info().rss / 1e6,
                 widgets=len(QApplication.allWidgets()),
                 objects=len(gc.get_objects()),
+                windows=Counter(map(_kind_of, QApplication.topLevelWidgets())),
             )
-            self.rests, self.resting = self.rests + 1, False
+            self.rests, self.rest_began = self.rests + 1, None
 
     def _window(self):
         if not MainWindow.all():
