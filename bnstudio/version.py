@@ -1,6 +1,6 @@
 """The release number, and the versions of what the program is built on."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 LIBRARIES = (
     "PySide6-Essentials",
