@@ -1,10 +1,9 @@
 """A probability's sensitivity to each parameter, and the changes that would move it."""
 
-import itertools
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +30,7 @@ class Swing(NamedTuple):
     at_highest: float
 
 
-class Parameters(Iterable[Parameter]):
+class Parameters(Sequence[Parameter]):
     """A list whose entries are made only when they are looked at."""
 
     def __init__(self, of: "Sensitivity", places: Places, new_values: Array | None = None) -> None:
@@ -40,12 +39,18 @@ class Parameters(Iterable[Parameter]):
     def __len__(self) -> int:
         return len(self._places)
 
-    def __getitem__(self, at: int) -> Parameter:
+    @overload
+    def __getitem__(self, at: int) -> Parameter: ...
+
+    @overload
+    def __getitem__(self, at: slice) -> "Parameters": ...
+
+    def __getitem__(self, at: int | slice) -> "Parameter | Parameters":
+        if isinstance(at, slice):
+            new_values = None if self._new_values is None else self._new_values[at]
+            return Parameters(self._of, self._places[at], new_values)
         new_value = None if self._new_values is None else float(self._new_values[at])
         return self._of.parameter_at(int(self._places[at]), new_value)
-
-    def __iter__(self) -> Iterator[Parameter]:
-        return map(self.__getitem__, range(len(self)))
 
     def text(self, most: int | None = MOST_PRINTED) -> str:
         heading = ["parameter", "value", "derivative" if self._new_values is None else "new value"]
@@ -55,7 +60,7 @@ class Parameters(Iterable[Parameter]):
                 f"{p.value:.6g}",
                 f"{p.derivative if p.new_value is None else p.new_value:.6g}",
             ]
-            for p in itertools.islice(self, most)
+            for p in self[:most]
         ]
         rest = len(self) - len(rows)
         more = f"\n… and {counted(rest, 'more parameter')}" if rest else ""
@@ -139,7 +144,11 @@ class Sensitivity:
         row, state = divmod(place - self._starts[number], block.width)
         if node.noisy:
             given = {parent: network.states(parent)[row] for parent in block.parents}
-            value = np.vstack([*node.noisy.causes, node.noisy.leak])[block.first_row + row, state]
+            value = (
+                node.noisy.causes[node.parents.index(block.parents[0])][row, state]
+                if given
+                else node.noisy.leak[state]
+            )
         else:
             given = network.row_states(block.node, row)
             value = (

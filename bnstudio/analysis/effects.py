@@ -1,16 +1,14 @@
 """Why a posterior moved: what each piece of evidence does to a target."""
 
-from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.analysis.leaving_out import chances_without, weights_on
-from bnstudio.errors import ImpossibleEvidence, InvalidQuery, TooCostly
-from bnstudio.inference.answers import Beliefs
+from bnstudio.analysis.each_finding import chances_alone, chances_without
+from bnstudio.errors import ImpossibleEvidence, InvalidQuery
+from bnstudio.inference.answers import Answer
 from bnstudio.inference.budget import Budget
-from bnstudio.inference.methods import refining_beliefs
+from bnstudio.inference.methods import joint_answer
 from bnstudio.inference.query import Query
 from bnstudio.inference.question import Settings
 from bnstudio.model.conditions import Conditions
@@ -19,8 +17,6 @@ from bnstudio.phrases import text_table
 from bnstudio.progress import Checkpoint, carry_on
 
 _ROUNDING = 1e-13
-_RARE = 1e-6
-"""Bayes' rule would lose digits for a finding less probable than this."""
 
 
 class Effect(NamedTuple):
@@ -79,13 +75,12 @@ def effects_on(
     conditions.check(network)
     relevant = network.dag.with_ancestors([network.node(target).name, *conditions.variables])
     pruned = network.made_of(node for node in network.nodes if node.name in relevant)
-    settings = Settings(memory_limit=memory_limit)
+    settings, budget = Settings(memory_limit=memory_limit), Budget(memory_limit)
 
-    def beliefs(variables: Sequence[str], given: Conditions) -> Beliefs:
-        [(found, _)] = refining_beliefs(pruned, variables, given, settings, checkpoint)
-        return found
+    def answer(given: Conditions) -> Answer:
+        return joint_answer(pruned, [target], given, settings, checkpoint)
 
-    after, before = (beliefs([target], given)[target] for given in (conditions, Conditions()))
+    after, before = answer(conditions), answer(Conditions())
     rises = (after.array - before.array).round(12)
     state = query.event.get(target, network.states(target)[int(np.argmax(rises))])
     network.state_number(target, state)
@@ -94,7 +89,7 @@ def effects_on(
     def chance(given: Conditions) -> float | None:
         checkpoint()
         try:
-            return beliefs([target], given)[target][state]
+            return answer(given)[state]
         except ImpossibleEvidence:
             return None
 
@@ -102,15 +97,8 @@ def effects_on(
     free = [name for name in variables if name not in conditions.interventions]
     without, rounding = {name: posterior for name in free if name != target}, 0.0
     if target not in conditions.evidence and target not in conditions.interventions:
-        budget = Budget(memory_limit)
         without, rounding = chances_without(pruned, conditions, (target, state), budget, checkpoint)
-    alone: dict[str, float] = {}
-    with suppress(ImpossibleEvidence, TooCostly):
-        overall, given_event = (beliefs(free, Conditions(e)) for e in ({}, {target: state}))
-        for name in free:
-            weights = weights_on(network, conditions, name)
-            if (total := weights @ overall[name].array) > _RARE:
-                alone[name] = min(float(prior * (weights @ given_event[name].array) / total), 1.0)
+    alone = chances_alone(pruned, conditions, (target, state), budget, checkpoint)
 
     effects = []
     for name in variables:

@@ -9,6 +9,7 @@ import numpy as np
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.unfolding import Unfolded
+from bnstudio.model.kinds import parameters, with_parameters
 from bnstudio.model.network import Network
 from bnstudio.model.numbers import remainder
 from bnstudio.model.rows import scaled
@@ -56,17 +57,12 @@ class Parameter(NamedTuple):
             raise InvalidQuery(f"{self.name} needs a new value from 0 to 1, not {value}.")
         node, state = network.node(self.node), network.state_number(self.node, self.state)
         noisy = node.noisy
-        rows = np.vstack([*noisy.causes, noisy.leak] if noisy else [network.rows(self.node)])
+        rows = parameters(noisy) if noisy else network.rows(self.node).copy()
         others = scaled(np.delete(rows[self.row], state)) * float(remainder([value]))
         rows[self.row] = np.insert(others, state, value)
         if not noisy:
             return network.with_nodes(replace(node, table=rows))
-        *causes, [leak] = np.split(
-            rows, np.cumsum([len(cause) for cause in noisy.causes], dtype=int)
-        )
-        return network.with_nodes(
-            replace(node, noisy=replace(noisy, causes=tuple(causes), leak=leak))
-        )
+        return network.with_nodes(with_parameters(network, self.node, rows, noisy.ranking))
 
 
 def blocks_of(network: Network, unfolded: Unfolded, fixed: Collection[str]) -> list[Block]:

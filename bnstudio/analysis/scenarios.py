@@ -39,7 +39,7 @@ def require_unused(project: Project, name: str) -> None:
 
 
 def _checked(name: str) -> str:
-    if not name.strip():
+    if not isinstance(name, str) or not name.strip():
         raise InvalidQuery("A scenario needs a name.")
     return name
 

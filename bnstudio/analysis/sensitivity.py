@@ -70,7 +70,7 @@ def sensitivity_of(
             )
         return Line(rows, total, gradient)
 
-    masks = {v: np.eye(1, numbered.sizes[v], state)[0] for v, state in event.items()}
+    masks = {v: numbered.indicator(v, state) for v, state in event.items()}
     dependence = Dependence(rows.values, line([masks]), line(_ways_to_fail(masks)), passes.rounding)
     idle = [block for block in blocks if block.variable not in wanted]
     notices = setup.notices(relevant)

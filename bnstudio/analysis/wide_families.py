@@ -67,7 +67,9 @@ def settled_families(
         score = total
         for node, family in zip(wide, families if total > -math.inf else ()):
             *of_parents, own = (
-                weights[v] - total if v in weights else _only(findings[v], numbered.sizes[v])
+                weights[v] - total
+                if v in weights
+                else LOGARITHMS.lift(numbered.indicator(v, findings[v]))
                 for v in family
             )
             gain, found = _best_family(node, of_parents, own, checkpoint)
@@ -103,10 +105,6 @@ def _cutset(scopes: Sequence[Scope], members: list[int], sizes: Sequence[int]) -
         repeats = Counter(members)
         cut.append(max(shared, key=lambda v: (repeats[v] > 1, shared[v])))
     return None
-
-
-def _only(state: int, size: int) -> Array:
-    return np.where(np.arange(size) == state, 0.0, -math.inf)
 
 
 def _best_family(

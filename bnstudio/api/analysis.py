@@ -12,12 +12,13 @@ from bnstudio.analysis.parameters import Parameter
 from bnstudio.analysis.running import Analysis, Result, outcome_of
 from bnstudio.analysis.scenarios import Comparison, comparison_of, with_scenario
 from bnstudio.analysis.sensitivity import sensitivity_of
+from bnstudio.api.contents import as_project
 from bnstudio.errors import warn
 from bnstudio.inference.asking import Targets, query_from
 from bnstudio.inference.conflict import Conflict, conflict_in
 from bnstudio.inference.numbered import require_network
 from bnstudio.inference.query import Query
-from bnstudio.model.conditions import Evidence, Given, as_conditions
+from bnstudio.model.conditions import Evidence, Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 
@@ -39,15 +40,13 @@ __all__ = [
     "why",
 ]
 
-Weights = Mapping[str, Iterable[float]]
-
 
 def mpe(
     network: Network,
     evidence: Given | None = None,
     *,
     targets: Targets = (),
-    likelihoods: Weights | None = None,
+    likelihoods: GivenWeights | None = None,
     do: Evidence | None = None,
     memory_limit: float | None = None,
 ) -> Explanation:
@@ -61,7 +60,7 @@ def sensitivity(
     event: str | Mapping[str, str],
     evidence: Given | None = None,
     *,
-    likelihoods: Weights | None = None,
+    likelihoods: GivenWeights | None = None,
     do: Evidence | None = None,
     memory_limit: float | None = None,
 ) -> Sensitivity:
@@ -77,7 +76,7 @@ def inform(
     target: str,
     evidence: Given | None = None,
     *,
-    likelihoods: Weights | None = None,
+    likelihoods: GivenWeights | None = None,
     do: Evidence | None = None,
     memory_limit: float | None = None,
 ) -> Information:
@@ -91,7 +90,7 @@ def why(
     target: str,
     evidence: Given | None = None,
     *,
-    likelihoods: Weights | None = None,
+    likelihoods: GivenWeights | None = None,
     do: Evidence | None = None,
     memory_limit: float | None = None,
 ) -> Effects:
@@ -110,7 +109,7 @@ def conflict(
     network: Network,
     evidence: Given | None = None,
     *,
-    likelihoods: Weights | None = None,
+    likelihoods: GivenWeights | None = None,
     do: Evidence | None = None,
 ) -> Conflict | None:
     """A smallest set of findings that cannot hold together, or None if the evidence is possible."""
@@ -122,11 +121,11 @@ def add_scenario(
     name: str,
     evidence: Given | None = None,
     *,
-    likelihoods: Weights | None = None,
+    likelihoods: GivenWeights | None = None,
     do: Evidence | None = None,
 ) -> Project:
     """A project with this scenario added, or replaced. `save` keeps it in a .bnjson file."""
-    project = project if isinstance(project, Project) else Project(require_network(project))
+    project = as_project(project)
     return with_scenario(project, name, as_conditions(evidence, likelihoods, do))
 
 
@@ -138,7 +137,7 @@ def compare_scenarios(
     memory_limit: float | None = None,
 ) -> Comparison:
     """The posteriors of `targets`, or of every variable, in `scenarios` or the project's."""
-    project = project if isinstance(project, Project) else Project(require_network(project))
+    project = as_project(project)
     chosen = project.scenarios if scenarios is None else scenarios
     found = comparison_of(
         project.network,
@@ -162,7 +161,7 @@ def _query(
     network: Network,
     targets: Targets,
     evidence: Given | None,
-    likelihoods: Weights | None,
+    likelihoods: GivenWeights | None,
     do: Evidence | None,
 ) -> Query:
     return query_from(require_network(network), targets, as_conditions(evidence, likelihoods, do))

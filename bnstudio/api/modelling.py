@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
+from bnstudio.api.contents import Content, as_project, like
 from bnstudio.drawing.publish import publish_report
 from bnstudio.errors import InvalidNetwork, warn
 from bnstudio.formats.registry import PathLike
@@ -41,7 +41,6 @@ Chances = Mapping[str, float] | Sequence[float]
 """By state, or one for each state in order."""
 Cause = str | tuple[str, str]
 """A parent and one of its states; or a parent alone, for all its states but the lowest."""
-Content = TypeVar("Content", Network, Project)
 
 
 def noisy_or(
@@ -169,25 +168,20 @@ def interpolated(
 
 def report(content: Network | Project, path: PathLike) -> None:
     """Write the whole model as .pdf, .html, .md, .tex or .txt."""
-    warn(publish_report(content if isinstance(content, Project) else Project(content), Path(path)))
+    warn(publish_report(as_project(content), Path(path)))
 
 
 def write_tables(content: Network | Project, path: PathLike) -> None:
     """Write an .xlsx workbook with a sheet for each node."""
-    warn(write_workbook(content.network if isinstance(content, Project) else content, Path(path)))
+    warn(write_workbook(as_project(content).network, Path(path)))
 
 
 def read_tables(content: Content, path: PathLike) -> Content:
     """The same network or project, with the tables that the workbook holds."""
-    reading = read_workbook(
-        content.network if isinstance(content, Project) else content, Path(path)
-    )
+    project = as_project(content)
+    reading = read_workbook(project.network, Path(path))
     warn([f"{path}: {notice}" for notice in reading.notices])
-    return (
-        replace(content, network=reading.network)
-        if isinstance(content, Project)
-        else reading.network
-    )
+    return like(content, replace(project, network=reading.network))
 
 
 def _row(

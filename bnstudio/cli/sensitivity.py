@@ -1,7 +1,6 @@
 """Print how a probability depends on each parameter, or which single change would move it."""
 
 import argparse
-import itertools
 from typing import Any
 
 from bnstudio.analysis.dependence import MOST_PRINTED
@@ -30,7 +29,7 @@ def run(options: argparse.Namespace) -> int:
     found = analysed(sensitivity_of, options)
     listed = found.parameters if wanted is None else found.reach(wanted, distinct=not options.json)
     if options.json:
-        rows = list(map(_content, itertools.islice(listed, options.top)))
+        rows = list(map(_content, listed[: options.top]))
         print_json({"probability": found.probability, "parameters": rows, "notices": found.notices})
     elif wanted is not None and not listed:
         print(f"{found.summary}\nNo change to a single parameter brings it to {wanted:g}.")

@@ -16,7 +16,7 @@ from bnstudio.inference.notation import is_notation, parse_query, with_condition
 from bnstudio.inference.numbered import Numbered
 from bnstudio.inference.query import Query
 from bnstudio.inference.question import Settings
-from bnstudio.model.conditions import Given, as_conditions
+from bnstudio.model.conditions import Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
 from bnstudio.model.project import Evidence
@@ -31,7 +31,7 @@ def ask(
     target: Targets,
     evidence: Given | None = None,
     *,
-    likelihoods: Mapping[str, Iterable[float]] | None = None,
+    likelihoods: GivenWeights | None = None,
     do: Evidence | None = None,
     method: str = "auto",
     order: Sequence[str] | None = None,
@@ -51,7 +51,7 @@ def posteriors(
     network: Network,
     evidence: Given | None = None,
     *,
-    likelihoods: Mapping[str, Iterable[float]] | None = None,
+    likelihoods: GivenWeights | None = None,
     do: Evidence | None = None,
     variables: Iterable[str] | None = None,
     method: str = "auto",
@@ -74,7 +74,7 @@ def probability(
     event: str | Mapping[str, str],
     evidence: Given | None = None,
     *,
-    likelihoods: Mapping[str, Iterable[float]] | None = None,
+    likelihoods: GivenWeights | None = None,
     do: Evidence | None = None,
 ) -> float:
     """The exact probability of an event: a mapping to states, or text such as "P(A=1, B=0)"."""

@@ -1,6 +1,5 @@
 """All posteriors of a network, exactly."""
 
-from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -11,7 +10,7 @@ from bnstudio.inference.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.numbered import Numbered, require_network
 from bnstudio.inference.planner import Planner
 from bnstudio.inference.unfolding import impossible_under, seen_absent, unfold
-from bnstudio.model.conditions import Conditions, Given, as_conditions
+from bnstudio.model.conditions import Conditions, Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
 from bnstudio.model.project import Evidence
@@ -35,7 +34,7 @@ class Engine:
         self,
         evidence: Given | None = None,
         *,
-        likelihoods: Mapping[str, Iterable[float]] | None = None,
+        likelihoods: GivenWeights | None = None,
         do: Evidence | None = None,
     ) -> Beliefs:
         beliefs = self.beliefs(as_conditions(evidence, likelihoods, do), carry_on)

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+import numpy as np
+
 from bnstudio.errors import InvalidQuery
 from bnstudio.graph.buckets import Scope
 from bnstudio.graph.ordering import Factors
@@ -38,6 +40,10 @@ class Numbered:
     def findings(self, evidence: Evidence) -> dict[int, int]:
         states = [self.network.state_number(name, state) for name, state in evidence.items()]
         return dict(zip(map(self.network.numbers.__getitem__, evidence), states))
+
+    def indicator(self, variable: int, state: int) -> Array:
+        """1 for this state, and 0 for the variable's others."""
+        return np.eye(1, self.sizes[variable], state).ravel()
 
     def with_certainties(self, findings: Findings) -> Findings:
         """A variable with one state is as good as observed."""

@@ -13,6 +13,8 @@ from bnstudio.phrases import counted, listing, names, quoted, short_number
 Evidence = Mapping[str, str]
 Weights = tuple[float, ...]
 Likelihoods = Mapping[str, Weights]
+GivenWeights = Mapping[str, Iterable[float]]
+"""Likelihoods as a caller may write them."""
 
 
 @dataclass(frozen=True)

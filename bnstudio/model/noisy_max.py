@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bnstudio.errors import InvalidNetwork
+from bnstudio.model.rows import scaled
 from bnstudio.model.tables import Array, frozen_numbers, misses_one, row_sums
 from bnstudio.phrases import quoted
 
@@ -67,16 +68,16 @@ class NoisyMax:
     @cached_property
     def table(self) -> Array:
         """An axis for each parent, and then the node's. `Network.table` checks its size first."""
-        table = _scaled(self.leak)
+        table = scaled(self.leak)
         for cause in self.causes:
-            table = self._stronger(table[..., np.newaxis, :], _scaled(cause))
+            table = self._stronger(table[..., np.newaxis, :], scaled(cause))
         table.setflags(write=False)
         return table
 
     def rows_for(self, parent_states: Iterable[int | NDArray[np.intp]]) -> Array:
         """One row of the full table or, given an array of states for each parent, many."""
-        drawn = (_scaled(cause[states]) for cause, states in zip(self.causes, parent_states))
-        return reduce(self._stronger, drawn, _scaled(self.leak))
+        drawn = (scaled(cause[states]) for cause, states in zip(self.causes, parent_states))
+        return reduce(self._stronger, drawn, scaled(self.leak))
 
     @cached_property
     def maximum(self) -> Array:
@@ -106,7 +107,3 @@ class NoisyMax:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return NoisyMax, (self.causes, self.leak, self.ranking)
-
-
-def _scaled(rows: Array) -> Array:
-    return np.asarray(rows / rows.sum(axis=-1, keepdims=True))

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.model.node import Array, misses_one, row_sums
 from bnstudio.model.numbers import remainder
+from bnstudio.model.tables import Array, misses_one, row_sums
 
 Cells = NDArray[np.bool_]
 

@@ -75,10 +75,10 @@ def test_effects_of_findings_too_many_for_a_float():
 
 def test_effects_where_findings_on_parents_must_stay_sliced():
     """Left whole, the observed roots would all be joined through their children."""
-    roots = [binary(f"R{at}", [], 0.5) for at in range(20)]
+    roots = [binary(f"R{at}", [], 0.5) for at in range(24)]
     pairs = [
         binary(f"P{a}_{b}", [f"R{a}", f"R{b}"], 0.4, 0.5, 0.5, 0.6)
-        for a in range(20)
+        for a in range(24)
         for b in range(a)
     ]
     given = {node.name: "true" for node in (*roots[1:], *pairs)}

@@ -64,6 +64,7 @@ def test_the_diagnostic_test():
     found = bnstudio.sensitivity(bnstudio.example("diagnostic-test"), DISEASE)
     assert found.probability == pytest.approx(0.045389393, abs=1e-9)
     assert len(found.parameters) == 6
+    assert list(found.parameters[1:3]) == list(found.parameters)[1:3]
     assert {change.name: change.new_value for change in found.reach(0.3, distinct=True)} == {
         "P(Disease=yes)": pytest.approx(0.00894188, abs=1e-8),
         "P(Test=positive | Disease=no)": pytest.approx(0.00221889, abs=1e-8),

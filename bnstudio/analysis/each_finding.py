@@ -1,20 +1,23 @@
-"""An event's probability with each finding left out in turn, from one plan.
+"""An event's probability with each finding left out in turn, and with each alone, in a few passes.
 
 A finding on a childless variable is one factor, and the derivatives by that factor's entries add
 up to P(all the other evidence). So two reverse passes serve any number of findings.
 """
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from bnstudio.analysis.setup import Setup
-from bnstudio.errors import TooCostly
+from bnstudio.errors import ImpossibleEvidence, TooCostly
 from bnstudio.graph.ordering import HOPELESS_ENTRIES
 from bnstudio.inference.budget import Budget
+from bnstudio.inference.methods import refining_beliefs
 from bnstudio.inference.passes import Changes, Passes
 from bnstudio.inference.planner import Planner
+from bnstudio.inference.question import Settings
 from bnstudio.inference.selection import Selection
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
@@ -23,6 +26,9 @@ from bnstudio.progress import Checkpoint
 
 _ENTRIES_PER_PLANNED_VARIABLE = 2_000
 """What one more query costs, counted in entries of a product."""
+_QUICK_BYTES = 20 * 10**6
+_RARE = 1e-6
+"""Bayes' rule would lose digits for a finding less probable than this."""
 
 
 def chances_without(
@@ -53,13 +59,35 @@ def chances_without(
             part = planner.part(selection, ordering, reverse=True, reusable=replayed)
             passes = Passes(part, numbered, findings, checkpoint)
             [(variable, state)] = numbered.findings(dict([event])).items()
-            mask = passes.weighted({variable: np.eye(1, numbered.sizes[variable], state)[0]})
+            mask = passes.weighted({variable: numbered.indicator(variable, state)})
             given, both = (_shares(passes, switches, c, checkpoint) for c in ({}, mask))
             return {name: min(both[name] / given[name], 1.0) for name in given}, passes.rounding
     return {}, 0.0
 
 
-def weights_on(network: Network, conditions: Conditions, variable: str) -> Array:
+def chances_alone(
+    network: Network,
+    conditions: Conditions,
+    event: tuple[str, str],
+    budget: Budget,
+    checkpoint: Checkpoint,
+) -> dict[str, float]:
+    """By Bayes' rule, from the posteriors with and without the event, where those are cheap."""
+    names = [name for name in conditions.variables if name not in conditions.interventions]
+    settings = Settings(memory_limit=_QUICK_BYTES if budget.allows(_QUICK_BYTES) else budget.limit)
+    chances = {}
+    with suppress(ImpossibleEvidence, TooCostly):
+        [(overall, _)] = refining_beliefs(network, names, {}, settings, checkpoint)
+        [(given, _)] = refining_beliefs(network, names, dict([event]), settings, checkpoint)
+        prior = math.exp(given.log_evidence)
+        for name in names:
+            weights = _weights_on(network, conditions, name)
+            if (total := weights @ overall[name].array) > _RARE:
+                chances[name] = min(float(prior * (weights @ given[name].array) / total), 1.0)
+    return chances
+
+
+def _weights_on(network: Network, conditions: Conditions, variable: str) -> Array:
     """Its finding and its likelihood, as one weight for each state."""
     finding, likelihood, _ = conditions.on(variable)
     states = network.states(variable)
@@ -68,7 +96,7 @@ def weights_on(network: Network, conditions: Conditions, variable: str) -> Array
 
 
 def _as_likelihoods(network: Network, conditions: Conditions, names: Sequence[str]) -> Conditions:
-    weights = {name: tuple(weights_on(network, conditions, name)) for name in names}
+    weights = {name: tuple(_weights_on(network, conditions, name)) for name in names}
     return conditions | Conditions(likelihoods=weights)
 
 
