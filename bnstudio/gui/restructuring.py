@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer
 from bnstudio.drawing.placement import laid_out
 from bnstudio.errors import Error
 from bnstudio.gui.document import Selection
+from bnstudio.gui.worker import Value
 from bnstudio.model import diagram_edits, edits
 from bnstudio.model.project import Project
 from bnstudio.model.reshaping import Reshaped, absorb, reverse_arrow
@@ -33,7 +34,7 @@ def lay_out(window: "MainWindow") -> None:
         document.apply("Lay Out", moved)
         window.canvas.fit()
 
-    window.layout_lane.submit(work, receive, lambda error: document.refused.emit(str(error)))
+    _submit(window, "Laying out…", work, receive)
 
 
 def reverse_selected(window: "MainWindow") -> None:
@@ -53,8 +54,7 @@ def _reshape(
     edit: Callable[[Project, Checkpoint], Reshaped],
     select: Selection,
 ) -> None:
-    document, project, lane = window.document, window.document.project, window.layout_lane
-    announce = partial(window.banners.show, "reshaping")
+    document, project = window.document, window.document.project
 
     def work(checkpoint: Checkpoint) -> Iterator[Reshaped]:
         yield edit(project, checkpoint)
@@ -67,7 +67,24 @@ def _reshape(
         joined = set(map(frozenset, project.network.dag.arrows))
         added = sum(frozenset(arrow) not in joined for arrow in document.network.dag.arrows)
         news = [f"Added {counted(added, 'arrow')} to keep the joint distribution."] * bool(added)
-        announce("\n".join((*news, *reshaped.notices)), seconds=10)
+        window.banners.show("reshaping", "\n".join((*news, *reshaped.notices)), seconds=10)
+
+    _submit(window, "Working out the new tables…", work, receive)
+
+
+def _submit(
+    window: "MainWindow",
+    doing: str,
+    work: Callable[[Checkpoint], Iterator[Value]],
+    receive: Callable[[Value], None],
+) -> None:
+    """If the work takes a while, a banner says so and offers to cancel."""
+    document, project, lane = window.document, window.document.project, window.layout_lane
+    announce = partial(window.banners.show, "reshaping")
+
+    def succeed(value: Value) -> None:
+        announce("")
+        receive(value)
 
     def fail(error: Error) -> None:
         announce("")
@@ -79,7 +96,7 @@ def _reshape(
 
     def offer_to_cancel() -> None:
         if lane.busy and document.project is project:
-            announce("Working out the new tables…", {"Cancel": cancel}, closable=False)
+            announce(doing, {"Cancel": cancel}, closable=False)
 
-    lane.submit(work, receive, fail)
+    lane.submit(work, succeed, fail)
     QTimer.singleShot(100, window, offer_to_cancel)

@@ -31,7 +31,7 @@ class PanelTabs(QTabWidget):
             holder.setLayout(slot)
             self.addTab(holder, title)
         self.close_button = icon_button(
-            window.theme, "close", "Close Panel", lambda: window.show_wide(None)
+            window.theme, "close", "Close the panel", lambda: window.show_wide(None)
         )
         self.setCornerWidget(self.close_button)
         self.currentChanged.connect(lambda: self.prepare(self.page))

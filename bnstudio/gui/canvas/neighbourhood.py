@@ -91,7 +91,7 @@ class Neighbourhood(QObject):
             {
                 "Wider": lambda: self.widen(1),
                 "Narrower": lambda: self.widen(-1),
-                "Show all": self.leave,
+                "Show All": self.leave,
             },
             closable=False,
         )

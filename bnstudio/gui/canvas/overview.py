@@ -70,7 +70,7 @@ class Overview(QWidget):
     @property
     def _in_use(self) -> bool:
         many = len(self._scene.shown) >= _FEWEST_NODES_UNASKED
-        return many if self._wanted is None else self._wanted
+        return many if self._wanted is None else self._wanted and bool(self._scene.shown)
 
     def _forget_places(self) -> None:
         self._frames = None

@@ -3,7 +3,15 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, QSettings, Qt, QTimer, Signal
-from PySide6.QtGui import QNativeGestureEvent, QPainter, QPaintEvent, QPen, QTransform, QWheelEvent
+from PySide6.QtGui import (
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from bnstudio.drawing.card import ZOOM_FOR_ROWS
@@ -25,7 +33,7 @@ class ZoomingView(QGraphicsView):
         super().__init__(scene)
         self.network_scene = scene
         self.enlarging = False
-        """Whether fitting may go past the actual size."""
+        """Whether the diagram is kept as large as the view, even past its actual size."""
         self.snapping = bool(QSettings().value("snap", False, bool))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -106,6 +114,11 @@ class ZoomingView(QGraphicsView):
             self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())
         else:
             self.shift(-QPointF(event.angleDelta()) / self.zoom)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.enlarging:
+            self.fit()
 
     def viewportEvent(self, event: QEvent) -> bool:
         pinch = Qt.NativeGestureType.ZoomNativeGesture

@@ -1,15 +1,13 @@
-"""The open file of cases: how it matches the network, and the nodes that can be made of it."""
+"""The open file of cases, and how it matches the network."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.column_editor import ColumnEditor
-from bnstudio.gui.data.column_nodes import Grown, with_new_nodes, with_states_of
 from bnstudio.gui.data.fields import offer
+from bnstudio.gui.data.node_maker import NodeMaker
 from bnstudio.gui.data.readings import Readings
 from bnstudio.gui.data.stepper import Stepper
 from bnstudio.gui.grid import Content, Grid
@@ -17,13 +15,7 @@ from bnstudio.gui.progress import Progress
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Line, Message, button, column, label, narrow_combo, row
 from bnstudio.learning.learnt import cases_text
-from bnstudio.learning.new_nodes import node_for, start_from
-from bnstudio.model.node import Node
 from bnstudio.phrases import counted, names, quoted
-from bnstudio.progress import Checkpoint
-
-NewNodes = tuple[Sequence[Node], Sequence[str]]
-"""With notices of how they were made."""
 
 _INVITATION = (
     "Drop a file of cases on the window, or open one: CSV, TSV, a workbook or Netica's .cas, with "
@@ -34,23 +26,20 @@ _NEXT = "Next, draw arrows or have Structure suggest them, and learn the numbers
 
 
 class CasesPage(QWidget):
-    nodes_added = Signal()
-
     def __init__(
         self, book: Casebook, theme: Theme, open_file: Callable[[], None], tutor: Callable[[], None]
     ) -> None:
         super().__init__()
-        self.book, self.document, self._theme = book, book.document, theme
+        self.book, self.document = book, book.document
         self.readings: Readings | None = None
-        self._made: tuple[tuple[str, ...], Sequence[str]] = (), ()
-        """The network's nodes just after some were made from columns, and notices of that."""
         self.title, self.message, self.activity = Line("heading"), Message(), Message()
         self.sheet = narrow_combo("Sheet")
         self.progress = Progress(book.lane, self.cancel)
         self.grid = Grid("Cases", theme, by_cell=True)
-        self.editor = ColumnEditor(book, theme, self.add_node, self.cut)
+        self.editor = ColumnEditor(book, theme)
+        self.maker = maker = NodeMaker(book, self.editor, theme)
         self.stepper = Stepper(book, self.grid)
-        self.add_button = button("Add Nodes", self.add_nodes, "Make a node of each unused column")
+        self.add_button = button("Add Nodes", maker.add_nodes, "Make a node of each unused column")
         self.fault_button = button("Go to Unmatched", self._go_to_unmatched)
         self.tutorial_button = button("Try the Smoking Example", tutor)
         self.empty, self.body = QWidget(), QWidget()
@@ -71,8 +60,9 @@ class CasesPage(QWidget):
         book.reading.connect(lambda name: self._work(f"Reading {quoted(name)}…"))
         book.reporter.advanced.connect(self.progress.show_share)
         book.failed.connect(lambda text: self.activity.say(text, role="problem"))
-        self.document.replaced.connect(self._stop_adding)
-        self._adding = False
+        maker.started.connect(self._work)
+        maker.added.connect(self.activity.say)
+        maker.outdated.connect(self.cancel)
         self.activity.say()
         self._follow()
 
@@ -84,82 +74,15 @@ class CasesPage(QWidget):
         self.book.lane.cancel()
         self.activity.say("Cancelled.", role="muted")
 
-    def add_nodes(self) -> None:
-        """Of the columns with no node, but for identifiers and those that were set aside."""
-        choices = self.book.choices
-        used = [column.name for column in self.readings.matched] if self.readings else []
-        used += [name for name, node in choices.columns.items() if node is None]
-
-        def make(file: CaseFile, checkpoint: Checkpoint) -> NewNodes:
-            started = start_from(file, {}, used, choices.counts, checkpoint)
-            return started.network.nodes, [n for n in started.notices if n not in file.notices]
-
-        self._make(make)
-
-    def add_node(self) -> None:
-        if own := self.editor.column:
-            self._make(lambda file, _: ([node_for(file, file.column(own.name))], ()))
-
-    def cut(self) -> None:
-        from bnstudio.gui.data.cut_dialog import ask_for_cut
-
-        if self.book.waiting or not (self.readings and (own := self.editor.column)):
-            return
-        matched = self.readings.matched.get(own)
-        present = self.document.network.node(matched.node.name) if matched else None
-
-        def accept(node: Node) -> None:
-            if present:
-                self._made = (), ()
-                project = with_states_of(self.document.project, present.name, node)
-                self.document.apply("Cut into Intervals", project, [present.name])
-            else:
-                self._add(([node], ()))
-
-        ask_for_cut(self.window(), self.book, own.name, present, self._theme, accept)
-
     def _begin(self) -> None:
-        self._made = (), ()
+        self.maker.made = (), ()
         self.activity.say()
         if not self.document.network:
-            self.add_nodes()
+            self.maker.add_nodes()
 
     def _work(self, text: str) -> None:
-        self._adding = False
         self.activity.say(text, role="muted")
         self.progress.begin()
-
-    def _make(self, make: Callable[[CaseFile, Checkpoint], NewNodes]) -> None:
-        book, file, choices = self.book, self.book.file, self.book.choices
-        project = self.document.project
-
-        def work(checkpoint: Checkpoint) -> Iterator[tuple[NewNodes, Grown]]:
-            assert file is not None
-            new = make(choices.blanked(file), checkpoint)
-            yield new, with_new_nodes(project, new[0])
-
-        def receive(made: tuple[NewNodes, Grown]) -> None:
-            self._add(made[0], made[1] if self.document.project is project else None)
-
-        book.lane.submit(work, receive, lambda error: book.failed.emit(book.worded(error)))
-        self._work("Making nodes…")
-        self._adding = True
-
-    def _stop_adding(self) -> None:
-        if self._adding and self.book.lane.busy:
-            self.cancel()
-
-    def _add(self, new: NewNodes, grown: Grown | None = None) -> None:
-        project, given = grown or with_new_nodes(self.document.project, new[0])
-        self.activity.say()
-        self._made = project.network.variables, new[1]
-        self.document.apply("Add Nodes from Cases", project, list(given.values())[-1:])
-        choices = self.book.choices
-        for name, node in given.items():
-            if name != node or name in choices.columns:
-                choices = choices.with_node(name, node)
-        self.book.choose(choices)
-        self.nodes_added.emit()
 
     def _open_sheet(self) -> None:
         if (file := self.book.file) and (wanted := self.sheet.currentText()) != file.sheet:
@@ -171,7 +94,7 @@ class CasesPage(QWidget):
         self.empty.setVisible(file is None)
         self.body.setVisible(file is not None)
         if file is None or book.matching is None:
-            self.readings = None
+            self.readings = self.editor.readings = None
             self.grid.fill(Content())
         if file is None:
             self.activity.say()
@@ -214,8 +137,8 @@ class CasesPage(QWidget):
             hidden = [name for name in network if name not in book.cases.numbers]
             counted_up = book.cases.weights is not None
             size += f", which stand for {cases_text(book.cases.total)}" * counted_up
-            fresh = self._made[0] == network.variables
-            made = self._made[1] if fresh else ()
+            fresh = self.maker.made[0] == network.variables
+            made = self.maker.made[1] if fresh else ()
             self.message.say(
                 f"{size}. "
                 + (f"No column for {names(hidden, 3)}." if hidden else "Every node has a column."),

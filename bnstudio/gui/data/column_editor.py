@@ -1,7 +1,5 @@
 """One column of the cases: its node, and the state that each of its values stands for."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -25,20 +23,22 @@ _TEXTS_SAMPLED = 100
 class ColumnEditor(QWidget):
     picked = Signal(int)
     shown = Signal()
+    add_wanted = Signal()
+    cut_wanted = Signal()
 
-    def __init__(
-        self, book: Casebook, theme: Theme, add: Callable[[], None], cut: Callable[[], None]
-    ) -> None:
+    def __init__(self, book: Casebook, theme: Theme) -> None:
         super().__init__()
         self._book = book
-        self._readings: Readings | None = None
+        self.readings: Readings | None = None
         self._text = 0
         self.column: Column | None = None
         self.columns, self.node = narrow_combo("Column"), narrow_combo("The column's node")
         self.values = Grid("The column's values", theme, wide=2)
         self.value, self.state = Line(), narrow_combo("The value's state")
-        self.add_button = button("Add Node", add, "Make a node of this column")
-        self.cut_button = button("Cut…", cut, "Cut this column's numbers into intervals")
+        self.add_button = button("Add Node", self.add_wanted.emit, "Make a node of this column")
+        self.cut_button = button(
+            "Cut…", self.cut_wanted.emit, "Cut this column's numbers into intervals"
+        )
         self.nearest_button = button("Use Nearest", self._use_nearest)
         self.rest_button = button(
             "Rest Missing", self._rest_missing, "Read this column's unmatched values as missing"
@@ -64,7 +64,7 @@ class ColumnEditor(QWidget):
         if text is None:
             kept = own is self.column and own not in readings.wrong
             text = self._text if kept else int(order[0])
-        self._readings, self.column = readings, own
+        self.readings, self.column = readings, own
         offer(self.columns, [each.name for each in readings.file.columns])
         offer(self.node, [*_SPECIAL, *nodes])
         self.columns.setCurrentIndex(at)
@@ -85,23 +85,23 @@ class ColumnEditor(QWidget):
         return bool(self._book.matching and self._book.matching.counts is self.column)
 
     def _move(self, row: int) -> None:
-        if self._readings and self.column:
-            self._show_value(int(self._readings.order(self.column)[row]))
+        if self.readings and self.column:
+            self._show_value(int(self.readings.order(self.column)[row]))
 
     def _show_value(self, text: int) -> None:
-        assert self._readings and self.column
+        assert self.readings and self.column
         self._text = text
         matched, state = (
-            self._readings.matched.get(self.column),
-            self._readings.state(self.column, text),
+            self.readings.matched.get(self.column),
+            self.readings.state(self.column, text),
         )
         self.value.setText(f"Read {quoted(self.column.texts[text].strip())} as")
         offer(self.state, ["(missing)", *(matched.node.states if matched else ["(itself)"])])
         self.state.setEnabled(not self._counting)
         unmatched = state == UNMATCHED
         self.state.setCurrentIndex((-1 if matched else 1) if unmatched else state + 1)
-        self.rest_button.setVisible(self.column in self._readings.wrong)
-        self.nearest_button.setVisible(self.column in self._readings.wrong)
+        self.rest_button.setVisible(self.column in self.readings.wrong)
+        self.nearest_button.setVisible(self.column in self.readings.wrong)
         self.nearest_button.setEnabled(unmatched)
         if matched and unmatched:
             self.state.setPlaceholderText(f"The nearest is {quoted(self._nearest(), 30)}")
@@ -114,22 +114,22 @@ class ColumnEditor(QWidget):
         self._book.choose(choices.with_node(name, node)._replace(counts=counts))
 
     def _choose_state(self, at: int) -> None:
-        assert self._readings and self.column
-        matched, itself = self._readings.matched.get(self.column), self.column.texts[self._text]
+        assert self.readings and self.column
+        matched, itself = self.readings.matched.get(self.column), self.column.texts[self._text]
         states = matched.node.states if matched else (itself.strip(),)
         self._map([self._text], states[at - 1] if at else None)
 
     def _nearest(self) -> str:
-        assert self._readings and self.column and self._book.matching
-        return self._book.matching.mismatch(self._readings.matched[self.column], self._text).nearest
+        assert self.readings and self.column and self._book.matching
+        return self._book.matching.mismatch(self.readings.matched[self.column], self._text).nearest
 
     def _use_nearest(self) -> None:
         self._map([self._text], self._nearest())
 
     def _rest_missing(self) -> None:
-        assert self._readings and self.column
-        count = self._readings.wrong[self.column]
-        self._map(self._readings.order(self.column)[:count].tolist(), None)
+        assert self.readings and self.column
+        count = self.readings.wrong[self.column]
+        self._map(self.readings.order(self.column)[:count].tolist(), None)
 
     def _map(self, texts: list[int], state: str | None) -> None:
         assert self.column

@@ -70,12 +70,12 @@ class Data(WidePanel["DataTabs"]):
             },
             "nodes from columns": Command(
                 "&Add Nodes from Columns",
-                lambda: self.show("Cases").cases.add_nodes(),
+                lambda: self.show("Cases").cases.maker.add_nodes(),
                 enabled=lambda: has_file() and self.tabs.cases.has_spare_columns,
             ),
             "cut column": Command(
                 "C&ut Column into Intervals…",
-                lambda: self.show("Cases").cases.cut(),
+                lambda: self.show("Cases").cases.maker.cut(),
                 enabled=lambda: has_file() and self.tabs.cases.editor.cut_button.isEnabled(),
             ),
             "next case": Command(

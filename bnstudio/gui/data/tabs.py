@@ -46,7 +46,7 @@ class DataTabs(PanelTabs):
         self._scene.link_clicked.connect(self._pick)
         book.changed.connect(self.commands_changed)
         self.cases.editor.shown.connect(self.commands_changed)
-        self.cases.nodes_added.connect(self._fit)
+        self.cases.maker.added.connect(self._fit)
 
     @cached_property
     def test(self) -> "IndependencePage":

@@ -25,7 +25,7 @@ class MethodPicker(QWidget):
         for count in sorted({10**power for power in range(2, 9)} | defaults):
             self.samples.addItem(f"{count:,} samples", count)
         self._sampling = QWidget()
-        self.redraw_button = button("Draw again", self._redraw, "Sample again, with the next seed")
+        self.redraw_button = button("Draw Again", self._redraw, "Sample again, with the next seed")
         self._sampling.setLayout(row((self.samples, 1), self.redraw_button))
         self.setLayout(column(row(label("Method"), (self.method, 1)), self._sampling))
         self.method.activated.connect(lambda: inference.use(Settings(self.method.currentData())))
