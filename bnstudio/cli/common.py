@@ -3,7 +3,9 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from bnstudio.errors import InvalidQuery
@@ -24,6 +26,7 @@ from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 from bnstudio.phrases import names, quoted, suggestion
+from bnstudio.progress import Checkpoint, carry_on
 
 
 def add_query_arguments(parser: argparse.ArgumentParser) -> None:
@@ -113,6 +116,24 @@ def notify(notices: Iterable[str]) -> None:
 
 def print_json(content: dict[str, Any]) -> None:
     print(json.dumps(content, allow_nan=False))
+
+
+@contextmanager
+def ticking() -> Iterator[Checkpoint]:
+    """For work of unknown length: its checkpoints count the seconds on a terminal."""
+    start, shown = time.monotonic(), 0
+
+    def tick() -> None:
+        nonlocal shown
+        if (seconds := int(time.monotonic() - start)) > shown:
+            shown = seconds
+            print(f"\rWorking… {seconds} s", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield tick if sys.stderr.isatty() else carry_on
+    finally:
+        if shown:
+            print(f"\r{' ' * 20}\r", end="", file=sys.stderr, flush=True)
 
 
 def show_progress(share: float) -> None:

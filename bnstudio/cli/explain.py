@@ -11,6 +11,7 @@ from bnstudio.cli.common import (
     print_json,
     query_of,
     read_project,
+    ticking,
 )
 from bnstudio.drawing.publish import publish
 from bnstudio.explain.solving import solve
@@ -47,7 +48,8 @@ def run(options: argparse.Namespace) -> int:
     )
     notify(solution.notices)
     if options.out:
-        publish(solution.blocks, options.out)
+        with ticking() as tick:
+            publish(solution.blocks, options.out, tick)
     if options.json:
         answer = [
             {"states": dict(zip(query.targets, states)), "probability": float(value)}

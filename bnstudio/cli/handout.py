@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from bnstudio.cli.common import notify, print_json, read_project
+from bnstudio.cli.common import notify, print_json, read_project, ticking
 from bnstudio.drawing.publish import publish
 from bnstudio.explain.practice.generating import generate
 from bnstudio.explain.practice.handout import handout_blocks, with_some_exercises
@@ -31,9 +31,11 @@ def run(options: argparse.Namespace) -> int:
             project, exercises=tuple(generate(project.network, options.generate, options.seed))
         )
     project, notices = with_some_exercises(project, options.seed)
-    publish(
-        handout_blocks(project, answers=options.answers, fractions=options.fractions), options.out
-    )
+    with ticking() as tick:
+        blocks = handout_blocks(
+            project, answers=options.answers, fractions=options.fractions, checkpoint=tick
+        )
+        publish(blocks, options.out, tick)
     notify(notices)
     if len(project.exercises) < (options.generate or 0):
         notify([f"This network gives only {len(project.exercises)} different questions."])

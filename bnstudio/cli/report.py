@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from bnstudio.cli.common import notify, print_json, read_project
+from bnstudio.cli.common import notify, print_json, read_project, ticking
 from bnstudio.drawing.publish import publish_report
 
 
@@ -15,7 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    notify(publish_report(read_project(options), options.out))
+    project = read_project(options)
+    with ticking() as tick:
+        notices = publish_report(project, options.out, tick)
+    notify(notices)
     if options.json:
         print_json({"written": str(options.out)})
     return 0

@@ -1,10 +1,11 @@
 """Write a network's tables as a workbook, or read a filled-in one back."""
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bnstudio.cli.common import notify, print_json, read_project
+from bnstudio.cli.common import notify, print_json, read_project, ticking
 from bnstudio.errors import Error
 from bnstudio.formats.registry import write_file
 from bnstudio.formats.workbook import read_workbook
@@ -33,12 +34,15 @@ def run(options: argparse.Namespace) -> int:
         raise Error("Name the workbook to write with -o BOOK.xlsx, or one to read with --read.")
     project, written = read_project(options), options.out and str(options.out)
     if not options.read:
-        notify(write_workbook(project.network, options.out))
+        with ticking() as tick:
+            notices: Sequence[str] = write_workbook(project.network, options.out, tick)
+        notify(notices)
         if options.json:
             print_json({"written": written})
         return 0
 
-    reading = read_workbook(project.network, options.read)
+    with ticking() as tick:
+        reading = read_workbook(project.network, options.read, tick)
     notify(f"{options.read}: {notice}" for notice in reading.notices)
     if options.out:
         notices = write_file(replace(project, network=reading.network), options.out)

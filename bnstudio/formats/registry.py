@@ -140,6 +140,17 @@ def write_file(
     Figures draw `posteriors` as bars, marked as estimates unless `exact`. A script uses `library`.
     """
     path = Path(path)
+    data, notices = file_content(project, path, Options(posteriors, exact, library))
+    write_atomically(path, data)
+    if format_named_by(path) is UAI:
+        from bnstudio.formats.uai_evidence import write_findings
+
+        notices += write_findings(project, path)
+    return notices
+
+
+def file_content(project: Project, path: Path, options: Options) -> tuple[bytes, tuple[str, ...]]:
+    """What `write_file` writes, and its notices."""
     chosen = format_named_by(path)
     if chosen is None:
         choices = listing(
@@ -147,18 +158,12 @@ def write_file(
         )
         raise FileError(f"{path}: cannot write this kind of file. End its name with {choices}.")
     try:
-        text, notices = chosen.write(project, Options(posteriors, exact, library))
+        text, notices = chosen.write(project, options)
     except (Malformed, InvalidNetwork, TooCostly) as error:
         raise FileError(f"{path}: cannot be written: {error}") from None
     # Only half of a surrogate pair has no UTF-8; the escape that replaces it is valid JSON.
     data = text.encode(errors="backslashreplace")
-    gzipped = path.suffix.lower() == ".gz"
-    write_atomically(path, gzip.compress(data, 6, mtime=0) if gzipped else data)
-    if chosen is UAI:
-        from bnstudio.formats.uai_evidence import write_findings
-
-        notices += write_findings(project, path)
-    return notices
+    return gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".gz" else data, notices
 
 
 def load_project(path: PathLike, *, encoding: str | None = None) -> Project:

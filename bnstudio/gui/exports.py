@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
 from bnstudio.drawing.export import export
@@ -14,6 +14,7 @@ from bnstudio.errors import Error
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import EXPORTS, FORMATS, PICTURES
 from bnstudio.gui.dialogs import Button, choose, choose_destination, fill_in, tell
+from bnstudio.gui.waiting import wait_for
 from bnstudio.gui.worker import Lane, Value
 from bnstudio.inference.answers import Beliefs
 from bnstudio.phrases import quoted
@@ -85,11 +86,8 @@ class Exports(QObject):
     def copy_diagram(self, *, bars: bool) -> None:
         from bnstudio.drawing.diagram import diagram_picture
 
-        copy_picture(
-            diagram_picture(
-                self._window.document.project, self._current_beliefs() if bars else None
-            )
-        )
+        project, beliefs = self._window.document.project, self._current_beliefs() if bars else None
+        _to_clipboard(*wait_for("Copying", lambda: _renderings(diagram_picture(project, beliefs))))
 
     def posteriors(self) -> None:
         from bnstudio.formats.spreadsheet import for_spreadsheets, posteriors_csv
@@ -229,10 +227,18 @@ class Exports(QObject):
 
 
 def copy_picture(picture: "Picture") -> None:
+    _to_clipboard(*_renderings(picture))
+
+
+def _renderings(picture: "Picture") -> tuple[QImage, bytes]:
     """As pixels for most programs, and as vectors for those that take them."""
+    return picture.image(max(min(192, picture.most_dpi // 3), 1)), picture.svg()
+
+
+def _to_clipboard(image: QImage, svg: bytes) -> None:
     content = QMimeData()
-    content.setImageData(picture.image(max(min(192, picture.most_dpi // 3), 1)))
-    content.setData("image/svg+xml", picture.svg())
+    content.setImageData(image)
+    content.setData("image/svg+xml", svg)
     QGuiApplication.clipboard().setMimeData(content)
 
 

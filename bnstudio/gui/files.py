@@ -1,6 +1,7 @@
 """New, open and save for one window, with the questions that keep work from being lost."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -9,21 +10,24 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from bnstudio.drawing.placement import positioned
 from bnstudio.errors import Error, FileError
 from bnstudio.formats.cases import READ_EXTENSIONS
+from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.examples import Example
 from bnstudio.formats.reading import Reading
 from bnstudio.formats.registry import (
     FORMATS,
     NATIVE,
+    file_content,
     format_by_start,
     format_named_by,
     read_file,
-    write_file,
 )
+from bnstudio.formats.writing import Options
 from bnstudio.gui.banners import Banners
 from bnstudio.gui.dialogs import Button, choose, choose_destination, tell
 from bnstudio.gui.document import Document, Source
 from bnstudio.gui.focus import finish_typing
 from bnstudio.gui.recovery import Copy, Recovery, claim_orphan
+from bnstudio.gui.waiting import Cancelled, wait_for
 from bnstudio.gui.worker import Lane
 from bnstudio.model.project import Project
 from bnstudio.phrases import quoted
@@ -131,7 +135,14 @@ class Files(QObject):
 
     def save_to(self, path: Path) -> bool:
         try:
-            write_file(self._document.project, path)
+            project = None
+            # A layout can arrive while a large network is being put into words.
+            while project is not self._document.project:
+                project = self._document.project
+                data, _ = wait_for("Saving", partial(file_content, project, path, Options()))
+            write_atomically(path, data)
+        except Cancelled:
+            return False
         except Error as error:
             tell(self._window, f"{error}\n\nNothing was saved, and any earlier file is as it was.")
             return False

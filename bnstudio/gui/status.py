@@ -33,7 +33,7 @@ class Status(QObject):
         self.cancel_button = button(
             "Cancel", inference.cancel, "Stop, and keep the estimate so far"
         )
-        self.again_button = button("Run again", lambda: inference.use(inference.settings))
+        self.again_button = button("Run Again", lambda: inference.use(inference.settings))
         self.line.setMinimumHeight(self.cancel_button.sizeHint().height())
         bar.addWidget(self.line, 1)
         for widget in (self.progress, self.cancel_button, self.again_button, self.size):
@@ -101,14 +101,14 @@ class Status(QObject):
     def _remedies(self, error: Error) -> Remedies:
         document, inference = self._document, self._inference
         if isinstance(error, UnfinishedRow):
-            return {"Go to row": lambda: document.reveal(error.node, error.row)}
+            return {"Go to Row": lambda: document.reveal(error.node, error.row)}
         if isinstance(error, ImpossibleEvidence) and error.findings:
             return {
-                "Retract the last": lambda: editing.observe(document, error.findings[-1], None),
-                "Clear all": lambda: editing.clear_evidence(document),
+                "Retract the Last": lambda: editing.observe(document, error.findings[-1], None),
+                "Clear Evidence": lambda: editing.clear_evidence(document),
             }
         if inference.settings.method != "auto":
             return {"Use Exact": lambda: inference.use(Settings())}
         if isinstance(error, TooCostly):
-            return {"Estimate instead": lambda: inference.use(Settings("likelihood-weighting"))}
+            return {"Estimate Instead": lambda: inference.use(Settings("likelihood-weighting"))}
         return {}

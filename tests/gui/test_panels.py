@@ -51,7 +51,7 @@ def test_impossible_evidence_names_and_outlines_the_findings_to_blame(editor):
         "either",
     }
     assert editor.bars("lung") is None
-    editor.push(banner.buttons["Retract the last"])
+    editor.push(banner.buttons["Retract the Last"])
     assert editor.bars("lung") == pytest.approx([0.1, 0.9])
 
 
@@ -112,7 +112,7 @@ def test_too_costly_gives_the_size_and_an_estimate_in_one_click(editor):
     banner = editor.banner("inference")
     assert "too costly" in banner.message.text()
     assert editor.bars("N0_0") is None
-    editor.push(banner.buttons["Estimate instead"])
+    editor.push(banner.buttons["Estimate Instead"])
     assert editor.bars("N0_0") == pytest.approx(editor.rows("N0_0")[0], abs=0.01)
     assert editor.scene.cards["N0_0"].bars.estimate
 

@@ -57,7 +57,7 @@ def test_an_unfinished_row_is_marked_and_leads_back_to_itself(levels):
     assert levels.table.view.table.index(1, 4).data() == "0.6 ≠ 1"
     assert levels.window.problems.item(0).text() == 'Row 2 (P=q) of "C" sums to 0.6, not 1.'
     levels.click(levels.title("P"))
-    levels.push(levels.banner("inference").buttons["Go to row"])
+    levels.push(levels.banner("inference").buttons["Go to Row"])
     assert (levels.document.current, levels.table.view.currentIndex().row()) == ("C", 1)
 
     levels.settle()
