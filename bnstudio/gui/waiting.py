@@ -12,7 +12,7 @@ from bnstudio.errors import Error
 
 Value = TypeVar("Value")
 
-SECONDS_UNANNOUNCED = 0.08
+SECONDS_UNANNOUNCED = 0.06
 
 
 class Cancelled(Error):
