@@ -17,6 +17,7 @@ ZOOM_FOR_BARS = 0.09
 _CORNER = 7
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LOWER_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -69,7 +70,11 @@ def _paint_distant(
     edge: QColor | None,
     stale: bool,
 ) -> None:
-    painter.setPen(QPen(edge, 2 / zoom) if edge else QPen(colours.arrow, 0))
+    bare = look.table == "not filled in"
+    pen = QPen(edge, 2 / zoom) if edge else QPen(colours.arrow, 0)
+    if bare:
+        pen.setStyle(Qt.PenStyle.DashLine)
+    painter.setPen(pen)
     painter.setBrush(look.wash(colours) or colours.surface)
     painter.drawRect(shape.rect)
     if bars:
@@ -81,6 +86,8 @@ def _paint_distant(
         painter.setPen(colours.text)
         painter.setFont(large)
         painter.drawStaticText(at, name)
+        if bare:
+            painter.drawText(shape.rect.adjusted(0, 0, -PADDING, 0), _LOWER_RIGHT, "?")
 
 
 def _paint_frame(

@@ -144,8 +144,8 @@ def test_scenarios_are_kept_compared_and_exported(editor):
     editor.push(page.buttons["Rename"])
     editor.settle()
     assert [row[:3] for row in cells(page.table)] == [
-        ["Seen", "Sprinkler=true", "0.927"],
-        ["Done", "do(Sprinkler=true)", "0.945"],
+        ["Seen", "Sprinkler=true", "0.9270"],
+        ["Done", "do(Sprinkler=true)", "0.9450"],
     ]
     for action, name in zip(
         page.export_button.menu().actions(), ("one.csv", "all.csv", "plot.svg")

@@ -16,12 +16,13 @@ from bnstudio.analysis.scenarios import (
 )
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.spreadsheet import for_spreadsheets
-from bnstudio.gui.analysis.page import Page, chance_text
+from bnstudio.gui.analysis.page import Page
 from bnstudio.gui.analysis.rows import Bar, Row
 from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.dialogs import fill_in
 from bnstudio.gui.grid import Cell, Grid, listed
+from bnstudio.gui.panels.posterior import posterior_text
 from bnstudio.gui.widgets import button, column, row
 from bnstudio.model.edits import unused_name
 from bnstudio.model.node import Node
@@ -125,7 +126,9 @@ class ScenariosPage(Page):
     def _show(self, found: Comparison) -> None:
         node = found.network.node(found.targets[0])
         by_state = [chances for _, _, chances in found.rows()]
-        texts = [["impossible" if p is None else chance_text(p) for p in row] for row in by_state]
+        texts = [
+            ["impossible" if p is None else posterior_text(p) for p in row] for row in by_state
+        ]
         self._list(node.state_titles[:_MOST_STATE_COLUMNS], list(zip(*texts[:_MOST_STATE_COLUMNS])))
         rows = [
             Row(name, [Bar(0, p or 0)], text, name, "" if at else f"{node.title} = {state}")

@@ -76,7 +76,10 @@ class PosteriorPanel(QWidget):
             colours,
             [states[at] for at in shown],
             answer.array[shown],
-            ["…" if stale else _text(value, estimate=estimate) for value in answer.array[shown]],
+            [
+                "…" if stale else posterior_text(value, estimate=estimate)
+                for value in answer.array[shown]
+            ],
             prior[name].array[shown] if prior else None,
             errors.array[shown] if errors and estimate else None,
             "finding" if observed else "accent",
@@ -96,7 +99,7 @@ class PosteriorPanel(QWidget):
         self.key.setText(" · ".join(key))
 
 
-def _text(value: float, *, estimate: bool) -> str:
+def posterior_text(value: float, *, estimate: bool = False) -> str:
     if estimate:
         return f"≈{value:.3f}"
     if value in (0, 1):
