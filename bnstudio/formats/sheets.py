@@ -27,6 +27,10 @@ _SHEET_START = (
     b'<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>'
 )
 _NOT_FOR_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_BARE_FORMULA = re.compile(
+    rb'<c (r="\w+")(?![^>]*t="str")[^>]*><f(?: [^>]*)?(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
+_IN_ITS_PLACE = rb'<c \1 t="inlineStr"><is><t>a formula with no saved value</t></is></c>'
 
 
 class Sheet(NamedTuple):
@@ -50,7 +54,8 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
     data = io.BytesIO(read_bytes(path))
     try:
         if zipfile.is_zipfile(data):
-            _check_size(path, zipfile.ZipFile(data))
+            _check_size(path, archive := zipfile.ZipFile(data))
+            data = _with_bare_formulas_marked(archive) or data
         # The library does not say which cells of an OpenDocument sheet are merged.
         merges = path.suffix.lower() != ".ods"
         data.seek(0)
@@ -188,6 +193,29 @@ def _rows(sheet: "CalamineSheet", merges: bool) -> Iterator[list[str]]:
 def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
     if sum(part.file_size for part in archive.infolist()) > _LARGEST_UNPACKED:
         raise FileError(f"{path}: unpacks past the limit of {byte_size(_LARGEST_UNPACKED)}.")
+
+
+def _with_bare_formulas_marked(archive: zipfile.ZipFile) -> io.BytesIO | None:
+    """A program such as openpyxl saves formulas with no values, which would pass for blanks."""
+
+    def has_formulas(part: str) -> bool:
+        with archive.open(part) as file:
+            pieces = itertools.chain([b""], iter(functools.partial(file.read, 2**20), b""))
+            return any(b"</f>" in one[-3:] + other for one, other in itertools.pairwise(pieces))
+
+    sheets = [part for part in archive.namelist() if part.startswith("xl/worksheets/")]
+    marked = {
+        part: text
+        for part in filter(has_formulas, sheets)
+        for text, count in [_BARE_FORMULA.subn(_IN_ITS_PLACE, archive.read(part))]
+        if count
+    }
+    if not marked:
+        return None
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as copy:
+        for part in archive.namelist():
+            copy.writestr(part, marked.get(part) or archive.read(part))
+    return data
 
 
 def _text(cell: object) -> str:

@@ -141,7 +141,7 @@ def _change(form: Form, node: Node, *, words: bool) -> TableChange:
     numbers = parameters(node.noisy) if node.noisy else node.table
     after = form.rows if numbers is None else numbers.reshape(form.rows.shape)
     moved = np.abs(after - form.rows).max(axis=1)
-    count = np.count_nonzero(moved) if node.filled_in == form.node.filled_in else len(moved)
+    count = np.count_nonzero(moved if form.node.filled_in or numbers is None else after.any(axis=1))
     return TableChange(node.name, int(count), float(moved.max()), words)
 
 
@@ -152,7 +152,7 @@ def _filled(form: Form, found: list[Entry]) -> tuple[Node, list[str]]:
         return node, []
     remarks = []
     if blank := form.length - len(found):
-        kept = "kept as before" if node.filled_in else "left uniform"
+        kept = "kept as before" if node.filled_in else "left as problems to fill in"
         remarks.append(f"{counted(blank, 'row')} blank or missing, and {kept}.")
     if node.deterministic:
         before = form.rows.argmax(axis=1)
@@ -183,6 +183,8 @@ def _filled(form: Form, found: list[Entry]) -> tuple[Node, list[str]]:
         rows[changed] = 0
         rows[changed[:, None], form.states] = values
         return with_parameters(form.network, node.name, rows, node.noisy.ranking), remarks
+    if not node.filled_in:
+        rows[:] = 0
     partly = (untouched & (old > 0)).any(axis=1)[edited] & node.filled_in
     rows[changed] = _summing_to_one(values, partly, lines, remarks)
     return with_rows(form.network, node.name, rows), remarks

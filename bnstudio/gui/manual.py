@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
@@ -13,6 +13,7 @@ PAGES = (
     *("editor", "tutorial", "modelling", "analysis", "data", "classroom", "lectures", "switching"),
     *("commands", "python", "cases", "learning", "methods", "files", "formats", "installing"),
 )
+_WIDTH, _PICTURE_WIDTH = 860, 600
 
 
 def show_manual(parent: QWidget) -> "Manual":
@@ -32,24 +33,28 @@ class Manual(QDialog):
         self.setObjectName("manual")
         self.setWindowTitle("BN Studio Manual")
         room = parent.screen().availableGeometry()
-        self.resize(min(1300, room.width() - 40), min(760, room.height() - 60))
+        self.resize(min(_WIDTH, room.width() - 40), min(760, room.height() - 60))
+        # To one side, so that a tutorial can be followed in the editor.
+        self.move(room.right() - self.width() - 10, room.top() + 10)
         self._paths = [bundled("docs", f"{page}.md") for page in PAGES]
         self._texts = [path.read_text(encoding="utf-8") for path in self._paths]
         self.search, self.contents, self.browser = Field("Search"), QListWidget(), QTextBrowser()
         self.contents.setAccessibleName("Pages")
         self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts])
         self.contents.setSpacing(2)
+        self.contents.setWordWrap(True)
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.browser.setAccessibleName("Page")
         self.browser.document().setDocumentMargin(20)
         back, side = button("Back", self.browser.backward), QWidget()
         back.setAutoDefault(False)
         side.setLayout(column(self.search, (self.contents, 1), back))
-        side.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
+        side.setFixedWidth(200)
         self.setLayout(row(side, (self.browser, 1), margin=8))
 
         self.browser.backwardAvailable.connect(back.setEnabled)
         self.browser.sourceChanged.connect(self._mark_page)
-        self.browser.sourceChanged.connect(self._space_headings)
+        self.browser.sourceChanged.connect(self._restyle)
         self.contents.currentRowChanged.connect(self.turn_to)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._find_next)
@@ -67,12 +72,20 @@ class Manual(QDialog):
             self.contents.setCurrentRow(PAGES.index(page))
             self.contents.blockSignals(False)
 
-    def _space_headings(self) -> None:
+    def _restyle(self) -> None:
+        """Qt's Markdown crowds its headings, and shows pictures at their full size."""
         block = self.browser.document().begin().next()
         while block.isValid():
             if (style := block.blockFormat()).headingLevel():
                 style.setTopMargin(22)
                 QTextCursor(block).setBlockFormat(style)
+            for span in block.textFormats():
+                if (picture := span.format.toImageFormat()).isValid():
+                    picture.setWidth(_PICTURE_WIDTH)
+                    cursor = QTextCursor(block)
+                    cursor.setPosition(block.position() + span.start)
+                    cursor.setPosition(cursor.position() + 1, QTextCursor.MoveMode.KeepAnchor)
+                    cursor.setCharFormat(picture)
             block = block.next()
 
     def _filter(self, wanted: str) -> None:

@@ -209,3 +209,22 @@ def test_the_commands(lawn, capsys):
     assert (rain.table.tolist(), rain.table_source) == ([0.6, 0.3, 0.1], "Ten years of records")
     assert main(["tables", "lawn.bnjson", "--read", "lawn.bnjson"]) == 1
     assert "cannot be read as a workbook" in capsys.readouterr().err
+
+
+def test_a_formula_with_no_saved_value_is_no_blank():
+    network = Network([Node("A", ["x", "y", "z"], table=[0.125, 0.375, 0.5])])
+    bnstudio.write_tables(network, "first.xlsx")
+    with zipfile.ZipFile("first.xlsx") as first, zipfile.ZipFile(BOOK, "w") as second:
+        for part in first.namelist():
+            second.writestr(part, first.read(part).replace(b"<v>0.375</v>", b"<f>0.1*2</f><v />"))
+    with pytest.raises(bnstudio.FileError, match=r'sheet "A".*a formula with no saved value'):
+        read_workbook(network, BOOK)
+
+
+def test_a_row_left_blank_in_a_new_table_is_a_problem():
+    parent = Node("P", ["p", "q"], table=[0.5, 0.5])
+    sheets = sheets_of(Network([parent, Node("C", ["x", "y"], ["P"], [[0.1, 0.9], [0.3, 0.7]])]))
+    sheets["C"] = [row for row in sheets["C"] if "0.3" not in row]
+    reading = read(Network([parent, Node("C", ["x", "y"], ["P"])]), sheets)
+    assert [(p.node, p.row) for p in bnstudio.problems(reading.network)] == [("C", 1)]
+    assert [change.rows for change in reading.changes] == [1]

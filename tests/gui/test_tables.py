@@ -249,13 +249,13 @@ def test_edits_reach_only_the_rows_that_a_filter_shows(family):
         assert float(cell.data()) == chances(family)[row]
 
 
-def test_counts_of_cases_show_until_the_table_changes(levels):
+def test_counts_of_cases_stay_while_numbers_are_typed(levels):
     model = levels.table.view.table
     levels.table.show_row_counts(levels.document.network, {"C": np.array([1200, 2.5])})
     assert [model.index(row, 5).data() for row in (0, 1)] == ["1,200", "2.5"]
     levels.click_cell(1, 0)
     levels.type("0.1\n")
-    assert (model.columnCount(), levels.table.view.currentIndex().row()) == (5, 1)
+    assert (model.columnCount(), levels.table.view.currentIndex().row()) == (6, 1)
 
 
 def test_shading_deepens_with_the_value(levels):
@@ -284,3 +284,18 @@ def test_a_workbook_goes_out_and_comes_back_as_one_step(levels):
     levels.settle()
     assert "1 table changed.\n\nC: 2 rows" in levels.window.findChild(QMessageBox).text()
     assert (levels.document.network, levels.document.history.count()) == (before, 2)
+
+
+def test_enter_in_the_last_row_goes_on_to_the_cell_that_takes_the_remainder(editor):
+    editor.open(Network([Node("A", [*"xyz"])]))
+    editor.click_cell(0, 0)
+    editor.type(".3\t.5\n")
+    editor.push(editor.table.remainder_button)
+    assert editor.rows("A") == [[0.3, 0.5, 0.2]]
+
+
+def test_typing_goes_on_beside_the_counts_of_cases(levels):
+    levels.table.show_row_counts(levels.document.network, {"C": np.array([7.0, 9.0])})
+    levels.click_cell(0, 0)
+    levels.type(".3\t.5\t.2\n")
+    assert levels.rows("C")[0] == [0.3, 0.5, 0.2]

@@ -208,7 +208,9 @@ def _orders(node: Node, first: Order) -> list[Order]:
 
 def _spelled(node: Node, first: Order, sign: str) -> dict[Order, str]:
     return {
-        order: sign.join(order if len(order) < 4 else (order[0], "…", order[-1]))
+        order: sign.join(
+            order if len(sign.join(order)) < 22 or len(order) < 3 else (order[0], "…", order[-1])
+        )
         for order in _orders(node, first)
     }
 

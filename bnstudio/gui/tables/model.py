@@ -169,6 +169,15 @@ class TableModel(GridModel):
                 if parent in self.kept
             }
             self.kept = {p: s for p, s in wanted.items() if 0 < len(s) < len(network.states(p))}
-            behind = name in cases and not node.noisy and counted.node(name) == node
+            # The counts depend on the parents' states alone, so typing numbers leaves them true.
+            behind = (
+                name in cases
+                and not node.noisy
+                and _headings(counted, name) == _headings(network, name)
+            )
             self.show(grid_of(network, name, self.kept), cases[name] if behind else None)
         self.followed.emit()
+
+
+def _headings(network: Network, variable: str) -> list[tuple[str, tuple[str, ...]]]:
+    return [(name, network.states(name)) for name in (*network.parents(variable), variable)]

@@ -46,6 +46,8 @@ def edit_state_numbers(parent: QWidget, document: Document) -> None:
         "Type 5, 0 to 10, below 0 or 10 and up. When every state has a number or an interval, "
         "the card shows the mean and the standard deviation."
     )
+    if start and not node.intervals:
+        advice = f"These are read from the states' names: OK accepts them. {advice}"
     together.setAccessibleName("All at once")
     each = [[name_label(state), field] for state, field in fields.items()]
     body = scrolling([["All at once", together], *each])

@@ -145,6 +145,8 @@ class TableView(GridView):
             self.clearSelection()
         elif self.grid.certain and event.text() and event.text().isprintable():
             self._choose_by_key(event.text())
+        elif self.grid.node.noisy and event.text().isdigit() and not self._may_type():
+            self.complained.emit("The absent state takes what the others leave. Type in those.")
         else:
             super().keyPressEvent(event)
 
@@ -163,6 +165,9 @@ class TableView(GridView):
         """The columns that the cursor visits."""
         columns, grid = self.table.state_columns, self.table.grid
         return [columns[at] for at in grid.typed_states] or [*columns] if grid else [0]
+
+    def _may_type(self) -> bool:
+        return bool(self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable)
 
     def _start(self) -> None:
         self.setCurrentIndex(self.table.index(0, self._stops()[0]))
@@ -202,7 +207,9 @@ class TableView(GridView):
         if key == Qt.Key.Key_Tab:
             self._tab_run = now.row(), began if in_run else now.column(), moved.column()
         elif key == Qt.Key.Key_Down and in_run:
-            moved = moved.siblingAtColumn(began)
+            # Below the last row there is none, so it goes on to the cell that is left to fill.
+            onward = self.moveCursor(_Move.MoveRight, Qt.KeyboardModifier.NoModifier)
+            moved = onward if moved.row() == now.row() else moved.siblingAtColumn(began)
         self._put_cursor(moved)
 
     def _put_cursor(self, index: QModelIndex) -> None:
