@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
+from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor, QTextLength
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from bnstudio.bundled import bundled
@@ -13,7 +13,7 @@ PAGES = (
     *("editor", "tutorial", "modelling", "analysis", "data", "classroom", "lectures", "switching"),
     *("commands", "python", "cases", "learning", "methods", "files", "formats", "installing"),
 )
-_WIDTH, _PICTURE_WIDTH = 860, 600
+_WIDTH = 900
 
 
 def show_manual(parent: QWidget) -> "Manual":
@@ -81,7 +81,7 @@ class Manual(QDialog):
                 QTextCursor(block).setBlockFormat(style)
             for span in block.textFormats():
                 if (picture := span.format.toImageFormat()).isValid():
-                    picture.setWidth(_PICTURE_WIDTH)
+                    picture.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
                     cursor = QTextCursor(block)
                     cursor.setPosition(block.position() + span.start)
                     cursor.setPosition(cursor.position() + 1, QTextCursor.MoveMode.KeepAnchor)

@@ -135,7 +135,7 @@ class MainWindow(QMainWindow):
         document.changed.connect(lambda: banners.hide("refusal"))
         document.changed.connect(lambda: banners.hide("reshaping"))
         document.replaced.connect(lambda: banners.hide("file"))
-        document.changed.connect(lambda: self.exports.lane.busy or banners.hide("export"))
+        document.changed.connect(lambda: None if self.exports.lane.busy else banners.hide("export"))
         document.replaced.connect(self.layout_lane.cancel)
         document.refused.connect(
             lambda text: banners.show("refusal", text, problem=True, seconds=8)
