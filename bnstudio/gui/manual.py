@@ -1,9 +1,10 @@
 """The manual, in a window of its own. It shows only the pages that ship with the program."""
 
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor, QTextLength
+from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from bnstudio.bundled import bundled
@@ -13,7 +14,7 @@ PAGES = (
     *("editor", "tutorial", "modelling", "analysis", "data", "classroom", "lectures", "switching"),
     *("commands", "python", "cases", "learning", "methods", "files", "formats", "installing"),
 )
-_WIDTH = 900
+_WIDTH, _PICTURE_WIDTH = 900, 620
 
 
 def show_manual(parent: QWidget) -> "Manual":
@@ -38,7 +39,7 @@ class Manual(QDialog):
         self.move(room.right() - self.width() - 10, room.top() + 10)
         self._paths = [bundled("docs", f"{page}.md") for page in PAGES]
         self._texts = [path.read_text(encoding="utf-8") for path in self._paths]
-        self.search, self.contents, self.browser = Field("Search"), QListWidget(), QTextBrowser()
+        self.search, self.contents, self.browser = Field("Search"), QListWidget(), _Browser()
         self.contents.setAccessibleName("Pages")
         self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts])
         self.contents.setSpacing(2)
@@ -54,7 +55,6 @@ class Manual(QDialog):
 
         self.browser.backwardAvailable.connect(back.setEnabled)
         self.browser.sourceChanged.connect(self._mark_page)
-        self.browser.sourceChanged.connect(self._restyle)
         self.contents.currentRowChanged.connect(self.turn_to)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._find_next)
@@ -72,22 +72,6 @@ class Manual(QDialog):
             self.contents.setCurrentRow(PAGES.index(page))
             self.contents.blockSignals(False)
 
-    def _restyle(self) -> None:
-        """Qt's Markdown crowds its headings, and shows pictures at their full size."""
-        block = self.browser.document().begin().next()
-        while block.isValid():
-            if (style := block.blockFormat()).headingLevel():
-                style.setTopMargin(22)
-                QTextCursor(block).setBlockFormat(style)
-            for span in block.textFormats():
-                if (picture := span.format.toImageFormat()).isValid():
-                    picture.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-                    cursor = QTextCursor(block)
-                    cursor.setPosition(block.position() + span.start)
-                    cursor.setPosition(cursor.position() + 1, QTextCursor.MoveMode.KeepAnchor)
-                    cursor.setCharFormat(picture)
-            block = block.next()
-
     def _filter(self, wanted: str) -> None:
         """Lists only the pages that hold the words, and shows where one of them does."""
         holding = [
@@ -104,3 +88,33 @@ class Manual(QDialog):
     def _find_next(self) -> None:
         if not self.browser.find(self.search.text()):
             self._filter(self.search.text())
+
+
+class _Browser(QTextBrowser):
+    """Qt's Markdown crowds its headings, never wraps code, and shows pictures at full size."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sourceChanged.connect(self._restyle)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        path, density = bundled("docs", QUrl(name).path()), self.devicePixelRatioF()
+        if path.suffix != ".png":
+            return super().loadResource(kind, name)
+        smoothly = Qt.TransformationMode.SmoothTransformation
+        picture = QImage(path).scaledToWidth(round(_PICTURE_WIDTH * density), smoothly)
+        picture.setDevicePixelRatio(density)
+        return picture
+
+    def _restyle(self) -> None:
+        # In a table's code, it also keeps the backslash that guards a bar.
+        while not (found := self.document().find("\\|")).isNull():
+            found.insertText("|")
+        block = self.document().begin().next()
+        while block.isValid():
+            style = block.blockFormat()
+            if style.headingLevel() or style.nonBreakableLines():
+                style.setTopMargin(22 if style.headingLevel() else style.topMargin())
+                style.setNonBreakableLines(False)
+                QTextCursor(block).setBlockFormat(style)
+            block = block.next()
