@@ -1,6 +1,6 @@
 """Copies and pastes nodes, with their notes and groups, within a window or between two."""
 
-from functools import reduce
+from functools import partial, reduce
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QRectF
 from PySide6.QtGui import QGuiApplication
@@ -65,7 +65,8 @@ def _insert(document: Document, label: str, copied: Project, offset: QPoint) -> 
     while covered := [rect for rect in taken if rect.intersects(wanted.translated(across, down))]:
         across = round(max(rect.right() for rect in covered) - wanted.left()) + _PASTE_GAP
     try:
-        grown, added = diagram_edits.paste(document.project, copied, (across, down))
+        place = partial(diagram_edits.paste, document.project, copied, (across, down))
+        grown, added = wait_for("Adding the copies", place)
     except Error as error:
         document.refused.emit(str(error))
         return

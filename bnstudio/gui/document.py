@@ -147,7 +147,11 @@ class Document(QObject):
         self._latest = None
         self.history.clear()
         self.source, self._saved = source, project if saved else None
-        self.show(project, Selection(project.network.dag.topological_order[-1:]))
+        order = project.network.dag.topological_order
+        free = tuple(
+            n for n in order if n not in project.evidence and n not in project.interventions
+        )
+        self.show(project, Selection((free or order)[-1:]))
         self.replaced.emit()
 
     def mark_saved(self, path: Path) -> None:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bnstudio.gui.document import Document, Selection
-from bnstudio.model import diagram_edits, edits
+from bnstudio.gui.waiting import wait_for
+from bnstudio.model import diagram_edits, edits, state_edits
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
@@ -18,11 +19,16 @@ class NodeKind(NamedTuple):
     states: tuple[str, ...]
 
 
+SIGNED = NodeKind("Plus / minus", ("+r", "-r"))
+"""Its states follow the node's name. These are those of a node named R."""
+
 NODE_KINDS = (
     NodeKind("Yes / no", ("yes", "no")),
     NodeKind("True / false", ("true", "false")),
     NodeKind("Three levels", ("low", "medium", "high")),
     NodeKind("Five levels", ("very low", "low", "medium", "high", "very high")),
+    NodeKind("0 / 1", ("0", "1")),
+    SIGNED,
 )
 
 
@@ -30,7 +36,8 @@ def add_node(
     document: Document, at: Point, kind: NodeKind = NODE_KINDS[0], parents: Iterable[str] = ()
 ) -> str | None:
     name = edits.unused_name("Node 1", document.network)
-    node, position = Node(name, kind.states, parents), (round(at[0]), round(at[1]))
+    states = _signed(name) if kind is SIGNED else kind.states
+    node, position = Node(name, states, parents), (round(at[0]), round(at[1]))
     added = document.attempt(ADD_NODE, lambda p: edits.add_node(p, node, position), [name])
     return name if added else None
 
@@ -40,12 +47,23 @@ def rename_node(document: Document, old: str, new: str, *, just_added: bool) -> 
     if (node := document.network.node(old)).label:
         document.apply("Relabel Node", edits.with_nodes(document.project, replace(node, label=new)))
         return True
+
+    def renamed(project: Project) -> Project:
+        if node.states == _signed(old) != _signed(new):
+            for was, now in zip(node.states, _signed(new)):
+                project = state_edits.rename_state(project, old, was, now)
+        return edits.rename_node(project, old, new)
+
     return document.attempt(
         ADD_NODE if just_added else "Rename Node",
-        lambda project: edits.rename_node(project, old, new),
+        renamed,
         [new if name == old else name for name in document.selection.nodes],
         amend=just_added,
     )
+
+
+def _signed(name: str) -> tuple[str, str]:
+    return f"+{name.lower()}", f"-{name.lower()}"
 
 
 def add_arrow(document: Document, parent: str, child: str) -> None:
@@ -62,7 +80,7 @@ def connect_selection(document: Document) -> None:
                 project = edits.add_arrow(project, parent, child)
         return project
 
-    document.attempt("Add Arrow", connect, [child])
+    document.attempt("Add Arrow", lambda p: wait_for("Connecting", lambda: connect(p)), [child])
 
 
 def observe(document: Document, variable: str, state: str | None) -> None:

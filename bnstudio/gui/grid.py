@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QEvent,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
@@ -137,7 +138,7 @@ class Grid(QTableView):
             header.setResizeContentsPrecision(30)
         top.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        side.setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self._fit_rows()
         side.setMaximumWidth(_WIDEST_COLUMN)
         if by_cell:
             top.sectionPressed.connect(lambda column: self._go_along(self.row, column))
@@ -196,11 +197,21 @@ class Grid(QTableView):
         if current.isValid() and not self._placing:
             self.moved.emit(current.row(), current.column())
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_rows()
+            self._fit_columns()
+            self._fit_height()
+
     def _go_along(self, row: int, column: int) -> None:
         self.selectionModel().setCurrentIndex(
             self._model.index(max(row, 0), max(column, 0)),
             QItemSelectionModel.SelectionFlag.ClearAndSelect,
         )
+
+    def _fit_rows(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
 
     def _fit_height(self) -> None:
         if self._rows_in_sight is not None:
@@ -218,7 +229,7 @@ class Grid(QTableView):
             texts = {self.text(row, at) for row in rows}
             texts.update(_as_cell(content.headings[at]).text.splitlines())
             width = max((metrics.horizontalAdvance(text[:60]) for text in texts), default=0)
-            header.resizeSection(at, min(width + 18, _WIDEST_COLUMN))
+            header.resizeSection(at, min(width + 18, max(_WIDEST_COLUMN, 13 * metrics.height())))
         if 0 <= self._wide < columns <= _MOST_COLUMNS_IN_SIGHT:
             header.setSectionResizeMode(self._wide, QHeaderView.ResizeMode.Stretch)
 

@@ -120,6 +120,7 @@ class Plot:
 
     def _label_axis(self, side: str, ticks: Sequence[tuple[float, str]]) -> None:
         axis = self._item.getAxis(side)
+        axis.setTickFont(self.widget.font())
         axis.setTicks([list(ticks), []])
         if side in _SIDES:
             metrics = self.widget.fontMetrics()

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from bnstudio import Diagram, Network, Node, Project
 from bnstudio.drawing.card_shape import CardShape, title_font
+from bnstudio.gui import editing
+from bnstudio.model import state_edits
 from tests.support import structure
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -158,3 +160,16 @@ def test_lay_out_is_one_step(burglary):
     assert burglary.document.project.diagram != before.diagram
     burglary.press("Ctrl+Z")
     assert burglary.document.project == before
+
+
+def test_signed_states_follow_their_nodes_name_until_they_are_edited(editor):
+    document = editor.document
+    editor.canvas.add_node(None, editing.SIGNED)
+    editor.type("R\n")
+    assert document.network.states("R") == ("+r", "-r")
+    editing.observe(document, "R", "-r")
+    editing.rename_node(document, "R", "T", just_added=False)
+    assert document.project.evidence == {"T": "-t"}
+    document.apply("Edit", state_edits.rename_state(document.project, "T", "+t", "jam"))
+    editing.rename_node(document, "T", "L", just_added=False)
+    assert document.network.states("L") == ("jam", "-t")

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
+    QAction,
     QDragEnterEvent,
     QDragLeaveEvent,
     QDragMoveEvent,
@@ -12,6 +13,7 @@ from PySide6.QtGui import (
     QFocusEvent,
     QHelpEvent,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
 )
 from PySide6.QtWidgets import QApplication, QToolTip
@@ -200,6 +202,8 @@ class Canvas(ZoomingView):
         elif current and Qt.Key.Key_1 <= key <= Qt.Key.Key_9:
             for state in self.document.network.states(current)[key - Qt.Key.Key_1 :][:1]:
                 editing.toggle_finding(self.document, current, state)
+        elif action := self._action_for_letter(event):
+            action.trigger()
         else:
             event.ignore()
 
@@ -235,6 +239,13 @@ class Canvas(ZoomingView):
         if event.isAccepted():
             kind = NODE_KINDS[int(event.mimeData().data(NODE_KIND_TYPE).toStdString())]
             self.add_node(self.scene_point(event.position()), kind)
+
+    def _action_for_letter(self, event: QKeyEvent) -> QAction | None:
+        """The one whose menu entry names this key after a tab."""
+        ending = f"\t{QKeySequence(event.keyCombination()).toString()}"
+        return next(
+            (a for a in self.actions() if a.isEnabled() and a.text().endswith(ending)), None
+        )
 
     def _gesture_for(self, event: QMouseEvent) -> Gesture:
         scene, point = self.network_scene, self.scene_point(event.position())

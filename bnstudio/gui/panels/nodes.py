@@ -34,7 +34,7 @@ from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Field, column, label
 from bnstudio.model.changes import Change
 
-_ROW_HEIGHT = 28
+_ROW_HEIGHT = 24
 _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
 
