@@ -13,6 +13,7 @@ from bnstudio.cli.common import (
 )
 from bnstudio.graph.treewidth import treewidth_bounds
 from bnstudio.inference.cost import elimination_cost
+from bnstudio.inference.notation import with_first_states
 from bnstudio.inference.numbered import Numbered
 
 _STEP_KEYS = (
@@ -34,6 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     project = read_project(options)
     network = project.network
+    # No cost depends on which state is observed.
+    options.targets = [with_first_states(network, word)[0] for word in options.targets]
     query, _ = query_of(project, options)
     order, heuristic = order_of(network, options), options.heuristic or "auto"
     cost = elimination_cost(network, query, order, heuristic, prune=not options.no_prune)

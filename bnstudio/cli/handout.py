@@ -33,7 +33,11 @@ def run(options: argparse.Namespace) -> int:
     project, notices = with_some_exercises(project, options.seed)
     with ticking() as tick:
         blocks = handout_blocks(
-            project, answers=options.answers, fractions=options.fractions, checkpoint=tick
+            project,
+            answers=options.answers,
+            fractions=options.fractions,
+            file_name=Path(options.file).name,
+            checkpoint=tick,
         )
         publish(blocks, options.out, tick)
     notify(notices)

@@ -52,6 +52,7 @@ class _RichText(Html):
 
     TABLE = '<table class="grid" cellspacing="0">{}</table>'
     SIGNS: ClassVar = Html.SIGNS | {" ": "&thinsp;", "|": "&nbsp;|&#8288;&nbsp;"}
+    OVER = "&nbsp;/&#8288;&nbsp;"
 
     def __init__(self, inks: Inks, most_rows: int, unfoldable: bool) -> None:
         super().__init__(most_rows)
@@ -81,9 +82,12 @@ class _RichText(Html):
 
     def table(self, table: Table, cells: list[list[str]], rest: str) -> str:
         self.tables.append(table)
-        return super().table(
-            table, [[cell or "&nbsp;" * 14 for cell in row] for row in cells], rest
-        )
+        heading = [
+            cell.replace(self.SIGNS["|"], "&nbsp;| ").replace(self.SIGNS[","], ", ")
+            for cell in cells[0]
+        ]
+        rows = [[cell or "&nbsp;" * 14 for cell in row] for row in (heading, *cells[1:])]
+        return super().table(table, rows, rest)
 
     def rest_of(self, table: Table, rest: str) -> str:
         return f'<a class="link" href="unfold:">{rest}</a>' if self._unfoldable else rest

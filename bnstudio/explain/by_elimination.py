@@ -1,6 +1,7 @@
 """Variable elimination, a step at a time, with every product written out."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -28,8 +29,8 @@ MOST_STEPS = 300
 _MOST_ENTRIES, _MOST_FRACTIONS = 400_000, 40_000
 _MOST_FACTORS_WRITTEN = 30
 _MOST_COLUMNS = 4
-_WIDEST_HEADING = 60
-"""In characters. Past it, a product's factors are known by their places in the formula."""
+_WIDEST_HEADING = 84
+"""In characters, once wrapped. Past it, factors are known by their places in the formula."""
 
 
 class Worked(NamedTuple):
@@ -70,6 +71,8 @@ class Elimination:
             partial=partial,
             checkpoint=setting.checkpoint,
         )
+        # A partial order may be left from another query, so what it skips is no news.
+        self.notices = () if partial else self.cost.notices
         work = sum(step.product_entries * len(step.factors) for step in self.cost.steps)
         work += entries_over(network, setting.free) * len(self.cost.last_factors)
         narrow = max(self.cost.largest_variables, len(setting.free)) <= 30
@@ -138,11 +141,8 @@ class Elimination:
     def _product_table(self, factors: list[Factor], whole: Factor, title: Inline) -> Table:
         shown = factors if len(factors) <= _MOST_COLUMNS else []
         columns: list[tuple[Inline, Factor]] = [(factor.symbol, factor) for factor in shown]
-        if (
-            len(shown) > 1
-            and sum(len(plain(t)) for t, _ in columns) + len("".join(whole.variables))
-            > _WIDEST_HEADING
-        ):
+        widths = (max(map(len, re.split("[|,] ", plain(title)))) for title, _ in columns)
+        if len(shown) > 1 and sum(widths) + len("".join(whole.variables)) > _WIDEST_HEADING:
             columns = [
                 (f"{place} factor", f) for place, f in zip(("1st", "2nd", "3rd", "4th"), shown)
             ]
@@ -162,17 +162,23 @@ class Elimination:
             equation(setting.joint_symbol(), sums, " ", tables),
         ]
         if cost.steps:
-            largest = counted(cost.largest_entries, "entry", "entries")
-            blocks.append(
-                Paragraph(
-                    "The order is ",
-                    *variables_in_prose(cost.order),
-                    f". Its largest product has {largest}, against "
-                    f"{big_number(cost.naive_entries)} "
-                    "for summing everything at once.",
-                )
-            )
+            order = variables_in_prose(cost.order, last=", ")
+            blocks.append(Paragraph("The order is ", *order, f". {self._saving()}"))
         return blocks
+
+    def _saving(self) -> str:
+        setting, cost = self._setting, self.cost
+        own = sum(step.product_entries * (len(step.factors) - 1) for step in cost.steps)
+        own += entries_over(setting.network, setting.free) * (len(cost.last_factors) - 1)
+        naive = cost.naive_entries * (len(setting.relevant) - 1)
+        against = f"against {big_number(naive)}" if own < naive else "the same as"
+        return (
+            f"It takes {counted(own, 'multiplication')}, {against} for summing everything at once. "
+            f"Its largest product has {counted(cost.largest_entries, 'entry', 'entries')}"
+            + f", against {big_number(cost.naive_entries)}"
+            * (cost.largest_entries < cost.naive_entries)
+            + "."
+        )
 
     def _closing_blocks(self, joint: Factor) -> list[Block]:
         symbol, left = self._setting.joint_symbol(), self.working[1]
@@ -244,7 +250,7 @@ def by_elimination(setting: Setting, elimination: Elimination) -> Solution:
     joint, cost = elimination.joint(), elimination.cost
     titles, facts = ("Add up to get P(e)", "Normalise"), {"order": cost.order}
     return setting.solution(
-        "elimination", elimination.steps(joint), joint, titles, facts, cost.notices
+        "elimination", elimination.steps(joint), joint, titles, facts, elimination.notices
     )
 
 

@@ -1,5 +1,6 @@
 """Probabilities, sums and numbers as mathematics."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -23,8 +24,17 @@ def joined(items: Iterable[Atom | Math], *separator: str, most: int | None = Non
 
 def terms(variables: Iterable[str], states: Mapping[str, str]) -> Math:
     """Each variable, with its state if it has one."""
-    each = (Math(Name(v), "=", Upright(states[v])) if v in states else Name(v) for v in variables)
+    each = (_finding(v, states[v]) if v in states else Name(v) for v in variables)
     return joined(each, ",", most=_MOST_TERMS)
+
+
+def _finding(variable: str, state: str) -> Math:
+    """As in the textbooks, +l needs no "L=", and its letter is in italics, unlike a 1."""
+    signed = re.fullmatch(r"([-+−¬])([^\W\d].*)", state)
+    if not signed:
+        return Math(Name(variable), "=", Upright(state))
+    short = Math(Upright(signed[1]), Name(signed[2]))
+    return short if signed[2] == variable.lower() else Math(Name(variable), "=", short)
 
 
 def p(
@@ -97,11 +107,13 @@ def number_in_full(value: Number) -> Math:
     )
 
 
-def variables_in_prose(variables: Iterable[str], most: int = 30) -> list[Inline]:
+def variables_in_prose(
+    variables: Iterable[str], most: int = 30, last: str = " and "
+) -> list[Inline]:
     listed = list(variables)
     parts: list[Inline] = []
     for at, variable in enumerate(listed[:most]):
-        parts += [" and " if at == len(listed) - 1 else ", "] * bool(at) + [Math(Name(variable))]
+        parts += [last if at == len(listed) - 1 else ", "] * bool(at) + [Math(Name(variable))]
     return (
         [*parts, f" and {len(listed) - most:,} more"] if len(listed) > most else parts or ["none"]
     )

@@ -123,12 +123,18 @@ class Exports(QObject):
             self._window.document.project,
             self._window.classroom.lesson.choices.fractions,
         )
+        source = self._window.document.source
+        name = source.path.name if source.path else ""
 
         def write(path: Path, checkpoint: Checkpoint) -> Iterable[str]:
             project, notices = with_some_exercises(saved)
             publish(
                 handout_blocks(
-                    project, answers=answers, fractions=fractions, checkpoint=checkpoint
+                    project,
+                    answers=answers,
+                    fractions=fractions,
+                    file_name=name,
+                    checkpoint=checkpoint,
                 ),
                 path,
                 checkpoint,

@@ -1,14 +1,16 @@
 """What an empty window says. It lies over the canvas, and lets clicks through to it."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from bnstudio.formats.examples import EXAMPLES, ON_WELCOME, Example
-from bnstudio.gui.widgets import button, column, label, row
+from bnstudio.gui.widgets import button, column, label
 
+_GAP = 10
 _STEPS = (
     "Double-click the canvas to add a node, or drag one in from the left.\n"
     "Drag from the dot under a node to draw an arrow.\n"
@@ -35,7 +37,11 @@ class Welcome(QObject):
             example.name: _example_button(example, partial(open_example, example))
             for example in EXAMPLES[:ON_WELCOME]
         }
-        self._examples.setLayout(column(invitation, row(*self.buttons.values(), spacing=10)))
+        self._cards = QGridLayout()
+        self._cards.setSpacing(_GAP)
+        for at, card in enumerate(self.buttons.values()):
+            self._cards.addWidget(card, 0, at)
+        self._examples.setLayout(column(invitation, (self._cards, 1)))
         canvas.installEventFilter(self)
 
     @property
@@ -48,16 +54,25 @@ class Welcome(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            width, middle = self._canvas.width(), self._canvas.height() // 2
-            self._words.setGeometry(
-                0, middle - 12 - (tall := self._words.sizeHint().height()), width, tall
-            )
-            wide = min(width - 24, 700)
-            tall = max(card.heightForWidth((wide - 30) // 4) for card in self.buttons.values())
-            self._examples.setGeometry(
-                (width - wide) // 2, middle + 22, wide, tall + self._heading_height
-            )
+            self._arrange()
         return False
+
+    def _arrange(self) -> None:
+        """The cards stand in one row or, on a narrow canvas, in two."""
+        width, cards = self._canvas.width(), list(self.buttons.values())
+        wide = min(width - 24, 700)
+        roomy = wide >= len(cards) * 9 * self._canvas.fontMetrics().height()
+        rows = 1 if roomy else 2
+        across = math.ceil(len(cards) / rows)
+        for at, card in enumerate(cards):
+            self._cards.removeWidget(card)
+            self._cards.addWidget(card, *divmod(at, across))
+        each = max(card.heightForWidth((wide + _GAP) // across - _GAP) for card in cards)
+        words, examples = self._words.sizeHint().height(), rows * (each + _GAP) - _GAP
+        examples += self._heading_height
+        top = max((self._canvas.height() - words - examples - 3 * _GAP) // 2, 0)
+        self._words.setGeometry(0, top, width, words)
+        self._examples.setGeometry((width - wide) // 2, top + words + 3 * _GAP, wide, examples)
 
 
 def _example_button(example: Example, act: Callable[[], None]) -> QPushButton:

@@ -1,7 +1,7 @@
 """Several networks at once: which window a file opens in, and the list of windows."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
@@ -10,6 +10,7 @@ from bnstudio.formats.examples import Example
 from bnstudio.gui.actions import fill_choices
 from bnstudio.gui.files import holds_cases
 from bnstudio.gui.focus import finish_typing
+from bnstudio.gui.wide_panel import WidePanel
 from bnstudio.gui.widgets import menu_text
 
 if TYPE_CHECKING:
@@ -37,11 +38,17 @@ def open_example(window: "MainWindow", example: Example) -> None:
 
 
 def with_room(window: "MainWindow") -> "MainWindow":
-    """This window if it is blank or holds an example that was only looked at; or else a new one."""
+    """This window if it is blank or its example has only new evidence; or else a new one."""
     finish_typing(window)
     document = window.document
-    used = document.source.path or document.modified or document.history.count()
-    return window.open_another() if used or window.files.lane.busy else window
+    used = document.source.path or document.modified or document.history.canRedo()
+    if not (used or window.files.lane.busy):
+        return window
+    new = window.open_another()
+    for panel, same in zip(_wide_panels(window), _wide_panels(new)):
+        if panel.shown:
+            same.show(panel.tabs.title)
+    return new
 
 
 def bring_forward(window: "MainWindow") -> None:
@@ -65,6 +72,10 @@ def fill_windows(window: "MainWindow", menu: QMenu) -> None:
             + (f"  —  {menu_text(path.parent.name)}" if path else "")
         )
     fill_choices(menu, titles, window, bring_forward)
+
+
+def _wide_panels(window: "MainWindow") -> list[WidePanel[Any]]:
+    return [window.classroom, window.analysis, window.data]
 
 
 def _holds(window: "MainWindow", path: Path) -> bool:

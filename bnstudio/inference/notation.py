@@ -32,6 +32,12 @@ class NotationError(InvalidQuery):
         self.end = end
 
 
+class StateLeftOut(NotationError):
+    """A variable is given without a state, as in P(C | E)."""
+
+    variable: str
+
+
 def is_notation(network: Network, text: str) -> bool:
     return bool(_OPENING.match(text)) and text not in network
 
@@ -60,6 +66,22 @@ def parse_query(network: Network, text: str) -> Query:
         raise reader.unexpected('a comma or ")"' if given else 'a comma, "|" or ")"')
     reader.finish()
     return query
+
+
+def with_first_states(network: Network, text: str) -> tuple[str, list[str]]:
+    """The query with a first state wherever one is left out, and those findings. For costs."""
+    assumed: list[str] = []
+    while True:
+        try:
+            parse_query(network, text)
+        except StateLeftOut as error:
+            finding = f"{written(error.variable)}={written(network.states(error.variable)[0])}"
+            text = f"{text[: error.start]} {finding}{text[error.end :]}"
+            assumed.append(finding)
+            continue
+        except NotationError:
+            pass
+        return text, assumed
 
 
 def parse_condition(network: Network, text: str) -> Conditions:
@@ -117,7 +139,7 @@ def parse_order(network: Network, text: str) -> list[str]:
         start = reader.position
         name = reader.name("a variable")
         try:
-            order.append(variable_named(network, name))
+            order.append(reader.variable_or_initial(name))
         except InvalidQuery as error:
             raise NotationError(str(error), start, reader.position) from None
         if not reader.skip(","):
@@ -256,7 +278,7 @@ class _Reader:
         except NotationError:
             if not partial:
                 raise
-        variable = self._variable_or_initial(_Reader(self.network, partial[1]).name("a variable"))
+        variable = self.variable_or_initial(_Reader(self.network, partial[1]).name("a variable"))
         self.position = partial.end()
         if partial[2] == "~":
             return [_likelihood(self.network, variable, self.name("weights").split(":"))]
@@ -282,8 +304,8 @@ class _Reader:
             if word == "do" and self.text.startswith("(", self.position):
                 raise InvalidQuery('An intervention goes after the "|", as in P(Y | do(X=x)).')
             if not self.text.startswith("=", self.position):
-                return self._shorthand(word, given=given)
-            variable = self._variable_or_initial(word)
+                return self._shorthand(word, start, given=given)
+            variable = self.variable_or_initial(word)
             self.skip("=")
             start = self.position
             state = self._state_of(variable)
@@ -293,7 +315,7 @@ class _Reader:
             raise NotationError(str(error), start, self.position) from None
         return variable, state
 
-    def _shorthand(self, word: str, *, given: bool) -> tuple[str, str | None]:
+    def _shorthand(self, word: str, start: int, *, given: bool) -> tuple[str, str | None]:
         """A variable, a state that only one variable has, or a variable with a sign."""
         network = self.network
         if word in network and not given:
@@ -306,7 +328,7 @@ class _Reader:
         if len(owners) > 1 and not known:
             choices = listing(assignments(owners), 3, "or")
             raise InvalidQuery(f"{quoted(word)} is a state of several variables. Write {choices}.")
-        variable = self._variable_or_initial(signed[2] if signed else word)
+        variable = self.variable_or_initial(signed[2] if signed else word)
         states = network.states(variable)
         # As in the textbooks, a capital asks for the distribution and lower case for "true".
         if not (given or signed or word.islower()):
@@ -314,10 +336,15 @@ class _Reader:
         state = _truth(states, not signed or signed[1] == "+")
         if state is None and (given or signed):
             choices = listing([f"{written(variable)}={written(s)}" for s in states], 3, "or")
-            raise InvalidQuery(f"Say which state of {quoted(variable)} is meant: {choices}.")
+            message = f"Say which state of {quoted(variable)} is meant: {choices}."
+            if signed:
+                raise InvalidQuery(message)
+            error = StateLeftOut(message, start, self.position)
+            error.variable = variable
+            raise error
         return variable, state
 
-    def _variable_or_initial(self, name: str) -> str:
+    def variable_or_initial(self, name: str) -> str:
         """One letter may stand for the only variable that starts with it."""
         if len(name) == 1 and name not in self.network:
             starting = [v for v in self.network if v[0].casefold() == name.casefold()]

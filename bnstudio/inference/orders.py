@@ -66,9 +66,13 @@ def given_order(
     hidden = set(factors.hidden)
     first = [variable for variable in typed if variable in hidden]
     skipped = numbered.names(variable for variable in typed if variable not in hidden)
-    notice = f"The order skips {names(skipped)}: a target, observed or pruned, so not summed out."
 
     buckets, left = fill_buckets(factors.scopes, first)
     scopes = [*factors.scopes, *(tuple(b.scope - {b.variable}) for b in buckets)]
     rest = Factors(factors.sizes, [scopes[factor] for factor in left], hidden - set(first))
-    return first + search_order(rest, checkpoint=checkpoint).order, (notice,) if skipped else ()
+    return first + search_order(rest, checkpoint=checkpoint).order, skipping_notices(skipped)
+
+
+def skipping_notices(skipped: Sequence[str]) -> tuple[str, ...]:
+    notice = f"The order skips {names(skipped)}: a target, observed or pruned, so not summed out."
+    return (notice,) if skipped else ()

@@ -26,6 +26,8 @@ from bnstudio.phrases import listing
 from bnstudio.progress import Checkpoint, carry_on
 
 _MOST_NODES_IN_FULL = 20
+_WIDEST_CONDITIONS = 70
+"""In characters, over all of a table's columns. Past it, the parents are not named again."""
 
 
 def with_some_exercises(project: Project, seed: int = 0) -> tuple[Project, tuple[str, ...]]:
@@ -38,12 +40,17 @@ def with_some_exercises(project: Project, seed: int = 0) -> tuple[Project, tuple
 
 
 def handout_blocks(
-    project: Project, *, answers: bool, fractions: bool = False, checkpoint: Checkpoint = carry_on
+    project: Project,
+    *,
+    answers: bool,
+    fractions: bool = False,
+    file_name: str = "",
+    checkpoint: Checkpoint = carry_on,
 ) -> list[Block]:
     """A blank handout is built without its answers, and without the canvas's notes and findings."""
     network = project.network
     require_finished_rows(network)
-    title = network.name or "Bayesian network"
+    title = network.name or file_name.removesuffix(".gz").rsplit(".", 1)[0] or "Bayesian network"
     blocks: list[Block] = [Heading(f"{title}: {'answer key' if answers else 'questions'}", 1)]
     blocks += [Paragraph(line) for line in network.description.splitlines() if line.strip()]
     every: list[Posed] = []
@@ -113,8 +120,9 @@ def _table(network: Network, variable: str, fractions: bool) -> Table:
             *map(number, table_factor(network, variable, given, fractions=fractions).values),
         ]
 
+    named = len(", ".join(parents)) * len(states) <= _WIDEST_CONDITIONS
     heading = [
         *(Math(Name(parent)) for parent in parents),
-        *(p([variable], (), {variable: s}) for s in states),
+        *(p([variable], parents if named else ["…"], {variable: s}) for s in states),
     ]
     return Table(heading, len(network.rows(variable)), row, len(parents))

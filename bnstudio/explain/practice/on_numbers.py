@@ -130,11 +130,13 @@ class NextFactor(_Numbers):
                 for secret in self.secrets
             )
             if asked:
-                blocks.append(Paragraph("Work it out first, if you have not already."))
-            elif any(factor is result for factor in self._step.factors):
-                blocks.append(
-                    factor_table(self.network, result.variables, [(result.symbol, result)])
+                hint = (
+                    "Work it out first, if you have not already: multiply the factors that mention "
                 )
+                blocks.append(Paragraph(hint, Math(Name(variable)), ", and add over its states."))
+            if any(factor is result for factor in self._step.factors):
+                column = result.symbol, None if asked else result
+                blocks.append(factor_table(self.network, result.variables, [column]))
         opening = "Now sum out " if self._earlier else "First sum out "
         return [
             *blocks,

@@ -25,12 +25,19 @@ from bnstudio.explain.document import (
 )
 
 MOST_ROWS = 64
+_MOST_SUMS_TIED = 3
+
+
+def _is_sum(atom: Atom) -> bool:
+    return isinstance(atom, Script) and atom.base == "∑"
 
 
 class Renderer(ABC):
     """Every piece of text passes through `escape`. The templates wrap what is already rendered."""
 
     MATH = NAME = UPRIGHT = STRONG = PARAGRAPH = "{}"
+    TIE, OVER = " ", " / "
+    """A space and a division, at which no line breaks."""
     BELOW: ClassVar[str]
     ABOVE: ClassVar[str]
     SIGNS: ClassVar[dict[str, str]] = {",": ", ", "|": " | "}
@@ -81,7 +88,16 @@ class Renderer(ABC):
         )
 
     def math(self, math: Math) -> str:
-        return "".join(map(self.atom, math.atoms))
+        """A sum stays with what follows it, though a long run of sums may break."""
+        parts, sums = list(map(self.atom, math.atoms)), 0
+        for at, atom in enumerate(math.atoms):
+            if atom != " ":
+                sums = sums + 1 if _is_sum(atom) else 0
+            elif sums and (
+                sums % _MOST_SUMS_TIED or not any(map(_is_sum, math.atoms[at : at + 2]))
+            ):
+                parts[at] = self.TIE
+        return "".join(parts)
 
     def atom(self, atom: Atom) -> str:
         match atom:
@@ -112,7 +128,7 @@ class Renderer(ABC):
             len(m.atoms) == 1 and isinstance(m.atoms[0], Upright) and m.atoms[0].text.isdigit()
             for m in (ratio.numerator, ratio.denominator)
         )
-        return part(ratio.numerator) + ("/" if whole else " / ") + part(ratio.denominator)
+        return part(ratio.numerator) + ("/" if whole else self.OVER) + part(ratio.denominator)
 
     @abstractmethod
     def escape(self, text: str) -> str: ...

@@ -36,6 +36,7 @@ svg {{ display: block; max-width: 100%; height: auto; margin: 1em auto; }}
 class Html(Renderer):
     MATH, NAME, STRONG = '<span class="math">{}</span>', "<i>{}</i>", "<b>{}</b>"
     PARAGRAPH, BELOW, ABOVE = "<p>{}</p>", "<sub>{}</sub>", "<sup>{}</sup>"
+    TIE = "&nbsp;"
     TABLE = "<table>\n{}\n</table>"
     SIGNS: ClassVar = {",": ",&nbsp;", "|": "&nbsp;|&nbsp;", "∑": '<span class="sum">∑</span>'}
 

@@ -17,6 +17,7 @@ _FILLS = {"accent": "blue!15", "finding": "orange!25"}
 class Latex(Renderer):
     MATH, NAME, UPRIGHT, STRONG = "${}$", r"\textit{{{}}}", r"\textrm{{{}}}", r"\textbf{{{}}}"
     BELOW, ABOVE = "_{{{}}}", "^{{{}}}"
+    TIE = r"\,"
     SIGNS: ClassVar = {
         " ": r"\,\allowbreak ",
         ",": r",\allowbreak ",

@@ -1,14 +1,24 @@
 """The bar in which a query is typed, with completion."""
 
 import re
+from collections.abc import Callable
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter
 
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.widgets import Field
-from bnstudio.inference.notation import NotationError, is_notation, parse_query, written
+from bnstudio.inference.notation import (
+    NotationError,
+    StateLeftOut,
+    is_notation,
+    parse_query,
+    with_first_states,
+    written,
+)
+from bnstudio.inference.query import Query
+from bnstudio.phrases import listing
 
 _NAME = r'"(?:[^"]|"")*"|[^,|()="]*'
 _BEING_TYPED = re.compile(rf'[(,|]\s*(?:({_NAME})\s*=\s*)?[+\-¬]?("[^"]*|[^,|()="]*)$')
@@ -17,12 +27,15 @@ _MOST_OFFERED = 200
 
 class AskBar(Field):
     asked = Signal()
-    faulted = Signal(str)
-    """What is wrong with the text; or nothing, once it is edited."""
+    begun = Signal()
+    left = Signal()
+    faulted = Signal(str, bool)
+    """What is wrong with the text, or nothing once it is edited; and whether it lacks a state."""
+    assumed = Signal(str)
 
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, lesson: Lesson, costs_only: Callable[[], bool]) -> None:
         super().__init__("Ask", "Ask, as in P(Rain | Wet=yes), and see the working")
-        self._lesson = lesson
+        self._lesson, self._costs_only = lesson, costs_only
         self._offers = QStringListModel(self)
         self.offers = QCompleter(self._offers, self)
         self.offers.setWidget(self)
@@ -33,12 +46,19 @@ class AskBar(Field):
         lesson.changed.connect(self._follow)
 
     def begin(self) -> None:
+        self.begun.emit()
         self.setFocus()
         if self.text():
             self.selectAll()
         else:
             self.setText("P()")
             self.setCursorPosition(2)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        passing = Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason
+        if event.reason() not in passing:
+            self.left.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Tab takes the first offer. Enter takes one that was moved to, or else asks."""
@@ -51,7 +71,7 @@ class AskBar(Field):
                 self._complete(popup.currentIndex().data())
             else:
                 popup.hide()
-                self._ask()
+                self.ask()
         elif event.text() == "(" and text[:at].upper() == "P(P":
             # The bar starts with P(), and people type it again.
             self.backspace()
@@ -69,33 +89,49 @@ class AskBar(Field):
         self._complete(self._offers.stringList()[max(popup.currentIndex().row(), 0)])
         return True
 
-    def _ask(self) -> None:
+    def ask(self) -> None:
         network, text = self._lesson.document.network, self.text().strip()
         # The P( and ) may be left out, and a whole query may be pasted inside them.
         text = re.sub(r"^P\((P\(.*\))\)$", r"\1", text)
         if text and not is_notation(network, text):
             text = f"P({text})"
+        text, assumed = with_first_states(network, text) if self._costs_only() else (text, [])
         try:
             query = parse_query(network, text) if text not in ("", "P()") else None
         except NotationError as error:
             fault = text[error.start : error.end]
             self.setText(text)
             self.setSelection(error.start + len(fault) - len(fault.lstrip()), len(fault.strip()))
-            self.faulted.emit(str(error))
+            self.faulted.emit(str(error), isinstance(error, StateLeftOut))
             return
-        self.faulted.emit("")
+        self.faulted.emit("", False)
+        self.setText(text)
         self._lesson.ask(query)
-        self._follow()
+        if assumed:
+            self.assumed.emit(
+                f"The first states were taken: {listing(assumed, 6)}. An order's cost does not "
+                "depend on them, but the probabilities do."
+            )
         if query:
             self.asked.emit()
 
     def _follow(self) -> None:
+        """What was typed stays, shorthand and all, for as long as it is the query."""
         query = self._lesson.query if self._lesson.asked else None
-        self.setText(query.text(self._lesson.document.network, written) if query else "")
+        if not query:
+            self.setText("")
+        elif query != self._typed():
+            self.setText(query.text(self._lesson.document.network, written))
         self.setCursorPosition(0)
 
+    def _typed(self) -> Query | None:
+        try:
+            return parse_query(self._lesson.document.network, self.text())
+        except NotationError:
+            return None
+
     def _offer(self) -> None:
-        self.faulted.emit("")
+        self.faulted.emit("", False)
         network, before = self._lesson.document.network, self.text()[: self.cursorPosition()]
         popup, names = self.offers.popup(), list[str]()
         if match := _BEING_TYPED.search(f"({before}"[-400:]):

@@ -32,8 +32,13 @@ class IndependencePage(Page):
         for combo in (self.one, self.other):
             combo.activated.connect(self._select)
         self.view.heading_clicked.connect(self._focus_on)
-        self.view.stepped.connect(lambda by: self._focus_on(self._place[1] + by))
+        self.view.stepped.connect(self.step_by)
         self.document.selection_changed.connect(self.refresh_if_shown)
+
+    def step_by(self, count: int) -> None:
+        self._focus_on(self._place[1] + count)
+        if self.steps:
+            self.view.scroll_to(self.steps[self._place[1]].title)
 
     def refresh(self) -> None:
         network, pair = self.document.network, self.document.selection.nodes[-2:]

@@ -1,9 +1,8 @@
 """One elimination order in the lab: a heuristic to pick, and a list to drag into any order."""
 
 from collections.abc import Callable
-from operator import attrgetter
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QDropEvent, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -37,6 +36,21 @@ class _Steps(QTreeWidget):
         header.setStretchLastSection(False)
         header.setMinimumSectionSize(20)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+
+    def fit_columns(self) -> None:
+        """Qt would measure only the rows in sight, and again on each change."""
+        rows = [self.headerItem(), *map(self.topLevelItem, range(self.topLevelItemCount()))]
+        metrics = self.fontMetrics()
+        for place in (1, 2):
+            texts = {item.text(place) for item in rows if item}
+            self.setColumnWidth(
+                place, max(map(metrics.horizontalAdvance, texts)) + metrics.height()
+            )
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.fit_columns()
 
     def dropEvent(self, event: QDropEvent) -> None:
         target = self.indexAt(event.position().toPoint())
@@ -106,15 +120,7 @@ class OrderColumn(QWidget):
             if step.variable == self._moved:
                 self.steps.setCurrentItem(item)
         self._moved = None
-        # Qt would measure only the rows in sight, and again on each change.
-        for place, sizes_of in (
-            (1, attrgetter("product_entries", "product_variables")),
-            (2, attrgetter("result_entries", "result_variables")),
-        ):
-            texts = {with_power(*sizes) for sizes in set(map(sizes_of, steps))} | {"Product"}
-            self.steps.setColumnWidth(
-                place, max(map(self.fontMetrics().horizontalAdvance, texts)) + 10
-            )
+        self.steps.fit_columns()
         if not self.text.hasFocus():
             self.text.setText(", ".join(written(step.variable) for step in steps))
             self.text.setCursorPosition(0)

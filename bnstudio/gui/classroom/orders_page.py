@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from bnstudio.errors import Error
 from bnstudio.explain.focus import Focus, Tag
@@ -43,6 +44,7 @@ class OrdersPage(Page):
         self._second: _Choice | None = None
         """Until one is chosen, the first backwards, which gives something to compare."""
         self._background: _Background | None = None
+        self._pruned: dict[str, Tag] = {}
         self.heading, self.facts = Line("heading"), label(wrap=True)
         self.facts.setMinimumHeight(3 * self.facts.fontMetrics().lineSpacing())
         self.plot = OrdersPlot()
@@ -53,7 +55,10 @@ class OrdersPage(Page):
         ]
         self.prune = self.prune_box()
         self.work_button = button("Work the First Out", lambda: lesson.choose(method="elimination"))
-        top = row((self.heading, 1), (self.progress, 1), self.prune, self.work_button)
+        controls = QWidget()
+        controls.setObjectName("controls")
+        controls.setLayout(row(self.prune, self.work_button))
+        top = row((self.heading, 1), (self.progress, 1), controls)
         self.setLayout(
             column(
                 top,
@@ -111,6 +116,9 @@ class OrdersPage(Page):
             )
             for each, cost, (name, given) in zip(self.columns, costs, wanted):
                 each.show_cost(cost, name, own=given is not None)
+            pruned = next((cost.pruned for cost in costs if isinstance(cost, Cost)), ())
+            self._pruned = dict.fromkeys(pruned, Tag("pruned", "faded"))
+            self.lesson.focus_on(Focus(self._pruned))
             self._draw()
 
         self.work(work, show)
@@ -122,6 +130,18 @@ class OrdersPage(Page):
         for each in self.columns:
             each.show_cost(Error(""), each.heuristic.currentText(), own=False)
         self._draw()
+
+    def step_by(self, count: int) -> None:
+        """Through the steps of the order that is lit, or else of the first."""
+        which = int(bool(self.columns[1].steps.selectedItems()))
+        steps = self.columns[which].steps
+        at = steps.currentIndex().row() + count if steps.selectedItems() else 0
+        if 0 <= at < steps.topLevelItemCount():
+            self._light_up(which, at)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            QTimer.singleShot(0, self, self._draw)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
@@ -148,10 +168,10 @@ class OrdersPage(Page):
     def _light_up(self, which: int, at: int) -> None:
         chosen = self.columns[which]
         if not (chosen.cost and 0 <= at < len(chosen.cost.steps)):
-            self.lesson.focus_on(Focus())
+            self.lesson.focus_on(Focus(self._pruned))
             return
         step = chosen.cost.steps[at]
-        tags = dict.fromkeys(self.document.network, Tag("", "faded"))
+        tags = dict.fromkeys(self.document.network, Tag("", "faded")) | self._pruned
         tags |= dict.fromkeys(step.result_scope, Tag("in the product", "accent"))
         self.lesson.focus_on(Focus(tags | {step.variable: Tag("summing out", "problem")}))
         self.columns[1 - which].steps.clearSelection()
@@ -189,4 +209,6 @@ def _background(
         f"{with_power(best.largest_entries, best.largest_variables)}, "
         f"total {big_number(best.total_entries)}.\n"
         f"All at once: {with_power(best.naive_entries, summed)}."
+        + f" Pruned: {listing(best.pruned, 5)}."
+        * bool(best.pruned)
     )

@@ -21,6 +21,13 @@ class Page(page.Page):
         """Say what to do for something to show."""
         self.show_nothing(advice if self.document.network else page.NO_NODES)
 
+    def step_by(self, count: int) -> None:
+        """The left and right arrow keys, on a projector."""
+
+    def read_on(self, count: int) -> None:
+        """Page Up and Page Down, which are all that a clicker has."""
+        self.step_by(count)
+
     def choice_box(self, title: str, choice: str, tip: str) -> QCheckBox:
         """A box that stays in step with one of the lesson's choices."""
         box, lesson = QCheckBox(title), self.lesson

@@ -56,6 +56,17 @@ class PageView(QTextBrowser):
     def show_message(self, text: str, role: str = "problem") -> None:
         self.show_blocks([Paragraph(text)], role)
 
+    def scroll_on(self, count: int) -> bool:
+        """By most of a screenful. False if there is no more to see that way."""
+        bar, margin = self.verticalScrollBar(), self.document().documentMargin()
+        left = bar.maximum() - bar.value() if count > 0 else bar.value()
+        bar.setValue(bar.value() + count * bar.pageStep() * 4 // 5)
+        return left > margin
+
+    def scroll_to(self, text: str) -> None:
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + self.cursorRect(self.document().find(text)).top())
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:

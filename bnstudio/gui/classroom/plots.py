@@ -85,6 +85,7 @@ class OrdersPlot(CostPlot):
             for name, at in lines.items()
         ]
         for line in self._levels:
+            line.label.setFont(self.widget.font())
             self._item.addItem(line)
         self._label_axis("left", size_ticks(top))
         self._label_steps(1, count)
@@ -98,10 +99,17 @@ class TimePlot(Plot):
         super().__init__("Plot over time")
         self.filtered, self.smoothed = self._item.plot(), self._item.plot()
         self._item.showGrid(y=True, alpha=0.5)
-        self._label_axis("left", [(at / 4, f"{at / 4:g}") for at in range(5)])
+        self._item.getAxis("bottom").setStyle(hideOverlappingLabels=False)
+
+    def time_at(self, pixel: QPoint) -> int:
+        return round(
+            float(self._item.getViewBox().mapSceneToView(self._plot.mapToScene(pixel)).x())
+        )
 
     @redrawable
-    def show(self, colours: Colours, filtered: Array, smoothed: Array) -> None:
+    def show(
+        self, colours: Colours, names: Sequence[str], filtered: Array, smoothed: Array
+    ) -> None:
         few = len(filtered) <= 60
         for curve, values, colour, style, symbol in (
             (self.filtered, filtered, colours.finding, Qt.PenStyle.DashLine, "s"),
@@ -117,5 +125,12 @@ class TimePlot(Plot):
                 symbolSize=8,
                 antialias=True,
             )
-        self._label_steps(0, len(filtered) - 1)
-        self._item.setRange(xRange=(0, len(filtered) - 1), yRange=(0, 1), padding=0.04)
+        self._label_axis("left", [(at / 4, f"{at / 4:g}") for at in range(5)])
+        labels = [self._short(name, 160) for name in (names[0], names[-1])]
+        room = max(map(self.widget.fontMetrics().horizontalAdvance, labels)) + 16
+        every = math.ceil(len(names) * room / max(self.widget.width() - 60, room))
+        self._label_axis(
+            "bottom", [(at, self._short(names[at], 160)) for at in range(0, len(names), every)]
+        )
+        edge = max(0.5, every / 2)
+        self._item.setRange(xRange=(-edge, len(names) - 1 + edge), yRange=(-0.04, 1.04), padding=0)

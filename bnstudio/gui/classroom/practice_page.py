@@ -14,9 +14,9 @@ from bnstudio.gui.classroom.answer_form import AnswerForm
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import Page
 from bnstudio.gui.classroom.page_view import PageView
-from bnstudio.gui.classroom.questions import edit_question, set_exercises
+from bnstudio.gui.classroom.questions import edit_question, set_exercises, swap_exercises
 from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import button, column, label, narrow_combo, row, set_role
+from bnstudio.gui.widgets import button, column, icon_button, label, narrow_combo, row, set_role
 from bnstudio.inference.query import Query
 from bnstudio.model.exercise import Exercise
 from bnstudio.progress import Checkpoint
@@ -56,9 +56,21 @@ class PracticePage(Page):
         self.edit_button = button("Edit…", lambda: edit_question(self, lesson, self._at))
         self.export_button = button("Export Handout…", export)
         self.remove_button = button("Remove", self._remove)
+        self.earlier_button = icon_button(
+            theme, "up", "Move the question earlier", lambda: self._move(-1)
+        )
+        self.later_button = icon_button(
+            theme, "down", "Move the question later", lambda: self._move(1)
+        )
+        self._for_saved = (
+            self.earlier_button,
+            self.later_button,
+            self.edit_button,
+            self.remove_button,
+        )
         self.setLayout(
             column(
-                row((self.questions, 1), self.keep_button, self.edit_button, self.remove_button),
+                row((self.questions, 1), self.keep_button, *self._for_saved),
                 row((self.kind, 1), self.seed, self.make_button),
                 self.progress,
                 (self.view, 1),
@@ -82,6 +94,9 @@ class PracticePage(Page):
         self._at = at
         self.refresh_if_shown()
 
+    def read_on(self, count: int) -> None:
+        self.view.scroll_on(count)
+
     def refresh(self) -> None:
         self.lesson.bars_hidden.emit(True)
         saved, network, fractions = (
@@ -100,8 +115,10 @@ class PracticePage(Page):
         for each in (self.make_button, self.next_button, self.export_button):
             each.setEnabled(bool(network))
         self.keep_button.setVisible(len(saved) <= at < len(every))
-        for each in (self.edit_button, self.remove_button):
-            each.setVisible(at < len(saved))
+        for control in self._for_saved:
+            control.setVisible(at < len(saved))
+        self.earlier_button.setEnabled(at > 0)
+        self.later_button.setEnabled(at < len(saved) - 1)
         if not every:
             self.invite(
                 "This network has no questions yet. Press Make One Up, or write one with Teach "
@@ -180,6 +197,10 @@ class PracticePage(Page):
         exercise, self._made_up = self._made_up, None
         assert exercise
         set_exercises(self.document, "Add Question", len(self.document.project.exercises), exercise)
+
+    def _move(self, by: int) -> None:
+        self._at += by
+        swap_exercises(self.document, self._at - by, self._at)
 
     def _remove(self) -> None:
         set_exercises(self.document, "Remove Question", self._at, None)

@@ -16,7 +16,7 @@ from bnstudio.inference.query import Query
 from bnstudio.model.exercise import Exercise
 
 _ADVICE = {
-    "classify": "Any query. The order is not used.",
+    "classify": "Any query.",
     "independence": "Write the two variables and what is given, as in P(X, Y | Z=z).",
     "factor": "Give the order up to the step whose result is asked for.",
     "order": "Give the whole of a poor order, for the student to beat.",
@@ -29,6 +29,12 @@ def set_exercises(document: Document, label: str, at: int, exercise: Exercise | 
     exercises = list(document.project.exercises)
     exercises[at : at + 1] = [exercise] if exercise else []
     document.apply(label, replace(document.project, exercises=tuple(exercises)))
+
+
+def swap_exercises(document: Document, at: int, other: int) -> None:
+    exercises = list(document.project.exercises)
+    exercises[at], exercises[other] = exercises[other], exercises[at]
+    document.apply("Move Question", replace(document.project, exercises=tuple(exercises)))
 
 
 def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
@@ -48,7 +54,6 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
         label(role="muted"),
         QCheckBox("Variables may be pruned"),
     )
-    kind.currentIndexChanged.connect(lambda: advice.setText(_ADVICE[kind.currentData()]))
     for name, each in KINDS.items():
         kind.addItem(each.title, name)
     kind.setCurrentIndex(kind.findData(earlier.kind))
@@ -56,10 +61,18 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
     query = QLineEdit(query_text(Query(earlier.targets, earlier.evidence, earlier.event)))
     order, words = QLineEdit(", ".join(map(written, earlier.order))), text_box(earlier.text)
 
+    def follow_kind() -> None:
+        advice.setText(_ADVICE[kind.currentData()])
+        for widget in (order, prune):
+            widget.setEnabled(kind.currentData() not in ("classify", "independence"))
+
+    kind.currentIndexChanged.connect(follow_kind)
+    follow_kind()
+
     def accept() -> None:
         asked, steps = (
             parse_query(document.network, query.text()),
-            parse_order(document.network, order.text()),
+            parse_order(document.network, order.text()) if order.isEnabled() else [],
         )
         if asked.likelihoods or asked.interventions:
             raise InvalidQuery("A question can give findings, but no likelihood or intervention.")

@@ -1,6 +1,8 @@
 """A worked solution, one step at a time, with the canvas following along."""
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QWidget
 
 from bnstudio.errors import Error
 from bnstudio.explain.document import Block, Heading, Paragraph
@@ -12,13 +14,18 @@ from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Field, Line, button, column, label, narrow_combo, row
 from bnstudio.inference.notation import parse_order, written
+from bnstudio.inference.orders import skipping_notices
 
 
 class SolutionPage(Page):
-    def __init__(self, lesson: Lesson, theme: Theme) -> None:
+    def __init__(self, lesson: Lesson, theme: Theme, keep: Callable[[], None]) -> None:
         super().__init__(lesson)
         self.solution: Solution | None = None
         self._place: tuple[object, int] = None, 0
+        self._about_order: tuple[str, ...] = ()
+        self.keep_button = button(
+            "Keep as Question…", keep, "Save this query in the file, as a question for Practice"
+        )
         self.method, self.steps = QComboBox(), narrow_combo("Step")
         self.method.setAccessibleName("Method of working")
         for name, title in METHOD_TITLES.items():
@@ -30,13 +37,15 @@ class SolutionPage(Page):
         self.next = button("Next ›", lambda: self.step_by(1), "The right arrow key does the same")
         self._order_row, self.options = QWidget(), QWidget()
         self._order_row.setLayout(row(label("Order"), (self.order, 1)))
-        self.options.setLayout(
-            column(row((self.method, 1), self.prune, self.fractions), self._order_row)
+        self._option_rows = column(
+            row((self.method, 1), self.prune, self.fractions), self._order_row
         )
+        self.options.setLayout(self._option_rows)
+        self.options.setObjectName("controls")
         self.setLayout(
             column(
                 self.options,
-                self.result,
+                row((self.result, 1), self.keep_button),
                 row(self.back, (self.steps, 1), self.next),
                 self.progress,
                 (self.view, 1),
@@ -58,6 +67,17 @@ class SolutionPage(Page):
         ):
             self._show_step(at)
 
+    def read_on(self, count: int) -> None:
+        if not self.view.scroll_on(count):
+            self.step_by(count)
+
+    def project(self, on: bool) -> None:
+        ways = QBoxLayout.Direction
+        self._option_rows.setDirection(ways.LeftToRight if on else ways.TopToBottom)
+        self.keep_button.setVisible(not on)
+        self.view.fills_the_screen = on
+        self.refresh_if_shown()
+
     def start_again(self) -> None:
         self._place = None, 0
 
@@ -67,6 +87,7 @@ class SolutionPage(Page):
         self._order_row.setVisible(method == "elimination")
         self.prune.setEnabled(method != "junction-tree")
         if self.lesson.query is None:
+            self.order.clear()
             self.invite(NO_QUERY)
         else:
             self.work(lambda checkpoint: [solver(checkpoint)], self._show)
@@ -77,7 +98,7 @@ class SolutionPage(Page):
         self.result.setText("")
         self.view.show_message(message, role)
         self.lesson.focus_on(Focus())
-        for each in (self.back, self.next):
+        for each in (self.back, self.next, self.keep_button):
             each.setEnabled(False)
 
     def _use_typed_order(self, text: str) -> None:
@@ -96,9 +117,15 @@ class SolutionPage(Page):
         self.steps.clear()
         self.steps.addItems([" ".join(step.title.split()) for step in solution.steps])
         self.result.setText((self.lesson.query or solution.query).text(self.document.network))
-        if isinstance(order := solution.facts.get("order"), tuple) and not self.order.hasFocus():
-            self.order.setText(", ".join(map(written, order)))
-            self.order.setCursorPosition(0)
+        self.keep_button.setEnabled(True)
+        self._about_order = ()
+        if isinstance(order := solution.facts.get("order"), tuple):
+            if self.order.hasFocus():
+                typed = self.lesson.choices.order or ()
+                self._about_order = skipping_notices([v for v in typed if v not in order])
+            else:
+                self.order.setText(", ".join(map(written, order)))
+                self.order.setCursorPosition(0)
         same = topic == (solution.query.targets, solution.method)
         self._show_step(min(at, len(solution.steps) - 1) if same else 0)
 
@@ -110,9 +137,9 @@ class SolutionPage(Page):
         self.back.setEnabled(at > 0)
         self.next.setEnabled(at < len(solution.steps) - 1)
         focus = step.focus()
-        key = ["Dotted: parents joined by moralising."] * bool(focus.moral_edges)
-        key += ["Dashed: edges that elimination has filled in."] * bool(focus.fill_edges)
-        asides = [*[f"On the canvas. {' '.join(key)}"] * bool(key), *solution.notices]
+        key = ["A dotted line joins two parents of one child."] * bool(focus.moral_edges)
+        key += ["A dashed line is an edge that elimination has filled in."] * bool(focus.fill_edges)
+        asides = [*[" ".join(key)] * bool(key), *solution.notices, *self._about_order]
         blocks: list[Block] = [Heading(step.title), *step.blocks, *map(Paragraph, asides)]
         self.view.show_blocks(blocks)
         self.lesson.focus_on(focus)

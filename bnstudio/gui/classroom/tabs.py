@@ -1,9 +1,10 @@
 """The classroom's pages. Those with plots load on first use, as pyqtgraph is slow to."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from bnstudio.gui.classroom.independence_page import IndependencePage
+from bnstudio.gui.classroom.page import Page
 from bnstudio.gui.classroom.practice_page import PracticePage
 from bnstudio.gui.classroom.solution_page import SolutionPage
 from bnstudio.gui.wide_panel import PanelTabs
@@ -27,9 +28,17 @@ class ClassroomTabs(PanelTabs):
         super().__init__(window)
         self._shared = window.classroom.lesson, window.theme
 
+    @property
+    def page(self) -> Page:
+        return cast(Page, super().page)
+
     @cached_property
     def solution(self) -> SolutionPage:
-        return self.added("Solution", SolutionPage(*self._shared))
+        room = self._window.classroom
+        page = SolutionPage(*self._shared, room.add_question)
+        page.project(room.projector.on)
+        room.projector.toggled.connect(lambda: page.project(room.projector.on))
+        return self.added("Solution", page)
 
     @cached_property
     def orders(self) -> "OrdersPage":

@@ -2,12 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QToolTip
+
+from bnstudio.explain.document import Table
 from bnstudio.explain.over_time import OverTime, over_time
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import Page
+from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.classroom.plots import TimePlot
 from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import Message, button, column, label, narrow_combo, row
+from bnstudio.gui.widgets import Message, button, column, label, narrow_combo, row, tooltip
 from bnstudio.progress import Checkpoint
 
 _KEY = "Dashed: filtered, given the evidence up to each time.\nSolid: smoothed, given all of it."
@@ -23,11 +29,27 @@ class TimePage(Page):
             Message(),
             TimePlot(),
         )
-        self.plot.widget.setMaximumHeight(420)
+        self.view = PageView("Probabilities over time", theme)
+        self.plot.widget.viewport().installEventFilter(self)  # type: ignore[attr-defined]
         top = row(label("State"), (self.state, 1), button("New Hidden Markov Model…", build))
-        self.setLayout(column(top, self.progress, self.caption, (self.plot.widget, 100), None))
+        self.setLayout(
+            column(top, self.progress, self.caption, (self.plot.widget, 100), (self.view, 90), None)
+        )
         self.state.activated.connect(self._draw)
         theme.changed.connect(self._draw)
+
+    def read_on(self, count: int) -> None:
+        self.view.scroll_on(count)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            QTimer.singleShot(0, self, self._draw_plot)
+        if isinstance(event, QHelpEvent) and self.found:
+            at = min(max(self.plot.time_at(event.pos()), 0), len(self.found.variables) - 1)
+            text = "{}\nFiltered: {}\nSmoothed: {}".format(*self._row(at))
+            QToolTip.showText(event.globalPos(), tooltip(text), self.plot.widget)
+            return True
+        return False
 
     def refresh(self) -> None:
         project = self.document.project
@@ -57,9 +79,22 @@ class TimePage(Page):
         self.caption.say(_KEY)
         self._draw()
 
-    def _draw(self) -> None:
+    def _row(self, at: int) -> list[str]:
         found, state = self.found, self.state.currentIndex()
-        self.plot.widget.setVisible(found is not None)
-        self.state.setEnabled(found is not None)
-        if found:
-            self.plot.show(self._theme.colours, found.filtered[:, state], found.smoothed[:, state])
+        assert found
+        numbers = (f"{values[at, state]:#.3g}" for values in (found.filtered, found.smoothed))
+        return [f"{found.variables[at]} = {found.states[state]}", *numbers]
+
+    def _draw(self) -> None:
+        for widget in (self.plot.widget, self.view):
+            widget.setVisible(self.found is not None)
+        self.state.setEnabled(self.found is not None)
+        count = len(self.found.variables) if self.found else 0
+        self.view.show_blocks([Table(["Step", "Filtered", "Smoothed"], count, self._row, 1)])
+        self._draw_plot()
+
+    def _draw_plot(self) -> None:
+        if found := self.found:
+            state = self.state.currentIndex()
+            filtered, smoothed = found.filtered[:, state], found.smoothed[:, state]
+            self.plot.show(self._theme.colours, found.variables, filtered, smoothed)

@@ -1,0 +1,181 @@
+"""What a lecturer does in front of a class."""
+
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, QSizeF
+from PySide6.QtGui import QHelpEvent, QTextTable
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QToolTip
+
+import bnstudio
+from bnstudio.drawing.pages import Pages
+from bnstudio.explain.inks import PAPER
+from bnstudio.formats.examples import example_named
+from bnstudio.gui import windows
+from tests.gui.test_classroom import ask, submit, tags, turn_to
+
+
+def eliminate(editor, example, query, order=None):
+    editor.open(example)
+    page = ask(editor, query).solution
+    editor.window.classroom.lesson.choose(method="elimination", order=order)
+    editor.settle()
+    return page
+
+
+def test_the_projected_lab_has_room_for_its_sizes_and_steps_through_them(editor):
+    editor.open("orders")
+    ask(editor, "P(D)")
+    steps = turn_to(editor, "Orders").columns[1].steps
+    small = steps.fontMetrics().height()
+    editor.press("F5")
+    editor.settle()
+    assert steps.fontMetrics().height() >= 1.3 * small
+    assert steps.columnWidth(1) >= steps.sizeHintForColumn(1)
+    assert steps.columnWidth(1) >= steps.header().sectionSizeHint(1)
+    editor.press("PgDown", "PgDown")
+    assert tags(editor)["B"] == "summing out"
+
+
+@pytest.mark.parametrize("width", [380, 500, 700])
+@pytest.mark.parametrize("size", [13, 22])
+def test_no_heading_runs_out_of_its_column(qapp, width, size):
+    for example, query in (("burglary", "P(B | j, m)"), ("radar", "P(C | E=west, F=middle)")):
+        for step in bnstudio.solution(bnstudio.example(example), query, method="elimination").steps:
+            pages = Pages(step.blocks, PAPER, size, 32, QSizeF(width, -1))
+            pages.size()
+            for table in pages.findChildren(QTextTable):
+                for at in range(table.columns()):
+                    layout = table.cellAt(0, at).firstCursorPosition().block().layout()
+                    for line in map(layout.lineAt, range(layout.lineCount())):
+                        assert line.naturalTextWidth() <= line.width() + 2
+
+
+def test_a_clicker_reads_a_long_step_to_its_end(editor):
+    page = eliminate(editor, "radar", "P(C | E=west, F=middle, G=middle)", ("B", "A"))
+    editor.press("F5")
+    editor.settle()
+    editor.press("Right", "Right")
+    bar, seen = page.view.verticalScrollBar(), []
+    end = bar.maximum()
+    while page.steps.currentIndex() == 2:
+        seen.append(bar.value())
+        editor.press("PgDown")
+    assert seen[0] == 0 < end - 10 <= seen[-1]
+
+
+def test_asking_on_the_projector_shows_the_bar_meanwhile(editor):
+    page = eliminate(editor, "medibot", "P(C | A=1)")
+    room = editor.window.classroom
+    editor.press("F5")
+    assert [part.isVisible() for part in (page.method, page.fractions, room.ask_bar)] == [1, 1, 0]
+    editor.press("Ctrl+K")
+    assert room.ask_bar.isVisible()
+    editor.press("Esc")
+    assert (room.projector.on, room.ask_bar.isVisible()) == (True, False)
+    ask(editor, "P(A | B=0)")
+    assert (page.result.text(), room.ask_bar.isVisible()) == ("P(A | B=0)", False)
+    editor.press("Esc")
+    assert room.ask_bar.isVisible()
+    assert editor.banner("projector") is None
+
+
+@pytest.mark.parametrize("name", ["analysis", "data"])
+def test_the_other_wide_panels_are_projected_too(editor, name):
+    editor.open("smoking")
+    panel = getattr(editor.window, name)
+    small = panel.show().page.fontMetrics().height()
+    editor.press("F5")
+    editor.settle()
+    assert (panel.shown, editor.window.classroom.built) == (True, False)
+    assert panel.tabs.page.fontMetrics().height() > small
+    editor.press("Esc")
+    assert (panel.shown, panel.tabs.page.fontMetrics().height()) == (True, small)
+
+
+def test_over_time_gives_its_numbers(editor):
+    editor.open("umbrella")
+    page = turn_to(editor, "Over time")
+    assert {"0.818", "0.883", "0.867", "0.820"} <= set(page.view.toPlainText().split())
+    surface = page.plot.widget.viewport()
+    at = QPoint(surface.width() - 20, 40)
+    QApplication.sendEvent(surface, QHelpEvent(QEvent.Type.ToolTip, at, at))
+    assert "Smoothed: 0.867" in QToolTip.text()
+    QToolTip.hideText()
+
+
+def test_an_order_is_remarked_on_only_while_it_is_typed(editor):
+    page = eliminate(editor, "burglary", "P(B | j)")
+    page.order.setFocus()
+    editor.press("Ctrl+A")
+    editor.type("B, E")
+    editor.settle()
+    assert 'skips "Burglary"' in page.view.toPlainText()
+    ask(editor, "P(E | j)")
+    assert "skips" not in page.view.toPlainText()
+    assert page.order.text() == "Burglary, Alarm"
+    assert editor.window.classroom.ask_bar.text() == "P(E | j)"
+
+
+def test_the_lab_takes_evidence_without_states_and_says_what_it_took(editor):
+    editor.open("radar")
+    ask(editor, "P(C | E, F, G)")
+    assert editor.window.classroom.lesson.asked is None
+    editor.push(editor.banner("ask").buttons["Compare Orders"])
+    assert "E=west, F=west and G=west" in editor.banner("ask").message.text()
+    costs = [column.cost for column in editor.window.classroom.tabs.orders.columns]
+    assert [[step.product_variables for step in cost.steps] for cost in costs] == [[2, 2], [3, 2]]
+
+
+def test_the_lab_shows_what_is_pruned(editor):
+    editor.open("polytree")
+    ask(editor, "P(E | D=1)")
+    assert "Pruned: F." in turn_to(editor, "Orders").facts.text()
+    assert tags(editor) == {"F": "pruned"}
+
+
+def test_an_example_with_evidence_gives_way_and_a_new_window_keeps_the_panel(editor):
+    window = editor.window
+    editor.open("medibot")
+    ask(editor, "P(C | A=1)")
+    windows.open_example(window, example_named("burglary"))
+    editor.settle()
+    assert (window.all(), editor.document.source.title) == ([window], "Burglary")
+    editor.open(bnstudio.example("asia"))
+    turn_to(editor, "Independence")
+    new = windows.with_room(window)
+    assert (new is window, new.classroom.shown) == (False, True)
+    assert new.classroom.tabs.title == "Independence"
+    new.close()
+
+
+def test_the_welcome_fits_beside_the_classroom(editor):
+    editor.window.resize(1366, 740)
+    turn_to(editor, "Solution")
+    for card in editor.window.welcome.buttons.values():
+        title, summary = card.findChildren(QLabel)
+        assert title.width() >= title.sizeHint().width()
+        assert summary.height() >= summary.heightForWidth(summary.width())
+
+
+def test_a_query_is_kept_as_a_question_moved_up_and_printed_under_the_files_name(editor):
+    editor.open(bnstudio.Network(bnstudio.example("medibot").nodes))
+    for query in ("P(C | A=1)", "P(A | B=0)"):
+
+        def fill(dialog):
+            dialog.findChild(QComboBox).setCurrentIndex(0)
+            assert not dialog.findChildren(QLineEdit)[1].isEnabled()
+            submit(dialog)
+
+        page = ask(editor, query).solution
+        editor.on_next_dialog(fill)
+        editor.push(page.keep_button)
+        editor.reactivate()
+    editor.push(editor.window.classroom.tabs.practice.earlier_button)
+    assert [each.targets for each in editor.document.project.exercises] == [("A",), ("C",)]
+    editor.choose_file("sheet.txt")
+    editor.window.commands["handout"].trigger()
+    editor.settle()
+    sheet = Path("sheet.txt").read_text()
+    assert sheet.startswith("opened: questions")
+    assert "P(B=0 | A)" in sheet
