@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     project = read_project(options)
     with ticking() as tick:
-        notices = publish_report(project, options.out, tick)
+        notices = publish_report(project, options.out, tick, Path(options.file).name)
     notify(notices)
     if options.json:
         print_json({"written": str(options.out)})

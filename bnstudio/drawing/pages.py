@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import ClassVar
 
 from PySide6.QtCore import QByteArray, QRect, QRectF, QSizeF
@@ -17,7 +18,17 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgRenderer
 
-from bnstudio.explain.document import Block, Figure, Formula, Heading, Ratio, Shelf, Table
+from bnstudio.explain.document import (
+    Block,
+    Figure,
+    Formula,
+    Heading,
+    Inline,
+    Math,
+    Ratio,
+    Shelf,
+    Table,
+)
 from bnstudio.explain.inks import Inks
 from bnstudio.explain.render.base import Renderer
 from bnstudio.explain.render.html import MATH_FONTS, Html
@@ -29,6 +40,10 @@ _FIGURE_NUMBER = int(QTextFormat.Property.UserProperty.value) + 1
 _FIGURE_MARK = "\x01"
 _WIDEST_SHELF = 88
 """In characters."""
+_CHARACTER_WIDTH = 0.54
+"""As a share of the size of type."""
+_BROKEN = {"|": ("|", "\n"), ",": (",", "\n"), "=": ("\n", "=")}
+"""Where a column's heading may break, best first."""
 
 _STYLE = """
 h1 {{ font-size: {huge}px; margin-bottom: 6px; }}
@@ -43,7 +58,7 @@ a {{ text-decoration: none; }}
 .grid {{ border-collapse: collapse; margin: 5px 10px 7px 10px; }}
 .grid th, .grid td {{ border: 1px solid {border}; padding: 1px 7px; }}
 .grid .math {{ font-size: {medium}px; }}
-.grid th {{ background-color: {header}; font-weight: normal; }}
+.grid th {{ background-color: {header}; font-weight: normal; white-space: nowrap; }}
 """
 
 
@@ -51,11 +66,12 @@ class _RichText(Html):
     """The HTML that Qt understands. Formulas and tables are numbered, so a click can find them."""
 
     TABLE = '<table class="grid" cellspacing="0">{}</table>'
-    SIGNS: ClassVar = Html.SIGNS | {" ": "&thinsp;", "|": "&nbsp;|&#8288;&nbsp;"}
+    SIGNS: ClassVar = Html.SIGNS | {" ": "&thinsp;", "|": "&nbsp;|&#8288;&nbsp;", "\n": "<br>"}
     OVER = "&nbsp;/&#8288;&nbsp;"
 
-    def __init__(self, inks: Inks, most_rows: int, unfoldable: bool) -> None:
+    def __init__(self, inks: Inks, most_rows: int, unfoldable: bool, characters: float) -> None:
         super().__init__(most_rows)
+        self._characters = characters
         self._inks, self._unfoldable = inks, unfoldable
         self.figures: list[Svg] = []
         self.formulas: list[Formula] = []
@@ -82,10 +98,7 @@ class _RichText(Html):
 
     def table(self, table: Table, cells: list[list[str]], rest: str) -> str:
         self.tables.append(table)
-        heading = [
-            cell.replace(self.SIGNS["|"], "&nbsp;| ").replace(self.SIGNS[","], ", ")
-            for cell in cells[0]
-        ]
+        heading = list(map(self.inline, _fitted_heading(table, self._characters)))
         rows = [[cell or "&nbsp;" * 14 for cell in row] for row in (heading, *cells[1:])]
         return super().table(table, rows, rest)
 
@@ -151,7 +164,8 @@ class Pages(QTextDocument):
     ) -> None:
         """`size` is that of ordinary text, in pixels. A `page` of height -1 has no end."""
         super().__init__()
-        self._written = written = _RichText(inks, most_rows, unfoldable)
+        characters = (page.width() - 2 * margin) / (size * _CHARACTER_WIDTH)
+        self._written = written = _RichText(inks, most_rows, unfoldable, characters)
         font = QFont()
         font.setPixelSize(size)
         self.setDefaultFont(font)
@@ -191,6 +205,23 @@ class Pages(QTextDocument):
         start.movePosition(QTextCursor.MoveOperation.NextCharacter)
         found = re.search(r"formula:(\d+)", " ".join(start.charFormat().anchorNames()))
         return self._written.formulas[int(found[1])] if found else None
+
+
+def _fitted_heading(table: Table, characters: float) -> Sequence[Inline]:
+    """Qt takes a word in several fonts for narrower than it is, so we break the lines ourselves."""
+    heading, first = table.heading, table.row(0) if table.length else ()
+    for sign, broken in _BROKEN.items():
+        columns = zip_longest(heading, first, fillvalue="")
+        widths = (max(map(len, f"{plain(a)}\n{plain(b)}".split("\n"))) + 2 for a, b in columns)
+        if sum(widths) + 3 <= characters:
+            break
+        heading = [
+            Math(*(Math(*broken) if atom == sign else atom for atom in title.atoms))
+            if isinstance(title, Math)
+            else title
+            for title in heading
+        ]
+    return heading
 
 
 def shelf_rows(shelf: Shelf) -> list[list[Table]]:

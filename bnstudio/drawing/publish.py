@@ -34,10 +34,12 @@ def publish(blocks: Sequence[Block], path: Path, checkpoint: Checkpoint = carry_
         write_atomically(path, render(blocks, kind.lower(), _MOST_ROWS).encode())
 
 
-def publish_report(project: Project, path: Path, checkpoint: Checkpoint = carry_on) -> list[str]:
+def publish_report(
+    project: Project, path: Path, checkpoint: Checkpoint = carry_on, file_name: str = ""
+) -> list[str]:
     """Returns notices."""
     _kind_of(path)
-    blocks, notices = report_of(project, checkpoint)
+    blocks, notices = report_of(project, checkpoint, file_name)
     publish(blocks, path, checkpoint)
     return notices
 

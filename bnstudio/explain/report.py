@@ -1,6 +1,7 @@
 """A printable account of a whole model: its diagram, words, states, priors and numbers."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from bnstudio.errors import TooCostly, UnfinishedRow
@@ -38,7 +39,11 @@ class Report(NamedTuple):
     notices: list[str]
 
 
-def report_of(project: Project, checkpoint: Checkpoint = carry_on) -> Report:
+def title_of(network: Network, file_name: str) -> str:
+    return network.name or PurePath(file_name.removesuffix(".gz")).stem or "Bayesian network"
+
+
+def report_of(project: Project, checkpoint: Checkpoint = carry_on, file_name: str = "") -> Report:
     """Of the model itself: the findings play no part."""
     network = project.network
     notices = list(not_filled_in_notices(not_filled_in(network)))
@@ -54,7 +59,7 @@ def report_of(project: Project, checkpoint: Checkpoint = carry_on) -> Report:
             "holds more."
         )
 
-    blocks: list[Block] = [Heading(network.name or "Bayesian network", 1)]
+    blocks: list[Block] = [Heading(title_of(network, file_name), 1)]
     blocks += _words(network.description, "Source", network.source)
     size = f"{counted(len(network), 'node')} and {counted(len(network.dag.arrows), 'arrow')}"
     meaning = " A prior is a state's probability before any finding." * (priors is not None)
@@ -62,6 +67,11 @@ def report_of(project: Project, checkpoint: Checkpoint = carry_on) -> Report:
     if forms:
         blocks += [network_figure(project, list(network)), *_diagram_words(project)]
         blocks += [Heading("Nodes"), _overview([form.node for form in forms])]
+    scenarios = [
+        Paragraph(Strong(f"{name}: "), ", ".join(given.terms(network)) or "no evidence")
+        for name, given in project.scenarios.items()
+    ]
+    blocks += [Heading("Scenarios"), Bullets(scenarios)] if scenarios else []
     for form in forms:
         checkpoint()
         blocks += _section(network, form, priors)

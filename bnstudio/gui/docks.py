@@ -1,6 +1,6 @@
 """Arranges the panels around the canvas, and remembers how the user left them."""
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
@@ -40,16 +40,6 @@ class Docks:
         shown.hide()
         coming.show()
         self._window.resizeDocks([coming], [width], Qt.Orientation.Horizontal)
-
-    def give_half_to_classroom(self) -> None:
-        for dock in (self.left, self.bottom):
-            dock.hide()
-        half = self._window.screen().size().width() * 11 // 20
-        QTimer.singleShot(
-            100,
-            self._window,
-            lambda: self._window.resizeDocks([self.classroom], [half], Qt.Orientation.Horizontal),
-        )
 
     def toggles(self) -> list[QAction]:
         return [dock.toggleViewAction() for dock in (self.left, self.bottom, self.right)]

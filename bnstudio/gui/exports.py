@@ -123,8 +123,7 @@ class Exports(QObject):
             self._window.document.project,
             self._window.classroom.lesson.choices.fractions,
         )
-        source = self._window.document.source
-        name = source.path.name if source.path else ""
+        name = self._file_name
 
         def write(path: Path, checkpoint: Checkpoint) -> Iterable[str]:
             project, notices = with_some_exercises(saved)
@@ -163,7 +162,7 @@ class Exports(QObject):
     def report(self) -> None:
         from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish_report
 
-        write = partial(publish_report, self._window.document.project)
+        write = partial(publish_report, self._window.document.project, file_name=self._file_name)
         self.export("Report", DOCUMENT_FORMATS, write, "report")
 
     def workbook(self) -> None:
@@ -212,6 +211,11 @@ class Exports(QObject):
             self.lane.wait_until_idle(_UNNOTICED_SECONDS)
             or choose(self._window, question, Button.Yes | Button.No, Button.No) == Button.Yes
         )
+
+    @property
+    def _file_name(self) -> str:
+        path = self._window.document.source.path
+        return path.name if path else ""
 
     def _is_free(self) -> bool:
         if not (free := self.lane.wait_until_idle(_UNNOTICED_SECONDS)):

@@ -1,5 +1,6 @@
 """What a lecturer does in front of a class."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -45,10 +46,9 @@ def test_no_heading_runs_out_of_its_column(qapp, width, size):
             pages = Pages(step.blocks, PAPER, size, 32, QSizeF(width, -1))
             pages.size()
             for table in pages.findChildren(QTextTable):
-                for at in range(table.columns()):
-                    layout = table.cellAt(0, at).firstCursorPosition().block().layout()
-                    for line in map(layout.lineAt, range(layout.lineCount())):
-                        assert line.naturalTextWidth() <= line.width() + 2
+                cells = (table.cellAt(0, at).firstCursorPosition() for at in range(table.columns()))
+                boxes = [pages.documentLayout().blockBoundingRect(cell.block()) for cell in cells]
+                assert all(one.right() < other.left() for one, other in pairwise(boxes))
 
 
 def test_a_clicker_reads_a_long_step_to_its_end(editor):

@@ -18,6 +18,7 @@ from bnstudio.explain.network_figure import network_figure
 from bnstudio.explain.practice.generating import generate
 from bnstudio.explain.practice.kinds import pose
 from bnstudio.explain.practice.posed import Posed
+from bnstudio.explain.report import title_of
 from bnstudio.explain.symbols import number, p, variables_in_prose
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
@@ -50,7 +51,7 @@ def handout_blocks(
     """A blank handout is built without its answers, and without the canvas's notes and findings."""
     network = project.network
     require_finished_rows(network)
-    title = network.name or file_name.removesuffix(".gz").rsplit(".", 1)[0] or "Bayesian network"
+    title = title_of(network, file_name)
     blocks: list[Block] = [Heading(f"{title}: {'answer key' if answers else 'questions'}", 1)]
     blocks += [Paragraph(line) for line in network.description.splitlines() if line.strip()]
     every: list[Posed] = []
