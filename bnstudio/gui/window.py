@@ -1,7 +1,7 @@
 """The main window, which only wires its parts together."""
 
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -32,10 +32,13 @@ from bnstudio.gui.panels.problems import ProblemsPanel
 from bnstudio.gui.panels.side import SidePanel
 from bnstudio.gui.status import Status
 from bnstudio.gui.tables.entry import table_commands
-from bnstudio.gui.tables.panel import TablePanel
+from bnstudio.gui.tables.slot import TableSlot
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.welcome import Welcome
 from bnstudio.gui.worker import Lane
+
+if TYPE_CHECKING:
+    from bnstudio.gui.tables.panel import TablePanel
 
 
 class MainWindow(QMainWindow):
@@ -57,11 +60,11 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome(self.canvas, self.files.open_example)
         self.status = Status(self.statusBar(), self.canvas, self.banners, self.inference)
         self.nodes = NodesPanel(document, theme)
-        self.table = TablePanel(document, theme)
+        self.table_slot = TableSlot(document, theme)
         self.problems = ProblemsPanel(document)
         self.side = SidePanel(document, self.inference, theme)
         self.tabs = QTabWidget()
-        self.tabs.addTab(self.table, "Table")
+        self.tabs.addTab(self.table_slot, "Table")
         self.tabs.addTab(self.problems, "Problems")
         self.docks = Docks(self, self.nodes, self.tabs, self.side)
         self.exports = Exports(self)
@@ -85,6 +88,10 @@ class MainWindow(QMainWindow):
     @classmethod
     def all(cls) -> list["MainWindow"]:
         return list(cls._open)
+
+    @property
+    def table(self) -> "TablePanel":
+        return self.table_slot.panel
 
     @property
     def busy(self) -> bool:
@@ -171,7 +178,7 @@ class MainWindow(QMainWindow):
     def _show_table(self, _: str, row: int, column: int) -> None:
         if row >= 0:
             self.docks.bottom.show()
-            self.tabs.setCurrentWidget(self.table)
+            self.tabs.setCurrentWidget(self.table_slot)
             self.table.view.go_to(row, column)
 
     def _show_status(self) -> None:

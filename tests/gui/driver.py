@@ -21,8 +21,12 @@ waiting.SECONDS_UNANNOUNCED = 60
 class Driver:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
-        self.document, self.canvas, self.table = window.document, window.canvas, window.table
+        self.document, self.canvas = window.document, window.canvas
         self.scene, self.surface = window.canvas.network_scene, window.canvas.viewport()
+
+    @property
+    def table(self):
+        return self.window.table
 
     def settle(self):
         deadline = time.monotonic() + 60

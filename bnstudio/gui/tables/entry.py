@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu
 
 from bnstudio.gui import properties
 from bnstudio.gui.actions import SEPARATOR as _
@@ -16,6 +16,7 @@ from bnstudio.model.kinds import KINDS, Kind, kind_of
 from bnstudio.model.node import Node
 
 if TYPE_CHECKING:
+    from bnstudio.gui.tables.panel import TablePanel
     from bnstudio.gui.window import MainWindow
 
 _FILL = ["fill rows", "interpolate", _, *GATES, _, "scale rows", "fill remainder", "forget table"]
@@ -34,8 +35,7 @@ MENU = [
 
 
 def table_commands(window: "MainWindow") -> dict[str, Command]:
-    document, panel, exports = window.document, window.table, window.exports
-    view, tools = panel.view, panel.tools
+    document, exports = window.document, window.exports
 
     def when(test: Callable[[Node], object] = bool) -> Callable[[], bool]:
         return lambda: bool(document.current and test(document.network.node(document.current)))
@@ -43,19 +43,16 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
     def in_sight(act: Callable[[], object]) -> Callable[[], None]:
         def run() -> None:
             window.docks.bottom.show()
-            window.tabs.setCurrentWidget(panel)
+            window.tabs.setCurrentWidget(window.table_slot)
             act()
             window.commands.refresh()
 
         return run
 
-    def drop(button: QToolButton) -> Callable[[], None]:
-        return in_sight(button.showMenu)
-
     def make(kind: Kind, text: str) -> Command:
         return Command(
             text,
-            in_sight(partial(panel.set_kind, kind)),
+            in_sight(lambda: window.table.set_kind(kind)),
             enabled=when(),
             checked=when(lambda node: kind_of(node) == kind),
         )
@@ -63,7 +60,7 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
     def fill_rows() -> None:
         from bnstudio.gui.tables.filling import fill_rows
 
-        fill_rows(view)
+        fill_rows(window.table.view)
 
     def interpolate() -> None:
         from bnstudio.gui.tables.filling import interpolate
@@ -86,13 +83,15 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
         read_back(window)
 
     def forget() -> None:
-        document.apply("Forget Table", edits.set_table(document.project, view.grid.node.name, None))
+        document.apply(
+            "Forget Table", edits.set_table(document.project, document.current or "", None)
+        )
 
     def describe() -> None:
-        properties.edit_table_source(window, document, view.grid.node.name)
+        properties.edit_table_source(window, document, document.current or "")
 
     def show_context_menu(at: QPoint) -> None:
-        menu = QMenu(view)
+        menu = QMenu(view := window.table.view)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.commands.fill(menu, ["copy", "copy table", "paste", _, *_FILL])
         menu.popup(view.viewport().mapToGlobal(at))
@@ -100,15 +99,19 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
     def warn(text: str) -> None:
         window.banners.show("refusal", text, {"Undo": document.history.undo}, seconds=12)
 
-    window.tabs.setCornerWidget(tools)
-    view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-    view.customContextMenuRequested.connect(show_context_menu)
-    tools.fill.menu().aboutToShow.connect(lambda: window.commands.fill(tools.fill.menu(), _FILL))
-    tools.about.clicked.connect(lambda: window.commands["table source"].trigger())
-    tools.shade.clicked.connect(lambda: window.commands.refresh())
-    panel.gate_wanted.connect(apply_gate)
-    panel.approximated.connect(warn)
-    panel.states.numbers_wanted.connect(lambda: window.commands["state numbers"].trigger())
+    def connect(panel: "TablePanel") -> None:
+        view, tools, commands = panel.view, panel.tools, window.commands
+        window.tabs.setCornerWidget(tools)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(show_context_menu)
+        tools.fill.menu().aboutToShow.connect(lambda: commands.fill(tools.fill.menu(), _FILL))
+        tools.about.clicked.connect(commands["table source"].trigger)
+        tools.shade.clicked.connect(lambda: commands.refresh())
+        panel.gate_wanted.connect(apply_gate)
+        panel.approximated.connect(warn)
+        panel.states.numbers_wanted.connect(commands["state numbers"].trigger)
+
+    window.table_slot.filled.connect(connect)
     has_nodes, unfinished = lambda: len(document.network), when(lambda node: node.unfinished_rows)
     has_parents = when(lambda node: node.parents)
     return {
@@ -116,7 +119,9 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
         "make noisy": make("noisy", "&Noisy-OR or Noisy-MAX"),
         "make deterministic": make("deterministic", "&Deterministic"),
         "absent state": Command(
-            "A&bsent State…", drop(tools.absent), enabled=when(lambda n: n.noisy)
+            "A&bsent State…",
+            in_sight(lambda: window.table.tools.absent.showMenu()),
+            enabled=when(lambda n: n.noisy),
         ),
         "fill rows": Command("&Fill Rows…", in_sight(fill_rows), enabled=when()),
         "interpolate": Command("&Interpolate…", interpolate, enabled=has_parents),
@@ -124,16 +129,27 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
             gate: Command(f"{text} of the Parents…", partial(apply_gate, gate), enabled=has_parents)
             for gate, text in zip(GATES, ("&AND", "&OR", "MA&X", "&MIN"))
         },
-        "scale rows": Command("Sca&le to 1", view.scale_rows, enabled=unfinished),
-        "fill remainder": Command("Fill Remainder\t=", view.fill_remainder, enabled=unfinished),
+        "scale rows": Command(
+            "Sca&le to 1", lambda: window.table.view.scale_rows(), enabled=unfinished
+        ),
+        "fill remainder": Command(
+            "Fill Remainder\t=", lambda: window.table.view.fill_remainder(), enabled=unfinished
+        ),
         "forget table": Command("For&get All Numbers", forget, enabled=when(lambda n: n.filled_in)),
-        "filter rows": Command("Filter &Rows…", drop(tools.filter), enabled=has_parents),
+        "filter rows": Command(
+            "Filter &Rows…",
+            in_sight(lambda: window.table.tools.filter.showMenu()),
+            enabled=has_parents,
+        ),
         "shade": Command(
-            "S&hade Cells by Value", tools.shade.toggle, checked=tools.shade.isChecked
+            "S&hade Cells by Value",
+            lambda: window.table.tools.shade.toggle(),
+            enabled=when(),
+            checked=lambda: window.table_slot.shaded,
         ),
         "copy table": Command(
             "&Copy Table with Headings",
-            view.copy_with_headings,
+            lambda: window.table.view.copy_with_headings(),
             enabled=when(lambda n: not n.noisy),
         ),
         "state numbers": Command("N&umbers or Intervals of States…", number_states, enabled=when()),

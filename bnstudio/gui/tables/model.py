@@ -138,8 +138,8 @@ class TableModel(GridModel):
         self.kept: Filter = {}
         self._document = document
         self._counted: tuple[Network, Mapping[str, Array]] = Network(), {}
-        document.changed.connect(self._follow)
-        document.selection_changed.connect(self._follow)
+        document.changed.connect(self.follow)
+        document.selection_changed.connect(self.follow)
         document.replaced.connect(lambda: self.filter({}))
 
     def filter(self, kept: Filter) -> None:
@@ -150,7 +150,7 @@ class TableModel(GridModel):
         self._counted = network, cases
         self._refresh()
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         shown, name = self.grid and self.grid.node.name, self._document.current
         if name != shown:
             self.filter({})

@@ -97,8 +97,8 @@ class NameList(QWidget):
         )
         self.setLayout(column((self.view, 1), buttons, spacing=2))
         self.view.selectionModel().currentChanged.connect(self._enable_buttons)
-        document.changed.connect(self._follow)
-        document.selection_changed.connect(self._follow)
+        document.changed.connect(self.follow)
+        document.selection_changed.connect(self.follow)
 
     @property
     def at(self) -> int:
@@ -132,7 +132,7 @@ class NameList(QWidget):
             self.view.setCurrentIndex(self.names.index(place))
             self.view.setFocus()
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         node, at = self.document.current, self.at
         names = list(self.names_of(node)) if node else []
         if names != self.names.stringList():
@@ -181,13 +181,13 @@ class StateList(NameList):
     def names_of(self, node: str) -> Sequence[str]:
         return self.document.network.states(node)
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         node = self.document.current
         intervals = self.document.network.node(node).intervals if node else {}
         spelled = {state: interval_name(ends) for state, ends in intervals.items()}
         self.names.details = {state: text for state, text in spelled.items() if text != state}
         self.view.viewport().update()
-        super()._follow()
+        super().follow()
 
     def rename(self, at: int, name: str) -> None:
         node, states = self.document.current, self.names.stringList()

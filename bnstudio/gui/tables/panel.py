@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
 
 from bnstudio.gui.document import Document
 from bnstudio.gui.focus import finish_typing
@@ -16,7 +16,7 @@ from bnstudio.gui.tables.tools import Tools
 from bnstudio.gui.tables.view import TableView
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.waiting import wait_for
-from bnstudio.gui.widgets import Line, button, column, label, row, set_role
+from bnstudio.gui.widgets import Line, button, column, row, set_role
 from bnstudio.model import edits, kinds
 from bnstudio.model.gates import GATES
 from bnstudio.model.network import Network
@@ -27,7 +27,7 @@ from bnstudio.phrases import big_number, counted, listing
 _NARROWEST_PREVIEW = 340
 
 
-class TablePanel(QStackedWidget):
+class TablePanel(QWidget):
     gate_wanted = Signal(str)
     approximated = Signal(str)
     """A change of kind could not keep the numbers."""
@@ -68,7 +68,6 @@ class TablePanel(QStackedWidget):
         self.lists.addTab(self.states, "States")
         self.lists.addTab(self.parents, "Parents")
         self.lists.setFixedWidth(self.lists.tabBar().sizeHint().width() + 34)
-        editor, hint = QWidget(), label("Click a node's name to edit its table.", "muted")
         self._halves, self._left, self._right = QSplitter(), QWidget(), QWidget()
         gates = row(*self.gate_buttons.values(), spacing=3)
         top = row(
@@ -77,10 +76,7 @@ class TablePanel(QStackedWidget):
         self._left.setLayout(column(top, (view, 1), spacing=3))
         self._halves.addWidget(self._left)
         self._halves.setCollapsible(0, False)
-        editor.setLayout(row(self.lists, (self._halves, 1), margin=6, spacing=10))
-        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.addWidget(hint)
-        self.addWidget(editor)
+        self.setLayout(row(self.lists, (self._halves, 1), margin=6, spacing=10))
 
         tools.hide()
         tools.kind_chosen.connect(self.set_kind)
@@ -92,9 +88,11 @@ class TablePanel(QStackedWidget):
         view.complained.connect(self._complain)
         view.selectionModel().currentChanged.connect(self._describe)
         view.table.followed.connect(self._follow)
+        for follower in (view.table, self.states, self.parents):
+            follower.follow()
 
     def show_row_counts(self, network: Network, counts: Mapping[str, Array]) -> None:
-        """A column of the cases behind each row, for as long as a node is as `network` has it."""
+        """A column of the cases behind each row, while a node has the same rows as in `network`."""
         self.view.table.count(network, counts)
 
     def set_kind(self, kind: kinds.Kind) -> None:
@@ -147,7 +145,6 @@ class TablePanel(QStackedWidget):
 
     def _follow(self) -> None:
         node = self.view.table.node
-        self.setCurrentIndex(node is not None)
         self.tools.setVisible(node is not None and self.isVisible())
         if node:
             self.tools.show_node(node)
