@@ -1,10 +1,23 @@
 """A network's diagram as a figure of a document."""
 
+import textwrap
+
 from bnstudio.explain.document import Box, Figure, Link
-from bnstudio.explain.render.shapes import box_size
+from bnstudio.explain.render.shapes import box_size, shortened
 from bnstudio.graph.dag import Dag
 from bnstudio.graph.layout import layered, spread
 from bnstudio.model.project import Project
+
+_WIDEST_CANVAS = 1800
+"""A wider diagram would be shrunk to tiny type, so its names wrap and its nodes close up."""
+
+
+def _wrapped(lines: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(
+        part
+        for line in map(shortened, lines)
+        for part in textwrap.wrap(line, max(9, len(line) // 2), break_long_words=False)
+    )
 
 
 def network_figure(project: Project, variables: list[str]) -> Figure:
@@ -13,11 +26,18 @@ def network_figure(project: Project, variables: list[str]) -> Figure:
         n.name: (n.title,) if n.title_shows_name else (n.name, n.title)
         for n in map(network.node, variables)
     }
+    across = [x for x, _ in given.values()] or [0]
+    crowded = max(across) - min(across) > _WIDEST_CANVAS
+    if crowded:
+        lines = {name: _wrapped(each) or each for name, each in lines.items()}
     sizes = {variable: box_size(lines[variable]) for variable in variables}
     places: dict[str, tuple[float, float]] = {}
     if len(variables) == len(network) and given.keys() == set(variables):
         # The boxes here are far smaller than the cards that the positions were made for.
-        places, _ = spread({v: (given[v][0] * 0.5, given[v][1] * 0.55) for v in variables}, sizes)
+        for x, y in [(0.2, 0.36)] * crowded + [(0.5, 0.55)]:
+            places, _ = spread({v: (given[v][0] * x, given[v][1] * y) for v in variables}, sizes)
+            if len(places) == len(variables):
+                break
     if len(places) < len(variables):
         places = layered(
             Dag({variable: network.parents(variable) for variable in variables}), sizes

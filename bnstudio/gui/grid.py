@@ -229,7 +229,8 @@ class Grid(QTableView):
             texts = {self.text(row, at) for row in rows}
             texts.update(_as_cell(content.headings[at]).text.splitlines())
             width = max((metrics.horizontalAdvance(text[:60]) for text in texts), default=0)
-            header.resizeSection(at, min(width + 18, max(_WIDEST_COLUMN, 13 * metrics.height())))
+            width += metrics.height() * 4 // 3
+            header.resizeSection(at, min(width, max(_WIDEST_COLUMN, 13 * metrics.height())))
         if 0 <= self._wide < columns <= _MOST_COLUMNS_IN_SIGHT:
             header.setSectionResizeMode(self._wide, QHeaderView.ResizeMode.Stretch)
 
