@@ -119,5 +119,6 @@ def _content(learnt: Learnt) -> dict[str, object]:
         "learnt": learnt.learnt,
         "hidden": learnt.hidden,
         "row_cases": {name: rows.tolist() for name, rows in learnt.row_cases.items()},
+        "recorded": {name: rows.tolist() for name, rows in learnt.recorded.items()},
         "notices": learnt.notices,
     }

@@ -13,9 +13,11 @@ _NUMBER = r"([+-]?(?:(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[+-]?\d{1,3})?|inf(?:inity)?))
 _SPELLINGS = {
     "point": _NUMBER,
     "between": rf"[\[(]?{_NUMBER}(?: ?(?:to|\.\.\.?|-|–|…|;) ?|, | ){_NUMBER}[\])]?",
-    "below": rf"(?:below|under|up to|<=?|≤) ?{_NUMBER}",
-    "above": rf"(?:above|over|from|>=?|≥) ?{_NUMBER}|{_NUMBER} ?(?:\+|and up|or more)",
+    "below": rf"(?:below|under|less than|up to|at most|<=?|≤) ?{_NUMBER}|{_NUMBER} or less",
+    "above": rf"(?:above|over|more than|from|at least|>=?|≥) ?{_NUMBER}"
+    rf"|{_NUMBER} ?(?:\+|and up|and over|or more)",
 }
+_OPEN = re.compile(r"below|under|less than|above|over|more than|[<>](?!=)")
 
 
 def between(boundaries: Sequence[float]) -> dict[int, Interval]:
@@ -60,7 +62,7 @@ def read_interval(text: str) -> Interval:
     >>> [read_interval(text) for text in ("2,5", "-5 to -1", "0-10", "< 3", "65+")]
     [(2.5, 2.5), (-5.0, -1.0), (0.0, 10.0), (-inf, 3.0), (65.0, inf)]
     """
-    plain = " ".join(text[:200].split()).casefold().replace("−", "-").replace("∞", "inf")
+    plain = _plain(text)
     if plain == "any":
         return -math.inf, math.inf
     for kind, spelling in _SPELLINGS.items():
@@ -70,6 +72,20 @@ def read_interval(text: str) -> Interval:
                 -1
             ]
     raise Error(f"{quoted(text)} is not a number or an interval. Try 5, 0 to 10 or 10 and up.")
+
+
+def held_ends(text: str) -> dict[float, bool]:
+    """Whether the interval that a text spells holds each of its ends, where the text says.
+
+    >>> [held_ends(text) for text in (">50", "up to 3", "(0, 5]", "1-10", "low")]
+    [{50.0: False}, {3.0: True}, {0.0: False, 5.0: True}, {}, {}]
+    """
+    plain, ends = _plain(text), named_intervals([text]).get(text, ())
+    finite = list(filter(math.isfinite, ends))
+    marks = zip(ends, (plain[:1], plain[-1:]))
+    bracketed = {end: mark in "[]" for end, mark in marks if mark in "[]()"}
+    one_sided = len(finite) == 1 and not re.fullmatch(_SPELLINGS["between"], plain)
+    return {finite[0]: not _OPEN.match(plain)} if one_sided else bracketed
 
 
 def read_scale(text: str, count: int) -> list[Interval]:
@@ -101,6 +117,10 @@ def named_intervals(states: Sequence[str]) -> dict[str, Interval]:
         return {state: read_interval(state) for state in states}
     except Error:
         return {}
+
+
+def _plain(text: str) -> str:
+    return " ".join(text[:200].split()).casefold().replace("−", "-").replace("∞", "inf")
 
 
 def _number(text: str) -> float:

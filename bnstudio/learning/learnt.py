@@ -4,11 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.phrases import counted, on_one_line, text_table
 
 _MOST_PRINTED = 50
+OVERWRITTEN = (
+    "Hidden nodes' present numbers are replaced by estimates from the other columns. Lock a node "
+    "to keep its table."
+)
 
 
 class Iteration(NamedTuple):
@@ -29,6 +35,8 @@ class Learnt:
     learnt: tuple[str, ...]
     """The nodes that have new numbers."""
     hidden: tuple[str, ...]
+    overwritten: tuple[str, ...]
+    """The hidden nodes that had numbers, and now have others."""
     total: float
     """The number of cases."""
     log_likelihood: float
@@ -39,9 +47,15 @@ class Learnt:
     """One for each start of EM; none if counting was enough."""
     best_start: int
     row_cases: Mapping[str, Array]
-    """How many cases stand behind each row of each table: an expected number, under EM. For a
-    noisy-MAX node the rows are each parent's states in turn, and then the leak."""
+    """How many cases stand behind each row of each learnt table: an expected number, under EM.
+    For a noisy-MAX node the rows are each parent's states in turn, and then the leak."""
+    recorded: Mapping[str, Array]
+    """Of `row_cases`, those that have a value for the node and for the row's parents."""
     notices: tuple[str, ...]
+
+    def is_expected(self, name: str) -> bool:
+        """Whether a table's `row_cases` include cases that EM filled in."""
+        return not np.allclose(self.row_cases[name], self.recorded[name], rtol=1e-9)
 
     @property
     def history(self) -> tuple[Iteration, ...]:
@@ -66,12 +80,15 @@ class Learnt:
 
     def text(self) -> str:
         """With the tables whose rows have the fewest cases first."""
-        thinnest = sorted(self.learnt, key=lambda name: self.row_cases[name].min())
+        thinnest = sorted(self.learnt, key=lambda name: self.recorded[name].min())
         rows = [["node", "rows", "fewest cases in a row", "most"]]
+        filled = any(map(self.is_expected, thinnest))
+        rows[0] += ["expected, with what EM filled in"] * filled
         for name in thinnest[:_MOST_PRINTED]:
-            behind = self.row_cases[name]
+            behind, expected = self.recorded[name], self.row_cases[name]
             extremes = map(count_text, (behind.min(), behind.max()))
-            rows.append([on_one_line(name), f"{len(behind):,}", *extremes])
+            span = " to ".join(dict.fromkeys(map(count_text, (expected.min(), expected.max()))))
+            rows.append([on_one_line(name), f"{len(behind):,}", *extremes, *[span] * filled])
         more = len(thinnest) - _MOST_PRINTED
         table = text_table(rows) + (f"\n… and {more:,} more" if more > 0 else "")
         return f"{self.summary()}\n{table}" if thinnest else self.summary()

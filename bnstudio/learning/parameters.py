@@ -131,12 +131,9 @@ class Parameters:
         return replace(node, table=last, deterministic=False)
 
     def row_cases(self, name: str, counts: Array) -> Array:
-        """How many cases stand behind each row of a node's table, or of its parameters."""
+        """How many cases stand behind each row of a learnt table, or of a node's parameters."""
         cells, holders = self._cells, self._holders[name]
-        if holders[0] in cells.slot_of:
-            return np.concatenate([cells.table(counts, v).sum(axis=-1).ravel() for v in holders])
-        unfolded = cells.numbered.network
-        return np.zeros(sum(len(unfolded.rows(unfolded.variables[v])) for v in holders))
+        return np.concatenate([cells.table(counts, v).sum(axis=-1).ravel() for v in holders])
 
     def _softened(self, numbers: Array) -> Array:
         return np.asarray(_SHARE_OF_UNIFORM * self._uniform + (1 - _SHARE_OF_UNIFORM) * numbers)

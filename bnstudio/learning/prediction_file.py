@@ -6,6 +6,7 @@ from os import PathLike
 import numpy as np
 
 from bnstudio.formats.cases.matching import Matching
+from bnstudio.formats.cases.measures import intervals_of
 from bnstudio.formats.cases.writing import write_cases
 from bnstudio.learning.predicting import Predictions
 from bnstudio.model.cases import Cases
@@ -28,7 +29,7 @@ def write_predictions(
     if source:
         places = np.searchsorted(source.file.row_numbers, cases.row_numbers)
         for column, node, _ in source.matched:
-            if node.intervals and not np.isnan(column.numbers).all():
+            if intervals_of(node) and not np.isnan(column.numbers).all():
                 added[f"{node.name} (number)"] = column.numbers[column.codes[places]]
     # The code of an impossible case is -1, which picks the last of these.
     verdicts = np.array([*states, unused_name("(impossible)", states)], dtype=object)

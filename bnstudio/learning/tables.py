@@ -9,10 +9,10 @@ import numpy as np
 from bnstudio.inference.many_cases import ManyCases
 from bnstudio.inference.numbered import Numbered, require_network
 from bnstudio.inference.unfolding import unfold
-from bnstudio.learning.counting import distinct
+from bnstudio.learning.counting import distinct, recorded_rows
 from bnstudio.learning.em import SETTLED, Meter, Point, climb
 from bnstudio.learning.fitting import ImpossibleCases, fitted, in_rows
-from bnstudio.learning.learnt import Iteration, Learnt, cases_text
+from bnstudio.learning.learnt import OVERWRITTEN, Iteration, Learnt, cases_text
 from bnstudio.learning.options import Options
 from bnstudio.learning.parameters import Parameters, log_likelihood
 from bnstudio.model.cases import Cases, InvalidCases
@@ -76,6 +76,7 @@ class _Learner:
         require_finished_rows(usable)
         unfolded = unfold(usable, {}, noisy_rows=0)
         merged, self._places = distinct(cases)
+        self._merged = merged
         self._many = many = ManyCases(Numbered(unfolded.network), merged, None, checkpoint)
         self._weights = np.ones(len(merged)) if merged.weights is None else merged.weights
         if not many.observed:
@@ -83,6 +84,9 @@ class _Learner:
         hidden = [v for v in sorted(many.cells.slot_of.keys() - many.observed) if v < len(network)]
         self._hidden = [network.variables[variable] for variable in hidden]
         self._parameters = Parameters(network, unfolded, many.cells, self._chosen, hidden, options)
+        self._overwritten = tuple(
+            n for n in self._hidden if n in self._parameters.learnt and network.node(n).filled_in
+        )
         self._starts = options.starts if self._parameters.around_hidden else 1
         self._meter = Meter(self._starts, progress)
 
@@ -107,11 +111,16 @@ class _Learner:
 
         numbers, counts = parameters.in_present_order(best.numbers, best.counts)
         nodes = [self._credited(parameters.node(name, numbers)) for name in parameters.learnt]
-        row_cases = {name: parameters.row_cases(name, counts) for name in self._network}
+        row_cases = {name: parameters.row_cases(name, counts) for name in parameters.learnt}
+        recorded = {
+            name: recorded_rows(self._merged, self._network, name) if trails else behind
+            for name, behind in row_cases.items()
+        }
         yield Learnt(
             network=self._network.with_nodes(*nodes),
             learnt=tuple(parameters.learnt),
             hidden=tuple(self._hidden),
+            overwritten=self._overwritten,
             total=self._cases.total,
             log_likelihood=best.log_likelihood,
             penalised=best.penalised,
@@ -119,6 +128,7 @@ class _Learner:
             trails=tuple(map(tuple, trails)),
             best_start=best_start,
             row_cases=row_cases,
+            recorded=recorded,
             notices=(*notices, *self._notices(row_cases, converged)),
         )
 
@@ -176,6 +186,8 @@ class _Learner:
         parameters, network, learnt = self._parameters, self._network, set(self._parameters.learnt)
         if self._hidden:
             yield f"Taken as hidden, since no case has a value: {names(self._hidden)}."
+        if self._overwritten:
+            yield OVERWRITTEN
         if unnamed := parameters.unnamed():
             yield (
                 f"The cases cannot tell which state of {names(unnamed)} is which. Check that each "

@@ -82,7 +82,7 @@ def test_the_header_is_found_without_a_network(saved, name):
         (CLEAN + "Süd,1,1,1\n", "row 5: has 4 cells"),
         (CLEAN.replace("Süd,2.5", '"Süd,2.5'), "row 2: a quotation mark is never closed"),
         ("Level,Level\n0,1\n", "are both for"),
-        ("Region,Other\nSüd,x\n", 'no column is named after a node.*did you mean "Région"'),
+        ("Region,Other\nSüd,x\n", 'no column is named after a node.*Did you mean "Région"'),
         ("Level,Count\n0,-2\n", r'row 2, column "Count": "-2" is not a count'),
         ("Name,Level,Count\na,0,2\nTotal,,2\n", "row 3.*totals"),
         ("0,1,1\n1,?,0\n", "not column names"),

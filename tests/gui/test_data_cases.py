@@ -15,6 +15,7 @@ from tests.gui.data_driver import (
     in_dialog,
     push,
     run,
+    tick,
     turn_to,
 )
 
@@ -56,6 +57,39 @@ def test_columns_values_and_counts_are_mapped_by_hand(editor):
 
     editor.pick(column.node, "not used")
     assert tabs.book.cases.weights is None
+
+
+FIELD = "Rain (today),Wet,Site\nY,1,a\nN,0,b\n-,-,c\nY,damp,d\n"
+
+
+def test_use_nearest_maps_only_what_is_plain_and_says_so(editor):
+    editor.open(LAWN)
+    page = drop_cases(editor, FIELD).cases
+    push(editor, page.editor.nearest_button)
+    assert page.book.choices.values == {"Wet": {"1": "yes", "0": "no"}}
+    assert page.outcome.text() == (
+        'In "Wet", read "1" as "yes" and "0" as "no". Left unmatched: "-" and "damp".'
+    )
+
+
+def test_suggested_matches_are_accepted_at_once_and_kept_for_the_file(editor):
+    editor.open(LAWN)
+    tabs = drop_cases(editor, FIELD)
+    page, book = tabs.cases, tabs.book
+    assert headings(page.grid)[0] == "Rain (today)\nnot used: Rain?"
+    tick(editor, page.offer_button, 'In "Wet", read "0" as "no"')
+    assert [line[0] for line in cells(page.editor.values)[:3]] == ["0", "damp", "1"]
+    push(editor, page.editor.rest_button)
+    expected = [{"Rain": "yes", "Wet": "yes"}, {"Rain": "no"}, {}, {"Rain": "yes"}]
+    assert read(tabs) == expected
+
+    assert read(drop_cases(editor, "Wet\n1\n-\n", "later.csv")) == [{"Wet": "yes"}, {}]
+    book.close()
+    assert read(drop_cases(editor, None)) == expected
+    assert page.outcome.text() == "Kept 8 matches that you made before."
+    push(editor, page.forget_button)
+    book.close()
+    assert drop_cases(editor, None).book.cases is None
 
 
 def test_cases_stay_matched_through_renames_deletions_and_undo(editor):

@@ -18,6 +18,7 @@ from tests.gui.data_driver import (
     click_cell,
     drop_cases,
     enter,
+    headings,
     in_dialog,
     links,
     push,
@@ -129,6 +130,43 @@ def test_tables_are_previewed_and_then_applied_in_one_step(editor):
     push(editor, page.apply_button)
     assert editor.rows("Storm") == [[0.2, 0.8]]
     assert editor.rows("Wet")[0][0] == pytest.approx((6 + 8 * 0.9) / 16)
+
+
+def test_the_coloured_curve_is_the_start_that_the_summary_counts(editor):
+    editor.open(Network([Node("H", ["x", "y"]), *(Node(n, ["x", "y"], ["H"]) for n in "ABC")]))
+    drop_cases(editor, chain_cases())
+    page = run(editor, "Tables")
+    learnt = page.result.learnt
+    assert max(learnt.trails, key=lambda trail: trail[-1].penalised) != learnt.history
+    assert f"in {page.plot.best.xData[-1]} iterations" in page.message.text()
+    assert page.plot.best.yData.tolist() == [step.penalised for step in learnt.history]
+
+
+def test_numbers_that_no_case_records_are_not_replaced_unannounced(editor):
+    editor.open(LAWN.with_nodes(Node("Mud", ["yes", "no"], ["Wet"], [[0.8, 0.2], [0.1, 0.9]])))
+    drop_cases(editor, "Wet,Mud\nyes,yes\nyes,no\nno,no\n?,no\n")
+    page = run(editor, "Tables")
+    assert '1 node that no case records: "Rain"' in page.warning.text()
+    assert [line[2] for line in cells(page.nodes)] == ["never recorded", "0", "1"]
+    click_cell(editor, page.nodes, 0)
+    assert cells(page.rows)[0][:2] == ["0", "≈4.0"]
+    push(editor, page.keep_button)
+    assert not page.warning.isVisible()
+    push(editor, page.apply_button)
+    assert editor.rows("Rain") == [[0.2, 0.8]]
+    editor.document.select(["Rain"])
+    editor.settle()
+    assert "Cases" not in headings(editor.table.view)
+    editor.document.select(["Mud"])
+    editor.settle()
+    assert [line[-1] for line in cells(editor.table.view)] == ["2", "1"]
+
+    def without_a_column(dialog):
+        editor.push(next(b for b in dialog.findChildren(QPushButton) if "Column" in b.text()))
+
+    page.locked.choose(["Mud"])
+    in_dialog(editor, page.locked, without_a_column)
+    assert page.locked.chosen == ("Rain",)
 
 
 def test_em_is_plotted(editor):

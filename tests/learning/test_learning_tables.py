@@ -244,3 +244,17 @@ def test_progress_rises_to_one_through_every_start():
     shares = []
     bnstudio.learn(true, cases, starts=2, progress=shares.append)
     assert shares == sorted(shares) and 0 < shares[0] < 0.1 and 0.9 < shares[-2] < shares[-1] == 1
+
+
+def test_recorded_cases_are_told_from_expected_ones():
+    halves = [[0.7, 0.3], [0.4, 0.6]]
+    nodes = [Node("H", ["x", "y"], table=[0.2, 0.8]), Node("A", ["x", "y"], ["H"], halves)]
+    network = Network([*nodes, Node("B", ["x", "y"], ["A"], halves)])
+    cases = {"A": ["x", "x", "y", None], "B": ["x", None, "y", "y"]}
+    learnt = bnstudio.learn(network, cases)
+    recorded = {name: rows.tolist() for name, rows in learnt.recorded.items()}
+    assert recorded == {"H": [0], "A": [0, 0], "B": [1, 1]}
+    assert learnt.overwritten == ("H",) and "Lock a node" in " ".join(learnt.notices)
+    assert "expected" in learnt.text()
+    locked = bnstudio.learn(network, cases, locked=["H"])
+    assert "H" not in locked.row_cases and not locked.overwritten

@@ -1,8 +1,8 @@
 """Ties a file's columns to a network's nodes, and their values to states."""
 
-import difflib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,15 +10,16 @@ import numpy as np
 from bnstudio.errors import FileError
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.header import loose
+from bnstudio.formats.cases.likely import is_likely_gap, likely_nodes, likely_state, nearest_state
+from bnstudio.formats.cases.measures import intervals_of
 from bnstudio.formats.cases.states import UNMATCHED, states_of, unambiguous
-from bnstudio.formats.cases.values import folded, numbers_in
+from bnstudio.formats.cases.values import folded
+from bnstudio.formats.intervals import interval_name
 from bnstudio.model.cases import MISSING, Cases, Codes, code_type
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.phrases import counted, names, quoted, short_number, suggestion
-
-_SYNONYMS = ({"yes", "y", "true", "t", "1"}, {"no", "n", "false", "f", "0"})
+from bnstudio.phrases import counted, listing, names, quoted
 
 
 class MatchedColumn(NamedTuple):
@@ -35,7 +36,7 @@ class Mismatch(NamedTuple):
     value: str
     row: int
     rows: int
-    nearest: str
+    nearest: str | None
     message: str
 
 
@@ -57,16 +58,19 @@ class Matching:
     def mismatch(self, matched: MatchedColumn, text: int) -> Mismatch:
         column, node, _ = matched
         value, number = column.texts[text].strip(), column.numbers[text]
-        nearest = _nearest(node, value, number)
+        likely, intervals = likely_state(column, text, node), intervals_of(node)
+        nearest = likely or nearest_state(column, text, node)
         fault = f"is not a state of {quoted(node.name)}, which has {names(node.states)}"
-        if node.intervals and not np.isnan(number):
-            lows, highs = zip(*node.intervals.values())
-            span = f"{short_number(min(lows))} to {short_number(max(highs))}"
-            fault = f"is in no interval of {quoted(node.name)}, whose states run from {span}"
-        elif node.intervals:
+        if intervals and not np.isnan(number):
+            spans = listing(interval_name(ends) for ends in intervals.values())
+            fault = f"is in no interval of {quoted(node.name)}, whose states cover {spans}"
+        elif intervals:
             fault = fault.replace("is not a state", "is neither a number nor a state", 1)
-        advice = column.doubt(text) or f" The nearest is {quoted(nearest)}."
-        if not node.intervals and number in range(len(node.states)):
+        advice = f" The nearest is {quoted(nearest)}." if nearest else " No state is like it."
+        advice = column.doubt(text) or advice
+        if is_likely_gap(column, text):
+            advice += " If it marks a gap, map it to missing."
+        elif not (intervals or likely) and number in range(len(node.states)):
             advice += " To give a state by its place, write #0 for the first, or map the value."
         message = f"{self.file.place(column, text)}: {column.shown(text)} {fault}.{advice}"
         row, rows = self.file.first_row(column, text), int(column.tallies[text])
@@ -119,13 +123,15 @@ class Matching:
             more = f" There is no match for {counted(others, 'other value')} either."
             raise FileError(min(firsts, key=lambda m: m.row).message + (more if others else ""))
 
-    def _likely_slip(self) -> str:
+    @cached_property
+    def likely_nodes(self) -> dict[Column, str]:
+        """For columns that are left out, among the nodes that have none."""
         taken = {matched.node.name for matched in self.matched}
-        free = [name for name in self.network if name not in taken]
-        for column in self.ignored[:20]:
-            if offer := suggestion(column.name, free):
-                return f" For {quoted(column.name)}: d{offer[2:]}"
-        return ""
+        return likely_nodes(self.ignored, [n for n in self.network.nodes if n.name not in taken])
+
+    def _likely_slip(self) -> str:
+        pairs = (f"{quoted(node)} for {quoted(c.name)}" for c, node in self.likely_nodes.items())
+        return f" Did you mean {listing(pairs)}?" if self.likely_nodes else ""
 
 
 def match(
@@ -188,20 +194,3 @@ def _map_by_hand(
     }
     for at, text in enumerate(column.texts):
         states[at] = numbers.get(text.strip(), states[at])
-
-
-def _nearest(node: Node, value: str, number: float) -> str:
-    named = zip(node.states, numbers_in(node.states, None).tolist())
-    ends = node.intervals or {state: (n, n) for state, n in named if not np.isnan(n)}
-    if ends and not np.isnan(number):
-        return min(ends, key=lambda state: min(abs(number - end) for end in ends[state]))
-    alike = next((words for words in _SYNONYMS if folded(value) in words), ())
-    if synonym := next((state for state in node.states if folded(state) in alike), None):
-        return synonym
-    matcher = difflib.SequenceMatcher(b=folded(value[:200]))
-
-    def likeness(state: str) -> float:
-        matcher.set_seq1(folded(state[:200]))
-        return matcher.ratio()
-
-    return max(node.states, key=likeness)

@@ -43,6 +43,9 @@ class Records:
         if extension in (".csv", ".tsv") and merits[SPACES][0] < 2 and not in_quotes:
             # In these a space is more likely part of a name.
             del merits[SPACES]
+        elif merits[SPACES][1] < 1 == max(share for _, share in merits.values()):
+            # Split at its spaces, a header such as "Rainfall (mm)" would seem to name more nodes.
+            del merits[SPACES]
         best = max(merits, key=merits.__getitem__)
         self.separator: str = best if any(merits[best]) else _ONE_COLUMN
 

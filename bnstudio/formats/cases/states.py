@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bnstudio.formats.cases.columns import Column
 from bnstudio.formats.cases.header import loose
+from bnstudio.formats.cases.measures import in_intervals
 from bnstudio.formats.cases.values import folded, is_number, numbers_in
 from bnstudio.model.cases import MISSING, Codes, code_type
 from bnstudio.model.node import Node
-from bnstudio.model.tables import Array
 
 Value = TypeVar("Value")
 
@@ -42,7 +41,7 @@ def states_of(column: Column, node: Node) -> Codes:
             states = np.where(spelt == UNMATCHED, states, spelt)
         # Among measurements, a number that happens to be a state's name is a measurement too.
         if ((states == UNMATCHED) & ~np.isnan(numbers)).any():
-            measured = _in_intervals(numbers, node)
+            measured = in_intervals(numbers, node, UNMATCHED)
             states = np.where(measured == UNMATCHED, states, measured)
 
     titles = [
@@ -69,17 +68,3 @@ def states_of(column: Column, node: Node) -> Codes:
 def _letters(text: str) -> str:
     """Among digits a point or a space matters: "1.5 to 2" is not "15 to 2"."""
     return folded(text).replace("_", " ") if any(map(str.isdigit, text)) else loose(text)
-
-
-def _in_intervals(numbers: Array, node: Node) -> NDArray[np.intp]:
-    """An interval holds its lower end; and its upper end, if no other state does."""
-    states = np.full(len(numbers), UNMATCHED)
-    intervals = [(node.state_numbers[state], *ends) for state, ends in node.intervals.items()]
-    for state, _, high in intervals:
-        states[numbers == high] = state
-    for state, low, high in reversed(intervals):
-        states[(low <= numbers) & (numbers < high)] = state
-    for state, low, high in reversed(intervals):
-        if low == high:
-            states[numbers == low] = state
-    return states

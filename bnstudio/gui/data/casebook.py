@@ -12,6 +12,7 @@ from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.matching import Matching
 from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.gui.data.choices import Choices
+from bnstudio.gui.data.remembered import recall, remember
 from bnstudio.gui.document import Document
 from bnstudio.gui.progress import Reporter
 from bnstudio.gui.worker import Lane
@@ -45,6 +46,10 @@ class Casebook(QObject):
         self.document = document
         self.file: CaseFile | None = None
         self.choices = Choices()
+        self.recalled = 0
+        """How many of the choices were made before this file was opened, until another is made."""
+        self._remembered: Choices | None = None
+        """None for cases that were never in a file."""
         self.matching: Matching | None = None
         """The latest, which may be of an earlier network while `waiting`."""
         self.cases: Cases | None = None
@@ -81,18 +86,21 @@ class Casebook(QObject):
                 checkpoint=checkpoint,
                 progress=report,
             ),
+            on_disk=True,
         )
 
     def take(self, cases: Cases, title: str) -> None:
         """Cases that were never in a file."""
-        self._load(Path(title), lambda checkpoint: _as_file(cases, title, checkpoint))
+        self._load(
+            Path(title), lambda checkpoint: _as_file(cases, title, checkpoint), on_disk=False
+        )
 
     def close(self) -> None:
         self.lane.cancel()
-        self._hold(None)
+        self._hold(None, on_disk=False)
 
     def choose(self, choices: Choices) -> None:
-        self.choices = choices
+        self.choices, self.recalled = choices, 0
         self._match()
 
     def worded(self, error: Error) -> str:
@@ -109,21 +117,27 @@ class Casebook(QObject):
         project = self.document.project.under(self.evidence(case, but))
         self.document.apply("Observe Case", project, amend=True)
 
-    def _load(self, path: Path, read: Callable[[Checkpoint], CaseFile]) -> None:
+    def _load(self, path: Path, read: Callable[[Checkpoint], CaseFile], on_disk: bool) -> None:
         """The present cases are given up only once the new ones are known to be readable."""
 
         def work(checkpoint: Checkpoint) -> Iterator[CaseFile]:
             yield read(checkpoint)
 
         def receive(file: CaseFile) -> None:
-            self._hold(file)
+            self._hold(file, on_disk)
             self.opened.emit()
 
         self.lane.submit(work, receive, lambda e: self.failed.emit(str(e)))
         self.reading.emit(path.name)
 
-    def _hold(self, file: CaseFile | None) -> None:
-        self.file, self.choices, self.matching = file, Choices(), None
+    def _hold(self, file: CaseFile | None, on_disk: bool) -> None:
+        """A file gets the matches that it last had, or else those of the file before it."""
+        choices, saved = Choices(), None
+        if file and on_disk and self.document.network:
+            saved = recall(file)
+            choices = (saved or self.choices).within(file)
+        self.file, self.choices, self.matching, self.recalled = file, choices, None, choices.size
+        self._remembered = (saved or Choices()) if on_disk else None
         self._match_afresh()
 
     def _match_afresh(self) -> None:
@@ -155,6 +169,9 @@ class Casebook(QObject):
 
         def receive(matched: _Matched) -> None:
             self.choices, self.matching, self.cases, self.fault = matched
+            if self._remembered not in (None, self.choices):
+                self._remembered = self.choices
+                remember(matched.matching.file, self.choices)
             self.waiting, self._edited = False, []
             self.changed.emit()
 

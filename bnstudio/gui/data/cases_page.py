@@ -2,17 +2,22 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.gui.data.casebook import Casebook
+from bnstudio.gui.data.choices import Choices
 from bnstudio.gui.data.column_editor import ColumnEditor
 from bnstudio.gui.data.fields import offer
 from bnstudio.gui.data.node_maker import NodeMaker
+from bnstudio.gui.data.offers import accepting, all_offers
 from bnstudio.gui.data.readings import Readings
 from bnstudio.gui.data.stepper import Stepper
+from bnstudio.gui.data.tick_list import ask_to_tick
 from bnstudio.gui.grid import Content, Grid
 from bnstudio.gui.progress import Progress
 from bnstudio.gui.theme import Theme
+from bnstudio.gui.waiting import wait_for
 from bnstudio.gui.widgets import Line, Message, button, column, label, narrow_combo, row
 from bnstudio.learning.learnt import cases_text
 from bnstudio.phrases import counted, names, quoted
@@ -36,24 +41,36 @@ class CasesPage(QWidget):
         self.sheet = narrow_combo("Sheet")
         self.progress = Progress(book.lane, self.cancel)
         self.grid = Grid("Cases", theme, by_cell=True)
+        # Qt would shorten a heading's two lines as if they were one.
+        self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.editor = ColumnEditor(book, theme)
         self.maker = maker = NodeMaker(book, self.editor, theme)
         self.stepper = Stepper(book, self.grid)
         self.add_button = button("Add Nodes", maker.add_nodes, "Make a node of each unused column")
         self.fault_button = button("Go to Unmatched", self._go_to_unmatched)
+        self.offer_button = button(
+            "Suggest Matches…", self.suggest, "Likely nodes, states and gaps, for all columns"
+        )
+        self.forget_button = button(
+            "Forget Matches", lambda: book.choose(Choices()), "Drop all the matches made by hand"
+        )
+        self.outcome = Message()
         self.tutorial_button = button("Try the Smoking Example", tutor)
         self.empty, self.body = QWidget(), QWidget()
         invitation = label(_INVITATION, "muted", wrap=True)
         self.empty.setLayout(
             column(invitation, row(button("Open Cases…", open_file), self.tutorial_button, None))
         )
-        others = self.fault_button, self.add_button, button("Open…", open_file)
+        others = self.add_button, button("Open…", open_file)
         top = row((self.title, 2), (self.sheet, 1), *others, button("Close", book.close))
-        self.body.setLayout(column(top, self.message, (self.grid, 1), self.stepper, self.editor))
+        mending = row(self.offer_button, self.fault_button, self.forget_button, None)
+        below = self.stepper, self.outcome, self.editor
+        self.body.setLayout(column(top, self.message, mending, (self.grid, 1), *below))
         self.setLayout(column(self.progress, self.activity, self.empty, (self.body, 1000), None))
 
         self.grid.moved.connect(self._show_cell)
         self.editor.picked.connect(self._show_column)
+        self.editor.mapped.connect(self.outcome.say)
         self.sheet.activated.connect(self._open_sheet)
         book.changed.connect(self._follow)
         book.opened.connect(self._begin)
@@ -74,6 +91,22 @@ class CasesPage(QWidget):
         self.book.lane.cancel()
         self.activity.say("Cancelled.", role="muted")
 
+    def suggest(self) -> None:
+        book, matching, choices = self.book, self.book.matching, self.book.choices
+        if matching is None or book.waiting:
+            return
+        offers = wait_for("Looking for matches", lambda: all_offers(matching, choices))
+        if not offers:
+            self.outcome.say("Nothing more is plain enough to suggest. Choose below.")
+            return
+        ask_to_tick(
+            self.window(),
+            "Suggested Matches",
+            {each: each.text for each in offers},
+            offers,
+            lambda ticked: book.choose(accepting(choices, ticked)),
+        )
+
     def _begin(self) -> None:
         self.maker.made = (), ()
         self.activity.say()
@@ -91,6 +124,9 @@ class CasesPage(QWidget):
 
     def _follow(self) -> None:
         book, file = self.book, self.book.file
+        if book.waiting:
+            kept = counted(book.recalled, "match", "matches")
+            self.outcome.say(f"Kept {kept} that you made before." if book.recalled else "")
         self.empty.setVisible(file is None)
         self.body.setVisible(file is not None)
         if file is None or book.matching is None:
@@ -113,6 +149,8 @@ class CasesPage(QWidget):
         before, self.readings = self.readings, readings
         self.grid.fill(readings.cases())
         self.fault_button.setVisible(bool(readings.wrong))
+        self.offer_button.setVisible(bool(readings.wrong or readings.likely))
+        self.forget_button.setVisible(bool(self.book.choices.size))
         self.add_button.setVisible(self.has_spare_columns)
         self._describe(readings)
         # Having put one column right, the user is taken to the next.
@@ -130,8 +168,7 @@ class CasesPage(QWidget):
         if not network:
             self.message.say(f"{size}. Press Add Nodes to make a node of each column.")
         elif book.cases is None:
-            advice = "Below, say what the value stands for." if readings.wrong else ""
-            self.message.say(book.fault, advice, role="problem")
+            self.message.say(book.fault, role="problem")
         else:
             assert book.matching
             hidden = [name for name in network if name not in book.cases.numbers]

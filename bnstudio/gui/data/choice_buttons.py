@@ -1,19 +1,19 @@
 """Buttons that name some nodes or arrows, and open a dialog in which to choose others."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QListWidget,
-    QListWidgetItem,
     QPushButton,
     QWidget,
 )
 
 from bnstudio.gui.data.choices import renamed
 from bnstudio.gui.data.fields import choice
+from bnstudio.gui.data.tick_list import ask_to_tick
 from bnstudio.gui.dialogs import fill_in
 from bnstudio.gui.document import Arrow, Document
 from bnstudio.gui.widgets import (
@@ -23,11 +23,10 @@ from bnstudio.gui.widgets import (
     menu_text,
     row,
 )
+from bnstudio.model.frozen import EMPTY
 from bnstudio.phrases import listing
 
 Item = TypeVar("Item")
-
-_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class ChoiceButton(QPushButton, Generic[Item]):
@@ -91,6 +90,9 @@ class ChoiceButton(QPushButton, Generic[Item]):
 
 
 class NodesButton(ChoiceButton[str]):
+    groups: Mapping[str, Callable[[], Iterable[str]]] = EMPTY
+    """Further buttons of the dialog, each of which ticks some nodes."""
+
     def _offered(self, item: str) -> bool:
         return item in self._names
 
@@ -98,28 +100,9 @@ class NodesButton(ChoiceButton[str]):
         return new_names.get(item, item)
 
     def _ask(self) -> None:
-        names, listed, holder = self._names, QListWidget(), QWidget()
-        listed.setAccessibleName(self._title)
-        items = [QListWidgetItem(name, listed) for name in names]
-
-        def tick(wanted: Iterable[str]) -> None:
-            ticked = set(wanted)
-            for name, item in zip(names, items):
-                item.setCheckState(_CHECKED if name in ticked else _UNCHECKED)
-
-        def accept() -> None:
-            self.choose(n for n, item in zip(names, items) if item.checkState() == _CHECKED)
-
-        tick(self._chosen)
-        shortcuts = (
-            button("All", lambda: tick(names)),
-            button("None", lambda: tick(())),
-            button("Selected on the Canvas", lambda: tick(self._document.selection.nodes)),
-        )
-        for each in shortcuts:
-            each.setAutoDefault(False)
-        holder.setLayout(column(listed, row(*shortcuts, None)))
-        fill_in(self.window(), self._title, {"": holder}, accept)
+        groups = {"Selected on the Canvas": lambda: self._document.selection.nodes, **self.groups}
+        lines = {name: name for name in self._names}
+        ask_to_tick(self.window(), self._title, lines, self._chosen, self.choose, groups)
 
 
 class ArrowsButton(ChoiceButton[Arrow]):

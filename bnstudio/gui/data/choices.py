@@ -8,6 +8,7 @@ import numpy as np
 
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.formats.cases.matching import Matching, match
+from bnstudio.formats.cases.measures import intervals_of
 from bnstudio.model.network import Network
 
 
@@ -15,6 +16,18 @@ class Choices(NamedTuple):
     columns: Mapping[str, str | None] = {}
     values: Mapping[str, Mapping[str, str | None]] = {}
     counts: str | bool = True
+
+    @property
+    def size(self) -> int:
+        return len(self.columns) + sum(map(len, self.values.values()))
+
+    def within(self, file: CaseFile) -> "Choices":
+        """Those that concern columns of the same names in this file."""
+        there = {column.name for column in file.columns}
+        columns = {name: node for name, node in self.columns.items() if name in there}
+        values = {name: mapped for name, mapped in self.values.items() if name in there}
+        counting = self.counts in there or (self.counts is False and None in columns.values())
+        return Choices(columns, values, self.counts if counting else True)
 
     def with_node(self, column: str, node: str | None) -> "Choices":
         """A node has one column, so any other gives it up."""
@@ -45,7 +58,7 @@ class Choices(NamedTuple):
             elif was.name in network:
                 now = network.node(was.name)
                 for old, new in renamed(was.states, now.states).items():
-                    if not (was.intervals or now.intervals):
+                    if not (was.intervals or new in intervals_of(now)):
                         texts = np.flatnonzero(states == was.state_numbers[old]).tolist()
                         values = (column.texts[text].strip() for text in texts)
                         choices = choices.with_states(column.name, dict.fromkeys(values, new))

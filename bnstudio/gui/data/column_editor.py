@@ -4,17 +4,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.formats.cases.columns import Column
+from bnstudio.formats.cases.likely import likely_state
 from bnstudio.formats.cases.states import UNMATCHED
 from bnstudio.formats.cases.values import is_number
 from bnstudio.gui.data.casebook import Casebook
 from bnstudio.gui.data.choices import Choices
 from bnstudio.gui.data.fields import offer
+from bnstudio.gui.data.offers import accepting, state_offers
 from bnstudio.gui.data.readings import Readings
 from bnstudio.gui.grid import Grid
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.waiting import wait_for
 from bnstudio.gui.widgets import Line, button, column, label, narrow_combo, row
-from bnstudio.phrases import quoted
+from bnstudio.phrases import listing, names, quoted
 
 _SPECIAL = ("(not used)", "(counts of cases)")
 _TEXTS_SAMPLED = 100
@@ -23,6 +25,8 @@ _TEXTS_SAMPLED = 100
 class ColumnEditor(QWidget):
     picked = Signal(int)
     shown = Signal()
+    mapped = Signal(str)
+    """What Use Nearest did."""
     add_wanted = Signal()
     cut_wanted = Signal()
 
@@ -39,7 +43,9 @@ class ColumnEditor(QWidget):
         self.cut_button = button(
             "Cut…", self.cut_wanted.emit, "Cut this column's numbers into intervals"
         )
-        self.nearest_button = button("Use Nearest", self._use_nearest)
+        self.nearest_button = button(
+            "Use Nearest", self._use_nearest, "Match each value that plainly means one state"
+        )
         self.rest_button = button(
             "Rest Missing", self._rest_missing, "Read this column's unmatched values as missing"
         )
@@ -51,7 +57,7 @@ class ColumnEditor(QWidget):
                 row((self.values, 3), (column(*side), 2)),
             )
         )
-        self.values.show_rows(4)
+        self.values.show_rows(7)
         self.columns.activated.connect(self.picked)
         self.node.activated.connect(self._choose_node)
         self.state.activated.connect(self._choose_state)
@@ -102,9 +108,9 @@ class ColumnEditor(QWidget):
         self.state.setCurrentIndex((-1 if matched else 1) if unmatched else state + 1)
         self.rest_button.setVisible(self.column in self.readings.wrong)
         self.nearest_button.setVisible(self.column in self.readings.wrong)
-        self.nearest_button.setEnabled(unmatched)
         if matched and unmatched:
-            self.state.setPlaceholderText(f"The nearest is {quoted(self._nearest(), 30)}")
+            likely = likely_state(self.column, text, matched.node)
+            self.state.setPlaceholderText(f"Probably {quoted(likely, 30)}" if likely else "Choose…")
 
     def _choose_node(self, at: int) -> None:
         assert self.column
@@ -119,12 +125,20 @@ class ColumnEditor(QWidget):
         states = matched.node.states if matched else (itself.strip(),)
         self._map([self._text], states[at - 1] if at else None)
 
-    def _nearest(self) -> str:
-        assert self.readings and self.column and self._book.matching
-        return self._book.matching.mismatch(self.readings.matched[self.column], self._text).nearest
-
     def _use_nearest(self) -> None:
-        self._map([self._text], self._nearest())
+        assert self.readings and self.column
+        own, matched = self.column, self.readings.matched[self.column]
+        offers = wait_for("Reading the values", lambda: state_offers(matched))
+        taken, wrong = {offer.value for offer in offers}, self.readings.wrong[own]
+        texts = self.readings.order(own)[:wrong].tolist()
+        left = [value for text in texts if (value := own.texts[text].strip()) not in taken]
+        done = f"read {listing(offer.reading for offer in offers)}"
+        if offers:
+            self._book.choose(accepting(self._book.choices, offers))
+        self.mapped.emit(
+            f"In {quoted(own.name)}, {done if offers else 'no value plainly means one state'}."
+            + (f" Left unmatched: {names(left)}." if left else "")
+        )
 
     def _rest_missing(self) -> None:
         assert self.readings and self.column

@@ -32,7 +32,8 @@ _PAGES = {
 MENU = [
     *("data panel", _, "open cases", "close cases", _),
     *(f"data {page}" for page in _PAGES),
-    *(_, "nodes from columns", "cut column", _, "next case", "previous case", _),
+    *(_, "suggest matches", "forget matches"),
+    *("nodes from columns", "cut column", _, "next case", "previous case", _),
     *("accept suggestions", "reject suggestions", "apply tables", _),
     *("export predictions", "save simulated", _, "smoking tutorial"),
 ]
@@ -68,6 +69,16 @@ class Data(WidePanel["DataTabs"]):
                 )
                 for page, text in _PAGES.items()
             },
+            "suggest matches": Command(
+                "Suggest Matc&hes…",
+                lambda: self.show("Cases").cases.offer_button.click(),
+                enabled=has_file,
+            ),
+            "forget matches": Command(
+                "&Forget Matches",
+                lambda: self.show("Cases").cases.forget_button.click(),
+                enabled=lambda: has_file() and self.tabs.book.choices.size > 0,
+            ),
             "nodes from columns": Command(
                 "&Add Nodes from Columns",
                 lambda: self.show("Cases").cases.maker.add_nodes(),

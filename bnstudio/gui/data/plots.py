@@ -29,16 +29,19 @@ class _TitledPlot(Plot):
 
 
 class LikelihoodPlot(_TitledPlot):
-    """A curve for each of EM's starts, with the best one picked out."""
+    """A curve for each of EM's starts, with the one that is kept picked out."""
 
     def __init__(self) -> None:
         super().__init__("Log-likelihood plot", "", "")
         self.others, self.best = self._item.plot(), self._item.plot()
 
     @redrawable
-    def show(self, colours: Colours, trails: Sequence[Sequence[float]], prior: bool) -> None:
-        self._titles["bottom"] = f"Log-likelihood{' + prior' * prior}, by iteration"
-        best = max(trails, key=lambda trail: trail[-1])
+    def show(
+        self, colours: Colours, trails: Sequence[Sequence[float]], kept: int, prior: bool
+    ) -> None:
+        others = "; starts not kept are grey" * (len(trails) > 1)
+        self._titles["bottom"] = f"Log-likelihood{' + prior' * prior}, by iteration{others}"
+        best = trails[kept]
         # A gap that is not a number lifts the pen between two starts.
         across = np.concatenate([np.arange(1, len(trail) + 2) for trail in trails])
         heights = np.concatenate([[*trail, np.nan] for trail in trails])
@@ -51,10 +54,11 @@ class LikelihoodPlot(_TitledPlot):
         low = min(min(trail[1:] or trail) for trail in trails)
         self._write_titles(colours)
         self._label_steps(1, longest)
-        form = ",.0f" if max(best) - low > 10 else ",.2f"
-        self._label_axis("left", [(at, format(at, form)) for at in (low, max(best))])
+        high = max(map(max, trails))
+        form = ",.0f" if high - low > 10 else ",.2f"
+        self._label_axis("left", [(at, format(at, form)) for at in (low, high)])
         self._item.setRange(
-            xRange=(1, max(longest, 2)), yRange=(low - 0.01, max(best) + 0.01), padding=0.08
+            xRange=(1, max(longest, 2)), yRange=(low - 0.01, high + 0.01), padding=0.08
         )
 
 

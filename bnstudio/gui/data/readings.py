@@ -7,6 +7,7 @@ from bnstudio.formats.cases.matching import Matching
 from bnstudio.formats.cases.states import UNMATCHED
 from bnstudio.formats.cases.values import is_missing
 from bnstudio.gui.data.choices import Choices
+from bnstudio.gui.data.offers import node_offers
 from bnstudio.gui.grid import Cell, Content, number
 from bnstudio.model.cases import MISSING
 from bnstudio.phrases import on_one_line, quoted
@@ -16,6 +17,8 @@ class Readings:
     def __init__(self, matching: Matching, choices: Choices) -> None:
         self.file, self._matching, self._choices = matching.file, matching, choices
         self.matched = {matched.column: matched for matched in matching.matched}
+        self.likely = {offer.columns[0]: offer.meaning for offer in node_offers(matching, choices)}
+        """For unused columns, the node that each is probably for."""
         unmatched = ((column, states == UNMATCHED) for column, _, states in matching.matched)
         faulty = [(column, texts) for column, texts in unmatched if texts.any()]
         faulty.sort(key=lambda found: found[0].first_cases[found[1].argmax()])
@@ -67,6 +70,8 @@ class Readings:
         name = on_one_line(column.name[:80])
         if column is self._matching.counts:
             return Cell(f"{name}\ncounts", "accent")
+        if likely := self.likely.get(column.name):
+            return Cell(f"{name}\nnot used: {on_one_line(likely[:80])}?", "accent")
         if column not in self.matched:
             return Cell(f"{name}\nnot used", "muted")
         if column in self.wrong:

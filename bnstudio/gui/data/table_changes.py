@@ -12,6 +12,7 @@ from bnstudio.model.node import Array, Node
 from bnstudio.phrases import assignments
 
 _NOTABLE_CHANGE = 0.1
+_EXPECTED = "An estimate, which includes the cases whose missing values EM filled in"
 
 
 class TableChange(NamedTuple):
@@ -21,13 +22,19 @@ class TableChange(NamedTuple):
     before: Array
     after: Array
     cases: Array
+    """Those that record the node and the row's parents."""
+    expected: Array | None
+    """With the cases that EM filled in, if it did."""
+    hidden: bool
     largest: float
 
     @classmethod
     def of(cls, name: str, network: Network, learnt: Learnt) -> "TableChange":
         before, after = _rows(network, name), _rows(learnt.network, name)
         largest = float(np.abs(after - before).max())
-        return cls(name, network, before, after, learnt.row_cases[name], largest)
+        expected = learnt.row_cases[name] if learnt.is_expected(name) else None
+        hidden = name in learnt.hidden
+        return cls(name, network, before, after, learnt.recorded[name], expected, hidden, largest)
 
     @property
     def node(self) -> Node:
@@ -37,6 +44,9 @@ class TableChange(NamedTuple):
         node, network = self.node, self.network
         causes = assignments((p, state) for p in node.parents for state in network.states(p))
         given = ["Cause"] if node.noisy else node.parents
+        tallies: list[Cell | str] = (
+            ["Cases"] if self.expected is None else ["Cases", Cell("Expected", tip=_EXPECTED)]
+        )
 
         def cell(row: int, at: int) -> Cell:
             if at < len(given) and node.noisy:
@@ -45,7 +55,11 @@ class TableChange(NamedTuple):
                 return Cell(network.row_states(self.name, row)[given[at]], "muted")
             if at == len(given):
                 return cases_cell(self.cases[row], "" if self.cases[row] else "finding")
-            old, new = (rows[row, at - len(given) - 1] for rows in (self.before, self.after))
+            if at == len(given) + 1 and self.expected is not None:
+                return Cell(f"≈{self.expected[row]:,.1f}", "muted", _EXPECTED, right=True)
+            old, new = (
+                rows[row, at - len(given) - len(tallies)] for rows in (self.before, self.after)
+            )
             if not node.filled_in:
                 return Cell(f"{new:.3f}", tip=f"{new:.6g}", right=True)
             tone = "accent" if abs(new - old) >= _NOTABLE_CHANGE else ""
@@ -53,7 +67,7 @@ class TableChange(NamedTuple):
 
         headings: list[Cell | str] = [
             *(Cell(parent, "muted") for parent in given),
-            "Cases",
+            *tallies,
             *assignments((self.name, state) for state in node.states),
         ]
         return Content(headings, len(self.after), cell)
@@ -65,7 +79,9 @@ def overview(changes: Sequence[TableChange]) -> Content:
         return [
             change.name,
             number(change.largest, ".3f") if change.node.filled_in else Cell("new", right=True),
-            cases_cell(change.cases.min()),
+            Cell("never recorded", "finding", right=True)
+            if change.hidden
+            else cases_cell(change.cases.min()),
             Cell(f"{empty:,} of {len(change.cases):,}", "finding" if empty else "", right=True),
         ]
 

@@ -16,13 +16,14 @@ from bnstudio.gui.data.table_changes import TableChange, overview
 from bnstudio.gui.grid import Grid
 from bnstudio.gui.tables.panel import TablePanel
 from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import button, column, row
-from bnstudio.learning.learnt import Iteration, Learnt
+from bnstudio.gui.widgets import Message, button, column, row
+from bnstudio.learning.learnt import OVERWRITTEN, Iteration, Learnt
 from bnstudio.learning.options import Options
 from bnstudio.learning.tables import learning_tables
 from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
+from bnstudio.phrases import counted, names
 from bnstudio.progress import Checkpoint
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ class TablesPage(JobPage[Proposal]):
         self.weight = NumberBox("Weight of the present tables", 0, 1e9, 10, " cases per row")
         self.locked = NodesButton("Locked Nodes", self.document)
         self.locked.setToolTip("Their tables stay as they are")
+        self.locked.groups = {"Without a Column": self._without_a_column}
         self.starts = whole_number(1, 1000, usual.starts, "Random starts, if a node is hidden")
         self.seed = seed_box()
         self.deterministic = QCheckBox("Learn deterministic nodes too")
@@ -65,6 +67,8 @@ class TablesPage(JobPage[Proposal]):
         self.nodes = Grid("What would change", theme, wide=0)
         self.rows = Grid("The rows of one table", theme)
         self.apply_button = button("Apply", self.apply, "Put these tables into the network")
+        self.warning = Message()
+        self.keep_button = button("Lock Them", self._lock_hidden, "Lock them, and learn again")
         fields = form(
             [("Prior", self.prior), ("Worth", self.count)],
             [("Locked", self.locked), ("Starts", self.starts)],
@@ -74,7 +78,7 @@ class TablesPage(JobPage[Proposal]):
         fields.addLayout(form([("Seed", self.seed)]), 2, 2, 1, 2)
         self.arrange(
             [fields, row(self.deterministic, None, self.run_button, self.apply_button)],
-            [(self.nodes, 1), (self.rows, 1)],
+            [row((self.warning, 1), self.keep_button), (self.nodes, 1), (self.rows, 1)],
         )
         self.column.insertLayout(self.column.indexOf(self.results), self._plot_slot)
         self.watch(self.prior, self.count, self.weight, self.locked, self.starts, self.seed)
@@ -138,10 +142,12 @@ class TablesPage(JobPage[Proposal]):
     def receive(self, value: Iteration | Proposal) -> None:
         if isinstance(value, Proposal):
             self.nodes.fill(overview(value.changes))
-            if names := [change.name for change in value.changes]:
+            if changed := [change.name for change in value.changes]:
                 current = self.document.current
-                self.nodes.go_to(names.index(current) if current in names else 0)
+                self.nodes.go_to(changed.index(current) if current in changed else 0)
                 self.rows.fill(value.changes[self.nodes.row].content())
+            trails = enumerate(value.learnt.trails)
+            self._trails = {start: [step.penalised for step in trail] for start, trail in trails}
             self.finish(value)
             self.results.setVisible(bool(value.changes))
             self._describe(value)
@@ -160,7 +166,19 @@ class TablesPage(JobPage[Proposal]):
                 "Learn Tables", replace(self.document.project, network=learnt.network)
             )
             self._taught = [learnt.network.node(name) for name in learnt.learnt], self.cases
-            self._table.show_row_counts(learnt.network, learnt.row_cases)
+            # Beside a hidden node no case is known to be of any row, though many bear on it.
+            counts = {name: rows for name, rows in learnt.recorded.items() if rows.any()}
+            self._table.show_row_counts(learnt.network, counts)
+
+    def _without_a_column(self) -> list[str]:
+        matched = self.book.matching.matched if self.book.matching else ()
+        with_one = {each.node.name for each in matched}
+        return [name for name in self.document.network if name not in with_one]
+
+    def _lock_hidden(self) -> None:
+        if self.result:
+            self.locked.choose([*self.locked.chosen, *self.result.learnt.overwritten])
+            self.run()
 
     def _describe(self, proposal: Proposal) -> None:
         learnt = proposal.learnt
@@ -170,11 +188,15 @@ class TablesPage(JobPage[Proposal]):
             outcome = "No table would change."
         else:
             outcome = "Applied." if self.applied else "Nothing changes until you press Apply."
-        self.message.say(
-            learnt.summary(),
-            outcome,
-            *learnt.notices,
+        at_risk = () if self.applied else learnt.overwritten
+        self.keep_button.setVisible(bool(at_risk))
+        warning = (
+            f"Apply would replace your numbers for {counted(len(at_risk), 'node')} that no case "
+            f"records: {names(at_risk, 3)}."
         )
+        self.warning.say(warning if at_risk else "", role="problem")
+        notices = (notice for notice in learnt.notices if notice != OVERWRITTEN)
+        self.message.say(f"{learnt.summary()}. {outcome}", *notices)
 
     def _go_to(self, at: int) -> None:
         if self.result:
@@ -187,13 +209,15 @@ class TablesPage(JobPage[Proposal]):
             from bnstudio.gui.data.plots import LikelihoodPlot
 
             self.plot = LikelihoodPlot()
-            self.plot.widget.setFixedHeight(150)
+            self.plot.widget.setFixedHeight(130)
             self._plot_slot.addWidget(self.plot.widget)
         if self.plot:
             self.plot.widget.setVisible(bool(self._trails))
             if self._trails:
+                trails = [list(trail) for trail in self._trails.values()]
                 self.plot.show(
                     self._theme.colours,
-                    [list(t) for t in self._trails.values()],
+                    trails,
+                    self.result.learnt.best_start if self.result else len(trails) - 1,
                     (self.weight if self.prior.currentIndex() else self.count).value() > 0,
                 )
