@@ -147,7 +147,7 @@ def test_numbers_that_no_case_records_are_not_replaced_unannounced(editor):
     drop_cases(editor, "Wet,Mud\nyes,yes\nyes,no\nno,no\n?,no\n")
     page = run(editor, "Tables")
     assert '1 node that no case records: "Rain"' in page.warning.text()
-    assert [line[2] for line in cells(page.nodes)] == ["never recorded", "0", "1"]
+    assert [line[2] for line in cells(page.nodes)] == ["never recorded", "hidden parent", "1"]
     click_cell(editor, page.nodes, 0)
     assert cells(page.rows)[0][:2] == ["0", "≈4.0"]
     push(editor, page.keep_button)

@@ -39,8 +39,9 @@ class LikelihoodPlot(_TitledPlot):
     def show(
         self, colours: Colours, trails: Sequence[Sequence[float]], kept: int, prior: bool
     ) -> None:
-        others = "; starts not kept are grey" * (len(trails) > 1)
-        self._titles["bottom"] = f"Log-likelihood{' + prior' * prior}, by iteration{others}"
+        self._titles["bottom"] = (
+            f"Log-likelihood{' + prior' * prior}, by iteration (best start in colour)"
+        )
         best = trails[kept]
         # A gap that is not a number lifts the pen between two starts.
         across = np.concatenate([np.arange(1, len(trail) + 2) for trail in trails])

@@ -25,7 +25,8 @@ class TableChange(NamedTuple):
     """Those that record the node and the row's parents."""
     expected: Array | None
     """With the cases that EM filled in, if it did."""
-    hidden: bool
+    unseen: str
+    """Why no case can be counted, if none can."""
     largest: float
 
     @classmethod
@@ -33,8 +34,9 @@ class TableChange(NamedTuple):
         before, after = _rows(network, name), _rows(learnt.network, name)
         largest = float(np.abs(after - before).max())
         expected = learnt.row_cases[name] if learnt.is_expected(name) else None
-        hidden = name in learnt.hidden
-        return cls(name, network, before, after, learnt.recorded[name], expected, hidden, largest)
+        unseen = "hidden parent" * any(p in learnt.hidden for p in network.node(name).parents)
+        unseen = "never recorded" if name in learnt.hidden else unseen
+        return cls(name, network, before, after, learnt.recorded[name], expected, unseen, largest)
 
     @property
     def node(self) -> Node:
@@ -79,8 +81,8 @@ def overview(changes: Sequence[TableChange]) -> Content:
         return [
             change.name,
             number(change.largest, ".3f") if change.node.filled_in else Cell("new", right=True),
-            Cell("never recorded", "finding", right=True)
-            if change.hidden
+            Cell(change.unseen, "muted", right=True)
+            if change.unseen
             else cases_cell(change.cases.min()),
             Cell(f"{empty:,} of {len(change.cases):,}", "finding" if empty else "", right=True),
         ]
