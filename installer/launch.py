@@ -25,6 +25,7 @@ LINTERS = (
     ["mypy"],
     ["lint-imports", "--no-logo"],
 )
+_IN_PARALLEL = ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"]
 
 
 def main(arguments: list[str]) -> int:
@@ -38,7 +39,7 @@ def main(arguments: list[str]) -> int:
         install_packages("[test]")
         if not install_system_packages(missing_libraries(python, x11=False)):
             return 1
-        return subprocess.call([python, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([python, "-m", "pytest", *(arguments[1:] or _IN_PARALLEL)], cwd=ROOT)
     install_packages("")
     is_command = (
         f"from bnstudio.cli import COMMANDS; print({arguments[:1]} in [[c] for c in COMMANDS])"

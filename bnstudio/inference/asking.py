@@ -63,7 +63,7 @@ def posteriors(
     """The posterior of each of `variables`; by default of every variable, observed ones too."""
     targets = None if variables is None else query_from(network, variables, None).targets
     settings = Settings(method, order, samples, seed, memory_limit)
-    given = as_conditions(evidence, likelihoods, do)
+    given = as_conditions(evidence, likelihoods, do) if likelihoods or do else evidence or {}
     [(beliefs, _)] = deque(refining_beliefs(network, targets, given, settings), maxlen=1)
     warn(beliefs.report.notices)
     return beliefs

@@ -51,6 +51,9 @@ def unfold(
     targets: Iterable[str] | None = None,
 ) -> Unfolded:
     """With `targets`, noisy nodes that have no bearing on them are left as they are."""
+    if isinstance(given, dict) and not require_network(network).noisy_nodes:
+        # The usual case, in which the checks below would be a twentieth of a small query.
+        return Unfolded(network, given, {})
     conditions = as_conditions(given)
     unfolding = _Unfolding(network, conditions, noisy_rows, targets)
     return Unfolded(
