@@ -24,6 +24,8 @@ class Options:
     """How many times EM starts, if a node is hidden."""
     most_iterations: int = 500
     skip_impossible: bool = False
+    origin: str = ""
+    """The name of the cases' file, which each learnt table then gives as its source."""
     """Whether cases that the unlearnt tables rule out are left out, rather than refused."""
 
     def __post_init__(self) -> None:

@@ -175,12 +175,19 @@ class _Learner:
 
     def _credited(self, node: Node) -> Node:
         """A source that was given for the old numbers must not vouch for the new ones."""
-        if not node.table_source:
+        old, origin = node.table_source, self._options.origin
+        if not (old or origin):
             return node
-        cases = cases_text(self._cases.total)
-        if self._options.table_weight:
-            return replace(node, table_source=f"{node.table_source} (updated from {cases})")
-        return replace(node, table_source=f"Learnt from {cases}")
+        cases = cases_text(self._cases.total) + (f" of {origin}" if origin else "")
+        cases += ", none of which records this node" * (node.name in self._hidden)
+        if not old:
+            how = "Updated" if self._options.table_weight else "Learnt"
+            return replace(node, table_source=f"{how} from {cases}")
+        how = "updated" if self._options.table_weight else "replaced by numbers learnt"
+        repeated = not self._options.table_weight and old.casefold().endswith(
+            f"learnt from {cases}".casefold()
+        )
+        return node if repeated else replace(node, table_source=f"{old}; {how} from {cases}")
 
     def _notices(self, row_cases: dict[str, Array], converged: bool) -> Iterator[str]:
         parameters, network, learnt = self._parameters, self._network, set(self._parameters.learnt)

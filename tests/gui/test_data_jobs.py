@@ -115,6 +115,7 @@ def test_tables_are_previewed_and_then_applied_in_one_step(editor):
     push(editor, page.apply_button)
     assert editor.rows("Wet")[1] == pytest.approx([2 / 14, 12 / 14])
     assert cells(editor.table.view)[1][-1] == "12"
+    assert editor.document.network.node("Wet").table_source == "Learnt from 20 cases of cases.csv"
     assert not page.apply_button.isEnabled()
     editor.document.history.undo()
     assert editor.document.project is before
@@ -130,6 +131,11 @@ def test_tables_are_previewed_and_then_applied_in_one_step(editor):
     push(editor, page.apply_button)
     assert editor.rows("Storm") == [[0.2, 0.8]]
     assert editor.rows("Wet")[0][0] == pytest.approx((6 + 8 * 0.9) / 16)
+    push(editor, page.run_button)
+    push(editor, page.apply_button)
+    assert editor.document.network.node("Wet").table_source == (
+        "Updated from 20 cases of cases.csv; updated from 20 cases of cases.csv"
+    )
 
 
 def test_the_coloured_curve_is_the_start_that_the_summary_counts(editor):

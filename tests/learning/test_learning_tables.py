@@ -212,7 +212,10 @@ def test_an_unfinished_table_matters_only_if_it_is_used():
 
 def test_an_old_source_does_not_vouch_for_new_numbers():
     network = PAIR.with_nodes(replace(PAIR.node("A"), table_source="A textbook"))
-    assert bnstudio.learn(network, SIX).network.node("A").table_source == "Learnt from 6 cases"
+    for _ in range(2):
+        network = bnstudio.learn(network, SIX).network
+        source = network.node("A").table_source
+        assert source == "A textbook; replaced by numbers learnt from 6 cases"
 
 
 @pytest.mark.parametrize(

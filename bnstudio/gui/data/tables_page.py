@@ -127,7 +127,9 @@ class TablesPage(JobPage[Proposal]):
 
     def job(self) -> Work:
         network = self.document.network
-        learning = partial(learning_tables, network, self.cases, self.options, progress=self.report)
+        assert self.book.file
+        options = replace(self.options, origin=self.book.file.path.name)
+        learning = partial(learning_tables, network, self.cases, options, progress=self.report)
 
         def work(checkpoint: Checkpoint) -> Iterator[Iteration | Proposal]:
             for found in learning(checkpoint):
