@@ -207,13 +207,28 @@ class Pages(QTextDocument):
         return self._written.formulas[int(found[1])] if found else None
 
 
+def largest_type(blocks: Sequence[Block], width: float) -> float:
+    """An estimate, in pixels, of the largest in which every table would fit."""
+    tables = (block for block in blocks if isinstance(block, Table))
+    needed = (_characters_across(table, _fitted_heading(table, 0)) for table in tables)
+    return width / (max(needed, default=1) * _CHARACTER_WIDTH)
+
+
+def _characters_across(table: Table, heading: Sequence[Inline]) -> float:
+    columns = zip_longest(heading, table.row(0) if table.length else (), fillvalue="")
+    lines = (f"{plain(title)}\n{plain(cell)}".split("\n") for title, cell in columns)
+    return 3 + sum(max(map(_characters_in, each)) + 2 for each in lines)
+
+
+def _characters_in(line: str) -> float:
+    return len(line) + 0.4 * sum(map(str.isupper, line))
+
+
 def _fitted_heading(table: Table, characters: float) -> Sequence[Inline]:
     """Qt takes a word in several fonts for narrower than it is, so we break the lines ourselves."""
-    heading, first = table.heading, table.row(0) if table.length else ()
+    heading = table.heading
     for sign, broken in _BROKEN.items():
-        columns = zip_longest(heading, first, fillvalue="")
-        widths = (max(map(len, f"{plain(a)}\n{plain(b)}".split("\n"))) + 2 for a, b in columns)
-        if sum(widths) + 3 <= characters:
+        if _characters_across(table, heading) <= characters:
             break
         heading = [
             Math(*(Math(*broken) if atom == sign else atom for atom in title.atoms))

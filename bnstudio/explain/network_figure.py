@@ -22,7 +22,7 @@ def _wrapped(lines: tuple[str, ...]) -> tuple[str, ...]:
 
 def network_figure(project: Project, variables: list[str]) -> Figure:
     network, given = project.network, project.diagram.positions
-    lines = {
+    lines: dict[str, tuple[str, ...]] = {
         n.name: (n.title,) if n.title_shows_name else (n.name, n.title)
         for n in map(network.node, variables)
     }

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QTextBrowser
 
-from bnstudio.drawing.pages import Pages
+from bnstudio.drawing.pages import Pages, largest_type
 from bnstudio.explain.document import Block, Paragraph
 from bnstudio.explain.render.latex import Latex
 from bnstudio.gui.theme import Theme
@@ -100,6 +100,9 @@ class PageView(QTextBrowser):
         size, tallest = QFontInfo(self.font()).pixelSize() + 1, max(self.height() * 0.7, 300)
         folded = self._most_rows == _FOLDED_ROWS
         page = QSizeF(self.viewport().width(), -1)
+        # Each try at a size lays out the whole page, so the first should be near.
+        likely = math.floor(largest_type(self.blocks, max(page.width(), 200) - 20))
+        size = min(size, max(likely, _SMALLEST_TYPE))
         for _ in range(_MOST_SHRINKINGS):
             pages = Pages(
                 self.blocks,
