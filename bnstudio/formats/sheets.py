@@ -1,7 +1,6 @@
 """The sheets of a workbook, as rows of cells."""
 
 import functools
-import html
 import io
 import itertools
 import re
@@ -22,11 +21,6 @@ Cell = str | float | None
 WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm", ".xls", ".ods")
 MOST_ROWS, MOST_COLUMNS, _LONGEST_TEXT, _LONGEST_NAME = 2**20, 2**14, 2**15 - 1, 31
 _LARGEST_UNPACKED = 4 * LARGEST_FILE
-_SHEET_START = (
-    b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-    b'<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>'
-)
-_NOT_FOR_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _BARE_FORMULA = re.compile(
     rb'<c (r="\w+")(?![^>]*t="str")[^>]*><f(?: [^>]*)?(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
@@ -74,64 +68,27 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
 
 
 def write_sheets(path: Path, sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> None:
-    """An xlsx file. Text stays text, whatever it looks like. Sheets get names that Excel allows.
-
-    XlsxWriter takes microseconds over each cell, so it makes only the empty workbook.
-    """
+    """An xlsx file. Text stays text, whatever it looks like. Sheets get names that Excel allows."""
     import xlsxwriter
 
-    empty, data, names = io.BytesIO(), io.BytesIO(), sheet_names(sheets)
-    with xlsxwriter.Workbook(empty, {"in_memory": True}) as book:
-        for name in names:
-            book.add_worksheet(name)
-    filled = {
-        f"xl/worksheets/sheet{number}.xml": _sheet_xml(name, rows)
-        for number, name, rows in zip(itertools.count(1), names, sheets.values())
-    }
-    with (
-        zipfile.ZipFile(empty) as parts,
-        zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive,
-    ):
-        for part in parts.namelist():
-            with archive.open(part, "w") as file:
-                file.writelines(filled.get(part) or [parts.read(part)])
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"constant_memory": True, "use_zip64": True}) as book:
+        for name, rows in zip(sheet_names(sheets), sheets.values()):
+            sheet = book.add_worksheet(name)
+            for down, row in enumerate(rows):
+                check_sheet_size(name, down + 1, len(row))
+                for across, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        write_text(sheet, down, across, cell)
+                    elif cell is not None:
+                        write_number(sheet, down, across, cell)
     write_atomically(path, data.getvalue())
-
-
-def _sheet_xml(name: str, rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
-    cell_xml, size = functools.lru_cache(2**14)(_cell_xml), 0
-    yield _SHEET_START
-    for number, row in enumerate(rows, 1):
-        check_sheet_size(name, number, len(row))
-        line = f'<row r="{number}">{"".join(map(cell_xml, row))}</row>'.encode()
-        if (size := size + len(line)) > _LARGEST_UNPACKED:
-            raise FileError(
-                f"The sheet {quoted(name)} would unpack past the limit of "
-                f"{byte_size(_LARGEST_UNPACKED)}. Write CSV instead."
-            )
-        yield line
-    yield b"</sheetData></worksheet>"
-
-
-def _cell_xml(cell: Cell) -> str:
-    if cell is None or cell == "":
-        return "<c/>"
-    if not isinstance(cell, str):
-        return f"<c><v>{short_number(cell)}</v></c>"
-    _check_length(cell)
-    text = _NOT_FOR_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", html.escape(cell, quote=False))
-    spaces = ' xml:space="preserve"' if cell != cell.strip() else ""
-    return f'<c t="inlineStr"><is><t{spaces}>{text}</t></is></c>'
-
-
-def _check_length(text: str) -> None:
-    if len(text) > _LONGEST_TEXT:
-        raise FileError(f"{quoted(text)} is too long for a workbook's cell.")
 
 
 def write_text(sheet: Any, down: int, across: int, text: str, style: Any = None) -> None:
     """Into an XlsxWriter sheet, and never as a formula."""
-    _check_length(text)
+    if len(text) > _LONGEST_TEXT:
+        raise FileError(f"{quoted(text)} is too long for a workbook's cell.")
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would copy such a text into the file as markup.
         styles = [] if style is None else [style]

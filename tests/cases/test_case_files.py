@@ -118,14 +118,10 @@ def test_a_state_beats_a_mark_for_missing(saved):
     ]
 
 
-def test_mismatches_are_listed_and_can_be_mapped_by_hand(saved):
+def test_mismatches_are_refused_and_can_be_mapped_by_hand(saved):
     file = read_case_file(saved("Area,Level,n\nS,yes,2\nS,0,3\nX,yes,1\n"))
-    found = match(file, NETWORK, {"Area": "Région"}).mismatches()
-    assert [m[:4] for m in found] == [
-        ("Area", "S", 2, 2),
-        ("Area", "X", 4, 1),
-        ("Level", "yes", 2, 2),
-    ]
+    with pytest.raises(FileError, match='row 2, column "Area": "S" is not a state'):
+        match(file, NETWORK, {"Area": "Région"}).cases()
     values = {"Area": {"S": "Süd", "X": None}, "Level": {"yes": "1"}}
     cases = match(file, NETWORK, {"Area": "Région"}, values, "n").cases()
     assert cases == Cases(

@@ -1,4 +1,3 @@
-import json
 import math
 import os
 import subprocess
@@ -9,7 +8,6 @@ import pytest
 import bnstudio
 from bnstudio import Network, Node, Project
 from bnstudio.bundled import bundled
-from bnstudio.cli import main
 from bnstudio.drawing import preflight
 from bnstudio.inference.methods import METHODS
 from tests.support import ROOT, binary, grid, structure
@@ -17,20 +15,6 @@ from tests.support import ROOT, binary, grid, structure
 BURGLARY, ASIA = (
     str(bundled("resources", "examples", f"{n}.bnjson")) for n in ("burglary", "asia")
 )
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments, status=0):
-        try:
-            returned = main(arguments)
-        except SystemExit as stop:
-            returned = stop.code
-        out, err = capsys.readouterr()
-        assert returned == status, err
-        return json.loads(out) if "--json" in arguments else out, err
-
-    return run
 
 
 def saved(content):

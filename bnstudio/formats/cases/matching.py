@@ -1,6 +1,6 @@
 """Ties a file's columns to a network's nodes, and their values to states."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -29,17 +29,6 @@ class MatchedColumn(NamedTuple):
     """For each of the column's texts, a state's number, MISSING or UNMATCHED."""
 
 
-class Mismatch(NamedTuple):
-    """A value that is no state. `row` is the first of the `rows` that hold it."""
-
-    column: str
-    value: str
-    row: int
-    rows: int
-    nearest: str | None
-    message: str
-
-
 @dataclass(frozen=True, eq=False)
 class Matching:
     file: CaseFile
@@ -49,15 +38,10 @@ class Matching:
     counts: Column | None
     ignored: tuple[Column, ...]
 
-    def mismatches(self) -> Iterator[Mismatch]:
-        """Column by column. Each is worked out when it is asked for, as there may be very many."""
-        for matched in self.matched:
-            for text in np.flatnonzero(matched.states == UNMATCHED).tolist():
-                yield self.mismatch(matched, text)
-
-    def mismatch(self, matched: MatchedColumn, text: int) -> Mismatch:
+    def _fault(self, matched: MatchedColumn, text: int) -> str:
+        """What to say of a value that is no state."""
         column, node, _ = matched
-        value, number = column.texts[text].strip(), column.numbers[text]
+        number = column.numbers[text]
         likely, intervals = likely_state(column, text, node), intervals_of(node)
         nearest = likely or nearest_state(column, text, node)
         fault = f"is not a state of {quoted(node.name)}, which has {names(node.states)}"
@@ -72,9 +56,7 @@ class Matching:
             advice += " If it marks a gap, map it to missing."
         elif not (intervals or likely) and number in range(len(node.states)):
             advice += " To give a state by its place, write #0 for the first, or map the value."
-        message = f"{self.file.place(column, text)}: {column.shown(text)} {fault}.{advice}"
-        row, rows = self.file.first_row(column, text), int(column.tallies[text])
-        return Mismatch(column.name, value, row, rows, nearest, message)
+        return f"{self.file.place(column, text)}: {column.shown(text)} {fault}.{advice}"
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -116,12 +98,13 @@ class Matching:
                     f"for {quoted(node.name)}. Rename or remove one."
                 )
         wrong = [(matched, np.flatnonzero(matched.states == UNMATCHED)) for matched in self.matched]
-        firsts = [self.mismatch(matched, texts[0]) for matched, texts in wrong if len(texts)]
+        firsts = [(matched, int(texts[0])) for matched, texts in wrong if len(texts)]
         if firsts:
             self.file.check_for_summary_rows([m.column for m, texts in wrong if len(texts)])
             others = sum(len(texts) for _, texts in wrong) - 1
             more = f" There is no match for {counted(others, 'other value')} either."
-            raise FileError(min(firsts, key=lambda m: m.row).message + (more if others else ""))
+            first = min(firsts, key=lambda each: self.file.first_row(each[0].column, each[1]))
+            raise FileError(self._fault(*first) + (more if others else ""))
 
     @cached_property
     def likely_nodes(self) -> dict[Column, str]:
