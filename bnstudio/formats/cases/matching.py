@@ -103,8 +103,8 @@ class Matching:
             self.file.check_for_summary_rows([m.column for m, texts in wrong if len(texts)])
             others = sum(len(texts) for _, texts in wrong) - 1
             more = f" There is no match for {counted(others, 'other value')} either."
-            first = min(firsts, key=lambda each: self.file.first_row(each[0].column, each[1]))
-            raise FileError(self._fault(*first) + (more if others else ""))
+            topmost = min(firsts, key=lambda each: self.file.first_row(each[0].column, each[1]))
+            raise FileError(self._fault(*topmost) + (more if others else ""))
 
     @cached_property
     def likely_nodes(self) -> dict[Column, str]:
