@@ -47,7 +47,7 @@ def recorded_rows(cases: Cases, network: Network, name: str) -> Array:
 
 def distinct(cases: Cases) -> tuple[Cases, NDArray[np.intp]]:
     """Cases that are alike as one that counts for them all, and where each case went."""
-    sizes = [len(states) + 1 for states in cases.states.values()]
+    sizes = [len(states) + (not cases.complete) for states in cases.states.values()]
     if math.prod(sizes) >= 2**62:
         # So many variables seldom repeat a case.
         return cases, np.arange(len(cases))

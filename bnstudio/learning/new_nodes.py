@@ -103,7 +103,8 @@ def start_from(
             kind = "states" if column in chosen else kind_of(column)
             kinds.get(kind, []).append(column.name)
             if kind in ("states", "measurements"):
-                nodes[column] = node_for(file, column, chosen.get(column), weights)
+                usual = Cut() if kind == "measurements" else Cut("none")
+                nodes[column] = node_for(file, column, chosen.get(column, usual), weights)
     if not nodes:
         raise FileError(
             f"{file.path}: no column can be a node, as each is empty, left out, or has another "

@@ -1,5 +1,6 @@
 """Finds the arrows that suit the cases."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -23,7 +24,7 @@ from bnstudio.progress import Checkpoint, Progress, carry_on, unreported
 MOST_VARIABLES = 1200
 _ROUNDS, _SWEEPS = 8, 5
 """Of structural EM, and of redrawing the missing values in each round."""
-_FEWEST_SHAKES, _MOST_SHAKES = 30, 250
+_FEWEST_IDLE_SHAKES = 8
 
 
 @dataclass(frozen=True, repr=False)
@@ -135,13 +136,15 @@ class _Finder:
         self, cases: Cases, start: Arrows, effort: float, progress: Progress
     ) -> tuple[Arrows, FamilyScores]:
         """Of complete cases."""
-        search, (cases, _) = self._search, distinct(cases)
+        search, (merged, _) = self._search, distinct(cases)
+        # Counting with weights takes about three times as long.
+        cases = merged if cases.weights is not None or 3 * len(merged) < len(cases) else cases
         scores = FamilyScores(cases, search.score, search.sample_size, self._checkpoint)
         if search.class_node is not None:
             return self._classifier(scores, cases.number_of(search.class_node), progress), scores
         climber = Climber(scores, self._rules, start, self._checkpoint)
-        shakes = np.clip(3 * len(start), _FEWEST_SHAKES, _MOST_SHAKES)
-        for share in climber.search(round(shakes * effort), self.chance):
+        patience = max(_FEWEST_IDLE_SHAKES, len(start) // 5)
+        for share in climber.search(math.ceil(patience * effort), self.chance):
             progress(share)
         return climber.best, scores
 

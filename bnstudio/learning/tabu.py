@@ -15,7 +15,8 @@ Arrows = NDArray[np.bool_]
 
 _TABU_LENGTH = 12
 _PATIENCE = 12
-"""A climb ends after so many moves without a new best."""
+"""The last climb ends after so many moves without a new best."""
+_MOST_SHAKES = 400
 _ROUNDING = 1e-11
 
 
@@ -48,15 +49,19 @@ class Climber:
         self._rescore(range(count))
         self.best, self.best_score = start.copy(), float(self._own.sum())
 
-    def search(self, shakes: int, chance: np.random.Generator) -> Iterator[float]:
-        """Yields the share that is done."""
-        self._climb(_PATIENCE)
-        count = len(self._arrows)
-        centres = np.concatenate([chance.permutation(count) for _ in range(shakes // count + 1)])
-        for done, centre in enumerate(centres[:shakes].tolist(), 1):
-            yield done / (shakes + 1)
+    def search(self, patience: int, chance: np.random.Generator) -> Iterator[float]:
+        """Shakes until so many in a row have not helped. Yields the share that seems done."""
+        self._climb(1)
+        tries, idle, done = np.zeros(len(self._arrows)), 0, 0.0
+        while idle < patience and tries.sum() < _MOST_SHAKES:
+            yield (done := max(done, (tries.sum() + 1) / (tries.sum() + 2 + patience - idle)))
+            # Nodes in no triangle get their turn too, once the others have had several.
+            centre = int(((_triangles(self.best) + 0.25) / (1 + tries)).argmax())
+            tries[centre] += 1
+            before = self.best_score
             if self._shake(centre, chance):
-                self._climb(2)
+                self._climb(1)
+            idle = 0 if _better(self.best_score, before) else idle + 1
         self._become(self.best)
         self._climb(_PATIENCE)
 
@@ -139,8 +144,14 @@ class Climber:
         return bool(len(parents) or len(children))
 
     def _move(self, child: int, parent: int, turn: bool) -> None:
+        if not self._arrows[child, parent]:
+            # The commonest move needs no search: what is below the child gains these ancestors.
+            self._arrows[child, parent] = True
+            self._above[self._above[:, child]] |= self._above[parent]
+            self._rescore([child])
+            return
         arrows = self._arrows.copy()
-        arrows[child, parent] ^= True
+        arrows[child, parent] = False
         arrows[parent, child] = turn
         self._become(arrows)
 
@@ -174,6 +185,13 @@ class Climber:
             row[node] = True
             for parent in parents.pop(node):
                 row |= self._above[parent]
+
+
+def _triangles(arrows: Arrows) -> NDArray[np.intp]:
+    """How many each node is in. An arrow the wrong way round is made up for by a third side."""
+    joined = arrows | arrows.T
+    children, parents = np.nonzero(arrows)
+    return np.asarray((joined[children] & joined[parents]).sum(axis=0))
 
 
 def _slack(score: float) -> float:

@@ -11,6 +11,8 @@ import bnstudio
 from bnstudio import Cases, Error, Network, Node
 from bnstudio.cli import main
 from bnstudio.learning.equivalence import undecided_arrows
+from bnstudio.learning.family_scores import FamilyScores
+from tests import support
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.errors.Notice")
 
@@ -174,3 +176,16 @@ def test_the_command_writes_a_network_with_tables(tmp_path, capsys):
     assert not printed["undecided"]
     for name, beliefs in bnstudio.posteriors(network).items():
         assert dict(bnstudio.ask(found, name)) == pytest.approx(dict(beliefs), abs=0.04)
+
+
+@pytest.mark.parametrize("score", ["bic", "bdeu"])
+@pytest.mark.parametrize("seed", range(8))
+def test_bits_and_weighted_passes_give_the_same_gains(seed, score):
+    cases = bnstudio.sample(support.random_network(seed), 100 + seed, seed=seed)
+    weighted = bnstudio.Cases(cases.states, cases.codes, np.ones(len(cases)))
+    one, other = (FamilyScores(each, score, 2, lambda: None) for each in (cases, weighted))
+    for child in range(len(cases.variables)):
+        parents = tuple(range(child))[-2:]
+        own, gains = one.around(child, parents)
+        assert own == pytest.approx(other.around(child, parents)[0])
+        assert gains == pytest.approx(other.around(child, parents)[1], abs=1e-9)

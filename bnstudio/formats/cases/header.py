@@ -9,6 +9,7 @@ from bnstudio.formats.cases.widths import has_row_names
 
 SAMPLE_ROWS = 200
 _MOST_TITLE_ROWS = 40
+_WITHOUT_SPACES = dict.fromkeys(map(ord, " _."))
 
 
 class Header(NamedTuple):
@@ -23,14 +24,14 @@ class Header(NamedTuple):
 def loose(name: str) -> str:
     """Programs put _ or . for the spaces in a name, or leave them out."""
     plain = folded(name).removeprefix("'")
-    return plain.translate(dict.fromkeys(map(ord, " _."))) or plain
+    return plain.translate(_WITHOUT_SPACES) or plain
 
 
 def find_header(sample: Sequence[Row], expected: Collection[str]) -> Header:
     """`sample` is a file's first rows that are not blank; `expected` holds `loose` names."""
     rows = [[cell.strip() for cell in row] for _, row in sample]
     named = [
-        len({loose(unescaped(cell)) for cell in row if cell}.intersection(expected))
+        len({loose(unescaped(cell)) for cell in {*row} if cell and expected}.intersection(expected))
         for row in rows[:_MOST_TITLE_ROWS]
     ]
     at = 0 if has_row_names(rows[0], sample[1:]) else _by_shape(rows)
@@ -98,7 +99,9 @@ def _holds_values(rows: list[list[str]], at: int) -> bool:
     recurring = {column for column in cells if _recurs(rows, at, column)}
     # A node called Rain may well have a state called Rain, but other nodes will not.
     if not numeric and len(set(texts)) == len(texts):
+        if len(recurring) < len(cells):
+            return False
         others = {(n, cell) for row in rows[at + 1 :] for n, cell in enumerate(row)}
         shared = any(cell in texts and cells.get(n) != cell for n, cell in others)
-        return len(recurring) == len(cells) and (shared or len(cells) > 2)
+        return shared or len(cells) > 2
     return len(numeric | recurring) > len(cells) * 0.75

@@ -117,6 +117,8 @@ class Records:
 
     def _merit(self, separator: str, expected: Collection[str]) -> tuple[int, float]:
         """How many expected names the header has, and the share of rows that are as wide as it."""
+        if separator not in self._text and (separator != SPACES or "\t" not in self._text):
+            return 0, 0
         sample: list[Row] = []
         self.separator = separator
         with contextlib.suppress(FileError):
