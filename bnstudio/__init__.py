@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from bnstudio.model.network import Network as Network
 from bnstudio.version import __version__ as __version__
 
 if TYPE_CHECKING:
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from bnstudio.api.modelling import *  # noqa: F403
     from bnstudio.api.reshaping import *  # noqa: F403
 else:
-    # The other names load on first use, so the window and each command load only their own.
+    # The names load on first use, so the window and each command load only their own.
 
     def __getattr__(name):
         offered, probed = [], name.startswith("_") and name != "__all__"

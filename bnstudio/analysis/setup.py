@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from bnstudio.inference.catalogue import NOISY_ROWS
 from bnstudio.inference.numbered import Numbered
-from bnstudio.inference.unfolding import NOISY_ROWS, unfold
+from bnstudio.inference.unfolding import unfold
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows

@@ -17,9 +17,10 @@ from bnstudio.cli.common import (
 from bnstudio.errors import InvalidQuery, TooCostly, UnfinishedRow
 from bnstudio.formats.spreadsheet import joint_csv, posteriors_csv, probability_csv
 from bnstudio.inference.answers import Answer, Beliefs, probability_text
+from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.event import event_probability
-from bnstudio.inference.methods import METHODS, joint_answer, refining_beliefs
+from bnstudio.inference.methods import joint_answer, refining_beliefs
 from bnstudio.inference.query import Query
 from bnstudio.inference.question import Settings
 from bnstudio.model.network import Network

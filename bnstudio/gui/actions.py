@@ -39,22 +39,25 @@ class Actions(dict[str, QAction]):
         self._commands = commands
         for name, command in commands.items():
             action = self[name] = QAction(command.text, window)
-            keys = [found for key in command.keys for found in _sequences(key)]
-            action.setShortcuts(list({key.toString(): key for key in keys}.values()))
-            if keys:
+            if keys := [found for key in command.keys for found in _sequences(key)]:
+                action.setShortcuts(list({key.toString(): key for key in keys}.values()))
                 shortcut = keys[0].toString(QKeySequence.SequenceFormat.NativeText)
                 action.setToolTip(f"{action.iconText()}  ({shortcut})")
             if command.icon:
                 theme.give_icon(action, command.icon)
-            if not command.on_text:
-                action.triggered.connect(lambda: finish_typing(window))
-            action.triggered.connect(lambda _=False, act=command.act: run_cancellable(act))
+            action.triggered.connect(partial(self._run, window, command))
             if command.checked:
                 action.setCheckable(True)
-                action.triggered.connect(lambda: self.refresh())
             if command.on_canvas:
                 action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             (canvas if command.on_canvas else window).addAction(action)
+
+    def _run(self, window: QWidget, command: Command, _checked: bool = False) -> None:
+        if not command.on_text:
+            finish_typing(window)
+        run_cancellable(command.act)
+        if command.checked:
+            self.refresh()
 
     def refresh(self) -> None:
         for name, command in self._commands.items():

@@ -20,7 +20,7 @@ from bnstudio.gui.files import recent_files
 from bnstudio.gui.tables import entry as tables
 from bnstudio.gui.theme import CHOICES
 from bnstudio.gui.widgets import menu_text
-from bnstudio.inference.methods import METHODS
+from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.question import Settings
 from bnstudio.model.kinds import KINDS
 

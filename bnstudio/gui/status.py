@@ -9,7 +9,7 @@ from bnstudio.gui.banners import Banners, Remedies
 from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.live_inference import LiveInference
 from bnstudio.gui.widgets import Line, button, label
-from bnstudio.inference.methods import METHODS
+from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.question import Settings
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices
 from bnstudio.phrases import counted

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from bnstudio.errors import ImpossibleEvidence
 from bnstudio.inference.answers import Report
-from bnstudio.inference.methods import METHODS, joint_answer, refining_beliefs
+from bnstudio.inference.catalogue import METHODS
+from bnstudio.inference.methods import joint_answer, refining_beliefs
 from bnstudio.inference.query import Query
 from bnstudio.inference.question import Settings
 from bnstudio.model.network import Network

@@ -1,62 +1,19 @@
-"""The inference methods, one to a row, and the one way in to all of them."""
+"""The one way in to every inference method."""
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from bnstudio.errors import InvalidQuery, TooCostly
-from bnstudio.inference import exact
 from bnstudio.inference.answers import Answer, Beliefs
-from bnstudio.inference.estimates import gibbs, weighting
-from bnstudio.inference.estimates.audit import audited_loopy, audited_mean_field
+from bnstudio.inference.catalogue import METHODS, solver_of
 from bnstudio.inference.numbered import Numbered
-from bnstudio.inference.question import Question, Result, Settings, Solver, final
-from bnstudio.inference.unfolding import MANY_NOISY_ROWS, NOISY_ROWS, in_own_terms, unfold
+from bnstudio.inference.question import Question, Result, Settings, final
+from bnstudio.inference.unfolding import in_own_terms, unfold
 from bnstudio.model.conditions import Given
 from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES, Network
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
 from bnstudio.phrases import big_number, names, quoted, suggestion
 from bnstudio.progress import Checkpoint, carry_on
-
-
-class Method(NamedTuple):
-    title: str
-    solve: Solver
-    exact: bool = True
-    takes_order: bool = False
-    default_samples: int | None = None
-    noisy_rows: float = NOISY_ROWS
-    """It is given the full table of a noisy node that has up to this many rows."""
-
-
-METHODS = {
-    "auto": Method("Exact", exact.elimination, takes_order=True),
-    "enumeration": Method("Enumeration", exact.enumeration, noisy_rows=math.inf),
-    "elimination": Method("Variable elimination", exact.elimination, takes_order=True),
-    "junction-tree": Method("Junction tree", exact.junction_tree, takes_order=True),
-    "sum-product": Method("Sum-product", exact.sum_product),
-    "rejection": Method(
-        "Rejection sampling",
-        weighting.rejection,
-        False,
-        False,
-        weighting.DEFAULT_SAMPLES,
-        MANY_NOISY_ROWS,
-    ),
-    "likelihood-weighting": Method(
-        "Likelihood weighting",
-        weighting.likelihood_weighting,
-        False,
-        False,
-        weighting.DEFAULT_SAMPLES,
-        MANY_NOISY_ROWS,
-    ),
-    "gibbs": Method(
-        "Gibbs sampling", gibbs.gibbs, False, False, gibbs.DEFAULT_SAMPLES, MANY_NOISY_ROWS
-    ),
-    "loopy": Method("Loopy belief propagation", audited_loopy, exact=False),
-    "mean-field": Method("Mean-field", audited_mean_field, exact=False, noisy_rows=MANY_NOISY_ROWS),
-}
 
 
 def refining_beliefs(
@@ -130,7 +87,7 @@ def _results(question: Question) -> Iterator[Result]:
     uniform = not_filled_in_notices(
         nodes[v].name for v in question.relevant if not nodes[v].filled_in
     )
-    for result in METHODS[question.settings.method].solve(question):
+    for result in solver_of(question.settings.method)(question):
         report = result.report
         yield (
             result._replace(report=report._replace(notices=uniform + report.notices))

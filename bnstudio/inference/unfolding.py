@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from bnstudio.errors import ImpossibleEvidence
+from bnstudio.inference.catalogue import MANY_NOISY_ROWS, NOISY_ROWS
 from bnstudio.inference.numbered import require_network
 from bnstudio.inference.query import Query
 from bnstudio.model.conditions import Conditions, Evidence, Given, Weights, as_conditions
@@ -20,11 +21,6 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.noisy_max import NoisyMax
 from bnstudio.phrases import listing, names, quoted
-
-NOISY_ROWS = 32
-"""Up to this many rows, a noisy-MAX node's full table is cheaper than its parts."""
-MANY_NOISY_ROWS = 2**14
-"""For an estimate, which the parts' certain tables slow and mislead, and for worked solutions."""
 
 _SEEN = "seen"
 

@@ -9,7 +9,7 @@ import bnstudio
 from bnstudio import Network, Node, Project
 from bnstudio.bundled import bundled
 from bnstudio.drawing import preflight
-from bnstudio.inference.methods import METHODS
+from bnstudio.inference.catalogue import METHODS
 from tests.support import ROOT, binary, grid, structure
 
 BURGLARY, ASIA = (

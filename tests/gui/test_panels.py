@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel
 
 from bnstudio import Network, Node, Project
 from bnstudio.gui.live_inference import _Solver
-from bnstudio.inference.methods import METHODS
+from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.question import Settings
 from tests.support import grid, structure
 

@@ -10,8 +10,8 @@ import pytest
 import bnstudio
 from bnstudio import ImpossibleEvidence, Network, Node
 from bnstudio.inference import part
+from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.conflict import narrowed
-from bnstudio.inference.methods import METHODS
 from tests.support import brute_force, largest_gap, random_evidence, random_network
 
 SEEDS = range(120)

@@ -11,7 +11,7 @@ from bnstudio.gui.document import Document
 from bnstudio.gui.live_inference import LiveInference
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import column, label, narrow_combo, row
-from bnstudio.inference.methods import METHODS
+from bnstudio.inference.catalogue import METHODS
 
 if TYPE_CHECKING:
     from bnstudio.gui.panels.plots import ConvergencePlot

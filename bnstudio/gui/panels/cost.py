@@ -12,7 +12,6 @@ from bnstudio.gui.document import Document
 from bnstudio.gui.page import Page
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import Field, column, label, row, set_role, tooltip
-from bnstudio.inference.cost import Cost, elimination_cost
 from bnstudio.inference.notation import parse_order, written
 from bnstudio.inference.orders import HEURISTICS
 from bnstudio.inference.query import Query
@@ -22,6 +21,7 @@ from bnstudio.progress import Checkpoint
 
 if TYPE_CHECKING:
     from bnstudio.gui.panels.plots import CostPlot
+    from bnstudio.inference.cost import Cost
 
 TYPED = "typed order"
 PRUNE_TIP = "Drop the variables that are not ancestors of the query or the evidence"
@@ -92,7 +92,9 @@ class CostPanel(Page):
             self.show_nothing("Click a node's name to see what its query costs.")
             return
 
-        def work(checkpoint: Checkpoint) -> Iterator[tuple[Cost, list[str]]]:
+        from bnstudio.inference.cost import elimination_cost
+
+        def work(checkpoint: Checkpoint) -> Iterator[tuple["Cost", list[str]]]:
             network, query = project.network, Query((name,)).under(project.conditions)
             typed = parse_order(network, text) if heuristic == TYPED else None
             cost = elimination_cost(
@@ -113,7 +115,7 @@ class CostPanel(Page):
             self.order.clear()
         self._draw()
 
-    def _show(self, found: tuple[Cost, list[str]]) -> None:
+    def _show(self, found: tuple["Cost", list[str]]) -> None:
         self.cost, untyped = cost, _ = found
         if self.heuristic.currentText() != TYPED:
             self.order.setText(", ".join(map(written, cost.order)))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from bnstudio.gui.live_inference import LiveInference
 from bnstudio.gui.widgets import button, column, label, row
-from bnstudio.inference.methods import METHODS
+from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.question import Settings
 
 

@@ -11,7 +11,7 @@ from bnstudio.gui.panels.method import MethodPicker
 from bnstudio.gui.panels.posterior import PosteriorPanel
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.widgets import column
-from bnstudio.inference.methods import METHODS
+from bnstudio.inference.catalogue import METHODS
 
 
 class SidePanel(QWidget):

@@ -12,6 +12,7 @@ import numpy as np
 
 from bnstudio.inference.answers import Report, starts_of
 from bnstudio.inference.arithmetic import LOGARITHMS
+from bnstudio.inference.catalogue import GIBBS_SAMPLES
 from bnstudio.inference.estimates.audit import Audit
 from bnstudio.inference.estimates.forward import ForwardSampler, States, own_table
 from bnstudio.inference.estimates.tally import (
@@ -23,7 +24,6 @@ from bnstudio.inference.estimates.tally import (
 from bnstudio.inference.question import Question, Result
 from bnstudio.model.node import Array
 
-DEFAULT_SAMPLES = 40_000
 _SWEEPS_WANTED = 200
 _FEWEST_CHAINS, _MOST_CHAINS = 32, 512
 _MOST_STARTING_DRAWS = 200_000
@@ -32,7 +32,7 @@ _LARGEST_R_HAT = 1.1
 
 def gibbs(question: Question) -> Iterator[Result]:
     require_countable(question)
-    wanted = question.settings.samples or DEFAULT_SAMPLES
+    wanted = question.settings.samples or GIBBS_SAMPLES
     count = min(max(wanted // _SWEEPS_WANTED, _FEWEST_CHAINS), _MOST_CHAINS)
     sweeps = max(2, math.ceil(wanted / count))
     audit, chains = Audit(question), _Chains(question, count)

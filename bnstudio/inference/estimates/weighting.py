@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bnstudio.inference.answers import Report
+from bnstudio.inference.catalogue import DRAWN_CASES
 from bnstudio.inference.estimates.audit import Audit
 from bnstudio.inference.estimates.forward import ForwardSampler, States
 from bnstudio.inference.estimates.tally import (
@@ -17,7 +18,6 @@ from bnstudio.inference.estimates.tally import (
 from bnstudio.inference.question import Question, Result
 from bnstudio.model.node import Array
 
-DEFAULT_SAMPLES = 100_000
 _FIRST_BATCH = 128
 _HARMLESS_SHARE = 0.002
 
@@ -32,7 +32,7 @@ def likelihood_weighting(question: Question) -> Iterator[Result]:
 
 def _sample(question: Question, *, clamp: bool) -> Iterator[Result]:
     require_countable(question)
-    findings, wanted = question.findings, question.settings.samples or DEFAULT_SAMPLES
+    findings, wanted = question.findings, question.settings.samples or DRAWN_CASES
     sampler = ForwardSampler(question.numbered, question.relevant, findings if clamp else {})
     chance = np.random.default_rng(question.settings.seed)
     tally, audit = _WeightedTally(question, sampler), Audit(question)
