@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from bnstudio import Network, Node, Project
-from bnstudio.gui.live_inference import _Solver
+from bnstudio.gui.live_solver import LiveSolver
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.question import Settings
 from tests.support import grid, structure
@@ -57,7 +57,7 @@ def test_impossible_evidence_names_and_outlines_the_findings_to_blame(editor):
 
 def test_bars_dim_while_the_worker_is_busy_and_the_newest_edit_wins(editor, qtbot, monkeypatch):
     editor.open("wet-grass")
-    gate, outcomes, finished = threading.Event(), _Solver.outcomes, []
+    gate, outcomes, finished = threading.Event(), LiveSolver.outcomes, []
 
     def slow(solver, project, settings, checkpoint):
         gate.wait(20)
@@ -65,7 +65,7 @@ def test_bars_dim_while_the_worker_is_busy_and_the_newest_edit_wins(editor, qtbo
         finished.append(dict(project.evidence))
         return outcomes(solver, project, settings, checkpoint)
 
-    monkeypatch.setattr(_Solver, "outcomes", slow)
+    monkeypatch.setattr(LiveSolver, "outcomes", slow)
     editor.click(editor.state("Wet", "yes"))
     qtbot.waitUntil(lambda: editor.scene.stage.stale)
     assert "working" in editor.window.status.line.text()
