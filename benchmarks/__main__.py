@@ -2,7 +2,7 @@ import argparse
 import subprocess
 import sys
 
-SUITES = ("engine", "scaling", "formats", "window", "analysis", "learning", "structure")
+SUITES = ("engine", "scaling", "formats", "window", "stalls", "analysis", "learning", "structure")
 
 parser = argparse.ArgumentParser("python -m benchmarks")
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))

@@ -1,6 +1,7 @@
 """How fast the editor answers. Run it on a display, or under xvfb-run; else it runs offscreen."""
 
 import compileall
+import contextlib
 import itertools
 import os
 import statistics
@@ -162,11 +163,15 @@ def click_to_bars(window, node):
     return frames(click)
 
 
-def big_table(window):
+def with_long_table():
     parents = [bnstudio.Node(f"P{n}", list("abcdefghij"), table=[0.1] * 10) for n in range(5)]
     child = bnstudio.Node("Big", list("vwxyz"), [p.name for p in parents], [[0.2] * 5] * 10**5)
     places = bnstudio.Diagram({node.name: (220 * n, 0) for n, node in enumerate([*parents, child])})
-    window.document.replace(bnstudio.Project(bnstudio.Network([*parents, child]), places), Source())
+    return bnstudio.Project(bnstudio.Network([*parents, child]), places)
+
+
+def big_table(window):
+    window.document.replace(with_long_table(), Source())
 
     def open_and_select_all(_):
         window.document.select(["Big"])
@@ -224,8 +229,6 @@ def launches():
 
 def main():
     network_path("munin")
-    if not (os.environ.get("DISPLAY") or sys.platform != "linux"):
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     compileall.compile_dir(ROOT / "bnstudio", quiet=1)
     bare_start, our_start = launches()
     application = start_application()
@@ -294,7 +297,16 @@ def main():
     window.close()
 
 
-if __name__ == "__main__":
+@contextlib.contextmanager
+def scratch_desktop():
+    """A folder that takes the settings and the recovery copies."""
+    if not (os.environ.get("DISPLAY") or sys.platform != "linux"):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+        yield folder
+
+
+if __name__ == "__main__":
+    with scratch_desktop():
         main()

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bnstudio.bundled import bundled
 from bnstudio.gui.dialogs import message_box
+from bnstudio.gui.preloading import preload
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.window import MainWindow
 from bnstudio.gui.windows import open_path
@@ -44,6 +45,7 @@ def run(files: Sequence[Path], encoding: str | None = None) -> int:
         window.files.open_path(file, encoding)
     windows[0].files.offer_recovery()
     del windows, window
+    preload(application)
     return application.exec()
 
 

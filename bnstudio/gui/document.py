@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from bnstudio.errors import Error
+from bnstudio.gui.worker import workers_paused
 from bnstudio.model.changes import change_between
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
@@ -152,7 +153,8 @@ class Document(QObject):
             n for n in order if n not in project.evidence and n not in project.interventions
         )
         self.show(project, Selection((free or order)[-1:]))
-        self.replaced.emit()
+        with workers_paused():
+            self.replaced.emit()
 
     def mark_saved(self, path: Path) -> None:
         self.source, self._saved = Source(path.name, path, native=True), self.project
@@ -167,10 +169,11 @@ class Document(QObject):
             selection = self.selection
         earlier = self.selection
         self.project, self.selection = project, selection.within(project)
-        self.changed.emit(change)
-        if self.selection != earlier:
-            self.selection_changed.emit()
-        self.status_changed.emit()
+        with workers_paused():
+            self.changed.emit(change)
+            if self.selection != earlier:
+                self.selection_changed.emit()
+            self.status_changed.emit()
 
 
 class _Edit(QUndoCommand):

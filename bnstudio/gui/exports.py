@@ -242,7 +242,7 @@ def copy_picture(picture: "Picture") -> None:
 
 def _renderings(picture: "Picture") -> tuple[QImage, bytes]:
     """As pixels for most programs, and as vectors for those that take them."""
-    return picture.image(max(min(192, picture.most_dpi // 3), 1)), picture.svg()
+    return picture.image(max(min(192, picture.most_dpi // 5), 1)), picture.svg()
 
 
 def _to_clipboard(image: QImage, svg: bytes) -> None:

@@ -64,7 +64,7 @@ Tabs = TypeVar("Tabs", bound=PanelTabs)
 
 
 class WidePanel(QObject, Generic[Tabs]):
-    """Stands for a panel, whose code loads when it is first asked for."""
+    """Stands for a panel, which is built when it is first asked for."""
 
     def __init__(self, window: "MainWindow", title: str, command: str) -> None:
         super().__init__(window)

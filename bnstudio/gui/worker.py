@@ -31,7 +31,7 @@ class _Job:
 
 @contextlib.contextmanager
 def workers_paused() -> Iterator[None]:
-    """Painting calls into Python once per card, and each call would queue behind a worker."""
+    """For work that crosses between Qt and Python for each card, and would queue each time."""
     _window_is_free.clear()
     try:
         yield

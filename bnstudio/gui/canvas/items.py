@@ -1,9 +1,10 @@
 """Cards and arrows as scene items. Their bounds come from C++, which is faster and safer."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 from PySide6.QtWidgets import (
     QGraphicsPathItem,
     QGraphicsRectItem,
@@ -120,8 +121,15 @@ def colour_arrow(
     item: QGraphicsPathItem, colour: QColor, width: float, *, cosmetic: bool = False
 ) -> None:
     """A cosmetic line keeps its width on the screen, however far the view is zoomed out."""
-    pen = QPen(colour, width)
+    pen, brush = _inks(colour.rgba(), width, cosmetic)
+    item.setPen(pen)
+    item.setBrush(brush)
+
+
+@lru_cache(maxsize=64)
+def _inks(rgba: int, width: float, cosmetic: bool) -> tuple[QPen, QBrush]:
+    brush = QBrush(QColor.fromRgba(rgba))
+    pen = QPen(brush, width)
     pen.setCosmetic(cosmetic)
     pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
-    item.setPen(pen)
-    item.setBrush(colour)
+    return pen, brush

@@ -174,8 +174,8 @@ class NetworkScene(QGraphicsScene):
             self.removeItem(self.cards.pop(name))
         touched = (*change.added, *change.edited)
         if change.structure:
-            self.arrow_layer.match(set(project.network.dag.arrows))
             self.arrow_layer.suit_zoom()
+            self.arrow_layer.match(set(project.network.dag.arrows))
         resized = self._refresh(self.cards if change.restyled else (*touched, *change.observed))
         if change.restyled:
             self.backdrop.follow(project.diagram)

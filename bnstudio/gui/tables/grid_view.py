@@ -67,7 +67,9 @@ class GridView(QTableView):
             self.setColumnWidth(column, max(wanted, usual))
         last = metrics.horizontalAdvance("0.0000000 ≠ 1")
         self.setColumnWidth(columns.stop, max(last, *widths) if grid.certain else last)
-        self.setColumnWidth(columns.stop + 1, last)
+        self.setColumnWidth(
+            columns.stop + 1, self.fontMetrics().horizontalAdvance("100,000.5") + 10
+        )
         self.row_labels.measure(grid)
         self.updateGeometries()
 
