@@ -103,6 +103,8 @@ class Theme(QObject):
         self._icons.clear()
         application = QApplication.instance()
         assert isinstance(application, QApplication)
+        # Qt replaces one sheet by another in four times the time of removing it and adding one.
+        application.setStyleSheet("")
         application.setPalette(_palette(colours))
         application.setStyleSheet(_STYLE.format(**colours.inks))
         for window in application.topLevelWidgets():

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from itertools import cycle
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -119,6 +120,8 @@ if __name__ == "__main__":
     parser = options_parser(__doc__)
     parser.add_argument("program", nargs="*", default=FROM_SOURCE)
     options = parser.parse_args()
+    # Each round runs in a folder of its own, where a relative path would not find the program.
+    options.program[0] = Path(shutil.which(options.program[0]) or options.program[0]).absolute()
     scratch, chance = scratch_folder(options.scratch), random.Random(options.seed)
     end, outcomes = time.monotonic() + options.seconds, []
     # Only a long round can lose more than the limit, so every tenth is one.

@@ -7,10 +7,11 @@ each move.
 import csv
 import json
 import random
-import statistics
 import subprocess
 import sys
 from itertools import pairwise
+
+import numpy as np
 
 import bnstudio
 from tests.noisy import many_causes
@@ -64,8 +65,8 @@ def faults_in(status, records):
             f"It crashed or froze (status {status}; see stderr.txt) after {moves[-8:]}"
         )
     sizes = [record["megabytes"] for record in records if "megabytes" in record]
-    if third := len(sizes) // 3 * (len(sizes) >= _FEWEST_READINGS):
-        thirds = [round(statistics.median(sizes[at * third :][:third])) for at in range(3)]
+    if len(sizes) >= _FEWEST_READINGS:
+        thirds = [round(np.median(third)) for third in np.array_split(sizes, 3)]
         if all(later - earlier > _MOST_GROWTH for earlier, later in pairwise(thirds)):
             faults["memory"] = f"Memory grew steadily: {thirds} MB"
     return list(faults.values())

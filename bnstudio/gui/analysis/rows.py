@@ -108,6 +108,7 @@ class RowsPlot(Plot):
                 heading = pyqtgraph.TextItem(
                     self._short(row.heading, room), colours.text, anchor=(0, 0.5)
                 )
+                heading.setFont(self.widget.font())
                 heading.setPos(low, y - _HEADING)
                 self._item.addItem(heading)
                 self._headings.append(heading)
