@@ -186,13 +186,19 @@ class CardShape:
         return labels
 
 
-def shape_of(node: Node, *, compact: bool = False) -> CardShape:
+def shape_of(node: Node, *, compact: bool = False, shared: bool = True) -> CardShape:
+    """Any thread may measure a shared shape, but only the canvas may paint it.
+
+    Painted text keeps its thread's font engine, and Qt crashes on that of a thread that has ended.
+    """
     kind = "" if kind_of(node) == "table" else kind_name(node)
-    return _shape(node.title, node.state_titles, kind, has_moments(node), compact)
+    make = _shape if shared else CardShape
+    return make(node.title, node.state_titles, kind, has_moments(node), compact)
 
 
-def shape_in(project: Project, variable: str) -> CardShape:
-    return shape_of(project.network.node(variable), compact=variable in project.diagram.compact)
+def shape_in(project: Project, variable: str, *, shared: bool = True) -> CardShape:
+    compact = variable in project.diagram.compact
+    return shape_of(project.network.node(variable), compact=compact, shared=shared)
 
 
 _shape = lru_cache(maxsize=4096)(CardShape)

@@ -60,7 +60,7 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
         node, look = network.node(name), CardLook()
         look.follow(project, node, conditions=beliefs is not None)
         if beliefs is not None:
-            shape = shape_in(project, name)
+            shape = shape_in(project, name, shared=False)
             paint_card(painter, shape, look, bars_of(node, shape, look, beliefs), LIGHT, zoom=1)
             return
         painter.setPen(QPen(LIGHT.arrow, 1.2))

@@ -22,6 +22,9 @@ class Page(QWidget):
         self.progress = Progress(self.lane, self.cancel, self.refresh_if_shown)
         self._too_long = QTimer(self, singleShot=True, interval=150)
         self._too_long.timeout.connect(lambda: self.show_nothing("Working…"))
+        # A static singleShot that is still pending when the window closes would keep the page.
+        self._shown = QTimer(self, singleShot=True, interval=0)
+        self._shown.timeout.connect(self.refresh_if_shown)
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -62,7 +65,7 @@ class Page(QWidget):
 
     def showEvent(self, _: QShowEvent) -> None:
         # The page being left may be told after this one, and clears the canvas when it is.
-        QTimer.singleShot(0, self, self.refresh_if_shown)
+        self._shown.start()
 
     def hideEvent(self, _: QHideEvent) -> None:
         self.stop()

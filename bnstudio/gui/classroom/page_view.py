@@ -131,6 +131,8 @@ class PageView(QTextBrowser):
             everything.select(QTextCursor.SelectionType.Document)
             ink.setForeground(getattr(self._theme.colours, self._role))
             everything.mergeCharFormat(ink)
+        # With no parent it would outlive the window, and keep the whole project with it.
+        pages.setParent(self)
         self.setDocument(pages)
         if self._pages:
             # PySide keeps every document that the view has been given.

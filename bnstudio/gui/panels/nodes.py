@@ -35,6 +35,7 @@ from bnstudio.gui.widgets import Field, column, label
 from bnstudio.model.changes import Change
 
 _ROW_HEIGHT = 24
+_LONGEST_SEARCH = 200
 _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
 
@@ -76,6 +77,7 @@ class NodesPanel(QWidget):
         self._document = document
         self.palette_list = Palette(theme)
         self.search = Field("Find a node", "Find a node or a state")
+        self.search.setMaxLength(_LONGEST_SEARCH)
         self.search.setToolTip(
             "By name, label or state. Enter goes to it, and Shift+Enter selects all that are found."
         )

@@ -37,18 +37,20 @@ def fill_rows(view: TableView) -> None:
     scope.addItems(list(scopes))
     scope.setCurrentIndex(len(scopes) - 1 if count > 1 else 0)
     first = grid.values(max(view.currentIndex().row(), 0))
-    typed = RowFields("The row", node.states, first, node.noisy.absent if node.noisy else -1)
-    outcome = narrow_combo("Outcome")
-    outcome.addItems(list(node.states))
+    lines: list[list[QWidget | str]]
+    if grid.certain:
+        outcome = narrow_combo("Outcome")
+        outcome.addItems(list(node.states))
+        lines = [["Outcome", outcome]]
+    else:
+        typed = RowFields("The row", node.states, first, node.noisy.absent if node.noisy else -1)
+        lines = [[name_label(s), f] for s, f in zip(node.states, typed.fields)]
 
     def accept() -> None:
         row = np.arange(len(first)) == outcome.currentIndex() if grid.certain else typed.values
         view.set_rows("Fill Rows", np.where(scopes[scope.currentText()][:, None], row, grid.rows))
 
-    lines: list[list[QWidget | str]] = [
-        [name_label(s), f] for s, f in zip(node.states, typed.fields)
-    ]
-    body = scrolling([*([["Outcome", outcome]] if grid.certain else lines), ["Fill", scope]])
+    body = scrolling([*lines, ["Fill", scope]])
     fill_in(view.window(), f"Fill Rows of {node.name}", [("", body)], accept)
 
 

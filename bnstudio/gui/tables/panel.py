@@ -68,12 +68,15 @@ class TablePanel(QWidget):
         self.lists.addTab(self.states, "States")
         self.lists.addTab(self.parents, "Parents")
         self.lists.setFixedWidth(self.lists.tabBar().sizeHint().width() + 34)
-        self._halves, self._left, self._right = QSplitter(), QWidget(), QWidget()
+        self._halves, self._left, self._right = QSplitter(), QWidget(), QWidget(self)
         gates = row(*self.gate_buttons.values(), spacing=3)
         top = row(
             self.heading, (self.note, 1), *self._buttons, gates, self.preview_button, spacing=10
         )
         self._left.setLayout(column(top, (view, 1), spacing=3))
+        self._preview_column = column(row((self.preview_note, 1), self.causes_button), spacing=3)
+        self._right.setLayout(self._preview_column)
+        self._right.hide()
         self._halves.addWidget(self._left)
         self._halves.setCollapsible(0, False)
         self.setLayout(row(self.lists, (self._halves, 1), margin=6, spacing=10))
@@ -155,8 +158,7 @@ class TablePanel(QWidget):
         if node.noisy and self.preview is None:
             self.preview = PreviewView(self._theme)
             self.preview.corner.parent_clicked.connect(self._offer_states)
-            top = row((self.preview_note, 1), self.causes_button)
-            self._right.setLayout(column(top, (self.preview, 1), spacing=3))
+            self._preview_column.addWidget(self.preview, 1)
             self._halves.addWidget(self._right)
             self._halves.setStretchFactor(1, 1)
         if self.preview is None:

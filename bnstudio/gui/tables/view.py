@@ -135,7 +135,10 @@ class TableView(GridView):
         return chosen
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self.table.grid is None:
+            # A view that was hidden while its window was inactive can still hold the focus.
+            event.ignore()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._move_as(Qt.Key.Key_Down)
         elif event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete):
             self.delete()
