@@ -1,6 +1,6 @@
 """How long work lets its caller watch it and stop it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 
 Checkpoint = Callable[[], None]
 """Called between steps of long work. To cancel the work, it raises."""
@@ -8,6 +8,17 @@ Checkpoint = Callable[[], None]
 
 def carry_on() -> None:
     """The checkpoint of work that nobody cancels."""
+
+
+Steps = Generator[None, None, None]
+"""Work that pauses after each short step, so that its caller can choose the thread."""
+
+TakeSteps = Callable[[Steps, Checkpoint], None]
+
+
+def take_here(steps: Steps, checkpoint: Checkpoint) -> None:
+    for _ in steps:
+        checkpoint()
 
 
 Progress = Callable[[float], None]

@@ -4,7 +4,7 @@ Each block is laid out alone, and a long table a page at a time. Qt's own paging
 quadratic time, in calls that nothing could cancel.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from bnstudio.drawing.offscreen import in_memory, require_application
 from bnstudio.drawing.pages import Pages, shelf_rows
 from bnstudio.explain.document import Block, Heading, Shelf, Table
 from bnstudio.explain.inks import PAPER
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.progress import Steps
 
 _DPI, _TEXT_SIZE, _FOOT = 96, 13, 30
 _ROWS_AT_ONCE = 56
@@ -69,14 +69,16 @@ class _Placed(NamedTuple):
 
 
 class _Flow:
-    def __init__(self, width: float, height: float, most_rows: int, checkpoint: Checkpoint) -> None:
+    def __init__(self, width: float, height: float, most_rows: int) -> None:
         self.pages: list[list[_Placed]] = [[]]
         self._width, self._height, self._y = width, height, 0.0
-        self._most_rows, self._checkpoint = most_rows, checkpoint
+        self._most_rows = most_rows
 
-    def add_section(self, blocks: Iterable[Block]) -> None:
+    def add_section(self, blocks: Iterable[Block]) -> Steps:
         """A short one is not split between pages, and no heading is left at the foot of one."""
-        pieces = [self._laid_out(block) for block in blocks]
+        pieces = []
+        for block in blocks:
+            pieces.append((yield from self._laid_out(block)))
         if isinstance(heading := pieces[0].block, Heading):
             self._y += _GAP_ABOVE_HEADING[heading.level] * (self._y > 0)
             whole = sum(piece.height for piece in pieces)
@@ -84,13 +86,13 @@ class _Flow:
                 whole if whole < self._height / 3 else _ROOM_UNDER_HEADING[heading.level]
             )
         for piece in pieces:
-            self._add(piece)
+            yield from self._add(piece)
 
-    def _laid_out(self, block: Block, first_row: int = 0) -> _Piece:
-        self._checkpoint()
+    def _laid_out(self, block: Block, first_row: int = 0) -> Generator[None, None, _Piece]:
+        yield
         return _Piece(block, self._width, self._most_rows, first_row)
 
-    def _add(self, piece: _Piece) -> None:
+    def _add(self, piece: _Piece) -> Steps:
         whole = piece.height < self._height / 3 or isinstance(piece.block, Shelf)
         self._make_room(piece.height if whole else _ROOM_UNDER_HEADING[3])
         top = 0.0
@@ -103,7 +105,7 @@ class _Flow:
                 top = cut
             if fitting and isinstance(piece.block, Table):
                 done = sum(at <= top for at in piece.breaks())
-                piece, top = self._laid_out(piece.block, piece.first_row + done), 0
+                piece, top = (yield from self._laid_out(piece.block, piece.first_row + done)), 0
             self._turn_page()
         self.pages[-1].append(_Placed(piece, top, piece.height, self._y))
         self._y += piece.height - top + 2
@@ -117,9 +119,8 @@ class _Flow:
         self._y = 0
 
 
-def as_pdf(blocks: Sequence[Block], most_rows: int, checkpoint: Checkpoint = carry_on) -> bytes:
+def write_pdf(result: bytearray, blocks: Sequence[Block], most_rows: int) -> Steps:
     require_application()
-    result = bytearray()
     with in_memory(result) as device:
         writer = QPdfWriter(device)
         writer.setResolution(_DPI)
@@ -128,16 +129,16 @@ def as_pdf(blocks: Sequence[Block], most_rows: int, checkpoint: Checkpoint = car
         writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         writer.setPageMargins(QMarginsF(20, 18, 20, 12), QPageLayout.Unit.Millimeter)
         width, height = writer.width(), writer.height() - _FOOT
-        flow, font = _Flow(width, height, most_rows, checkpoint), QFont()
+        flow, font = _Flow(width, height, most_rows), QFont()
         for section in _sections(blocks):
-            flow.add_section(section)
+            yield from flow.add_section(section)
         font.setPixelSize(_TEXT_SIZE)
         with QPainter(writer) as painter:
             for number, page in enumerate(flow.pages, 1):
                 if number > 1:
                     writer.newPage()
                 for placed in page:
-                    checkpoint()
+                    yield
                     _paint(painter, placed, width)
                 painter.setFont(font)
                 painter.setPen(PAPER["muted"])
@@ -145,7 +146,6 @@ def as_pdf(blocks: Sequence[Block], most_rows: int, checkpoint: Checkpoint = car
                 painter.drawText(
                     foot, Qt.AlignmentFlag.AlignCenter, f"{number} / {len(flow.pages)}"
                 )
-    return bytes(result)
 
 
 def _sections(blocks: Iterable[Block]) -> Iterator[list[Block]]:

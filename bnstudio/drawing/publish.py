@@ -11,7 +11,7 @@ from bnstudio.explain.report import report_of
 from bnstudio.formats.disk import write_atomically
 from bnstudio.model.project import Project
 from bnstudio.phrases import listing
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.progress import Checkpoint, TakeSteps, carry_on, take_here
 
 DOCUMENT_FORMATS = {
     ".pdf": "PDF",
@@ -24,23 +24,34 @@ _ALIASES = {".htm": ".html", ".markdown": ".md"}
 _MOST_ROWS = 512
 
 
-def publish(blocks: Sequence[Block], path: Path, checkpoint: Checkpoint = carry_on) -> None:
+def publish(
+    blocks: Sequence[Block],
+    path: Path,
+    checkpoint: Checkpoint = carry_on,
+    take: TakeSteps = take_here,
+) -> None:
     if (kind := _kind_of(path)) == "PDF":
         require_libraries(x11=False)
-        from bnstudio.drawing.paper import as_pdf
+        from bnstudio.drawing.paper import write_pdf
 
-        write_atomically(path, as_pdf(blocks, _MOST_ROWS, checkpoint))
+        content = bytearray()
+        take(write_pdf(content, blocks, _MOST_ROWS), checkpoint)
+        write_atomically(path, bytes(content))
     else:
         write_atomically(path, render(blocks, kind.lower(), _MOST_ROWS).encode())
 
 
 def publish_report(
-    project: Project, path: Path, checkpoint: Checkpoint = carry_on, file_name: str = ""
+    project: Project,
+    path: Path,
+    checkpoint: Checkpoint = carry_on,
+    file_name: str = "",
+    take: TakeSteps = take_here,
 ) -> list[str]:
     """Returns notices."""
     _kind_of(path)
     blocks, notices = report_of(project, checkpoint, file_name)
-    publish(blocks, path, checkpoint)
+    publish(blocks, path, checkpoint, take)
     return notices
 
 

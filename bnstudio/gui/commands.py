@@ -5,13 +5,14 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication, QTableView, QTextEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QTableView, QTextEdit
 
 from bnstudio.formats.writing import LIBRARIES
 from bnstudio.gui import editing, properties, windows
 from bnstudio.gui.actions import Command, Key
 from bnstudio.gui.canvas.viewport import ZOOM_STEP
-from bnstudio.gui.focus import text_being_typed, text_to_undo
+from bnstudio.gui.focus import text_being_typed
+from bnstudio.gui.widgets import Field
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
@@ -79,18 +80,18 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
         "quit": Command("&Quit", QApplication.closeAllWindows, [Key.Quit, "Ctrl+Q"]),
         "undo": Command(
             "&Undo",
-            lambda: (text_to_undo(window) or history).undo(),
+            lambda: (_text_to_undo(window) or history).undo(),
             [Key.Undo],
             "undo",
-            lambda: history.canUndo() or text_to_undo(window),
+            lambda: history.canUndo() or _text_to_undo(window),
             on_text=True,
         ),
         "redo": Command(
             "&Redo",
-            lambda: (text_to_undo(window) or history).redo(),
+            lambda: (_text_to_undo(window) or history).redo(),
             [Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"],
             "redo",
-            lambda: history.canRedo() or text_to_undo(window),
+            lambda: history.canRedo() or _text_to_undo(window),
             on_text=True,
         ),
         "cut": Command("Cu&t", on_focused("cut"), [Key.Cut], "", has_selection, on_text=True),
@@ -201,6 +202,11 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
         ),
         "about": Command("&About BN Studio", on_first_use("about", "show_about")),
     }
+
+
+def _text_to_undo(window: "MainWindow") -> QLineEdit | None:
+    field = text_being_typed(window)
+    return None if isinstance(field, Field) and not field.has_history else field
 
 
 def _act_on_focused(window: "MainWindow", method: str) -> None:

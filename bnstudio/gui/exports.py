@@ -14,6 +14,7 @@ from bnstudio.errors import Error
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import EXPORTS, FORMATS, PICTURES
 from bnstudio.gui.dialogs import Button, choose, choose_destination, fill_in, tell
+from bnstudio.gui.relay import Relay
 from bnstudio.gui.waiting import wait_for
 from bnstudio.gui.worker import Lane, Value
 from bnstudio.inference.answers import Beliefs
@@ -35,6 +36,7 @@ class Exports(QObject):
         super().__init__(window)
         self._window = window
         self.lane = Lane(self)
+        self._relay = Relay(self)
 
     def network(self) -> None:
         """For another tool, or as its tables."""
@@ -137,6 +139,7 @@ class Exports(QObject):
                 ),
                 path,
                 checkpoint,
+                self._relay.take,
             )
             return notices
 
@@ -154,7 +157,7 @@ class Exports(QObject):
         work = lesson.solver()
 
         def write(path: Path, checkpoint: Checkpoint) -> Iterable[str]:
-            publish(work(checkpoint).blocks, path, checkpoint)
+            publish(work(checkpoint).blocks, path, checkpoint, self._relay.take)
             return ()
 
         self.export("Solution", DOCUMENT_FORMATS, write, "solution")
@@ -162,7 +165,12 @@ class Exports(QObject):
     def report(self) -> None:
         from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish_report
 
-        write = partial(publish_report, self._window.document.project, file_name=self._file_name)
+        write = partial(
+            publish_report,
+            self._window.document.project,
+            file_name=self._file_name,
+            take=self._relay.take,
+        )
         self.export("Report", DOCUMENT_FORMATS, write, "report")
 
     def workbook(self) -> None:

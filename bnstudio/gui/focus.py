@@ -1,19 +1,13 @@
-"""Finds what the Edit menu should act on."""
+"""Finds the text that is being typed, and enters it before a command acts."""
 
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QWidget
 
 from bnstudio.gui.canvas.name_editor import NameEditor
-from bnstudio.gui.widgets import Field
 
 
 def text_being_typed(window: QWidget) -> QLineEdit | None:
     focused = window.focusWidget()
     return focused if isinstance(focused, QLineEdit) and focused.isVisible() else None
-
-
-def text_to_undo(window: QWidget) -> QLineEdit | None:
-    field = text_being_typed(window)
-    return None if isinstance(field, Field) and not field.has_history else field
 
 
 def finish_typing(window: QWidget) -> None:

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bnstudio.gui.focus import finish_typing
 from bnstudio.gui.theme import Theme
 from bnstudio.gui.waiting import run_cancellable
 
@@ -116,8 +117,14 @@ def button(text: str, act: Callable[[], object], tip: str = "") -> QPushButton:
     made = QPushButton(text)
     made.setToolTip(tip)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.clicked.connect(lambda: run_cancellable(act))
+    made.clicked.connect(lambda: _press(made, act))
     return made
+
+
+def _press(pressed: QWidget, act: Callable[[], object]) -> None:
+    # A click leaves the focus where it is, and a rename must not land in the middle of the act.
+    finish_typing(pressed.window())
+    run_cancellable(act)
 
 
 def narrow_combo(name: str) -> QComboBox:

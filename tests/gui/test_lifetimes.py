@@ -4,11 +4,17 @@ import gc
 import os
 import subprocess
 import sys
+import threading
 import weakref
+from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
+
+from bnstudio.drawing import paper
+from bnstudio.gui import exports
 
 PAINTING_ON_THREADS = """
 import threading, time
@@ -64,3 +70,50 @@ def test_keys_that_reach_a_table_without_a_node_change_nothing(editor):
     for key in (Qt.Key.Key_F2, Qt.Key.Key_Delete, Qt.Key.Key_Equal, Qt.Key.Key_Tab):
         QTest.keyClick(editor.table.view, key)
     assert editor.window.document.project is before
+
+
+def test_a_pdf_is_laid_out_on_the_windows_thread(editor, monkeypatch):
+    threads, made = set(), paper.Pages
+
+    def noting_the_thread(*arguments, **options):
+        threads.add(threading.current_thread())
+        return made(*arguments, **options)
+
+    monkeypatch.setattr(paper, "Pages", noting_the_thread)
+    monkeypatch.setattr(exports, "choose_destination", lambda *_: Path("report.pdf"))
+    editor.open("asia")
+    editor.window.exports.report()
+    editor.settle()
+    assert threads == {threading.main_thread()}
+    assert Path("report.pdf").read_bytes().rstrip().endswith(b"%%EOF")
+
+
+@pytest.mark.parametrize("closing", [False, True])
+def test_a_pdf_that_is_given_up_part_way_leaves_no_file(editor, qtbot, monkeypatch, closing):
+    painted, paint = [], paper._paint
+    monkeypatch.setattr(paper, "_paint", lambda *given: painted.append(paint(*given)))
+    monkeypatch.setattr(exports, "choose_destination", lambda *_: Path("report.pdf"))
+    editor.open("trout")
+    editor.window.exports.report()
+    while not painted:
+        assert editor.window.busy
+        QApplication.processEvents()
+    if closing:
+        editor.window.exports.may_abandon = lambda: True
+        assert editor.window.close()
+    else:
+        editor.window.banners.shown["export"].buttons["Cancel"].click()
+    qtbot.wait(100)
+    assert not Path("report.pdf").exists()
+
+
+def test_a_button_enters_a_half_typed_name_before_it_acts(editor):
+    editor.open("asia")
+    document = editor.window.document
+    document.select(["either"])
+    editor.window.canvas.rename("either")
+    editor.type("one or other")
+    editor.on_next_dialog(lambda dialog: dialog.findChild(QDialogButtonBox).accepted.emit())
+    editor.table.gate_buttons["AND"].click()
+    assert "either" not in document.network
+    assert document.history.undoText() == "Fill with AND"
