@@ -31,6 +31,7 @@ from bnstudio.gui.windows import open_path
 from bnstudio.version import __version__
 
 MILLISECONDS_BETWEEN_TRIMS = 3000
+_M_ARENA_MAX = -8
 
 
 def run(files: Sequence[Path], encoding: str | None = None) -> int:
@@ -147,6 +148,8 @@ def _collect_garbage_on_this_thread(application: QApplication) -> None:
 def _hand_back_freed_memory(application: QApplication) -> None:
     """glibc keeps what each worker has freed, so every panel's biggest job would stay in memory."""
     if sys.platform == "linux":
-        trim, timer = ctypes.CDLL(None).malloc_trim, QTimer(application)
-        timer.timeout.connect(lambda: trim(0))
+        glibc, timer = ctypes.CDLL(None), QTimer(application)
+        # Trimming leaves the end of each thread's own arena, so all share the main one.
+        glibc.mallopt(_M_ARENA_MAX, 1)
+        timer.timeout.connect(lambda: glibc.malloc_trim(0))
         timer.start(MILLISECONDS_BETWEEN_TRIMS)

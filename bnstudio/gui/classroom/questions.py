@@ -1,6 +1,7 @@
 """Writing the questions that are saved in a network's file."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
@@ -10,6 +11,7 @@ from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.dialogs import fill_in
 from bnstudio.gui.document import Document
 from bnstudio.gui.properties import edited, text_box
+from bnstudio.gui.waiting import wait_for
 from bnstudio.gui.widgets import label
 from bnstudio.inference.notation import parse_order, parse_query, query_text, written
 from bnstudio.inference.query import Query
@@ -85,7 +87,7 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
             prune.isChecked(),
             edited(words, earlier.text),
         )
-        pose(document.network, exercise)
+        wait_for("Checking the question", partial(pose, document.network, exercise))
         set_exercises(
             document, "Add Question" if earlier is fresh else "Edit Question", at, exercise
         )
