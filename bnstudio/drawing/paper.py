@@ -4,7 +4,7 @@ Each block is laid out alone, and a long table a page at a time. Qt's own paging
 quadratic time, in calls that nothing could cancel.
 """
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -78,7 +78,8 @@ class _Flow:
         """A short one is not split between pages, and no heading is left at the foot of one."""
         pieces = []
         for block in blocks:
-            pieces.append((yield from self._laid_out(block)))
+            yield
+            pieces.append(self._laid_out(block))
         if isinstance(heading := pieces[0].block, Heading):
             self._y += _GAP_ABOVE_HEADING[heading.level] * (self._y > 0)
             whole = sum(piece.height for piece in pieces)
@@ -88,8 +89,7 @@ class _Flow:
         for piece in pieces:
             yield from self._add(piece)
 
-    def _laid_out(self, block: Block, first_row: int = 0) -> Generator[None, None, _Piece]:
-        yield
+    def _laid_out(self, block: Block, first_row: int = 0) -> _Piece:
         return _Piece(block, self._width, self._most_rows, first_row)
 
     def _add(self, piece: _Piece) -> Steps:
@@ -105,7 +105,8 @@ class _Flow:
                 top = cut
             if fitting and isinstance(piece.block, Table):
                 done = sum(at <= top for at in piece.breaks())
-                piece, top = (yield from self._laid_out(piece.block, piece.first_row + done)), 0
+                yield
+                piece, top = self._laid_out(piece.block, piece.first_row + done), 0
             self._turn_page()
         self.pages[-1].append(_Placed(piece, top, piece.height, self._y))
         self._y += piece.height - top + 2

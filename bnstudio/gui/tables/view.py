@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QAbstractItemView
 from bnstudio.errors import Error
 from bnstudio.formats.blocks import numbers_text, read_block, table_text
 from bnstudio.gui.document import Document
-from bnstudio.gui.focus import finish_typing
 from bnstudio.gui.tables.cell_editor import CellEditor
 from bnstudio.gui.tables.grid_view import GridView
 from bnstudio.gui.tables.grids import Grid, grid_of
@@ -100,12 +99,10 @@ class TableView(GridView):
             self.set_rows("Paste", grid.with_typed(grid.rows, ~np.isnan(values), values), grid)
 
     def scale_rows(self) -> None:
-        finish_typing(self.window())
         rows, wanted = self.grid.rows, self._rows_to_fix()
         self.set_rows("Scale Rows", np.where(wanted[:, None], scaled(rows), rows))
 
     def fill_remainder(self) -> None:
-        finish_typing(self.window())
         rows, wanted = self.grid.rows.copy(), self._rows_to_fix()
         rows[wanted] = completed(rows[wanted], self.selected_cells()[wanted])
         self.set_rows("Fill Remainder", rows)
@@ -113,7 +110,6 @@ class TableView(GridView):
             self.complained.emit("The other cells already add up to more than 1. Scale instead.")
 
     def keep_uniform(self) -> None:
-        finish_typing(self.window())
         self.set_rows("Fill In Table", self.grid.rows)
 
     def choose(self, state: int) -> None:
