@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bnstudio.phrases import text_table
+from bnstudio.text import text_table
 
 ROOT = Path(__file__).resolve().parent.parent
 NETWORKS = Path(os.environ.get("BNSTUDIO_NETWORKS", ROOT.parent / "shared" / "networks"))

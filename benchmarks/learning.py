@@ -13,8 +13,8 @@ from benchmarks.engine import as_peer, pyagrum
 from bnstudio.formats.cases.matching import match
 from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.formats.cases.writing import write_cases
-from bnstudio.learning.options import Options
-from bnstudio.learning.tables import learning_tables
+from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.parameters.options import Options
 
 TARGET = "HYPOVOLEMIA"
 PEER_PREDICTIONS = 5_000

@@ -13,8 +13,8 @@ from benchmarks.common import ms, network_path, print_table, verdict
 from benchmarks.window import scratch_desktop, with_long_table
 from bnstudio.gui.app import start_application
 from bnstudio.gui.document import Source
-from bnstudio.gui.preloading import preload
-from bnstudio.gui.theme import Theme
+from bnstudio.gui.shell.preloading import preload
+from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.window import MainWindow
 
 LIMIT = 0.1

@@ -16,13 +16,13 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
 import bnstudio
 from benchmarks.common import ROOT, ms, network_path, print_table, timed, verdict
-from bnstudio.gui import editing
 from bnstudio.gui.app import start_application
 from bnstudio.gui.document import Source
-from bnstudio.gui.theme import Theme
+from bnstudio.gui.editing import editing
+from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.window import MainWindow
 from bnstudio.inference.query import Query
-from bnstudio.inference.question import Settings
+from bnstudio.inference.solver import Settings
 
 LEFT, MIDDLE, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier

@@ -93,7 +93,7 @@ def ask(code: str, python: str) -> list[str]:
 
 def missing_libraries(python: str, *, x11: bool) -> list[str]:
     """Qt's wheel leaves some libraries to the system. These packages have the missing ones."""
-    code = f"from bnstudio.drawing.preflight import missing_packages as m; print(*m(x11={x11}))"
+    code = f"from bnstudio.qt_checks import missing_packages as m; print(*m(x11={x11}))"
     return ask(code, python)
 
 

@@ -9,18 +9,18 @@ import numpy as np
 from bnstudio.analysis.setup import Setup
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.answers import starts_of
-from bnstudio.inference.budget import Budget
-from bnstudio.inference.marginals import PlannedMarginals
-from bnstudio.inference.noisy_leaves import Planned, plan_marginals
-from bnstudio.inference.numbered import Findings
-from bnstudio.inference.part import Part
-from bnstudio.inference.planner import Planner
+from bnstudio.inference.compile.compiled import Findings
+from bnstudio.inference.compile.unfolding import impossible_under
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.exact.marginals import PlannedMarginals
+from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
+from bnstudio.inference.exact.planned_query import Part
+from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.query import Query
-from bnstudio.inference.unfolding import impossible_under
+from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
-from bnstudio.phrases import text_table
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.text import text_table
 
 _RECORDED_BYTES_PER_ENTRY, _LARGEST_RECORDING = 32, 300 * 10**6
 _ROUNDING = 2e-15

@@ -5,8 +5,8 @@ from typing import Protocol, TypeVar
 
 from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.query import Query
+from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.network import Network
-from bnstudio.progress import Checkpoint, carry_on
 
 
 class _Noticed(Protocol):

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
-from bnstudio.formats.blocks import inert
-from bnstudio.formats.spreadsheet import csv_text
+from bnstudio.formats.export.csv_tables import csv_text
+from bnstudio.formats.workbook.clipboard import inert
 from bnstudio.inference.answers import Beliefs, probability_text
 from bnstudio.inference.conflict import narrowed
 from bnstudio.inference.methods import refining_beliefs
-from bnstudio.inference.question import Settings
+from bnstudio.inference.solver import Settings
+from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
-from bnstudio.phrases import quoted, text_table
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.text import quoted, text_table
 
 
 def with_scenario(project: Project, name: str, conditions: Conditions) -> Project:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from bnstudio.inference.catalogue import NOISY_ROWS
-from bnstudio.inference.numbered import Numbered
-from bnstudio.inference.unfolding import unfold
+from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.compile.unfolding import unfold
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows

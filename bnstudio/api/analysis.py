@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from bnstudio.analysis.arrows import strength_notices, strengths_of
-from bnstudio.analysis.dependence import Sensitivity
-from bnstudio.analysis.effects import Effects, effects_on
-from bnstudio.analysis.explanation import Explanation, most_probable
+from bnstudio.analysis.arrow_strength import strength_notices, strengths_of
+from bnstudio.analysis.finding_effects.effects import Effects, effects_on
 from bnstudio.analysis.information import Information, information_about
-from bnstudio.analysis.parameters import Parameter
+from bnstudio.analysis.mpe.mpe import Explanation, most_probable
 from bnstudio.analysis.running import Analysis, Result, outcome_of
 from bnstudio.analysis.scenarios import Comparison, comparison_of, with_scenario
-from bnstudio.analysis.sensitivity import sensitivity_of
+from bnstudio.analysis.sensitivity.compute import sensitivity_of
+from bnstudio.analysis.sensitivity.parameters import Parameter
+from bnstudio.analysis.sensitivity.result import Sensitivity
 from bnstudio.api.contents import as_project
+from bnstudio.api.queries import Targets, query_from
 from bnstudio.errors import warn
-from bnstudio.inference.asking import Targets, query_from
+from bnstudio.inference.compile.compiled import require_network
 from bnstudio.inference.conflict import Conflict, conflict_in
-from bnstudio.inference.numbered import require_network
 from bnstudio.inference.query import Query
 from bnstudio.model.conditions import Evidence, Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network

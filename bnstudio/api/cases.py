@@ -11,22 +11,23 @@ from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.formats.cases.writing import Extra, write_cases
 from bnstudio.formats.examples import example_named
 from bnstudio.formats.registry import PathLike, load
-from bnstudio.inference.numbered import require_network
-from bnstudio.learning import checking, independence
-from bnstudio.learning.checking import StructureCheck
-from bnstudio.learning.cutting import Cut, parse_cut
-from bnstudio.learning.equivalence import Arrow
-from bnstudio.learning.fitting import fitted
-from bnstudio.learning.independence import LEVEL, GTest
-from bnstudio.learning.new_nodes import start_from
-from bnstudio.learning.options import Options
-from bnstudio.learning.search import Method, Score, Search, bare_network
-from bnstudio.learning.structure import Structure, filled_in, find_structure
+from bnstudio.inference.compile.compiled import require_network
+from bnstudio.jobs import Progress, unreported
+from bnstudio.learning.data.align import fitted
+from bnstudio.learning.data.discretise import Cut, parse_cut
+from bnstudio.learning.data.nodes_from_columns import start_from
+from bnstudio.learning.independence import check_structure as checking
+from bnstudio.learning.independence import g_test as independence
+from bnstudio.learning.independence.check_structure import StructureCheck
+from bnstudio.learning.independence.g_test import LEVEL, GTest
+from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.structure.cpdag import Arrow
+from bnstudio.learning.structure.learn import Structure, filled_in, find_structure
+from bnstudio.learning.structure.options import Method, Score, Search, bare_network
 from bnstudio.model.cases import Cases, InvalidCases, require_cases
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
-from bnstudio.phrases import quoted
-from bnstudio.progress import Progress, unreported
+from bnstudio.text import quoted
 
 __all__ = [
     "Cases",

@@ -2,7 +2,7 @@
 
 from typing import TypeVar, cast
 
-from bnstudio.inference.numbered import require_network
+from bnstudio.inference.compile.compiled import require_network
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 

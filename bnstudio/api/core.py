@@ -1,5 +1,16 @@
 """Networks, files, queries and the classroom."""
 
+from bnstudio.api.classroom import (
+    exercises,
+    handout,
+    independent,
+    markov_blanket,
+    over_time,
+    pose,
+    separated_from,
+    solution,
+)
+from bnstudio.api.queries import ask, cost, junction_tree, posteriors, probability, treewidth
 from bnstudio.drawing.export import save
 from bnstudio.errors import (
     Error,
@@ -13,29 +24,18 @@ from bnstudio.errors import (
     UnfinishedRow,
 )
 from bnstudio.formats.examples import example
-from bnstudio.formats.networkx_graph import to_networkx
+from bnstudio.formats.export.networkx_graph import to_networkx
 from bnstudio.formats.registry import load, load_project
 from bnstudio.inference.answers import Answer, Beliefs
-from bnstudio.inference.asking import ask, cost, junction_tree, posteriors, probability, treewidth
 from bnstudio.inference.engine import Engine
 from bnstudio.model.conditions import Conditions
+from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.exercise import Exercise
 from bnstudio.model.markov import hidden_markov_model
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.model.noisy_max import NoisyMax
 from bnstudio.model.problems import problems
 from bnstudio.model.project import Diagram, Group, Note, Project
-from bnstudio.teaching import (
-    exercises,
-    handout,
-    independent,
-    markov_blanket,
-    over_time,
-    pose,
-    separated_from,
-    solution,
-)
 
 __all__ = [
     "Answer",

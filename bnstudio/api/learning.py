@@ -5,20 +5,20 @@ from typing import Any
 
 from bnstudio.api.cases import Data, as_cases
 from bnstudio.errors import InvalidQuery, warn
+from bnstudio.jobs import Progress, unreported
+from bnstudio.learning.data.align import ImpossibleCases
+from bnstudio.learning.data.simulate import Simulated, simulating
+from bnstudio.learning.evaluation.cross_validation import cross_validating
+from bnstudio.learning.evaluation.metrics import Score
+from bnstudio.learning.evaluation.predict import Predictions, predicting
+from bnstudio.learning.evaluation.prediction_file import write_predictions
 from bnstudio.learning.finishing import result_of
-from bnstudio.learning.fitting import ImpossibleCases
-from bnstudio.learning.learnt import Learnt
-from bnstudio.learning.options import Options
-from bnstudio.learning.predicting import Predictions, predicting
-from bnstudio.learning.prediction_file import write_predictions
-from bnstudio.learning.scoring import Score
-from bnstudio.learning.simulating import Simulated, simulating
-from bnstudio.learning.tables import learning_tables
-from bnstudio.learning.validating import cross_validating
+from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.result import Learnt
 from bnstudio.model.cases import Cases
 from bnstudio.model.conditions import Evidence
 from bnstudio.model.network import Network
-from bnstudio.progress import Progress, unreported
 
 __all__ = [
     "ImpossibleCases",

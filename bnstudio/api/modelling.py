@@ -11,20 +11,20 @@ from bnstudio.api.contents import Content, as_project, like
 from bnstudio.drawing.publish import publish_report
 from bnstudio.errors import InvalidNetwork, warn
 from bnstudio.formats.registry import PathLike
-from bnstudio.formats.workbook import read_workbook
-from bnstudio.formats.workbook_writer import write_workbook
+from bnstudio.formats.workbook.read import read_workbook
+from bnstudio.formats.workbook.write import write_workbook
 from bnstudio.model import kinds
-from bnstudio.model.direction import checked_order, rising
+from bnstudio.model.definitions.gate import gate_outcomes, require_room
+from bnstudio.model.definitions.interpolated import Interpolation, sliding_order
+from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.definitions.state_order import checked_order, rising
 from bnstudio.model.frozen import EMPTY
-from bnstudio.model.gates import gate_outcomes, require_room
-from bnstudio.model.interpolation import Interpolation, sliding_order
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.model.noisy_max import NoisyMax
 from bnstudio.model.project import Project
 from bnstudio.model.rows import unfinished, with_remainder
 from bnstudio.model.tables import Array, frozen_numbers
-from bnstudio.phrases import counted, quoted
+from bnstudio.text import counted, quoted
 
 __all__ = [
     "deterministic",

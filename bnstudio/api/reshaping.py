@@ -1,8 +1,8 @@
 """Changing a network's arrows while keeping its joint distribution."""
 
 from bnstudio.api.contents import Content, as_project, like
+from bnstudio.edits import reshaping
 from bnstudio.errors import warn
-from bnstudio.model import reshaping
 
 __all__ = ["absorb", "reverse_arrow"]
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from bnstudio.errors import Error
-from bnstudio.phrases import quoted, suggestion
+from bnstudio.text import quoted, suggestion
 from bnstudio.version import versions
 
 COMMANDS = {
@@ -63,7 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run_command(name: str, arguments: list[str]) -> int:
-    command = import_module(f"{__package__}.{name.replace('-', '_')}")
+    command = import_module(f"{__package__}.commands.{name.replace('-', '_')}")
     parser = argparse.ArgumentParser(f"bnstudio {name}", description=command.__doc__)
     command.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -91,7 +91,7 @@ def _open_editor(arguments: list[str]) -> int:
         print(versions())
         return 0
 
-    from bnstudio.drawing.preflight import require_desktop
+    from bnstudio.qt_checks import require_desktop
 
     require_desktop()
 

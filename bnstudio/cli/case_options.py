@@ -10,7 +10,7 @@ from bnstudio.formats.cases.matching import Matching, match
 from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
-from bnstudio.phrases import quoted
+from bnstudio.text import quoted
 
 
 def add_file_arguments(parser: argparse.ArgumentParser) -> None:

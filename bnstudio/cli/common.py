@@ -10,6 +10,7 @@ from typing import Any
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.registry import read_file
+from bnstudio.inference.exact.orders import HEURISTICS
 from bnstudio.inference.notation import (
     is_notation,
     parse_condition,
@@ -20,13 +21,12 @@ from bnstudio.inference.notation import (
     variable_named,
     with_conditions,
 )
-from bnstudio.inference.orders import HEURISTICS
 from bnstudio.inference.query import Query
+from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
-from bnstudio.phrases import names, quoted, suggestion
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.text import names, quoted, suggestion
 
 
 def add_query_arguments(parser: argparse.ArgumentParser) -> None:

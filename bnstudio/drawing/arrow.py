@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
-from bnstudio.graph.routing import Box, Point, arrow_head, route
+from bnstudio.layout.routing import Box, Point, arrow_head, route
 
 ARROW_WIDTH = 1.3
 _DASH, _MOST_DASHES = 12, 50

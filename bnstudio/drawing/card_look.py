@@ -8,14 +8,14 @@ from typing import Literal
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
+from bnstudio.documents.focus import Tag
 from bnstudio.drawing.card_shape import PERCENT_WIDTH, CardShape, font, summary_font
 from bnstudio.drawing.colours import Colours, mixed
-from bnstudio.explain.focus import Tag
 from bnstudio.inference.answers import Beliefs
 from bnstudio.model.moments import moments
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
-from bnstudio.phrases import percentage
+from bnstudio.text import percentage
 
 
 @dataclass

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QColor
 
-from bnstudio.explain.inks import PAPER, Inks
+from bnstudio.documents.inks import PAPER, Inks
 
 
 @dataclass(frozen=True, eq=False)

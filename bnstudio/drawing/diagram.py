@@ -15,9 +15,9 @@ from bnstudio.drawing.group import group_rects, paint_group
 from bnstudio.drawing.marks import paint_kind
 from bnstudio.drawing.note import note_rect, paint_note
 from bnstudio.drawing.picture import Picture
-from bnstudio.graph.nesting import nested
-from bnstudio.graph.routing import Box, clear_bends
 from bnstudio.inference.answers import Beliefs
+from bnstudio.layout.nesting import nested
+from bnstudio.layout.routing import Box, clear_bends
 from bnstudio.model.project import Project
 
 _MARGIN = 8

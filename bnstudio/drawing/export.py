@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from bnstudio.drawing.preflight import require_libraries
 from bnstudio.errors import Error, FileError, warn
+from bnstudio.formats.common.writing import LIBRARIES
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import PICTURES, PathLike, write_file
-from bnstudio.formats.writing import LIBRARIES
 from bnstudio.inference.answers import Beliefs
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
+from bnstudio.qt_checks import require_libraries
 
 
 def export(

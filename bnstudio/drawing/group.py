@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from bnstudio.drawing.card_shape import font, wrapped
 from bnstudio.drawing.colours import Colours, mixed
-from bnstudio.graph.nesting import Nesting
+from bnstudio.layout.nesting import Nesting
 from bnstudio.model.project import Group
 
 GROUP_PADDING, GROUP_TITLE = 14, 28

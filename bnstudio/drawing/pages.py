@@ -18,7 +18,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgRenderer
 
-from bnstudio.explain.document import (
+from bnstudio.documents.inks import Inks
+from bnstudio.documents.render.base import Renderer
+from bnstudio.documents.render.html import MATH_FONTS, Html
+from bnstudio.documents.render.svg import Svg, as_svg
+from bnstudio.documents.render.text import plain
+from bnstudio.documents.tree import (
     Block,
     Figure,
     Formula,
@@ -29,11 +34,6 @@ from bnstudio.explain.document import (
     Shelf,
     Table,
 )
-from bnstudio.explain.inks import Inks
-from bnstudio.explain.render.base import Renderer
-from bnstudio.explain.render.html import MATH_FONTS, Html
-from bnstudio.explain.render.svg import Svg, as_svg
-from bnstudio.explain.render.text import plain
 
 _FIGURE = int(QTextFormat.ObjectTypes.UserObject.value) + 1
 _FIGURE_NUMBER = int(QTextFormat.Property.UserProperty.value) + 1

@@ -8,10 +8,10 @@ from PySide6.QtCore import QRectF
 from bnstudio.drawing.card_shape import shape_in
 from bnstudio.drawing.group import GROUP_PADDING, GROUP_TITLE, group_rects
 from bnstudio.drawing.note import note_rect
-from bnstudio.formats.arrangement import with_spread_positions
 from bnstudio.graph.dag import Dag
-from bnstudio.graph.layout import Sizes, completed, layered, mostly_overlapping
-from bnstudio.graph.nesting import layered_in_blocks, nested
+from bnstudio.layout.arrangement import with_spread_positions
+from bnstudio.layout.layered import Sizes, completed, layered, mostly_overlapping
+from bnstudio.layout.nesting import layered_in_blocks, nested
 from bnstudio.model.project import Note, Point, Project
 
 _GAP = 30

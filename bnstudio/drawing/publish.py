@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bnstudio.drawing.preflight import require_libraries
+from bnstudio.documents.model_report import report_of
+from bnstudio.documents.render import render
+from bnstudio.documents.tree import Block
 from bnstudio.errors import FileError
-from bnstudio.explain.document import Block
-from bnstudio.explain.render import render
-from bnstudio.explain.report import report_of
 from bnstudio.formats.disk import write_atomically
+from bnstudio.jobs import Checkpoint, TakeSteps, carry_on, take_here
 from bnstudio.model.project import Project
-from bnstudio.phrases import listing
-from bnstudio.progress import Checkpoint, TakeSteps, carry_on, take_here
+from bnstudio.qt_checks import require_libraries
+from bnstudio.text import listing
 
 DOCUMENT_FORMATS = {
     ".pdf": "PDF",

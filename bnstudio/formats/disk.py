@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bnstudio.errors import FileError
-from bnstudio.phrases import byte_size, quoted
+from bnstudio.text import byte_size, quoted
 
 LARGEST_FILE = 500 * 10**6
 """In bytes, after any gzip is undone."""

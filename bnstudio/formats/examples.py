@@ -7,7 +7,7 @@ from bnstudio.bundled import bundled
 from bnstudio.errors import FileError
 from bnstudio.formats.registry import load
 from bnstudio.model.network import Network
-from bnstudio.phrases import names, quoted
+from bnstudio.text import names, quoted
 
 
 class Example(NamedTuple):

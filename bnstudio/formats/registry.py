@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bnstudio.errors import FileError, InvalidNetwork, TooCostly, warn
+from bnstudio.formats.common.reading import Malformed, Reading
+from bnstudio.formats.common.writing import LIBRARIES, Options, Posteriors, Writing
 from bnstudio.formats.disk import read_text, unix_lines, write_atomically
-from bnstudio.formats.reading import Malformed, Reading
-from bnstudio.formats.writing import LIBRARIES, Options, Posteriors, Writing
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
-from bnstudio.phrases import listing
+from bnstudio.text import listing
 
 PathLike = str | os.PathLike[str]
 
@@ -41,53 +41,53 @@ class Format(NamedTuple):
         return writing
 
 
-NATIVE = Format("BN Studio", (".bnjson", ".json"), "native_writer", "native", r"\s*[{\[]")
-UAI = Format("UAI", (".uai",), "uai", "uai", r"(?:\s|#[^\r\n]*)*+(?:BAYES|MARKOV)\b")
+NATIVE = Format("BN Studio", (".bnjson", ".json"), "native.write", "native.read", r"\s*[{\[]")
+UAI = Format("UAI", (".uai",), "uai.model", "uai.model", r"(?:\s|#[^\r\n]*)*+(?:BAYES|MARKOV)\b")
 FORMATS = (
     NATIVE,
     Format(
         "XMLBIF",
         (".xml", ".bifxml", ".xmlbif", ".xbif"),
-        "xmlbif_writer",
-        "xmlbif",
+        "xmlbif.write",
+        "xmlbif.read",
         r"\s*+(?=<)(?:[^<]|<!--.*?(?:-->|\Z)|<[!?])*+<(?:\w+:)?BIF\b",
     ),
     Format(
         "GeNIe",
         (".xdsl",),
-        "genie_writer",
-        "genie",
+        "genie.write",
+        "genie.read",
         r"\s*+(?=<)(?:[^<]|<!--.*?(?:-->|\Z)|<[!?])*+<smile\b",
     ),
     Format(
         "Hugin",
         (".net",),
-        "hugin_writer",
-        "hugin",
+        "hugin.write",
+        "hugin.read",
         r"(?:\s|%[^\r\n]*)*+(?:net|(?:class|(?:(?:discrete|continuous)\s+)?node)\s++[^\s{]++)\s*+[{%]",
     ),
     Format(
         "Netica",
         (".dne", ".dnet"),
-        "netica_writer",
-        "netica",
+        "netica.write",
+        "netica.read",
         r".{0,400}?//\s*~->\[DNET-1\]->~|(?:\s|//[^\r\n]*|/\*.*?\*/)*+bnet\s",
     ),
     UAI,
     Format(
         "BIF",
         (".bif",),
-        "bif_writer",
-        "bif",
+        "bif.write",
+        "bif.read",
         r"\s*+network\s[^{}]*+\{|.*?\btype\s++discrete\s*+\[",
     ),
 )
 """Those that are read and written."""
 EXPORTS = (
-    Format("Graphviz", (".dot", ".gv"), "dot"),
-    Format("TikZ", (".tex",), "tikz"),
-    Format("Python script", (".py",), "script"),
-    Format("CSV tables", (".csv",), "spreadsheet"),
+    Format("Graphviz", (".dot", ".gv"), "export.dot"),
+    Format("TikZ", (".tex",), "export.tikz"),
+    Format("Python script", (".py",), "export.script"),
+    Format("CSV tables", (".csv",), "export.csv_tables"),
 )
 """Those that are only written."""
 PICTURES = {".svg": "SVG", ".pdf": "PDF", ".png": "PNG"}
@@ -121,7 +121,7 @@ def read_file(path: PathLike, encoding: str | None = None) -> tuple[Reading, For
         line = f", line {error.line}" if isinstance(error, Malformed) and error.line else ""
         raise FileError(f"{path}{line}: {error}") from None
     if found is UAI:
-        from bnstudio.formats.uai_evidence import with_findings
+        from bnstudio.formats.uai.evidence import with_findings
 
         reading = with_findings(reading, path)
     return reading, found
@@ -143,7 +143,7 @@ def write_file(
     data, notices = file_content(project, path, Options(posteriors, exact, library))
     write_atomically(path, data)
     if format_named_by(path) is UAI:
-        from bnstudio.formats.uai_evidence import write_findings
+        from bnstudio.formats.uai.evidence import write_findings
 
         notices += write_findings(project, path)
     return notices

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bnstudio.errors import InvalidNetwork
-from bnstudio.phrases import quoted
+from bnstudio.text import quoted
 
 if TYPE_CHECKING:
     import networkx

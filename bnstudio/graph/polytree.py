@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.graph.dag import Dag
-from bnstudio.phrases import names
+from bnstudio.text import names
 
 if TYPE_CHECKING:
     import networkx

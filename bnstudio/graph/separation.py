@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from bnstudio.graph.dag import Dag
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.jobs import Checkpoint, carry_on
 
 _Visit = tuple[str, bool]
 """A node, and whether the walk came into it along an arrow."""

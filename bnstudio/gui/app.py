@@ -23,11 +23,11 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bnstudio.bundled import bundled
-from bnstudio.gui.dialogs import message_box
-from bnstudio.gui.preloading import preload
-from bnstudio.gui.theme import Theme
+from bnstudio.gui.shell.preloading import preload
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.shell.windows import open_path
+from bnstudio.gui.widgets.dialogs import message_box
 from bnstudio.gui.window import MainWindow
-from bnstudio.gui.windows import open_path
 from bnstudio.version import __version__
 
 MILLISECONDS_BETWEEN_TRIMS = 3000

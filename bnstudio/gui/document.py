@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from bnstudio.edits.invalidation import change_between
 from bnstudio.errors import Error
-from bnstudio.gui.worker import workers_paused
-from bnstudio.model.changes import change_between
+from bnstudio.gui.jobs.worker import workers_paused
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 

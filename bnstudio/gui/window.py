@@ -7,38 +7,38 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
 
-from bnstudio.gui import windows
-from bnstudio.gui.actions import Actions
-from bnstudio.gui.analysis.entry import Analysis
-from bnstudio.gui.banners import Banners
+from bnstudio.gui.analysis.commands import Analysis
 from bnstudio.gui.canvas.commands import canvas_commands
 from bnstudio.gui.canvas.neighbourhood import Neighbourhood
 from bnstudio.gui.canvas.overview import Overview
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.view import Canvas
-from bnstudio.gui.classroom.room import Classroom
-from bnstudio.gui.commands import commands_of
-from bnstudio.gui.data.entry import Data
-from bnstudio.gui.docks import Docks
+from bnstudio.gui.classroom.commands import Classroom
+from bnstudio.gui.data.commands import Data
 from bnstudio.gui.document import Document, Source
-from bnstudio.gui.editing import NODE_KINDS
-from bnstudio.gui.evidence import evidence_commands
-from bnstudio.gui.exports import Exports
-from bnstudio.gui.files import Files
-from bnstudio.gui.live_inference import LiveInference
-from bnstudio.gui.menus import build_menus
-from bnstudio.gui.panels.nodes import NodesPanel
-from bnstudio.gui.panels.problems import ProblemsPanel
-from bnstudio.gui.panels.side import SidePanel
-from bnstudio.gui.status import Status
-from bnstudio.gui.tables.entry import table_commands
-from bnstudio.gui.tables.slot import TableSlot
-from bnstudio.gui.theme import Theme
-from bnstudio.gui.welcome import Welcome
-from bnstudio.gui.worker import Lane
+from bnstudio.gui.editing.editing import NODE_KINDS
+from bnstudio.gui.editing.evidence import evidence_commands
+from bnstudio.gui.files.exports import Exports
+from bnstudio.gui.files.files import Files
+from bnstudio.gui.jobs.live_inference import LiveInference
+from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.node_editor.commands import table_commands
+from bnstudio.gui.node_editor.slot import TableSlot
+from bnstudio.gui.shell import windows
+from bnstudio.gui.shell.actions import Actions
+from bnstudio.gui.shell.banners import Banners
+from bnstudio.gui.shell.commands import commands_of
+from bnstudio.gui.shell.docks import Docks
+from bnstudio.gui.shell.menus import build_menus
+from bnstudio.gui.shell.status import Status
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.shell.welcome import Welcome
+from bnstudio.gui.side_panels.nodes import NodesPanel
+from bnstudio.gui.side_panels.problems import ProblemsPanel
+from bnstudio.gui.side_panels.side import SidePanel
 
 if TYPE_CHECKING:
-    from bnstudio.gui.tables.panel import TablePanel
+    from bnstudio.gui.node_editor.panel import TablePanel
 
 
 class MainWindow(QMainWindow):

@@ -10,7 +10,7 @@ from bnstudio.model.frozen import EMPTY
 from bnstudio.model.moments import Moments, moments
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
-from bnstudio.phrases import counted, probability_from_log, text_table
+from bnstudio.text import counted, probability_from_log, text_table
 
 Outcome = Any
 """A state, or for several variables a tuple of states."""

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from bnstudio.inference.question import Solver
+from bnstudio.inference.solver import Solver
 
 DRAWN_CASES, GIBBS_SAMPLES = 100_000, 40_000
 NOISY_ROWS = 32
@@ -26,21 +26,21 @@ class Method(NamedTuple):
 
 
 def _estimate(title: str, solver: str, samples: int | None = None) -> Method:
-    return Method(title, f"estimates.{solver}", False, False, samples, MANY_NOISY_ROWS)
+    return Method(title, f"approximate.{solver}", False, False, samples, MANY_NOISY_ROWS)
 
 
 METHODS = {
-    "auto": Method("Exact", "exact.elimination", takes_order=True),
-    "enumeration": Method("Enumeration", "exact.enumeration", noisy_rows=math.inf),
-    "elimination": Method("Variable elimination", "exact.elimination", takes_order=True),
-    "junction-tree": Method("Junction tree", "exact.junction_tree", takes_order=True),
-    "sum-product": Method("Sum-product", "exact.sum_product"),
+    "auto": Method("Exact", "exact.solvers.elimination", takes_order=True),
+    "enumeration": Method("Enumeration", "exact.solvers.enumeration", noisy_rows=math.inf),
+    "elimination": Method("Variable elimination", "exact.solvers.elimination", takes_order=True),
+    "junction-tree": Method("Junction tree", "exact.solvers.junction_tree", takes_order=True),
+    "sum-product": Method("Sum-product", "exact.solvers.sum_product"),
     "rejection": _estimate("Rejection sampling", "weighting.rejection", DRAWN_CASES),
     "likelihood-weighting": _estimate(
         "Likelihood weighting", "weighting.likelihood_weighting", DRAWN_CASES
     ),
     "gibbs": _estimate("Gibbs sampling", "gibbs.gibbs", GIBBS_SAMPLES),
-    "loopy": Method("Loopy belief propagation", "estimates.audit.audited_loopy", exact=False),
+    "loopy": Method("Loopy belief propagation", "approximate.audit.audited_loopy", exact=False),
     "mean-field": _estimate("Mean-field", "audit.audited_mean_field"),
 }
 

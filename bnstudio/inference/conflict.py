@@ -5,16 +5,16 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from bnstudio.errors import ImpossibleEvidence, TooCostly
-from bnstudio.inference.budget import Budget
-from bnstudio.inference.numbered import Numbered
-from bnstudio.inference.planner import Planner
-from bnstudio.inference.selection import Selection
-from bnstudio.inference.unfolding import impossible_under, unfold
+from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.compile.unfolding import impossible_under, unfold
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.planner import Planner
+from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.conditions import Conditions, Given, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished_rows
-from bnstudio.phrases import listing
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.text import listing
 
 # Work is counted in planned variables, so that the result does not depend on the machine.
 _WORK_TO_NARROW, _WORK_TO_PROVE = 200_000, 50_000

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bnstudio.errors import TooCostly
-from bnstudio.graph.buckets import fill_buckets
-from bnstudio.inference.numbered import Numbered, require_network
-from bnstudio.inference.orders import given_order, heuristic_order
+from bnstudio.graph.ordering.buckets import fill_buckets
+from bnstudio.inference.compile.compiled import Numbered, require_network
+from bnstudio.inference.compile.unfolding import in_textbook_terms
+from bnstudio.inference.exact.orders import given_order, heuristic_order
 from bnstudio.inference.query import Query
-from bnstudio.inference.unfolding import in_textbook_terms
+from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.network import Network
-from bnstudio.phrases import big_number, counted, listing, text_table
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.text import big_number, counted, listing, text_table
 
 _MOST_PROVEN_QUICKLY = 18
 

@@ -5,16 +5,16 @@ from typing import Any
 
 from bnstudio.errors import ImpossibleEvidence, warn
 from bnstudio.inference.answers import Beliefs, Report, starts_of
-from bnstudio.inference.budget import Budget
-from bnstudio.inference.noisy_leaves import Planned, plan_marginals
-from bnstudio.inference.numbered import Numbered, require_network
-from bnstudio.inference.planner import Planner
-from bnstudio.inference.unfolding import impossible_under, seen_absent, unfold
+from bnstudio.inference.compile.compiled import Numbered, require_network
+from bnstudio.inference.compile.unfolding import impossible_under, seen_absent, unfold
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
+from bnstudio.inference.exact.planner import Planner
+from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.conditions import Conditions, Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
 from bnstudio.model.project import Evidence
-from bnstudio.progress import Checkpoint, carry_on
 
 
 class Engine:

@@ -9,7 +9,7 @@ from bnstudio.inference.answers import Report
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.methods import joint_answer, refining_beliefs
 from bnstudio.inference.query import Query
-from bnstudio.inference.question import Settings
+from bnstudio.inference.solver import Settings
 from bnstudio.model.network import Network
 
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from bnstudio.errors import InvalidQuery, TooCostly
 from bnstudio.inference.answers import Answer, Beliefs
 from bnstudio.inference.catalogue import METHODS, solver_of
-from bnstudio.inference.numbered import Numbered
-from bnstudio.inference.question import Question, Result, Settings, final
-from bnstudio.inference.unfolding import in_own_terms, unfold
+from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.compile.unfolding import in_own_terms, unfold
+from bnstudio.inference.solver import Question, Result, Settings, final
+from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.conditions import Given
 from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES, Network
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
-from bnstudio.phrases import big_number, names, quoted, suggestion
-from bnstudio.progress import Checkpoint, carry_on
+from bnstudio.text import big_number, names, quoted, suggestion
 
 
 def refining_beliefs(

@@ -11,7 +11,7 @@ from bnstudio.inference.query import Query
 from bnstudio.model.conditions import Conditions, ruling_out
 from bnstudio.model.network import Network
 from bnstudio.model.numbers import BadNumber, parse_probability
-from bnstudio.phrases import assignments, listing, quoted
+from bnstudio.text import assignments, listing, quoted
 
 _OPENING = re.compile(r"\s*(?:P|p|Pr)\s*\(")
 _NAME = re.compile(r'\s*(?:"((?:[^"]|"")*+)"|([^,|()="]*))\s*')

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-from bnstudio.learning.learnt import Iteration
-from bnstudio.progress import Progress, unreported
+from bnstudio.jobs import Progress, unreported
+from bnstudio.learning.parameters.result import Iteration
 
 Result = TypeVar("Result")
 

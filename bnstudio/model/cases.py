@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from bnstudio.errors import Error, InvalidQuery
 from bnstudio.model.frozen import frozen
 from bnstudio.model.tables import Array
-from bnstudio.phrases import counted, quoted, suggestion
+from bnstudio.text import counted, quoted, suggestion
 
 Codes = NDArray[np.signedinteger[Any]]
 

@@ -8,7 +8,7 @@ from typing import Any
 from bnstudio.errors import InvalidQuery
 from bnstudio.model.frozen import Value, frozen
 from bnstudio.model.network import Network
-from bnstudio.phrases import counted, listing, names, quoted, short_number
+from bnstudio.text import counted, listing, names, quoted, short_number
 
 Evidence = Mapping[str, str]
 Weights = tuple[float, ...]

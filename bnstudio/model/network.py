@@ -11,7 +11,7 @@ import numpy as np
 from bnstudio.errors import InvalidNetwork, InvalidQuery, TooCostly
 from bnstudio.graph.dag import Dag
 from bnstudio.model.node import Array, Node
-from bnstudio.phrases import big_number, counted, names, quoted, suggestion
+from bnstudio.text import big_number, counted, names, quoted, suggestion
 
 MOST_TABLE_ENTRIES = 2**24
 MOST_PARENTS = 60

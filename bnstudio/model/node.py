@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bnstudio.errors import InvalidNetwork
+from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.frozen import EMPTY, frozen
-from bnstudio.model.noisy_max import NoisyMax
 from bnstudio.model.tables import Array as Array
 from bnstudio.model.tables import frozen_numbers
 from bnstudio.model.tables import misses_one as misses_one
 from bnstudio.model.tables import row_sums as row_sums
-from bnstudio.phrases import counted, quoted
+from bnstudio.text import counted, quoted
 
 Interval = tuple[float, float]
 

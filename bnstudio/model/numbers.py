@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from bnstudio.errors import Error
-from bnstudio.phrases import quoted, short_number
+from bnstudio.text import quoted, short_number
 
 _DECIMAL = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,3})?"
 _TYPED = re.compile(rf"\s*({_DECIMAL})\s*(?:(%)|/\s*({_DECIMAL}))?\s*", re.ASCII)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bnstudio.errors import UnfinishedRow
 from bnstudio.model.network import Network
-from bnstudio.phrases import assignments, names, quoted
+from bnstudio.text import assignments, names, quoted
 
 
 class Problem(NamedTuple):

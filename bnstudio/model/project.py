@@ -12,7 +12,7 @@ from bnstudio.model.conditions import Evidence as Evidence
 from bnstudio.model.exercise import Exercise
 from bnstudio.model.frozen import frozen
 from bnstudio.model.network import Network
-from bnstudio.phrases import quoted
+from bnstudio.text import quoted
 
 Point = tuple[float, float]
 

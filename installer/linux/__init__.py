@@ -42,7 +42,7 @@ def install_tools(python: str) -> None:
 
 
 def with_spares(entries: list[Entry], work: Path) -> list[Entry]:
-    """Moves the system libraries that Qt needs to where `preflight` looks, and adds a font."""
+    """Moves the system libraries that Qt needs to where `qt_checks` looks, and adds a font."""
     listing = subprocess.check_output(["/sbin/ldconfig", "--print-cache"], text=True)
     paths = dict(reversed(re.findall(r"(\S+) \(libc6,\S*64.*\) => (\S+)", listing)))
     entries = [entry for entry in entries if entry[0] not in _ON_EVERY_SYSTEM]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bnstudio import Network, Node
-from bnstudio.model.noisy_max import NoisyMax
+from bnstudio.model.definitions.noisy_max import NoisyMax
 from tests.noisy import noisy_network, random_conditions, weighted_joint
 from tests.support import random_network
 

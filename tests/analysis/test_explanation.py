@@ -5,8 +5,8 @@ import pytest
 
 import bnstudio
 from bnstudio import Network, Node
-from bnstudio.analysis import wide_families
-from bnstudio.inference import arithmetic
+from bnstudio.analysis.mpe import wide_noisy
+from bnstudio.inference.exact import arithmetic
 from tests.analysis.oracle import chance_of, marginal, noisy_or, random_case, some_of
 from tests.support import TF, binary, grid, umbrella
 
@@ -33,7 +33,7 @@ def test_agrees_with_the_joint(targets):
 
 @pytest.mark.parametrize("targets", [False, True])
 def test_the_paths_for_large_cases_agree_with_the_joint(targets, monkeypatch):
-    monkeypatch.setattr(wide_families, "MOST_EXPANDED", 1)
+    monkeypatch.setattr(wide_noisy, "MOST_EXPANDED", 1)
     monkeypatch.setattr(arithmetic, "_FEW_TERMS", 0)
     for seed in range(150):
         check_against_the_joint(seed, targets)

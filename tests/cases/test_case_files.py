@@ -14,7 +14,7 @@ from bnstudio import Cases, FileError, Network, Node, Notice
 from bnstudio.formats.cases import WRITTEN_EXTENSIONS
 from bnstudio.formats.cases.matching import match
 from bnstudio.formats.cases.reading import read_case_file
-from bnstudio.formats.sheets import read_sheets, write_sheets
+from bnstudio.formats.workbook.worksheets import read_sheets, write_sheets
 from tests.support import SHARED
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.errors.Notice")

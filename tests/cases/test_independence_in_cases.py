@@ -10,7 +10,7 @@ from bnstudio import Cases, Network, Node, Notice
 from bnstudio.cli import main
 from bnstudio.formats.examples import example_named
 from bnstudio.graph.separation import connected_to
-from bnstudio.learning.independence import chi_squared_tail, g_test
+from bnstudio.learning.independence.g_test import chi_squared_tail, g_test
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.errors.Notice")
 

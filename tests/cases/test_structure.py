@@ -10,8 +10,8 @@ import pytest
 import bnstudio
 from bnstudio import Cases, Error, Network, Node
 from bnstudio.cli import main
-from bnstudio.learning.equivalence import undecided_arrows
-from bnstudio.learning.family_scores import FamilyScores
+from bnstudio.learning.structure.cpdag import undecided_arrows
+from bnstudio.learning.structure.family_scores import FamilyScores
 from tests import support
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.errors.Notice")

@@ -8,7 +8,7 @@ import pytest
 import bnstudio
 from bnstudio import FileError, InvalidCases, Network, Node
 from bnstudio.formats.cases.reading import read_case_file
-from bnstudio.formats.sheets import read_sheets, write_sheets
+from bnstudio.formats.workbook.worksheets import read_sheets, write_sheets
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.errors.Notice")
 

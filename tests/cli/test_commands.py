@@ -6,9 +6,8 @@ import sys
 import pytest
 
 import bnstudio
-from bnstudio import Network, Node, Project
+from bnstudio import Network, Node, Project, qt_checks
 from bnstudio.bundled import bundled
-from bnstudio.drawing import preflight
 from bnstudio.inference.catalogue import METHODS
 from tests.support import ROOT, binary, grid, structure
 
@@ -165,5 +164,5 @@ def test_the_editor_says_when_it_cannot_open(variables, message):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Debian packages")
 def test_a_missing_library_is_named_with_the_line_that_installs_it(run, monkeypatch):
-    monkeypatch.setitem(preflight._ALWAYS, "libnonesuch.so.1", "libnonesuch1")
+    monkeypatch.setitem(qt_checks._ALWAYS, "libnonesuch.so.1", "libnonesuch1")
     assert "apt-get install -y libnonesuch1" in run(status=1)[1]

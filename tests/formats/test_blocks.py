@@ -3,7 +3,7 @@ import pytest
 
 import bnstudio
 from bnstudio import Network, Node
-from bnstudio.formats.blocks import numbers_text, read_block, table_text
+from bnstudio.formats.workbook.clipboard import numbers_text, read_block, table_text
 from tests.support import random_network
 
 WET = bnstudio.example("wet-grass")

@@ -13,7 +13,7 @@ import pytest
 
 import bnstudio
 from bnstudio import FileError
-from bnstudio.formats.reading import Malformed
+from bnstudio.formats.common.reading import Malformed
 from bnstudio.formats.registry import FORMATS, format_named_by, read_file
 from tests.formats.samples import SAMPLES, opened
 from tests.support import ROOT, SHARED, needs_shared

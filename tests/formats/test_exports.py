@@ -12,7 +12,7 @@ import pytest
 
 import bnstudio
 from bnstudio import Diagram, Exercise, Network, Node, Project
-from bnstudio.formats.networkx_graph import to_networkx
+from bnstudio.formats.export.networkx_graph import to_networkx
 from bnstudio.formats.registry import write_file
 from tests.formats.samples import AWKWARD_NAMES, C_ON, awkward_project, opened
 

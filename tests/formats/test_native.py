@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 import bnstudio
 from bnstudio import Diagram, FileError, Network, Node, Project
 from bnstudio.bundled import bundled
-from bnstudio.formats import disk, native_entries
+from bnstudio.formats import disk
 from bnstudio.formats.examples import EXAMPLES
+from bnstudio.formats.native import entries as native_entries
 from tests.support import random_network
 
 TYPED = """{"format": "bnstudio", "version": 1, "name": "Größe",

@@ -6,8 +6,9 @@ import pytest
 
 import bnstudio
 from bnstudio import Conditions, Diagram, FileError, Group, Node, Project
+from bnstudio.edits import states as state_edits
+from bnstudio.edits import structure as edits
 from bnstudio.formats.registry import read_file, write_file
-from bnstudio.model import edits, state_edits
 from tests.noisy import many_causes, noisy_network, random_conditions
 from tests.support import SHARED, needs_shared
 

@@ -12,8 +12,8 @@ import pytest
 import bnstudio
 from bnstudio import Network, Node
 from bnstudio.cli import main
-from bnstudio.formats.sheets import read_sheets, write_sheets
-from bnstudio.formats.workbook import read_workbook
+from bnstudio.formats.workbook.read import read_workbook
+from bnstudio.formats.workbook.worksheets import read_sheets, write_sheets
 from tests.noisy import many_causes, noisy_network
 
 BOOK = Path("book.xlsx")

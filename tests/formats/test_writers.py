@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import bnstudio
 from bnstudio import Diagram, Exercise, Network, Node, Notice, Project
-from bnstudio.formats.identifiers import PLAIN, identifiers
+from bnstudio.formats.common.identifiers import PLAIN, identifiers
+from bnstudio.formats.common.writing import Options
 from bnstudio.formats.registry import format_named_by, read_file, write_file
-from bnstudio.formats.writing import Options
 from tests.formats.samples import SAMPLES, awkward_project, opened
 
 each_format = pytest.mark.parametrize("extension", SAMPLES)

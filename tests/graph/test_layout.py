@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from bnstudio.graph.layout import completed, layered, spread
+from bnstudio.layout.layered import completed, layered, spread
 from tests.support import random_network
 
 

@@ -5,7 +5,7 @@ import networkx
 import pytest
 
 import bnstudio
-from bnstudio.inference.orders import HEURISTICS
+from bnstudio.inference.exact.orders import HEURISTICS
 from tests.support import grid, random_network, structure
 
 

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from bnstudio.gui import recovery
-from bnstudio.gui.theme import Theme
+from bnstudio.gui.files import recovery
+from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.window import MainWindow
 from tests.gui.driver import Driver
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 import bnstudio
 from bnstudio.formats.examples import EXAMPLES
-from bnstudio.gui import waiting
+from bnstudio.gui.jobs import waiting
 
 LEFT, PLAIN, Key = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.Key
 

@@ -6,9 +6,9 @@ import time
 
 from PySide6.QtWidgets import QApplication
 
-from bnstudio.gui import editing
 from bnstudio.gui.app import start_application
-from bnstudio.gui.theme import Theme
+from bnstudio.gui.editing import editing
+from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.window import MainWindow
 from bnstudio.inference.notation import parse_query
 from tests.gui.driver import Driver

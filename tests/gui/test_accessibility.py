@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from bnstudio.gui.canvas.hits import Hit
-from bnstudio.gui.palette import entries_of
+from bnstudio.gui.shell.command_palette import entries_of
 
 SCREEN_HEIGHT = 768
 

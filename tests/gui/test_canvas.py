@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from bnstudio import Diagram, Network, Node, Project
 from bnstudio.drawing.card_shape import CardShape, title_font
-from bnstudio.gui import editing
-from bnstudio.model import state_edits
+from bnstudio.edits import states as state_edits
+from bnstudio.gui.editing import editing
 from tests.support import structure
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier

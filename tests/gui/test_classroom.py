@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 import bnstudio
-from bnstudio.explain.document import Formula, Table
+from bnstudio.documents.tree import Formula, Table
 from bnstudio.gui.canvas.scene import Hit
 from bnstudio.gui.canvas.tips import tip_for
 from tests.support import structure

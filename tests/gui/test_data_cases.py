@@ -3,9 +3,10 @@ from pathlib import Path
 import pytest
 
 from bnstudio import Network, Node
-from bnstudio.formats.sheets import write_sheets
-from bnstudio.gui.data.cut_dialog import CutForm
-from bnstudio.model import edits, state_edits
+from bnstudio.edits import states as state_edits
+from bnstudio.edits import structure as edits
+from bnstudio.formats.workbook.worksheets import write_sheets
+from bnstudio.gui.data.cases.cut_dialog import CutForm
 from tests.gui.data_driver import (
     cells,
     click_cell,

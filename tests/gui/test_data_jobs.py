@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QComboBox, QPushButton
 
 import bnstudio
 from bnstudio import Network, Node
-from bnstudio.gui.data import tables_page
+from bnstudio.edits import structure as edits
+from bnstudio.gui.data.pages import tables_page
 from bnstudio.gui.data.tabs import DataTabs
-from bnstudio.model import edits
 from tests.gui.data_driver import (
     cells,
     click_cell,

@@ -3,9 +3,10 @@ import random
 from PySide6.QtWidgets import QApplication, QComboBox, QPushButton
 
 from bnstudio import Node
+from bnstudio.edits import states as state_edits
+from bnstudio.edits import structure as edits
 from bnstudio.gui.data.tabs import DataTabs
-from bnstudio.gui.grid import Grid
-from bnstudio.model import edits, state_edits
+from bnstudio.gui.widgets.result_grid import Grid
 from tests.gui.data_driver import cells, drop_cases
 
 FILES = (

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
-from bnstudio.gui.manual import PAGES, show_manual
+from bnstudio.gui.shell.manual import PAGES, show_manual
 from tests.support import ROOT
 
 

@@ -11,7 +11,7 @@ from bnstudio import Diagram, Network, Node, Project
 from bnstudio.bundled import bundled
 from bnstudio.cli import main
 from bnstudio.drawing.colours import LIGHT
-from bnstudio.inference.question import Settings
+from bnstudio.inference.solver import Settings
 from tests.gui.test_classroom import submit
 from tests.support import SHARED, needs_shared
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import bnstudio
 from bnstudio import Network, Node
 from bnstudio.gui import app
-from bnstudio.gui.files import recent_files
+from bnstudio.gui.files.files import recent_files
 from tests.support import ROOT
 
 BIF = "variable A { type discrete [2] {x, y}; } probability (A) { table 0.3 0.7; }"
@@ -143,7 +143,7 @@ def test_an_unexpected_exception_shows_a_message_and_keeps_the_document(editor, 
     editor.open("asia")
     before = editor.document.project
     monkeypatch.setattr(sys, "excepthook", app.report_exception)
-    monkeypatch.setattr("bnstudio.model.edits.excerpt", lambda *_: 1 / 0)
+    monkeypatch.setattr("bnstudio.edits.structure.excerpt", lambda *_: 1 / 0)
     editor.press("Ctrl+D")
     qtbot.waitUntil(lambda: bool(messages(editor)))
     QApplication.processEvents()

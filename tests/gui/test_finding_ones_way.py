@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 import bnstudio
 from bnstudio import Conditions, Diagram, Network, Node, Note, Project
 from bnstudio.drawing.group import title_rect
-from bnstudio.gui import windows
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.canvas.tips import tip_for
-from bnstudio.gui.palette import entries_of
+from bnstudio.gui.shell import windows
+from bnstudio.gui.shell.command_palette import entries_of
 from bnstudio.model.project import Group
 from tests.support import grid, structure
 

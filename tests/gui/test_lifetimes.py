@@ -14,7 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from bnstudio.drawing import paper
-from bnstudio.gui import exports
+from bnstudio.gui.files import exports
 
 PAINTING_ON_THREADS = """
 import threading, time

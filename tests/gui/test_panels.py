@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from bnstudio import Network, Node, Project
-from bnstudio.gui.live_solver import LiveSolver
+from bnstudio.gui.jobs.live_solver import LiveSolver
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.question import Settings
+from bnstudio.inference.solver import Settings
 from tests.support import grid, structure
 
 

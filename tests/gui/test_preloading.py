@@ -2,7 +2,7 @@ import sys
 
 from PySide6.QtCore import QObject
 
-from bnstudio.gui import preloading
+from bnstudio.gui.shell import preloading
 
 
 def test_preloading_loads_every_module_and_then_stops(qtbot):

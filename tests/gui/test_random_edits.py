@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
 import bnstudio
-from bnstudio.gui import editing
-from bnstudio.model import state_edits
+from bnstudio.edits import states as state_edits
+from bnstudio.gui.editing import editing
 
 NAMES = [
     "A",

@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtWidgets import QPushButton, QScrollArea, QToolBar
 
 import bnstudio
-from bnstudio.formats import blocks
-from bnstudio.gui import waiting
+from bnstudio.formats.workbook import clipboard as blocks
 from bnstudio.gui.analysis import information_page
-from bnstudio.gui.tables import view
+from bnstudio.gui.jobs import waiting
+from bnstudio.gui.node_editor import view
 
 PANELS = {"analysis panel": "analysis", "data panel": "data", "classroom": "classroom"}
 

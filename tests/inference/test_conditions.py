@@ -11,8 +11,8 @@ import pytest
 import bnstudio
 from bnstudio import Conditions, Engine, ImpossibleEvidence, InvalidQuery, Network, Node, TooCostly
 from bnstudio.cli import main
+from bnstudio.inference.compile.unfolding import unfold
 from bnstudio.inference.notation import parse_query, written
-from bnstudio.inference.unfolding import unfold
 from tests.noisy import (
     by_draws,
     many_causes,

@@ -6,7 +6,7 @@ import pytest
 
 import bnstudio
 from bnstudio import ImpossibleEvidence, Network, NoEstimate, Notice
-from bnstudio.inference.estimates.audit import Audit
+from bnstudio.inference.approximate.audit import Audit
 from tests.support import binary, grid, largest_gap, random_evidence, random_network
 
 SAMPLERS = ("rejection", "likelihood-weighting", "gibbs")
@@ -171,8 +171,8 @@ def test_belief_propagation_on_loops_is_close_and_says_how_close():
 
 
 def test_running_out_of_iterations_is_reported(monkeypatch):
-    monkeypatch.setattr("bnstudio.inference.estimates.loopy.MOST_ITERATIONS", 2)
-    monkeypatch.setattr("bnstudio.inference.estimates.factor_graph.MOST_ITERATIONS", 2)
+    monkeypatch.setattr("bnstudio.inference.approximate.loopy.MOST_ITERATIONS", 2)
+    monkeypatch.setattr("bnstudio.inference.approximate.factor_graph.MOST_ITERATIONS", 2)
     with pytest.warns(Notice) as caught:
         assert bnstudio.posteriors(grid(4), {"N3_3": "true"}, method="loopy").converged is False
     assert "did not converge" in str(caught[0].message)

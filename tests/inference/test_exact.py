@@ -9,9 +9,9 @@ import pytest
 
 import bnstudio
 from bnstudio import ImpossibleEvidence, Network, Node
-from bnstudio.inference import part
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.conflict import narrowed
+from bnstudio.inference.exact import planned_query
 from tests.support import brute_force, largest_gap, random_evidence, random_network
 
 SEEDS = range(120)
@@ -20,8 +20,8 @@ SEEDS = range(120)
 @pytest.fixture(params=["floats", "logarithms"])
 def arithmetic(request, monkeypatch):
     if request.param == "logarithms":
-        monkeypatch.setattr(part, "SMALLEST_TRUSTED", 2)
-        monkeypatch.setattr("bnstudio.inference.arithmetic._LOG_CHUNK", 16)
+        monkeypatch.setattr(planned_query, "SMALLEST_TRUSTED", 2)
+        monkeypatch.setattr("bnstudio.inference.exact.arithmetic._LOG_CHUNK", 16)
 
 
 def outcome(compute, *arguments, **options):
@@ -110,8 +110,8 @@ def test_an_engine_follows_changing_findings_and_numbers(seed, arithmetic):
 @pytest.mark.parametrize("seed", range(12))
 def test_large_tables(seed, monkeypatch):
     """Sizes at which the planner weighs pairs, and tensors are summed one by one."""
-    monkeypatch.setattr("bnstudio.inference.plan._SMALLEST_WEIGHED", 0)
-    monkeypatch.setattr("bnstudio.inference.marginals._LARGEST_GATHERED", 3)
+    monkeypatch.setattr("bnstudio.inference.exact.plan._SMALLEST_WEIGHED", 0)
+    monkeypatch.setattr("bnstudio.inference.exact.marginals._LARGEST_GATHERED", 3)
     network = random_network(seed, 14, zeros=False)
     engine = bnstudio.Engine(network)
     for turn in range(3):
@@ -122,7 +122,7 @@ def test_large_tables(seed, monkeypatch):
 
 @pytest.mark.parametrize("stop_at", range(12))
 def test_a_cancelled_engine_gives_right_answers_afterwards(stop_at, monkeypatch):
-    monkeypatch.setattr("bnstudio.inference.run._WORK_BETWEEN_CHECKPOINTS", 0)
+    monkeypatch.setattr("bnstudio.inference.exact.execution._WORK_BETWEEN_CHECKPOINTS", 0)
     network, calls = bnstudio.example("asia"), itertools.count()
     engine = bnstudio.Engine(network)
 

@@ -7,9 +7,9 @@ import pytest
 
 import bnstudio
 from bnstudio import Network
-from bnstudio.inference import batch, many_cases
-from bnstudio.inference.many_cases import ManyCases
-from bnstudio.inference.numbered import Numbered
+from bnstudio.inference.batched import batch_inference, case_group_plan
+from bnstudio.inference.batched.batch_inference import ManyCases
+from bnstudio.inference.compile.compiled import Numbered
 from bnstudio.model.cases import Cases
 from tests.support import SHARED, TF, binary, grid, needs_shared, random_network, umbrella
 
@@ -49,10 +49,10 @@ def solved(network, cases, target=None):
 @pytest.fixture(params=["together", "in groups", "in logarithms"])
 def _every_way(request, monkeypatch):
     if request.param == "in groups":
-        monkeypatch.setattr(many_cases, "_WORK_OF_A_STEP", -1)
-        monkeypatch.setattr(many_cases, "_WORK_OF_PLANNING_A_STEP", 0)
+        monkeypatch.setattr(batch_inference, "_WORK_OF_A_STEP", -1)
+        monkeypatch.setattr(batch_inference, "_WORK_OF_PLANNING_A_STEP", 0)
     if request.param == "in logarithms":
-        monkeypatch.setattr(batch, "SMALLEST_TRUSTED", 0.05)
+        monkeypatch.setattr(case_group_plan, "SMALLEST_TRUSTED", 0.05)
 
 
 @pytest.mark.usefixtures("_every_way")

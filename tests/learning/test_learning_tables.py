@@ -6,10 +6,10 @@ import pytest
 
 import bnstudio
 from bnstudio import Network, Node
-from bnstudio.learning.options import Options
-from bnstudio.learning.tables import learning_tables
+from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.parameters.options import Options
 from bnstudio.model.cases import Cases, InvalidCases
-from bnstudio.model.noisy_max import NoisyMax
+from bnstudio.model.definitions.noisy_max import NoisyMax
 from tests.support import TF, binary, random_network
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.Notice")

@@ -5,10 +5,10 @@ import pytest
 
 import bnstudio
 from bnstudio import Network, Node
-from bnstudio.learning.scoring import Score
-from bnstudio.learning.validating import dealt
+from bnstudio.learning.evaluation.cross_validation import dealt
+from bnstudio.learning.evaluation.metrics import Score
 from bnstudio.model.cases import Cases
-from bnstudio.model.noisy_max import NoisyMax
+from bnstudio.model.definitions.noisy_max import NoisyMax
 from tests.support import TF, binary, random_network
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.Notice")

@@ -3,7 +3,8 @@ import pytest
 
 import bnstudio
 from bnstudio import Diagram, Network, Node, Project
-from bnstudio.model import edits, state_edits
+from bnstudio.edits import states as state_edits
+from bnstudio.edits import structure as edits
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.model.rows import completed, scaled, with_typed_cells
 from tests.support import brute_force, random_network

@@ -6,10 +6,10 @@ import pytest
 
 import bnstudio
 from bnstudio import Network, Node
-from bnstudio.formats.intervals import interval_name, read_interval, read_scale
+from bnstudio.formats.common.intervals import interval_name, read_interval, read_scale
 from bnstudio.model import kinds
-from bnstudio.model.direction import rising
-from bnstudio.model.interpolation import interpolation_of
+from bnstudio.model.definitions.interpolated import interpolation_of
+from bnstudio.model.definitions.state_order import rising
 from tests.noisy import many_causes, noisy_network
 
 LEVELS = ["low", "medium", "high"]

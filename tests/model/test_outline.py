@@ -2,7 +2,7 @@ import pytest
 
 import bnstudio
 from bnstudio import InvalidNetwork, Project
-from bnstudio.model.outline import with_outline
+from bnstudio.edits.outline import with_outline
 from tests.support import random_network
 
 

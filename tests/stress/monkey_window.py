@@ -20,7 +20,7 @@ from bnstudio.formats.examples import EXAMPLES
 from bnstudio.formats.registry import read_file
 from bnstudio.gui.app import MILLISECONDS_BETWEEN_TRIMS, start_application
 from bnstudio.gui.document import Source
-from bnstudio.gui.theme import Theme
+from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.window import MainWindow
 from tests.stress.moves import Moves, leaves
 

@@ -15,7 +15,7 @@ from bnstudio.errors import FileError
 from bnstudio.formats.cases.values import folded, is_missing, is_number, numbers_in
 from bnstudio.model.cases import Codes
 from bnstudio.model.tables import Array
-from bnstudio.phrases import on_one_line, quoted, suggestion
+from bnstudio.text import on_one_line, quoted, suggestion
 
 Row = tuple[int, list[str]]
 """A row's number, from 1, and its cells."""

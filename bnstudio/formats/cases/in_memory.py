@@ -9,7 +9,7 @@ import numpy as np
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.texts import Numbering
 from bnstudio.model.cases import InvalidCases
-from bnstudio.phrases import counted, quoted
+from bnstudio.text import counted, quoted
 
 Table = Mapping[Any, Iterable[Any]] | Iterable[Mapping[Any, Any]]
 """Columns by name, as a data frame has them too; or a mapping for each case."""

@@ -16,10 +16,10 @@ from bnstudio.formats.cases.records import SPACES, Records
 from bnstudio.formats.cases.values import needs_decimal_comma, unescaped
 from bnstudio.formats.cases.widths import Widths, has_row_names
 from bnstudio.formats.disk import read_text
-from bnstudio.formats.sheets import WORKBOOK_EXTENSIONS, Sheet, read_sheets
+from bnstudio.formats.workbook.worksheets import WORKBOOK_EXTENSIONS, Sheet, read_sheets
+from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
 from bnstudio.model.network import Network
-from bnstudio.phrases import counted, names, quoted
-from bnstudio.progress import Checkpoint, Progress, carry_on, unreported
+from bnstudio.text import counted, names, quoted
 
 MOST_COLUMNS = 20_000
 _ROWS_AT_ONCE = 256

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bnstudio.formats.blocks import inert
+from bnstudio.formats.workbook.clipboard import inert
 from bnstudio.model.tables import Array
 
 MISSING_MARKS = ("?", "*", "NA", "N/A", "#N/A", "NaN")

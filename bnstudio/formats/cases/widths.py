@@ -6,7 +6,7 @@ from pathlib import Path
 from bnstudio.errors import FileError
 from bnstudio.formats.cases.columns import Column, Row
 from bnstudio.formats.cases.values import is_number
-from bnstudio.phrases import counted, quoted
+from bnstudio.text import counted, quoted
 
 
 def has_row_names(headings: Sequence[str], rows: Sequence[Row]) -> bool:

@@ -18,12 +18,12 @@ from bnstudio.formats.cases.header import loose
 from bnstudio.formats.cases.reading import extension_of
 from bnstudio.formats.cases.values import MISSING_MARKS, escaped, folded
 from bnstudio.formats.disk import write_atomically
-from bnstudio.formats.sheets import Cell, check_sheet_size, write_sheets
+from bnstudio.formats.workbook.worksheets import Cell, check_sheet_size, write_sheets
+from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.tables import Array
-from bnstudio.phrases import listing, quoted, short_number
-from bnstudio.progress import Checkpoint, Progress, carry_on, unreported
+from bnstudio.text import listing, quoted, short_number
 
 Extra = Mapping[str, Array | Sequence[str]]
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from bnstudio.analysis.arrows import strengths_of
+from bnstudio.analysis.arrow_strength import strengths_of
+from bnstudio.edits.invalidation import Change
 from bnstudio.gui.document import Arrow
-from bnstudio.gui.worker import Lane
-from bnstudio.model.changes import Change
-from bnstudio.progress import Checkpoint
+from bnstudio.gui.jobs.worker import Lane
+from bnstudio.jobs import Checkpoint
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow

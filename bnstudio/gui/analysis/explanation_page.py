@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QHideEvent
 
-from bnstudio.analysis.explanation import Explanation, most_probable
-from bnstudio.explain.focus import Focus, Tag
+from bnstudio.analysis.mpe.mpe import Explanation, most_probable
+from bnstudio.documents.focus import Focus, Tag
 from bnstudio.gui.analysis.page import Page
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.grid import Cell, Content, Grid, listed
-from bnstudio.gui.widgets import button, column, label, narrow_combo, row
+from bnstudio.gui.widgets.basic import button, column, label, narrow_combo, row
+from bnstudio.gui.widgets.result_grid import Cell, Content, Grid, listed
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.methods import refining_beliefs
 from bnstudio.inference.query import Query
-from bnstudio.inference.question import Settings
+from bnstudio.inference.solver import Settings
+from bnstudio.jobs import Checkpoint
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.phrases import counted, percentage, probability_from_log
-from bnstudio.progress import Checkpoint
+from bnstudio.text import counted, percentage, probability_from_log
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow

@@ -7,9 +7,9 @@ from bnstudio.gui.analysis.page import Page
 from bnstudio.gui.analysis.rows import Bar, Row
 from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.widgets import column
+from bnstudio.gui.widgets.basic import column
 from bnstudio.model.node import Node
-from bnstudio.phrases import counted, percentage
+from bnstudio.text import counted, percentage
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow

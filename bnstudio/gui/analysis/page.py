@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from bnstudio.analysis.running import Analysis, Result, outcome_of
-from bnstudio.gui import page
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.widgets import Message
+from bnstudio.gui.widgets import page
+from bnstudio.gui.widgets.basic import Message
 from bnstudio.inference.query import Query
+from bnstudio.jobs import Checkpoint
 from bnstudio.model.node import Node
-from bnstudio.progress import Checkpoint
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow

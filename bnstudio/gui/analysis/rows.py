@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 
 from bnstudio.drawing.colours import LIGHT, Colours
 from bnstudio.drawing.picture import Picture
-from bnstudio.gui.plot import Plot, hatching, redrawable
+from bnstudio.gui.widgets.plot import Plot, hatching, redrawable
 
 _MARGIN = 6
 _LINE_PITCH = 1.25

@@ -12,8 +12,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from bnstudio.gui.analysis.rows import Row, RowsPlot
-from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import tooltip
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import tooltip
 
 
 class RowsView(QScrollArea):

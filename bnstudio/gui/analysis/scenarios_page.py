@@ -15,19 +15,19 @@ from bnstudio.analysis.scenarios import (
     without_scenario,
 )
 from bnstudio.formats.disk import write_atomically
-from bnstudio.formats.spreadsheet import for_spreadsheets
+from bnstudio.formats.export.csv_tables import for_spreadsheets
 from bnstudio.gui.analysis.page import Page
 from bnstudio.gui.analysis.rows import Bar, Row
 from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.dialogs import fill_in
-from bnstudio.gui.grid import Cell, Grid, listed
-from bnstudio.gui.panels.posterior import posterior_text
-from bnstudio.gui.widgets import button, column, row
-from bnstudio.model.edits import unused_name
+from bnstudio.gui.side_panels.posterior import posterior_text
+from bnstudio.gui.widgets.basic import button, column, row
+from bnstudio.gui.widgets.dialogs import fill_in
+from bnstudio.gui.widgets.result_grid import Cell, Grid, listed
+from bnstudio.jobs import Checkpoint
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
-from bnstudio.progress import Checkpoint
+from bnstudio.text import unused_name
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow

@@ -4,16 +4,15 @@ import itertools
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from bnstudio.analysis.dependence import Sensitivity, Swing
-from bnstudio.analysis.parameters import Parameter
-from bnstudio.analysis.sensitivity import sensitivity_of
+from bnstudio.analysis.sensitivity.compute import sensitivity_of
+from bnstudio.analysis.sensitivity.parameters import Parameter
+from bnstudio.analysis.sensitivity.result import Sensitivity, Swing
 from bnstudio.errors import Error
 from bnstudio.gui.analysis.page import Page, chance_text
 from bnstudio.gui.analysis.rows import Bar, Row
 from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.grid import Grid, listed, number
-from bnstudio.gui.widgets import (
+from bnstudio.gui.widgets.basic import (
     Field,
     Line,
     Message,
@@ -23,11 +22,12 @@ from bnstudio.gui.widgets import (
     narrow_combo,
     row,
 )
+from bnstudio.gui.widgets.result_grid import Grid, listed, number
 from bnstudio.inference.query import Query
+from bnstudio.jobs import Checkpoint
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import parse_probability
-from bnstudio.progress import Checkpoint
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow

@@ -12,7 +12,7 @@ from bnstudio.gui.analysis.scenarios_page import ScenariosPage
 from bnstudio.gui.analysis.sensitivity_page import SensitivityPage
 from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.analysis.why_page import WhyPage
-from bnstudio.gui.wide_panel import PanelTabs
+from bnstudio.gui.widgets.wide_panel import PanelTabs
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow

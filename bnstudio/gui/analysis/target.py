@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from bnstudio.edits.invalidation import Change
 from bnstudio.gui.document import Document
-from bnstudio.gui.widgets import button, label, narrow_combo, row
+from bnstudio.gui.widgets.basic import button, label, narrow_combo, row
 from bnstudio.inference.query import Query
-from bnstudio.model.changes import Change
 from bnstudio.model.node import Node
 
 

@@ -4,19 +4,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QCheckBox
 
-from bnstudio.analysis.effects import Effect, Effects, effects_on
+from bnstudio.analysis.finding_effects.effects import Effect, Effects, effects_on
 from bnstudio.errors import ImpossibleEvidence
 from bnstudio.gui.analysis.page import Page, chance_text
 from bnstudio.gui.analysis.rows import Bar, Row
 from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.widgets import column, label
+from bnstudio.gui.widgets.basic import column, label
 from bnstudio.inference.conflict import Conflict, conflict_in
 from bnstudio.inference.query import Query
+from bnstudio.jobs import Checkpoint
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.phrases import counted, listing
-from bnstudio.progress import Checkpoint
+from bnstudio.text import counted, listing
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow

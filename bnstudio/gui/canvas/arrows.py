@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from bnstudio.drawing.card import ZOOM_FOR_NAMES
 from bnstudio.drawing.colours import mixed
-from bnstudio.graph.routing import MOST_BOXES_AVOIDED, clear_bends
 from bnstudio.gui.canvas.items import ArrowItem, CardItem, Stage, colour_arrow
 from bnstudio.gui.canvas.links import Link, LinkItem
 from bnstudio.gui.document import Arrow
+from bnstudio.layout.routing import MOST_BOXES_AVOIDED, clear_bends
 
 BOLD = 2.4
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGraphicsRectItem, QGraphicsScene, QStyleOptionGra
 
 from bnstudio.drawing.group import group_rects, paint_group
 from bnstudio.drawing.note import note_rect, paint_note
-from bnstudio.graph.nesting import Nesting, nested
 from bnstudio.gui.canvas.items import CardItem, Stage
+from bnstudio.layout.nesting import Nesting, nested
 from bnstudio.model.project import Diagram, Group, Note
 
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QDockWidget, QWidget
 
+from bnstudio.edits.diagram import aligned, distributed, snapped
 from bnstudio.graph.dag import Dag
-from bnstudio.gui import grouping
-from bnstudio.gui.actions import SEPARATOR as _
-from bnstudio.gui.actions import Command
 from bnstudio.gui.canvas import selecting
 from bnstudio.gui.canvas.moving import Arrangement, arrange_selection
-from bnstudio.model.diagram_edits import aligned, distributed, snapped
+from bnstudio.gui.editing import grouping
+from bnstudio.gui.shell.actions import SEPARATOR as _
+from bnstudio.gui.shell.actions import Command
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow

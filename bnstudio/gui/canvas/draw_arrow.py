@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from bnstudio.drawing.arrow import arrow_path
 from bnstudio.graph.dag import trace
-from bnstudio.graph.routing import Box
-from bnstudio.gui import editing
 from bnstudio.gui.canvas.arrows import BOLD
 from bnstudio.gui.canvas.gestures import Gesture
 from bnstudio.gui.canvas.items import CardItem, colour_arrow
 from bnstudio.gui.canvas.scene import NetworkScene
-from bnstudio.phrases import quoted
+from bnstudio.gui.editing import editing
+from bnstudio.layout.routing import Box
+from bnstudio.text import quoted
 
 
 class DrawArrow(Gesture):

@@ -6,11 +6,11 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
+from bnstudio.edits.diagram import snapped
 from bnstudio.gui.canvas.items import CardItem
 from bnstudio.gui.canvas.moving import move_selection
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.document import Selection
-from bnstudio.model.diagram_edits import snapped
 
 
 class Gesture:

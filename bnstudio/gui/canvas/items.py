@@ -12,15 +12,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bnstudio.documents.focus import Tag
 from bnstudio.drawing.arrow import ARROW_WIDTH, arrow_path
 from bnstudio.drawing.card import ZOOM_FOR_BARS, ZOOM_FOR_ROWS, paint_card
 from bnstudio.drawing.card_look import Bars, CardLook, bars_of
 from bnstudio.drawing.card_shape import HANDLE_RADIUS, CardShape, shape_in
 from bnstudio.drawing.colours import Colours
 from bnstudio.drawing.marks import paint_handle
-from bnstudio.explain.focus import Tag
-from bnstudio.graph.routing import Box
 from bnstudio.inference.answers import Beliefs
+from bnstudio.layout.routing import Box
 from bnstudio.model.project import Project
 
 _MARGIN = HANDLE_RADIUS + 4

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 
 from bnstudio.drawing.arrow import arrow_path, middle_of
 from bnstudio.drawing.marks import paint_pill, pill_width
-from bnstudio.graph.routing import Box
 from bnstudio.gui.canvas.items import ArrowItem, CardItem, Stage, colour_arrow
+from bnstudio.layout.routing import Box
 
 _BESIDE_AN_ARROW = 60
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
-from bnstudio.graph.routing import Box
-from bnstudio.gui import editing
+from bnstudio.edits import structure as edits
 from bnstudio.gui.canvas.scene import NetworkScene
-from bnstudio.model import edits
+from bnstudio.gui.editing import editing
+from bnstudio.layout.routing import Box
 from bnstudio.model.project import Point
 
 Arrangement = Callable[[Mapping[str, Box]], Mapping[str, Point]]

@@ -5,7 +5,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bnstudio.gui.document import Document
-from bnstudio.gui.editing import rename_node
+from bnstudio.gui.editing.editing import rename_node
 
 
 class NameEditor(QLineEdit):

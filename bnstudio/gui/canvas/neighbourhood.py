@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from PySide6.QtCore import QObject
 
 from bnstudio.drawing.placement import gathered
-from bnstudio.gui.banners import Banners
+from bnstudio.edits.invalidation import Change
 from bnstudio.gui.canvas.selecting import children, parents
 from bnstudio.gui.canvas.view import Canvas
-from bnstudio.gui.worker import Lane
-from bnstudio.model.changes import Change
+from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.shell.banners import Banners
+from bnstudio.jobs import Checkpoint
 from bnstudio.model.project import Point
-from bnstudio.phrases import counted, names
-from bnstudio.progress import Checkpoint
+from bnstudio.text import counted, names
 
 _TOPIC = "neighbourhood"
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene
 
-from bnstudio.explain.focus import Edge
-from bnstudio.graph.routing import clear_bends, route
+from bnstudio.documents.focus import Edge
 from bnstudio.gui.canvas.items import CardItem
+from bnstudio.layout.routing import clear_bends, route
 
 
 class EdgeOverlay(QGraphicsPathItem):

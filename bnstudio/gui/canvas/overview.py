@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from bnstudio.drawing.colours import mixed
 from bnstudio.gui.canvas.viewport import ZoomingView
-from bnstudio.gui.theme import Theme
+from bnstudio.gui.shell.theme import Theme
 
 _FEWEST_NODES_UNASKED = 20
 _WIDEST, _TALLEST, _PADDING, _GAP = 170, 120, 6, 8

@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsScene
 
-from bnstudio.explain.focus import Focus, Tag
+from bnstudio.documents.focus import Focus, Tag
+from bnstudio.edits.invalidation import Change
 from bnstudio.gui.canvas.arrows import ArrowLayer
 from bnstudio.gui.canvas.backdrop import Backdrop, NoteItem
 from bnstudio.gui.canvas.hits import Hit, hit_at
@@ -15,9 +16,8 @@ from bnstudio.gui.canvas.items import CardItem, Stage
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.canvas.overlay import EdgeOverlay
 from bnstudio.gui.document import Arrow, Document, Selection
-from bnstudio.gui.live_inference import LiveInference
-from bnstudio.gui.theme import Theme
-from bnstudio.model.changes import Change
+from bnstudio.gui.jobs.live_inference import LiveInference
+from bnstudio.gui.shell.theme import Theme
 from bnstudio.model.project import FARTHEST_POSITION, Point
 
 

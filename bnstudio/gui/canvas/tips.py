@@ -7,7 +7,7 @@ from bnstudio.gui.canvas.items import ArrowItem, CardItem
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.inference.answers import probability_text
 from bnstudio.model.moments import moments
-from bnstudio.phrases import listing, percentage
+from bnstudio.text import listing, percentage
 
 _CONTROL = "⌘" if sys.platform == "darwin" else "Ctrl"
 _ABOUT_THE_TABLE = {

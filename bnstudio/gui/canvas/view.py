@@ -18,7 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from bnstudio.gui import clipboard, editing, evidence
+from bnstudio.edits.diagram import GRID, snapped
+from bnstudio.edits.invalidation import Change
 from bnstudio.gui.canvas.draw_arrow import DrawArrow
 from bnstudio.gui.canvas.gestures import Band, Carry, Gesture, Pan
 from bnstudio.gui.canvas.hits import Hit, selection_for_menu, selection_of
@@ -28,12 +29,12 @@ from bnstudio.gui.canvas.name_editor import NameEditor
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.tips import selection_in_words, tip_for
 from bnstudio.gui.canvas.viewport import ZoomingView
-from bnstudio.gui.editing import NODE_KINDS, NodeKind
-from bnstudio.gui.grouping import edit_group
-from bnstudio.gui.properties import edit_note
-from bnstudio.gui.widgets import tooltip
-from bnstudio.model.changes import Change
-from bnstudio.model.diagram_edits import GRID, snapped
+from bnstudio.gui.editing import editing, evidence
+from bnstudio.gui.editing.editing import NODE_KINDS, NodeKind
+from bnstudio.gui.editing.grouping import edit_group
+from bnstudio.gui.editing.properties import edit_note
+from bnstudio.gui.files import clipboard
+from bnstudio.gui.widgets.basic import tooltip
 
 NODE_KIND_TYPE = "application/x-bnstudio-node-kind"
 

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import QFrame, QGraphicsView
 from bnstudio.drawing.card import ZOOM_FOR_ROWS
 from bnstudio.drawing.colours import mixed
 from bnstudio.drawing.group import ZOOM_FOR_INNER_TITLES, paint_distant_title
+from bnstudio.edits.diagram import GRID, snapped
 from bnstudio.gui.canvas.scene import NetworkScene
-from bnstudio.gui.worker import workers_paused
-from bnstudio.model.diagram_edits import GRID, snapped
+from bnstudio.gui.jobs.worker import workers_paused
 
 ZOOM_STEP = 1.25
 _LEAST_ZOOM, _MOST_ZOOM = 0.002, 4.0

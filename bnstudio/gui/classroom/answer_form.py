@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QRadioButton, QScrollArea, QWidget
 
-from bnstudio.explain.practice.posed import Posed
-from bnstudio.gui.widgets import Field, Line, row, set_role
+from bnstudio.classroom.practice.posed import Posed
+from bnstudio.gui.widgets.basic import Field, Line, row, set_role
 
 _MOST_ROWS_IN_SIGHT = 6
 

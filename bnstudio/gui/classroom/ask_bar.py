@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter
 
 from bnstudio.gui.classroom.lesson import Lesson
-from bnstudio.gui.widgets import Field
+from bnstudio.gui.widgets.basic import Field
 from bnstudio.inference.notation import (
     NotationError,
     StateLeftOut,
@@ -18,7 +18,7 @@ from bnstudio.inference.notation import (
     written,
 )
 from bnstudio.inference.query import Query
-from bnstudio.phrases import listing
+from bnstudio.text import listing
 
 _NAME = r'"(?:[^"]|"")*"|[^,|()="]*'
 _BEING_TYPED = re.compile(rf'[(,|]\s*(?:({_NAME})\s*=\s*)?[+\-¬]?("[^"]*|[^,|()="]*)$')

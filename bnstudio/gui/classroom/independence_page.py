@@ -3,17 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from bnstudio.explain.document import Block, Heading, Paragraph
-from bnstudio.explain.focus import Focus
-from bnstudio.explain.independence import of_one, of_pair
-from bnstudio.explain.solution import Step
+from bnstudio.classroom.independence import of_one, of_pair
+from bnstudio.classroom.solutions.solution import Step
+from bnstudio.documents.focus import Focus
+from bnstudio.documents.tree import Block, Heading, Paragraph
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import Page
 from bnstudio.gui.classroom.page_view import PageView
-from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import column, label, narrow_combo, row
-from bnstudio.inference.unfolding import unfold
-from bnstudio.progress import Checkpoint
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import column, label, narrow_combo, row
+from bnstudio.inference.compile.unfolding import unfold
+from bnstudio.jobs import Checkpoint
 
 _HINT = "Click a heading to see it on the canvas. Click states to change what is given."
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
-from bnstudio.explain.focus import Focus
+from bnstudio.documents.focus import Focus
+from bnstudio.edits.invalidation import Change
 from bnstudio.gui.document import Document
 from bnstudio.inference.query import Query
-from bnstudio.model.changes import Change
-from bnstudio.progress import Checkpoint
+from bnstudio.jobs import Checkpoint
 
 if TYPE_CHECKING:
-    from bnstudio.explain.solution import Solution
+    from bnstudio.classroom.solutions.solution import Solution
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Lesson(QObject):
 
     def solver(self) -> "Callable[[Checkpoint], Solution]":
         """Works out the query as it stands now, on any thread."""
-        from bnstudio.explain.solving import solve
+        from bnstudio.classroom.solutions.solving import solve
 
         network, query, choices = self.document.network, self.query or Query(), self.choices
         return lambda checkpoint: solve(

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from bnstudio.drawing.card_shape import shape_of
 from bnstudio.errors import Error
-from bnstudio.gui.dialogs import fill_in
-from bnstudio.gui.files import MOST_NODES
-from bnstudio.gui.properties import text_box
+from bnstudio.gui.editing.properties import text_box
+from bnstudio.gui.files.files import MOST_NODES
+from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.model.markov import hidden_markov_model
 from bnstudio.model.node import Array
 from bnstudio.model.numbers import parse_probability
 from bnstudio.model.project import Diagram, Project
 from bnstudio.model.rows import unfinished
-from bnstudio.phrases import counted
+from bnstudio.text import counted
 
 _STEPS_IN_A_ROW = 6
 

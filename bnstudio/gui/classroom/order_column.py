@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QDropEvent, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from bnstudio.errors import Error
-from bnstudio.gui.widgets import Field, column, label, narrow_combo, row, set_role, tooltip
+from bnstudio.gui.widgets.basic import Field, column, label, narrow_combo, row, set_role, tooltip
 from bnstudio.inference.cost import Cost
+from bnstudio.inference.exact.orders import HEURISTICS
 from bnstudio.inference.notation import parse_order, written
-from bnstudio.inference.orders import HEURISTICS
 from bnstudio.model.network import Network
-from bnstudio.phrases import big_number, superscript
+from bnstudio.text import big_number, superscript
 
 OWN = "my own"
 

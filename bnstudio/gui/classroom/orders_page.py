@@ -8,22 +8,22 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
+from bnstudio.documents.focus import Focus, Tag
 from bnstudio.errors import Error
-from bnstudio.explain.focus import Focus, Tag
+from bnstudio.graph.ordering.treewidth import treewidth_bounds
 from bnstudio.graph.polytree import loop
-from bnstudio.graph.treewidth import treewidth_bounds
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.order_column import OrderColumn, with_power
 from bnstudio.gui.classroom.page import NO_QUERY, Page
 from bnstudio.gui.classroom.plots import OrdersPlot
-from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import Line, button, column, label, row, set_role
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import Line, button, column, label, row, set_role
+from bnstudio.inference.compile.compiled import Numbered
 from bnstudio.inference.cost import Cost, best_cost, elimination_cost
-from bnstudio.inference.numbered import Numbered
 from bnstudio.inference.query import Query
+from bnstudio.jobs import Checkpoint
 from bnstudio.model.network import Network
-from bnstudio.phrases import big_number, listing
-from bnstudio.progress import Checkpoint
+from bnstudio.text import big_number, listing
 
 _MOST_MIRRORED = 12
 _Choice = tuple[str, tuple[str, ...] | None]

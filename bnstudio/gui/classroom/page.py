@@ -3,10 +3,10 @@
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox
 
-from bnstudio.explain.focus import Focus
-from bnstudio.gui import page
+from bnstudio.documents.focus import Focus
 from bnstudio.gui.classroom.lesson import Lesson
-from bnstudio.gui.panels.cost import PRUNE_TIP
+from bnstudio.gui.side_panels.cost import PRUNE_TIP
+from bnstudio.gui.widgets import page
 
 NO_QUERY = "Type a query in the bar above, or click a node's name."
 

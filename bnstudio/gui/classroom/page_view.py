@@ -16,10 +16,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QTextBrowser
 
+from bnstudio.documents.render.latex import Latex
+from bnstudio.documents.tree import Block, Paragraph
 from bnstudio.drawing.pages import Pages, largest_type
-from bnstudio.explain.document import Block, Paragraph
-from bnstudio.explain.render.latex import Latex
-from bnstudio.gui.theme import Theme
+from bnstudio.gui.shell.theme import Theme
 
 _FOLDED_ROWS, _UNFOLDED_ROWS = 32, 1024
 _MOST_SHRINKINGS = 3

@@ -8,8 +8,8 @@ import pyqtgraph
 from PySide6.QtCore import QPoint, Qt
 
 from bnstudio.drawing.colours import Colours
-from bnstudio.gui.panels.plots import CostPlot
-from bnstudio.gui.plot import Plot, hatching, redrawable, size_ticks
+from bnstudio.gui.side_panels.plots import CostPlot
+from bnstudio.gui.widgets.plot import Plot, hatching, redrawable, size_ticks
 from bnstudio.model.node import Array
 
 _MOST_PAIRED = 80

@@ -5,21 +5,29 @@ from collections.abc import Callable, Iterator
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSpinBox
 
-from bnstudio.explain.document import Block, Heading
-from bnstudio.explain.focus import Focus, Tag
-from bnstudio.explain.practice.generating import generate
-from bnstudio.explain.practice.kinds import KINDS, pose
-from bnstudio.explain.practice.posed import Posed
+from bnstudio.classroom.practice.generating import generate
+from bnstudio.classroom.practice.kinds import KINDS, pose
+from bnstudio.classroom.practice.posed import Posed
+from bnstudio.documents.focus import Focus, Tag
+from bnstudio.documents.tree import Block, Heading
 from bnstudio.gui.classroom.answer_form import AnswerForm
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import Page
 from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.classroom.questions import edit_question, set_exercises, swap_exercises
-from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import button, column, icon_button, label, narrow_combo, row, set_role
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import (
+    button,
+    column,
+    icon_button,
+    label,
+    narrow_combo,
+    row,
+    set_role,
+)
 from bnstudio.inference.query import Query
+from bnstudio.jobs import Checkpoint
 from bnstudio.model.exercise import Exercise
-from bnstudio.progress import Checkpoint
 
 
 class PracticePage(Page):

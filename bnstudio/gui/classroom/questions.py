@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
+from bnstudio.classroom.practice.kinds import KINDS, pose
 from bnstudio.errors import InvalidQuery
-from bnstudio.explain.practice.kinds import KINDS, pose
 from bnstudio.gui.classroom.lesson import Lesson
-from bnstudio.gui.dialogs import fill_in
 from bnstudio.gui.document import Document
-from bnstudio.gui.properties import edited, text_box
-from bnstudio.gui.waiting import wait_for
-from bnstudio.gui.widgets import label
+from bnstudio.gui.editing.properties import edited, text_box
+from bnstudio.gui.jobs.waiting import wait_for
+from bnstudio.gui.widgets.basic import label
+from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.inference.notation import parse_order, parse_query, query_text, written
 from bnstudio.inference.query import Query
 from bnstudio.model.exercise import Exercise

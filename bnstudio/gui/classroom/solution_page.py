@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QWidget
 
+from bnstudio.classroom.solutions.solution import METHOD_TITLES, Solution
+from bnstudio.documents.focus import Focus
+from bnstudio.documents.tree import Block, Heading, Paragraph
 from bnstudio.errors import Error
-from bnstudio.explain.document import Block, Heading, Paragraph
-from bnstudio.explain.focus import Focus
-from bnstudio.explain.solution import METHOD_TITLES, Solution
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import NO_QUERY, Page
 from bnstudio.gui.classroom.page_view import PageView
-from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import Field, Line, button, column, label, narrow_combo, row
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import Field, Line, button, column, label, narrow_combo, row
+from bnstudio.inference.exact.orders import skipping_notices
 from bnstudio.inference.notation import parse_order, written
-from bnstudio.inference.orders import skipping_notices
 
 
 class SolutionPage(Page):

@@ -7,7 +7,7 @@ from bnstudio.gui.classroom.independence_page import IndependencePage
 from bnstudio.gui.classroom.page import Page
 from bnstudio.gui.classroom.practice_page import PracticePage
 from bnstudio.gui.classroom.solution_page import SolutionPage
-from bnstudio.gui.wide_panel import PanelTabs
+from bnstudio.gui.widgets.wide_panel import PanelTabs
 
 if TYPE_CHECKING:
     from bnstudio.gui.classroom.orders_page import OrdersPage

@@ -6,15 +6,15 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip
 
-from bnstudio.explain.document import Table
-from bnstudio.explain.over_time import OverTime, over_time
+from bnstudio.documents.tree import Table
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import Page
 from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.classroom.plots import TimePlot
-from bnstudio.gui.theme import Theme
-from bnstudio.gui.widgets import Message, button, column, label, narrow_combo, row, tooltip
-from bnstudio.progress import Checkpoint
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import Message, button, column, label, narrow_combo, row, tooltip
+from bnstudio.inference.temporal.filtering import OverTime, over_time
+from bnstudio.jobs import Checkpoint
 
 _KEY = "Dashed: filtered, given the evidence up to each time.\nSolid: smoothed, given all of it."
 

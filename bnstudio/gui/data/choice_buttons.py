@@ -11,20 +11,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bnstudio.gui.data.choices import renamed
+from bnstudio.gui.data.cases.choices import renamed
 from bnstudio.gui.data.fields import choice
 from bnstudio.gui.data.tick_list import ask_to_tick
-from bnstudio.gui.dialogs import fill_in
 from bnstudio.gui.document import Arrow, Document
-from bnstudio.gui.widgets import (
-    button,
-    column,
-    label,
-    menu_text,
-    row,
-)
+from bnstudio.gui.widgets.basic import button, column, label, menu_text, row
+from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.model.frozen import EMPTY
-from bnstudio.phrases import listing
+from bnstudio.text import listing
 
 Item = TypeVar("Item")
 

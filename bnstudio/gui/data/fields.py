@@ -10,10 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bnstudio.gui.widgets import (
-    label,
-    narrow_combo,
-)
+from bnstudio.gui.widgets.basic import label, narrow_combo
 
 
 def form(*lines: Sequence[tuple[str, QWidget]]) -> QGridLayout:

@@ -7,7 +7,7 @@ import pyqtgraph
 from PySide6.QtCore import Qt
 
 from bnstudio.drawing.colours import Colours
-from bnstudio.gui.plot import Plot, redrawable
+from bnstudio.gui.widgets.plot import Plot, redrawable
 from bnstudio.model.node import Array
 
 _MOST_POINTS = 2000

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from bnstudio.edits import structure as edits
 from bnstudio.gui.canvas.links import Link
-from bnstudio.learning.structure import Structure
-from bnstudio.model import edits
+from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.learning.structure.learn import Structure
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
-from bnstudio.progress import Checkpoint, carry_on
 
 
 class Suggestion(NamedTuple):

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.gui.grid import Cell, Content, cases_cell, listed, number
-from bnstudio.learning.learnt import Learnt
+from bnstudio.gui.widgets.result_grid import Cell, Content, cases_cell, listed, number
+from bnstudio.learning.parameters.result import Learnt
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
-from bnstudio.phrases import assignments
+from bnstudio.text import assignments
 
 _NOTABLE_CHANGE = 0.1
 _EXPECTED = "An estimate, which includes the cases whose missing values EM filled in"

@@ -9,18 +9,18 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.gui.canvas.links import Link
-from bnstudio.gui.data.casebook import Casebook
-from bnstudio.gui.data.cases_page import CasesPage
-from bnstudio.gui.data.job_page import JobPage
-from bnstudio.gui.wide_panel import PanelTabs
+from bnstudio.gui.data.cases.casebook import Casebook
+from bnstudio.gui.data.pages.cases_page import CasesPage
+from bnstudio.gui.data.pages.job_page import JobPage
+from bnstudio.gui.widgets.wide_panel import PanelTabs
 
 if TYPE_CHECKING:
-    from bnstudio.gui.data.check_page import CheckPage
-    from bnstudio.gui.data.independence_page import IndependencePage
-    from bnstudio.gui.data.score_page import ScorePage
-    from bnstudio.gui.data.simulate_page import SimulatePage
-    from bnstudio.gui.data.structure_page import StructurePage
-    from bnstudio.gui.data.tables_page import TablesPage
+    from bnstudio.gui.data.pages.check_page import CheckPage
+    from bnstudio.gui.data.pages.independence_page import IndependencePage
+    from bnstudio.gui.data.pages.score_page import ScorePage
+    from bnstudio.gui.data.pages.simulate_page import SimulatePage
+    from bnstudio.gui.data.pages.structure_page import StructurePage
+    from bnstudio.gui.data.pages.tables_page import TablesPage
     from bnstudio.gui.window import MainWindow
 
 Job = TypeVar("Job", bound=JobPage[Any])
@@ -50,19 +50,19 @@ class DataTabs(PanelTabs):
 
     @cached_property
     def test(self) -> "IndependencePage":
-        from bnstudio.gui.data.independence_page import IndependencePage
+        from bnstudio.gui.data.pages.independence_page import IndependencePage
 
         return self._with_job("Test", IndependencePage(self.book))
 
     @cached_property
     def check(self) -> "CheckPage":
-        from bnstudio.gui.data.check_page import CheckPage
+        from bnstudio.gui.data.pages.check_page import CheckPage
 
         return self._with_job("Check", CheckPage(self.book, self._window.theme))
 
     @cached_property
     def structure(self) -> "StructurePage":
-        from bnstudio.gui.data.structure_page import StructurePage
+        from bnstudio.gui.data.pages.structure_page import StructurePage
 
         page = StructurePage(self.book, self._window.theme)
         page.rearranged.connect(self._fit)
@@ -70,7 +70,7 @@ class DataTabs(PanelTabs):
 
     @cached_property
     def tables(self) -> "TablesPage":
-        from bnstudio.gui.data.tables_page import TablesPage
+        from bnstudio.gui.data.pages.tables_page import TablesPage
 
         return self._with_job(
             "Tables", TablesPage(self.book, self._window.theme, self._window.table)
@@ -78,7 +78,7 @@ class DataTabs(PanelTabs):
 
     @cached_property
     def score(self) -> "ScorePage":
-        from bnstudio.gui.data.score_page import ScorePage
+        from bnstudio.gui.data.pages.score_page import ScorePage
 
         window = self._window
         return self._with_job(
@@ -87,7 +87,7 @@ class DataTabs(PanelTabs):
 
     @cached_property
     def simulate(self) -> "SimulatePage":
-        from bnstudio.gui.data.simulate_page import SimulatePage
+        from bnstudio.gui.data.pages.simulate_page import SimulatePage
 
         window = self._window
         page = SimulatePage(self.book, window.theme, window.exports)

@@ -7,8 +7,8 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from bnstudio.gui.dialogs import fill_in
-from bnstudio.gui.widgets import button, column, row
+from bnstudio.gui.widgets.basic import button, column, row
+from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.model.frozen import EMPTY
 
 Item = TypeVar("Item")

@@ -1,0 +1,1 @@
+"""What each finding does to a posterior."""

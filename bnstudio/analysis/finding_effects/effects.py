@@ -1,0 +1,117 @@
+"""Why a posterior moved: what each piece of evidence does to a target."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bnstudio.analysis.finding_effects.leave_one_out import chances_alone, chances_without
+from bnstudio.errors import ImpossibleEvidence, InvalidQuery
+from bnstudio.inference.answers import Answer
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.methods import joint_answer
+from bnstudio.inference.query import Query
+from bnstudio.inference.solver import Settings
+from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.network import Network
+from bnstudio.text import text_table
+
+_ROUNDING = 1e-13
+
+
+class Effect(NamedTuple):
+    """What is given of one variable, and the target's probability without it or with it alone.
+
+    Either is None if it has no meaning, as when a finding is possible only under an intervention.
+    """
+
+    variable: str
+    finding: str
+    without: float | None
+    alone: float | None
+    change: float | None
+    """What adding it to all the rest does to the probability."""
+
+
+class Effects(NamedTuple):
+    """The largest change comes first."""
+
+    target: str
+    state: str
+    prior: float
+    posterior: float
+    effects: list[Effect]
+    notices: tuple[str, ...]
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"P({self.target}={self.state}) is {self.prior:.6g} with no evidence, and "
+            f"{self.posterior:.6g} with all of it"
+        )
+
+    def __repr__(self) -> str:
+        def shown(number: float | None, sign: str = "") -> str:
+            return "undefined" if number is None else f"{number:{sign}.6g}" if number else "0"
+
+        rows = [
+            [e.finding, shown(e.change, "+"), shown(e.without), shown(e.alone)]
+            for e in self.effects
+        ]
+        table = text_table([["evidence", "change", "without it", "with it alone"], *rows])
+        return f"{self.summary}\n{table}" if rows else self.summary
+
+
+def effects_on(
+    network: Network,
+    query: Query,
+    memory_limit: float | None = None,
+    checkpoint: Checkpoint = carry_on,
+) -> Effects:
+    """On the state that the query names or, if it names none, on the one that rose most."""
+    if len(query.targets) != 1:
+        raise InvalidQuery("Name one variable whose posterior is to be explained.")
+    [target], conditions = query.targets, query.conditions
+    conditions.check(network)
+    relevant = network.dag.with_ancestors([network.node(target).name, *conditions.variables])
+    pruned = network.made_of(node for node in network.nodes if node.name in relevant)
+    settings, budget = Settings(memory_limit=memory_limit), Budget(memory_limit)
+
+    def answer(given: Conditions) -> Answer:
+        return joint_answer(pruned, [target], given, settings, checkpoint)
+
+    after, before = answer(conditions), answer(Conditions())
+    rises = (after.array - before.array).round(12)
+    state = query.event.get(target, network.states(target)[int(np.argmax(rises))])
+    network.state_number(target, state)
+    posterior, prior, variables = after[state], before[state], conditions.variables
+
+    def chance(given: Conditions) -> float | None:
+        checkpoint()
+        try:
+            return answer(given)[state]
+        except ImpossibleEvidence:
+            return None
+
+    # What the shortcuts leave out gets a query of its own.
+    free = [name for name in variables if name not in conditions.interventions]
+    without, rounding = {name: posterior for name in free if name != target}, 0.0
+    if target not in conditions.evidence and target not in conditions.interventions:
+        without, rounding = chances_without(pruned, conditions, (target, state), budget, checkpoint)
+    alone = chances_alone(pruned, conditions, (target, state), budget, checkpoint)
+
+    effects = []
+    for name in variables:
+        single = conditions.only(name)
+        rest = without[name] if name in without else chance(conditions.without([name]))
+        own = alone[name] if name in alone else chance(single)
+        change = _change(rest, posterior, max(rounding, _ROUNDING))
+        effects.append(Effect(name, ", ".join(single.terms(network)), rest, own, change))
+    effects.sort(key=lambda effect: -float(f"{abs(effect.change or 0):.10g}"))
+    return Effects(target, state, prior, posterior, effects, after.report.notices)
+
+
+def _change(before: float | None, after: float, rounding: float) -> float | None:
+    if before is None:
+        return None
+    return after - before if abs(after - before) > rounding * after else 0.0

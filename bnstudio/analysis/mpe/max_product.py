@@ -1,0 +1,195 @@
+"""The best joint state of some variables, with the others summed out.
+
+Sums must come before maxima. So each connected group of summed variables gets a plan of its own,
+which leaves one factor over the maximised variables around it. One more plan maximises.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+import numpy as np
+
+from bnstudio.graph.ordering.buckets import Scope
+from bnstudio.graph.ordering.search import HOPELESS_ENTRIES, search_order
+from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.exact.arithmetic import (
+    FLOATS,
+    LOGARITHMS,
+    MAXIMA,
+    SMALLEST_TRUSTED,
+    Arithmetic,
+)
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.exact.execution import Run
+from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.planned_query import Part
+from bnstudio.inference.exact.planner import Planner
+from bnstudio.jobs import Checkpoint
+from bnstudio.model.node import Array
+
+
+class Maximiser:
+    """Raises `TooCostly` if its plans would not fit."""
+
+    def __init__(
+        self,
+        numbered: Numbered,
+        chosen: Collection[int],
+        findings: Findings,
+        budget: Budget,
+        checkpoint: Checkpoint,
+    ) -> None:
+        planner = Planner(numbered, budget, checkpoint)
+        self._numbered, self._findings, self._checkpoint = numbered, findings, checkpoint
+        everything = range(len(numbered.sizes))
+        relevant: Sequence[int] = everything
+        if len({*chosen, *findings}) < len(everything):
+            relevant = numbered.with_ancestors([*chosen, *findings])
+        self.relevant = relevant
+        kept = set(chosen) - findings.keys()
+        sums = list(_sums(numbered, relevant, kept, findings, planner, checkpoint))
+        summed = {variable for part in sums for variable in part.selection.variables}
+        tables = [variable for variable in relevant if variable not in summed]
+        self._selection = _WithSums(numbered, tables, findings, sums, kept, checkpoint)
+        self._part = planner.part(self._selection, reverse=True)
+
+    def log_evidence(self) -> float:
+        """Raises `ImpossibleEvidence` if it is."""
+        run = self._part.solve(self._numbered, self._findings, self._checkpoint, keep=False)
+        return min(run.arithmetic.log(run.total), 0.0)
+
+    def best(self) -> tuple[dict[int, int], float]:
+        """The states, and the logarithm of their probability together with the evidence."""
+        run = self._run()
+        return _traced_back(run), run.total
+
+    def best_with_each_state(self, variables: Collection[int]) -> tuple[dict[int, Array], float]:
+        """The logarithm that `best` would give if each state held, and the one that it gives."""
+        run = self._run()
+        plan, sizes = run.plan, run.plan.sizes
+        holder = {v: n for n in range(plan.factor_count) for v in plan.scopes[n] if v in variables}
+        found, total = {}, run.total
+        for tensor, value, slope in run.reverse(set(holder.values()), self._checkpoint):
+            layout = plan.layouts[tensor]
+            logs = (value.ravel() + slope.ravel()).reshape([sizes[v] for v in layout])
+            for axis, variable in enumerate(layout):
+                if holder.get(variable) == tensor:
+                    found[variable] = logs.swapaxes(0, axis).reshape(sizes[variable], -1).max(1)
+        return found, total
+
+    @property
+    def scopes(self) -> Sequence[Scope]:
+        return self._selection.factors.scopes
+
+    def _run(self) -> Run:
+        run = self._part.run(MAXIMA, self._numbered, self._findings, self._checkpoint, keep=True)
+        # A sum that underflowed was below this bound, so it cannot be part of anything above it.
+        if run.total < np.log(SMALLEST_TRUSTED) and self._selection.widen():
+            del run
+            return self._run()
+        return run
+
+
+class _WithSums(Selection):
+    """Some tables as they are, and then the result of each of `sums`."""
+
+    def __init__(
+        self,
+        numbered: Numbered,
+        tables: Sequence[int],
+        findings: Findings,
+        sums: Sequence[Part],
+        kept: Collection[int],
+        checkpoint: Checkpoint,
+    ) -> None:
+        super().__init__(numbered, tables, findings)
+        scopes = [*self.factors.scopes, *(part.plan.scopes[part.plan.root] for part in sums)]
+        self.factors = self.factors._replace(scopes=scopes, hidden=sorted(kept))
+        self._sums, self._checkpoint = sums, checkpoint
+        self._summing = FLOATS
+        self._results: dict[tuple[int, Arithmetic], Array] = {}
+
+    def widen(self) -> bool:
+        """Sum in logarithms from now on. Returns whether that is a change."""
+        was, self._summing = self._summing, LOGARITHMS
+        return bool(self._sums) and was is FLOATS
+
+    def factor(
+        self, number: int, numbered: Numbered, findings: Findings, arithmetic: Arithmetic
+    ) -> Array:
+        if number < len(self.variables):
+            return super().factor(number, numbered, findings, arithmetic)
+        if arithmetic is MAXIMA:
+            result = self.factor(number, numbered, findings, self._summing)
+            return MAXIMA.lift(result) if self._summing is FLOATS else result
+        if (number, arithmetic) not in self._results:
+            part = self._sums[number - len(self.variables)]
+            run = part.run(arithmetic, numbered, findings, self._checkpoint, keep=False)
+            shape = [numbered.sizes[variable] for variable in self.factors.scopes[number]]
+            self._results[number, arithmetic] = run.values[part.plan.root].reshape(shape)
+        return self._results[number, arithmetic]
+
+
+def groups_joined_by(scopes: Iterable[Iterable[int]]) -> dict[int, int]:
+    """Gives the same number to all variables that a chain of scopes joins."""
+    groups: dict[int, list[int]] = {}
+    for scope in scopes:
+        joined = {id(group): group for v in scope for group in [groups.setdefault(v, [v])]}
+        largest = max(joined.values(), key=len, default=[])
+        for group in joined.values():
+            if group is not largest:
+                largest += group
+                groups.update(dict.fromkeys(group, largest))
+    return {variable: group[0] for variable, group in groups.items()}
+
+
+def _sums(
+    numbered: Numbered,
+    relevant: Sequence[int],
+    kept: set[int],
+    findings: Findings,
+    planner: Planner,
+    checkpoint: Checkpoint,
+) -> Iterator[Part]:
+    hidden = set(relevant) - kept - findings.keys()
+    if not hidden:
+        return
+    within = {v: hidden.intersection(numbered.families[v]) for v in relevant}
+    group_of = groups_joined_by(within.values())
+    tables: dict[int, list[int]] = {}
+    for variable, members in within.items():
+        if members:
+            tables.setdefault(group_of[min(members)], []).append(variable)
+    factors = numbered.factors([v for group in tables.values() for v in group], findings, kept)
+    ordering = search_order(factors, HOPELESS_ENTRIES, checkpoint=checkpoint)
+    orders: dict[int, list[int]] = {group: [] for group in tables}
+    for variable in ordering.order:
+        orders[group_of[variable]].append(variable)
+    for group, variables in tables.items():
+        selection = Selection(numbered, variables, findings, kept)
+        yield planner.part(selection, ordering._replace(order=orders[group]), reverse=False)
+
+
+def _traced_back(run: Run) -> dict[int, int]:
+    """From the last step to the first, the first states that gave each its maximum."""
+    plan, values, sizes = run.plan, run.values, run.plan.sizes
+    states: dict[int, int] = {}
+    for left, right, _, batch, _, inner, columns in reversed(plan.steps):
+        if inner == 1:
+            continue
+        # The variables that this step maximised are the only ones with no state yet.
+        at_left = at_right = 0
+        unknown = []
+        for variable in plan.layouts[left]:
+            if variable in states:
+                at_left = at_left * sizes[variable] + states[variable]
+            else:
+                unknown.append(variable)
+        for variable in plan.layouts[right]:
+            if variable in states:
+                at_right = at_right * sizes[variable] + states[variable]
+        layer, column = divmod(at_right, columns)
+        a, b = values[left].reshape(-1, inner), values[right].reshape(batch, inner, columns)
+        best = int((a[at_left] + b[layer, :, column]).argmax())
+        for variable in reversed(unknown):
+            best, states[variable] = divmod(best, sizes[variable])
+    return states

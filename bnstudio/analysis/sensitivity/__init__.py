@@ -1,0 +1,1 @@
+"""How a probability depends on each parameter."""

@@ -1,0 +1,198 @@
+"""A probability's sensitivity to each parameter, and the changes that would move it."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.analysis.sensitivity.parameters import Block, Parameter
+from bnstudio.analysis.sensitivity.rational_function import Dependence, Places
+from bnstudio.errors import InvalidQuery
+from bnstudio.inference.answers import starts_of
+from bnstudio.inference.query import Query
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array
+from bnstudio.text import counted, text_table
+
+MOST_PRINTED = 20
+
+
+class Swing(NamedTuple):
+    """A bar of a tornado plot: the probability with a parameter at its `lowest` and `highest`."""
+
+    parameter: Parameter
+    lowest: float
+    highest: float
+    at_lowest: float
+    at_highest: float
+
+
+class Parameters(Sequence[Parameter]):
+    """A list whose entries are made only when they are looked at."""
+
+    def __init__(self, of: "Sensitivity", places: Places, new_values: Array | None = None) -> None:
+        self._of, self._places, self._new_values = of, places, new_values
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, at: int) -> Parameter: ...
+
+    @overload
+    def __getitem__(self, at: slice) -> "Parameters": ...
+
+    def __getitem__(self, at: int | slice) -> "Parameter | Parameters":
+        if isinstance(at, slice):
+            new_values = None if self._new_values is None else self._new_values[at]
+            return Parameters(self._of, self._places[at], new_values)
+        new_value = None if self._new_values is None else float(self._new_values[at])
+        return self._of.parameter_at(int(self._places[at]), new_value)
+
+    def text(self, most: int | None = MOST_PRINTED) -> str:
+        heading = ["parameter", "value", "derivative" if self._new_values is None else "new value"]
+        rows = [
+            [
+                p.name,
+                f"{p.value:.6g}",
+                f"{p.derivative if p.new_value is None else p.new_value:.6g}",
+            ]
+            for p in self[:most]
+        ]
+        rest = len(self) - len(rows)
+        more = f"\n… and {counted(rest, 'more parameter')}" if rest else ""
+        return text_table([heading, *rows]) + more if len(self) else "No parameter."
+
+    def __repr__(self) -> str:
+        return self.text()
+
+
+class Sensitivity:
+    """`dependence` covers the first of `blocks`. The probability does not depend on the rest."""
+
+    def __init__(
+        self,
+        network: Network,
+        query: Query,
+        blocks: Sequence[Block],
+        dependence: Dependence,
+        notices: tuple[str, ...],
+    ) -> None:
+        self.network = network
+        self.query = query
+        self.probability = dependence.probability
+        self.notices = notices
+        self._blocks = blocks
+        self._starts = starts_of([block.size for block in blocks])
+        self._dependence = dependence
+
+    @cached_property
+    def parameters(self) -> Parameters:
+        """Every one, the steepest first."""
+        derivatives, moving = self._dependence.derivatives, self._moving
+        steepest = moving[np.argsort(-_rounded(derivatives[moving]), kind="stable")]
+        idle = np.arange(len(derivatives), self._starts[-1])
+        return Parameters(self, np.concatenate([steepest, np.flatnonzero(derivatives == 0), idle]))
+
+    def reach(self, probability: float, *, distinct: bool = False) -> Parameters:
+        """The single changes that give this probability, the smallest first.
+
+        The two entries of a two-state row make the same change, and `distinct` keeps only one.
+        """
+        if not 0 <= probability <= 1:
+            raise InvalidQuery(
+                f"A probability lies from 0 to 1, so {probability} cannot be reached."
+            )
+        places, wanted = self._dependence.reaching(probability, self._moving)
+        if distinct:
+            kept = ~self._repeats(places)
+            places, wanted = places[kept], wanted[kept]
+        order = np.argsort(_rounded(wanted - self._dependence.values[places]), kind="stable")
+        return Parameters(self, places[order], wanted[order])
+
+    def swings(self, spread: float | None = 0.1, most: int = MOST_PRINTED) -> list[Swing]:
+        """The widest, as each parameter moves by `spread` of its value, or with None from 0 to 1.
+
+        One above a half moves by `spread` of its distance from 1, or it would swamp the rest of its
+        row. A two-state row counts once, by its smaller entry.
+        """
+        if spread is not None and not spread > 0:
+            raise InvalidQuery(f"The spread must be above 0, not {spread}.")
+        places = self._moving[~self._repeats(self._moving)]
+        values = self._dependence.values[places]
+        ends = np.outer([0, 1], np.ones(len(values)))
+        if spread is not None:
+            room = np.minimum(values, 1 - values)
+            ends = np.clip(values + np.outer([-spread, spread], room), 0, 1)
+        reached, widths = self._dependence.between(places, ends)
+        widths = _rounded(widths)
+        return [
+            Swing(
+                self.parameter_at(int(places[at])), *ends[:, at].tolist(), *reached[:, at].tolist()
+            )
+            for at in np.argsort(-widths, kind="stable")[:most]
+            if widths[at]
+        ]
+
+    def parameter_at(self, place: int, new_value: float | None = None) -> Parameter:
+        number = bisect_right(self._starts, place) - 1
+        block, network = self._blocks[number], self.network
+        node = network.node(block.node)
+        row, state = divmod(place - self._starts[number], block.width)
+        if node.noisy:
+            given = {parent: network.states(parent)[row] for parent in block.parents}
+            value = (
+                node.noisy.causes[node.parents.index(block.parents[0])][row, state]
+                if given
+                else node.noisy.leak[state]
+            )
+        else:
+            given = network.row_states(block.node, row)
+            value = (
+                1 / block.width
+                if node.table is None
+                else node.table.item(row * block.width + state)
+            )
+        derivatives = self._dependence.derivatives
+        derivative = derivatives.item(place) if place < len(derivatives) else 0.0
+        return Parameter(
+            block.node,
+            node.states[state],
+            given,
+            float(value),
+            derivative,
+            block.kind,
+            block.first_row + row,
+            new_value,
+        )
+
+    @property
+    def summary(self) -> str:
+        return f"{self.query} = {self.probability:.6g}"
+
+    def __repr__(self) -> str:
+        return f"{self.summary}\n{self.parameters}"
+
+    @cached_property
+    def _moving(self) -> Places:
+        return np.flatnonzero(self._dependence.derivatives)
+
+    def _repeats(self, places: Places) -> NDArray[np.bool_]:
+        """Which are the larger entry of a two-state row whose smaller one is among `places` too."""
+        starts = np.array(self._starts)
+        numbers = np.searchsorted(starts, places, "right") - 1
+        paired = np.array([block.width == 2 for block in self._blocks], bool)[numbers]
+        values, second = self._dependence.values[places], (places - starts[numbers]) % 2 == 1
+        larger = (values > 0.5) | ((values == 0.5) & second)
+        return np.asarray(
+            paired & larger & np.isin(np.where(second, places - 1, places + 1), places)
+        )
+
+
+def _rounded(numbers: Array) -> Array:
+    """Sizes without their last digits, so that rounding does not decide a tie."""
+    mantissas, exponents = np.frexp(np.abs(numbers))
+    return np.asarray(np.ldexp(mantissas.round(10), exponents))

@@ -1,0 +1,94 @@
+"""The classroom's questions for Python programs. Notices become warnings here."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from bnstudio.api.queries import Targets, query_from
+from bnstudio.classroom.independence import Independence, of_pair
+from bnstudio.classroom.practice.generating import generate
+from bnstudio.classroom.practice.handout import handout_blocks, with_some_exercises
+from bnstudio.classroom.practice.kinds import pose
+from bnstudio.classroom.solutions.solution import Solution
+from bnstudio.classroom.solutions.solving import solve
+from bnstudio.drawing.publish import publish
+from bnstudio.errors import warn
+from bnstudio.formats.registry import PathLike
+from bnstudio.graph import separation
+from bnstudio.inference.temporal import filtering as chains
+from bnstudio.model.exercise import Exercise, Kind
+from bnstudio.model.network import Network
+from bnstudio.model.problems import not_filled_in, not_filled_in_notices
+from bnstudio.model.project import Evidence, Project
+
+__all__ = [
+    "exercises",
+    "handout",
+    "independent",
+    "markov_blanket",
+    "over_time",
+    "pose",
+    "separated_from",
+    "solution",
+]
+
+
+def solution(
+    network: Network,
+    target: Targets,
+    evidence: Evidence | None = None,
+    *,
+    method: str | None = None,
+    order: Sequence[str] | None = None,
+    heuristic: str = "auto",
+    prune: bool = True,
+    fractions: bool = False,
+) -> Solution:
+    """A worked solution by "enumeration", "elimination" or "junction-tree"."""
+    query = query_from(network, target, evidence)
+    worked = solve(network, query, method, order, heuristic, prune=prune, fractions=fractions)
+    warn(worked.notices)
+    return worked
+
+
+def independent(network: Network, one: str, other: str, given: Iterable[str] = ()) -> Independence:
+    """True if the two are d-separated. It prints as the reason, path by path."""
+    return of_pair(network, one, other, _listed(given))
+
+
+def separated_from(network: Network, variable: str, given: Iterable[str] = ()) -> tuple[str, ...]:
+    known = {network.node(name).name for name in (variable, *_listed(given))}
+    joined = separation.connected_to(network.dag, variable, known)
+    return tuple(name for name in network if name not in joined and name not in known)
+
+
+def markov_blanket(network: Network, variable: str) -> tuple[str, ...]:
+    blanket = separation.markov_blanket(network.dag, network.node(variable).name)
+    return tuple(name for name in network if name in blanket)
+
+
+def over_time(network: Network, evidence: Evidence | None = None) -> chains.OverTime:
+    """Filtering and smoothing in a hidden Markov model."""
+    found = chains.over_time(network, evidence or {})
+    warn(not_filled_in_notices(not_filled_in(network)))
+    return found
+
+
+def exercises(
+    network: Network, count: int = 5, *, seed: int = 0, kinds: Sequence[Kind] | None = None
+) -> list[Exercise]:
+    return generate(network, count, seed, kinds)
+
+
+def handout(
+    content: Project | Network, path: PathLike, *, answers: bool = False, fractions: bool = False
+) -> None:
+    """Write the project's exercises, or their answer key, as .pdf, .html, .md, .tex or .txt."""
+    project, notices = with_some_exercises(
+        content if isinstance(content, Project) else Project(content)
+    )
+    publish(handout_blocks(project, answers=answers, fractions=fractions), Path(path))
+    warn(notices)
+
+
+def _listed(names: Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names))

@@ -1,0 +1,129 @@
+"""The questions that Python programs ask. Notices become warnings here."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from bnstudio.errors import InvalidQuery, warn
+from bnstudio.graph.ordering.treewidth import Treewidth, treewidth_bounds
+from bnstudio.inference.answers import Answer, Beliefs
+from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.cost import Cost, elimination_cost
+from bnstudio.inference.event import event_probability
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.exact.junction_tree import JunctionTree
+from bnstudio.inference.methods import joint_answer, refining_beliefs
+from bnstudio.inference.notation import is_notation, parse_query, with_conditions
+from bnstudio.inference.query import Query
+from bnstudio.inference.solver import Settings
+from bnstudio.jobs import carry_on
+from bnstudio.model.conditions import Given, GivenWeights, as_conditions
+from bnstudio.model.network import Network
+from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
+from bnstudio.model.project import Evidence
+
+Targets = str | Iterable[str]
+"""A variable, several variables, or a query in textbook notation."""
+
+
+def ask(
+    network: Network,
+    target: Targets,
+    evidence: Given | None = None,
+    *,
+    likelihoods: GivenWeights | None = None,
+    do: Evidence | None = None,
+    method: str = "auto",
+    order: Sequence[str] | None = None,
+    samples: int | None = None,
+    seed: int = 0,
+    memory_limit: float | None = None,
+) -> Answer:
+    """The posterior of one variable, or the joint posterior of several, keyed by tuples."""
+    query = query_from(network, target, as_conditions(evidence, likelihoods, do))
+    settings = Settings(method, order, samples, seed, memory_limit)
+    answer = joint_answer(network, query.targets, query.conditions, settings)
+    warn(answer.report.notices)
+    return answer
+
+
+def posteriors(
+    network: Network,
+    evidence: Given | None = None,
+    *,
+    likelihoods: GivenWeights | None = None,
+    do: Evidence | None = None,
+    variables: Iterable[str] | None = None,
+    method: str = "auto",
+    order: Sequence[str] | None = None,
+    samples: int | None = None,
+    seed: int = 0,
+    memory_limit: float | None = None,
+) -> Beliefs:
+    """The posterior of each of `variables`; by default of every variable, observed ones too."""
+    targets = None if variables is None else query_from(network, variables, None).targets
+    settings = Settings(method, order, samples, seed, memory_limit)
+    given = as_conditions(evidence, likelihoods, do) if likelihoods or do else evidence or {}
+    [(beliefs, _)] = deque(refining_beliefs(network, targets, given, settings), maxlen=1)
+    warn(beliefs.report.notices)
+    return beliefs
+
+
+def probability(
+    network: Network,
+    event: str | Mapping[str, str],
+    evidence: Given | None = None,
+    *,
+    likelihoods: GivenWeights | None = None,
+    do: Evidence | None = None,
+) -> float:
+    """The exact probability of an event: a mapping to states, or text such as "P(A=1, B=0)"."""
+    query = query_from(network, event, as_conditions(evidence, likelihoods, do))
+    if not isinstance(event, str):
+        query = replace(query, event=event)
+    if not query.asks_one_number:
+        raise InvalidQuery(f"{query} is a distribution. Give each target a state, or use ask().")
+    found = event_probability(network, query, Settings())
+    warn(found.report.notices)
+    return found.value
+
+
+def cost(
+    network: Network,
+    target: Targets = (),
+    evidence: Evidence | None = None,
+    *,
+    order: Sequence[str] | None = None,
+    heuristic: str = "auto",
+    prune: bool = True,
+) -> Cost:
+    """The steps of variable elimination for a query, and the size of each."""
+    found = elimination_cost(
+        network, query_from(network, target, evidence), order, heuristic, prune=prune
+    )
+    warn(found.notices)
+    return found
+
+
+def junction_tree(
+    network: Network, evidence: Evidence | None = None, *, memory_limit: float | None = None
+) -> JunctionTree:
+    """The cliques and separators of the whole network, with the messages under `evidence`."""
+    numbered = Numbered(network)
+    findings = numbered.findings(evidence or {})
+    require_finished_rows(network)
+    tree = JunctionTree(numbered, findings, Budget(memory_limit), carry_on)
+    warn(not_filled_in_notices(not_filled_in(network)))
+    return tree
+
+
+def treewidth(network: Network) -> Treewidth:
+    """A lower and an upper bound on the treewidth of the moral graph."""
+    return treewidth_bounds(Numbered(network).families)
+
+
+def query_from(network: Network, target: Targets, given: Given | None) -> Query:
+    if isinstance(target, str) and is_notation(network, target):
+        return with_conditions(parse_query(network, target), as_conditions(given))
+    query = Query((target,) if isinstance(target, str) else tuple(target))
+    return query.under(as_conditions(given))

@@ -1,0 +1,1 @@
+"""Worked solutions, d-separation path by path, and practice."""

@@ -1,0 +1,197 @@
+"""Why two variables are or are not d-separated, path by path."""
+
+import itertools
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from bnstudio.classroom.solutions.solution import Step
+from bnstudio.documents.focus import Focus, Tag
+from bnstudio.documents.render import render
+from bnstudio.documents.symbols import joined, variables_in_prose
+from bnstudio.documents.tree import (
+    Block,
+    Bullets,
+    Formula,
+    Heading,
+    Inline,
+    Math,
+    Name,
+    Paragraph,
+    Strong,
+)
+from bnstudio.errors import InvalidQuery
+from bnstudio.graph.separation import Junction, Path, connected_to, markov_blanket, paths_between
+from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.model.network import Network
+from bnstudio.text import quoted
+
+_MOST_PATHS = 12
+_MOST_JUNCTIONS = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Independence:
+    """True if the two variables are d-separated."""
+
+    separated: bool
+    paths: Sequence[Path]
+    """The shortest, with an open one among them if there is one."""
+    complete: bool
+    """Whether there are no more paths than these."""
+    steps: Sequence[Step]
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for step in self.steps for block in (Heading(step.title), *step.blocks)]
+
+    def __bool__(self) -> bool:
+        return self.separated
+
+    def __repr__(self) -> str:
+        return render(self.blocks, "text")
+
+
+def of_pair(
+    network: Network,
+    one: str,
+    other: str,
+    given: Collection[str],
+    checkpoint: Checkpoint = carry_on,
+) -> Independence:
+    for name in (one, other, *given):
+        network.node(name)
+    if one == other:
+        raise InvalidQuery(f"Name two different variables, not {quoted(one)} twice.")
+    if seen := next((name for name in (one, other) if name in given), None):
+        raise InvalidQuery(
+            f"{quoted(seen)} is itself given, so nothing more can be learnt about it."
+        )
+    paths, complete = paths_between(network.dag, one, other, given, _MOST_PATHS, checkpoint)
+    separated = not any(path.open for path in paths)
+    tags = dict.fromkeys(given, Tag("given", "finding")) | dict.fromkeys(
+        (one, other), Tag("asked", "accent")
+    )
+
+    if separated:
+        why = "Every path between them is blocked" if paths else "No path joins them"
+        verdict = f"{why}, so they are independent whatever the tables hold."
+    else:
+        verdict = "A path between them is open, so they may depend on each other."
+    rest = "" if complete else f" There are more than {_MOST_PATHS} paths; these are the shortest."
+    opening = [Paragraph(*pair_in_prose(one, other, given), ". ", verdict + rest)]
+    steps = [
+        Step(
+            "d-separated" if separated else "Not d-separated", lambda: opening, lambda: Focus(tags)
+        )
+    ]
+    for number, path in enumerate(paths, 1):
+        title = f"Path {number}: {'open' if path.open else 'blocked'}"
+        steps.append(
+            Step(
+                title,
+                partial(_path_blocks, network, path),
+                partial(_path_focus, network, tags, path),
+            )
+        )
+    return Independence(separated, paths, complete, steps)
+
+
+def of_one(network: Network, variable: str, given: Collection[str]) -> list[Step]:
+    """What the evidence cuts off from a variable, and its Markov blanket."""
+    joined_up, blanket = (
+        connected_to(network.dag, variable, given),
+        markov_blanket(network.dag, variable),
+    )
+    others = [name for name in network if name != variable and name not in given]
+    cut_off = [name for name in others if name not in joined_up]
+    own, name = {variable: Tag("selected", "accent")}, Math(Name(variable))
+
+    def separation_focus() -> Focus:
+        tags = dict.fromkeys(others, Tag("connected", "plain")) | dict.fromkeys(
+            given, Tag("given", "finding")
+        )
+        return Focus(tags | dict.fromkeys(cut_off, Tag("d-separated", "faded")) | own)
+
+    children = network.children(variable)
+    roles = dict.fromkeys(blanket, "other parent") | dict.fromkeys(children, "child")
+    roles |= dict.fromkeys(network.parents(variable), "parent")
+    blanket_tags = {n: Tag(roles[n], "accent") if n in roles else Tag("", "faded") for n in network}
+    separation = Bullets(
+        [
+            Paragraph(Strong("d-separated: "), *variables_in_prose(cut_off)),
+            Paragraph(
+                Strong("Connected: "), *variables_in_prose(n for n in others if n in joined_up)
+            ),
+        ]
+    )
+    seen = [other for other in given if other != variable]
+    lead = Paragraph(
+        "From ", name, ", given ", *(variables_in_prose(seen) if seen else ["no evidence"]), ":"
+    )
+    about_blanket = Paragraph(
+        "Its parents, its children and their other parents: ",
+        *variables_in_prose(n for n in network if n in blanket),
+        ". Given these, ",
+        name,
+        " is independent of all the rest.",
+    )
+    return [
+        Step("What the evidence cuts off", lambda: [lead, separation], separation_focus),
+        Step("Markov blanket", lambda: [about_blanket], lambda: Focus(blanket_tags | own)),
+    ]
+
+
+def pair_in_prose(one: str, other: str, given: Collection[str]) -> list[Inline]:
+    condition = [", given ", *variables_in_prose(given)] if given else [", with nothing given"]
+    return [*variables_in_prose([one, other]), *condition]
+
+
+def path_as_math(network: Network, path: Path) -> Math:
+    hops = [
+        Math(" → " if a in network.parents(b) else " ← ", Name(b))
+        for a, b in itertools.pairwise(path.nodes)
+    ]
+    return Math(Name(path.nodes[0]), joined(hops, most=2 * _MOST_JUNCTIONS))
+
+
+def junction_in_prose(junction: Junction) -> Paragraph:
+    node, kind, blocks, observed = junction
+    why: list[Inline]
+    if observed == node:
+        why = ["it is observed"]
+    elif observed:
+        why = ["its descendant ", Math(Name(observed)), " is observed"]
+    else:
+        why = [
+            "neither it nor any descendant is observed"
+            if kind == "collider"
+            else "it is not observed"
+        ]
+    effect: Inline = Strong("blocks the path") if blocks else "is open"
+    return Paragraph(f"The {kind} at ", Math(Name(node)), " ", effect, ": ", *why, ".")
+
+
+def _path_blocks(network: Network, path: Path) -> list[Block]:
+    junctions = path.junctions
+    if len(junctions) > _MOST_JUNCTIONS:
+        junctions = tuple(j for j in junctions if j.blocks or j.kind == "collider")[
+            :_MOST_JUNCTIONS
+        ]
+    items = [junction_in_prose(junction) for junction in junctions]
+    if rest := len(path.junctions) - len(junctions):
+        items.append(Paragraph(f"… and {rest:,} more."))
+    return [
+        Formula(path_as_math(network, path)),
+        Bullets(items or [Paragraph("A direct arrow is always open.")]),
+    ]
+
+
+def _path_focus(network: Network, tags: dict[str, Tag], path: Path) -> Focus:
+    on_path = {
+        j.node: Tag(
+            f"{j.kind}, {'blocks' if j.blocks else 'open'}", "problem" if j.blocks else "plain"
+        )
+        for j in path.junctions
+    }
+    return Focus(dict.fromkeys(network, Tag("", "faded")) | tags | on_path, path=path.nodes)

@@ -1,0 +1,120 @@
+"""A problem set, or its answer key, from a project's exercises."""
+
+from dataclasses import replace
+
+from bnstudio.classroom.practice.generating import generate
+from bnstudio.classroom.practice.kinds import pose
+from bnstudio.classroom.practice.posed import Posed
+from bnstudio.classroom.solutions.factors import table_factor
+from bnstudio.documents.model_report import title_of
+from bnstudio.documents.network_figure import network_figure
+from bnstudio.documents.symbols import number, p, variables_in_prose
+from bnstudio.documents.tree import Block, Heading, Inline, Math, Name, Paragraph, Shelf, Table
+from bnstudio.errors import Error, InvalidQuery
+from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.model.network import Network
+from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
+from bnstudio.model.project import Project
+from bnstudio.text import listing
+
+_MOST_NODES_IN_FULL = 20
+_WIDEST_CONDITIONS = 70
+"""In characters, over all of a table's columns. Past it, the parents are not named again."""
+
+
+def with_some_exercises(project: Project, seed: int = 0) -> tuple[Project, tuple[str, ...]]:
+    """A project that has none is given five, with a notice."""
+    if project.exercises:
+        return project, ()
+    made = tuple(generate(project.network, 5, seed))
+    notice = f"The network has no questions of its own, so some were made up, with the seed {seed}."
+    return replace(project, exercises=made), (notice,)
+
+
+def handout_blocks(
+    project: Project,
+    *,
+    answers: bool,
+    fractions: bool = False,
+    file_name: str = "",
+    checkpoint: Checkpoint = carry_on,
+) -> list[Block]:
+    """A blank handout is built without its answers, and without the canvas's notes and findings."""
+    network = project.network
+    require_finished_rows(network)
+    title = title_of(network, file_name)
+    blocks: list[Block] = [Heading(f"{title}: {'answer key' if answers else 'questions'}", 1)]
+    blocks += [Paragraph(line) for line in network.description.splitlines() if line.strip()]
+    every: list[Posed] = []
+    for at, exercise in enumerate(project.exercises, 1):
+        checkpoint()
+        try:
+            every.append(pose(network, exercise, fractions=fractions))
+        except Error as error:
+            raise InvalidQuery(f"Question {at} cannot be asked: {error}") from None
+    secrets = {value for posed in every for value in posed.values} - {0, 1}
+    questions: list[Block] = []
+    for at, posed in enumerate(every, 1):
+        checkpoint()
+        posed.secrets = () if answers else secrets
+        questions += [Heading(f"Question {at}"), *posed.question]
+        questions += posed.solution() if answers else posed.blank
+
+    shown = set(network)
+    if len(network) > _MOST_NODES_IN_FULL:
+        asked = (name for e in project.exercises for name in (*e.targets, *e.evidence))
+        if all(exercise.prune for exercise in project.exercises):
+            shown = network.dag.with_ancestors(asked)
+            blocks.append(
+                Paragraph(
+                    f"Of the network's {len(network):,} variables, these are the ones "
+                    "that the questions rest on."
+                )
+            )
+    worked = [e for e in project.exercises if e.kind in ("factor", "posterior") or not e.prune]
+    needed = (
+        shown
+        if len(shown) <= _MOST_NODES_IN_FULL or not all(e.prune for e in worked)
+        else network.dag.with_ancestors(n for e in worked for n in (*e.targets, *e.evidence))
+    )
+    blocks.append(network_figure(project, [name for name in network if name in shown]))
+    return [
+        *blocks,
+        *_tables(network, [name for name in network if name in needed], fractions),
+        *questions,
+    ]
+
+
+def _tables(network: Network, variables: list[str], fractions: bool) -> list[Block]:
+    filled = [variable for variable in variables if network.node(variable).filled_in]
+    blocks: list[Block] = [Heading("Tables" if filled else "States")]
+    blocks += [Shelf([_table(network, variable, fractions) for variable in filled])] * bool(filled)
+    bare = [variable for variable in variables if variable not in filled]
+    for states in dict.fromkeys(map(network.states, bare)):
+        alike = [variable for variable in bare if network.states(variable) == states]
+        blocks.append(
+            Paragraph(
+                "The states of ",
+                *variables_in_prose(alike, len(alike)),
+                f" are {listing(states, len(states))}.",
+            )
+        )
+    return [*blocks, *map(Paragraph, not_filled_in_notices(bare if filled else ()))]
+
+
+def _table(network: Network, variable: str, fractions: bool) -> Table:
+    parents, states = network.parents(variable), network.states(variable)
+
+    def row(at: int) -> list[Inline]:
+        given = network.row_states(variable, at)
+        return [
+            *given.values(),
+            *map(number, table_factor(network, variable, given, fractions=fractions).values),
+        ]
+
+    named = len(", ".join(parents)) * len(states) <= _WIDEST_CONDITIONS
+    heading = [
+        *(Math(Name(parent)) for parent in parents),
+        *(p([variable], parents if named else ["…"], {variable: s}) for s in states),
+    ]
+    return Table(heading, len(network.rows(variable)), row, len(parents))

@@ -1,0 +1,71 @@
+"""An exercise, put to a student: its wording, its marking and its solution."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+
+from bnstudio.classroom.practice.marking import Mark
+from bnstudio.classroom.solutions.solving import require_valid
+from bnstudio.documents.render import render
+from bnstudio.documents.tree import Block, Paragraph, Space
+from bnstudio.errors import InvalidQuery
+from bnstudio.inference.query import Query
+from bnstudio.model.exercise import Exercise
+from bnstudio.model.network import Network
+from bnstudio.text import listing
+
+
+class Posed(ABC):
+    """It is answered by one of its `choices`, or else by a text for each of its `cells`."""
+
+    title: str
+    choices: tuple[str, ...] = ()
+    cells: tuple[str, ...] = ()
+    values: Sequence[float] = ()
+    """The right number for each cell, where the cells are numbers."""
+    secrets: Collection[float] = ()
+    """Answers to other questions on the same sheet, which this one's wording must not give away."""
+
+    def __init__(self, network: Network, exercise: Exercise, *, fractions: bool) -> None:
+        self.network, self.exercise, self.fractions = network, exercise, fractions
+        self.query = Query(exercise.targets, exercise.evidence, exercise.event)
+        require_valid(network, self.query)
+        self._prepare()
+
+    @property
+    def question(self) -> list[Block]:
+        own_words = [Paragraph(line) for line in self.exercise.text.splitlines() if line.strip()]
+        return [*own_words, *self._wording()]
+
+    @property
+    def blank(self) -> list[Block]:
+        """Where the answer goes on paper."""
+        return [*[Paragraph("Say why.")] * bool(self.choices), Space(4)]
+
+    @abstractmethod
+    def solution(self) -> list[Block]: ...
+
+    def mark(self, answer: str | Sequence[str]) -> Mark:
+        answers = [answer] if isinstance(answer, str) else list(map(str, answer))
+        if len(answers) != max(len(self.cells), 1):
+            raise InvalidQuery(
+                f"This question takes {max(len(self.cells), 1)} answers, not {len(answers)}."
+            )
+        if self.choices and answers[0].strip().lower() not in self.choices:
+            return Mark(False, f"Choose {listing(self.choices, conjunction='or')}.", 0)
+        return self._mark([answers[0].strip().lower()] if self.choices else answers)
+
+    def __repr__(self) -> str:
+        return render(self.question, "text")
+
+    @abstractmethod
+    def _prepare(self) -> None:
+        """Work the answer out, or raise an `Error` that says why the question cannot be asked."""
+
+    @abstractmethod
+    def _wording(self) -> list[Block]: ...
+
+    @abstractmethod
+    def _mark(self, answers: list[str]) -> Mark: ...
+
+    def _pruning(self) -> str:
+        return "after pruning" if self.exercise.prune else "without pruning"

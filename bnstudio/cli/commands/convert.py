@@ -1,0 +1,59 @@
+"""Write a network in the format that OUT's extension names."""
+
+import argparse
+from pathlib import Path
+
+from bnstudio.cli.common import add_evidence_arguments, conditions_of, notify, print_json
+from bnstudio.drawing.export import export
+from bnstudio.errors import FileError
+from bnstudio.formats.common.writing import LIBRARIES
+from bnstudio.formats.registry import NATIVE, PICTURES, format_named_by, read_file
+from bnstudio.inference.methods import refining_beliefs
+from bnstudio.inference.solver import Settings
+from bnstudio.layout.arrangement import spread_for_cards
+from bnstudio.model.project import Project
+
+_FIGURES = (".dot", ".gv", ".tex", *PICTURES)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="IN")
+    parser.add_argument("out", metavar="OUT")
+    parser.add_argument("--library", type=str.lower, choices=LIBRARIES, help="for a .py script")
+    parser.add_argument("--bars", action="store_true", help="draw the posteriors in a figure")
+    add_evidence_arguments(parser)
+    parser.add_argument(
+        "--dpi", type=int, metavar="N", help="dots per inch of a .png; 300 by default"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    with_bars = options.bars or options.evidence or options.likelihood or options.do
+    with_bars = with_bars or options.saved_evidence or options.scenario
+    name = options.out.lower().removesuffix(".gz")
+    if with_bars and not name.endswith(_FIGURES):
+        raise FileError(f"{options.out}: bars and their findings are for figures only.")
+    if options.library and not name.endswith(".py"):
+        raise FileError(f"{options.out}: --library is for .py scripts only.")
+    if options.dpi is not None and not name.endswith(".png"):
+        raise FileError(f"{options.out}: --dpi is for .png pictures only.")
+    project = read_for(options)
+    beliefs = None
+    if with_bars:
+        project = project.under(conditions_of(project, options))
+        *_, (beliefs, _) = refining_beliefs(project.network, None, project.conditions, Settings())
+        notify(beliefs.report.notices)
+    library = options.library or LIBRARIES[0]
+    notices = export(project, Path(options.out), beliefs, library, options.dpi)
+    notify(f"{options.out}: {notice}" for notice in notices)
+    if options.json:
+        print_json({"written": options.out, "nodes": len(project.network), "notices": notices})
+    return 0
+
+
+def read_for(options: argparse.Namespace) -> Project:
+    """The file's project. If it goes from another tool's format to ours, its nodes spread out."""
+    (project, notices), source = read_file(options.file, options.encoding)
+    notify(f"{options.file}: {notice}" for notice in notices)
+    becomes_ours = source is not NATIVE and format_named_by(Path(options.out)) is NATIVE
+    return spread_for_cards(project) if becomes_ours else project

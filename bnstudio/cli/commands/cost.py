@@ -1,0 +1,59 @@
+"""Print what an elimination order costs, step by step."""
+
+import argparse
+
+from bnstudio.cli.common import (
+    add_order_arguments,
+    add_query_arguments,
+    notify,
+    order_of,
+    print_json,
+    query_of,
+    read_project,
+)
+from bnstudio.graph.ordering.treewidth import treewidth_bounds
+from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.cost import elimination_cost
+from bnstudio.inference.notation import with_first_states
+
+_STEP_KEYS = (
+    "variable",
+    "product_variables",
+    "product_entries",
+    "product_scope",
+    "result_variables",
+    "result_entries",
+    "result_scope",
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_query_arguments(parser)
+    add_order_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    project = read_project(options)
+    network = project.network
+    # No cost depends on which state is observed.
+    options.targets = [with_first_states(network, word)[0] for word in options.targets]
+    query, _ = query_of(project, options)
+    order, heuristic = order_of(network, options), options.heuristic or "auto"
+    cost = elimination_cost(network, query, order, heuristic, prune=not options.no_prune)
+    treewidth = treewidth_bounds(Numbered(network).families)
+    notify(cost.notices)
+    if options.json:
+        print_json(
+            {
+                "order": cost.order,
+                "steps": [{key: getattr(step, key) for key in _STEP_KEYS} for step in cost.steps],
+                "largest_variables": cost.largest_variables,
+                "largest_entries": cost.largest_entries,
+                "total_entries": cost.total_entries,
+                "pruned": cost.pruned,
+                "treewidth": treewidth._asdict(),
+            }
+        )
+    else:
+        print(f"{cost}\nTreewidth of the whole network: {treewidth}.")
+    return 0

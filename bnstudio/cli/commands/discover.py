@@ -1,0 +1,125 @@
+"""Learn a network from cases: a node for each column, the arrows, and then the tables."""
+
+import argparse
+from pathlib import Path
+
+from bnstudio.cli.case_options import (
+    add_case_arguments,
+    notify_about,
+    read_cases,
+    read_file_of_cases,
+    split_at,
+)
+from bnstudio.cli.commands.learn import check_output
+from bnstudio.cli.common import notify, print_json, read_project, show_progress
+from bnstudio.drawing.export import export
+from bnstudio.errors import InvalidQuery
+from bnstudio.inference.notation import variable_named
+from bnstudio.learning.data.discretise import parse_cut
+from bnstudio.learning.data.nodes_from_columns import start_from
+from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.structure.cpdag import Arrow
+from bnstudio.learning.structure.learn import filled_in, find_structure
+from bnstudio.learning.structure.options import METHODS, SCORES, Search
+from bnstudio.model.cases import Cases
+from bnstudio.model.project import Diagram, Project
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("cases", metavar="CASES")
+    add("-o", "--out", required=True, metavar="OUT", help="the network to write")
+    add("--method", type=str.lower, choices=METHODS, default=Search.method)
+    add("--class", dest="class_node", metavar="COLUMN", help="what naive-bayes or tan predicts")
+    add("--score", type=str.lower, choices=SCORES, default=Search.score)
+    add(
+        "--sample-size", type=float, default=Search.sample_size, metavar="N", help="of BDeu's prior"
+    )
+    add("--max-parents", type=int, metavar="N")
+    for flag in ("--require", "--forbid"):
+        add(
+            flag, nargs=2, action="append", default=[], metavar=("PARENT", "CHILD"), help="an arrow"
+        )
+    add(
+        "--start",
+        dest="file",
+        metavar="FILE",
+        help="a network whose nodes and arrows to start from",
+    )
+    add("--prior", type=float, default=Options.prior, metavar="COUNT", help="for each table cell")
+    add("--seed", type=int, default=0, metavar="N")
+    add(
+        "--cut",
+        action="append",
+        default=[],
+        metavar="COLUMN=HOW",
+        help="count:N or width:N intervals, cut points such as 18,65, or none",
+    )
+    add("--leave-out", action="append", default=[], metavar="COLUMN")
+    add_case_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    check_output(options)
+    tables = Options(options.prior, seed=options.seed)
+    start, cases = _started(options)
+    source = start.network
+
+    def arrows(pairs: list[list[str]]) -> list[Arrow]:
+        return [
+            (variable_named(source, one), variable_named(source, other)) for one, other in pairs
+        ]
+
+    search = Search(
+        options.method,
+        options.score,
+        options.max_parents,
+        arrows(options.require),
+        arrows(options.forbid),
+        options.class_node and variable_named(source, options.class_node),
+        options.sample_size,
+        options.seed,
+    )
+    found = find_structure(cases, search, source, progress=show_progress)
+    found = filled_in(found, cases, source, tables, show_progress)
+    show_progress(1)
+    notify(found.notices)
+    positions = {name: at for name, at in start.diagram.positions.items() if name in found.network}
+    notices = export(Project(found.network, Diagram(positions)), Path(options.out))
+    notify(f"{options.out}: {notice}" for notice in notices)
+    if options.json:
+        undecided = [arrow for arrow in found.arrows if arrow in found.undecided]
+        print_json(
+            {
+                "score": found.score,
+                "score_name": found.score_name,
+                "exact": found.exact,
+                "arrows": found.arrows,
+                "undecided": undecided,
+            }
+        )
+    else:
+        print(found)
+    return 0
+
+
+def _started(options: argparse.Namespace) -> tuple[Project, Cases]:
+    if options.file is not None:
+        if options.cut:
+            raise InvalidQuery(
+                "--cut is for new nodes, and with --start the nodes are there already."
+            )
+        project = read_project(options)
+        options.column += [f"{column}=" for column in options.leave_out]
+        return project, read_cases(options, project.network)
+    if options.column or options.value:
+        raise InvalidQuery(
+            "--column and --value match the cases to a network, so they need --start."
+        )
+    file = read_file_of_cases(options)
+    headings = {column.name for column in file.columns}
+    pairs = (split_at("=", text, "COLUMN=HOW", headings.__contains__) for text in options.cut)
+    cuts = {column: parse_cut(how) for column, how in pairs}
+    network, cases, notices = start_from(file, cuts, options.leave_out, options.counts)
+    notify_about(options, notices)
+    return Project(network), cases

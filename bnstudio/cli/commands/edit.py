@@ -1,0 +1,73 @@
+"""Reverse arrows and absorb nodes, in the order given, keeping the joint distribution."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+from bnstudio.cli.commands.convert import read_for
+from bnstudio.cli.common import notify, print_json
+from bnstudio.drawing.export import export
+from bnstudio.edits.reshaping import Reshaped, absorb, reverse_arrow
+from bnstudio.errors import InvalidQuery
+from bnstudio.inference.notation import parse_order, variable_named
+from bnstudio.model.project import Project
+from bnstudio.text import on_one_line, quoted
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument(
+        "--reverse",
+        dest="steps",
+        action="append",
+        type=lambda text: partial(_reverse, text),
+        metavar="A,B",
+        help="turn the arrow from A to B round",
+    )
+    parser.add_argument(
+        "--absorb",
+        dest="steps",
+        action="append",
+        type=lambda text: partial(_absorb, text),
+        metavar="X",
+        help="sum X out; or several, as X,Y",
+    )
+    parser.add_argument("-o", "--out", required=True, metavar="OUT", help="in any format")
+
+
+def run(options: argparse.Namespace) -> int:
+    if not options.steps:
+        raise InvalidQuery("Say what to do, with --reverse A,B or --absorb X.")
+    project = original = read_for(options)
+    notices: list[str] = []
+    for step in options.steps:
+        project, noticed = step(project)
+        notices += noticed
+    notices += [f"{options.out}: {notice}" for notice in export(project, Path(options.out))]
+    notify(dict.fromkeys(notices))
+    before, after = original.network.dag.arrows, project.network.dag.arrows
+    changes = {
+        "added": sorted(set(after) - set(before)),
+        "removed": sorted(set(before) - set(after)),
+    }
+    if options.json:
+        written = {"written": options.out, "nodes": len(project.network), "notices": notices}
+        print_json(written | changes)
+        return 0
+    for change, arrows in changes.items():
+        for parent, child in arrows:
+            print(f"{change:8} {on_one_line(parent)} -> {on_one_line(child)}")
+    return 0
+
+
+def _reverse(text: str, project: Project) -> Reshaped:
+    ends = parse_order(project.network, text)
+    if len(ends) != 2:
+        raise InvalidQuery(f"--reverse takes a parent and its child, as A,B, not {quoted(text)}.")
+    return reverse_arrow(project, *ends)
+
+
+def _absorb(text: str, project: Project) -> Reshaped:
+    network = project.network
+    whole = text in network or not {",", '"'} & set(text)
+    return absorb(project, [variable_named(network, text)] if whole else parse_order(network, text))

@@ -1,0 +1,73 @@
+"""Print a worked solution to a query."""
+
+import argparse
+from pathlib import Path
+
+from bnstudio.classroom.solutions.solving import solve
+from bnstudio.cli.common import (
+    add_order_arguments,
+    add_query_arguments,
+    notify,
+    order_of,
+    print_json,
+    query_of,
+    read_project,
+    ticking,
+)
+from bnstudio.drawing.publish import publish
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_query_arguments(parser)
+    parser.add_argument(
+        "--method",
+        choices=("enumeration", "elimination", "junction-tree"),
+        help="enumeration by default, or elimination if an order or a heuristic is given",
+    )
+    add_order_arguments(parser)
+    parser.add_argument("--fractions", action="store_true", help="work in exact fractions")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--format", choices=("text", "markdown", "latex", "html"), default="text")
+    output.add_argument(
+        "-o", "--out", type=Path, help="write a .pdf, .html, .md, .tex or .txt file"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+
+    project = read_project(options)
+    network, (query, _) = project.network, query_of(project, options)
+    solution = solve(
+        network,
+        query,
+        options.method or ("elimination" if options.heuristic else None),
+        order_of(network, options),
+        options.heuristic or "auto",
+        prune=not options.no_prune,
+        fractions=options.fractions,
+    )
+    notify(solution.notices)
+    if options.out:
+        with ticking() as tick:
+            publish(solution.blocks, options.out, tick)
+    if options.json:
+        answer = [
+            {"states": dict(zip(query.targets, states)), "probability": float(value)}
+            for states, value in solution.answer.items()
+        ]
+        found = {
+            "difficulty": solution.difficulty,
+            "pruned": solution.pruned,
+            "method": solution.method,
+        }
+        print_json(
+            {
+                **found,
+                **solution.facts,
+                "answer": answer,
+                "solution": solution.render(options.format),
+            }
+        )
+    elif not options.out:
+        print(solution.render(options.format), end="")
+    return 0

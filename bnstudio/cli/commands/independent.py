@@ -1,0 +1,66 @@
+"""Say whether two variables are d-separated, and why. With --data, test it in cases too."""
+
+import argparse
+from collections.abc import Iterable
+
+from bnstudio.classroom.independence import of_pair
+from bnstudio.cli.case_options import add_case_arguments, read_cases
+from bnstudio.cli.common import notify, print_json, read_project
+from bnstudio.inference.notation import parse_order, parse_query, variable_named
+from bnstudio.learning.independence.g_test import LEVEL, GTest, g_test
+from bnstudio.model.network import Network
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("one", metavar="X")
+    parser.add_argument("other", metavar="Y")
+    parser.add_argument(
+        "--given", nargs="*", action="extend", default=[], metavar="Z", help="observed variables"
+    )
+    parser.add_argument("--data", dest="cases", metavar="CASES", help="for a G² test")
+    add_case_arguments(parser)
+
+
+def _variables_in(network: Network, text: str) -> Iterable[str]:
+    if "=" in text or text.startswith(("+", "¬")):
+        return parse_query(network, f"P({text})").targets
+    return parse_order(network, text)
+
+
+def run(options: argparse.Namespace) -> int:
+    network = read_project(options).network
+    # A finding, such as Z=z or +z, stands for its variable.
+    given = [
+        name
+        for text in options.given
+        for name in ([text] if text in network else _variables_in(network, text))
+    ]
+    one, other = (variable_named(network, name) for name in (options.one, options.other))
+    found = of_pair(network, one, other, list(dict.fromkeys(given)))
+    test = (
+        None if options.cases is None else g_test(read_cases(options, network), one, other, given)
+    )
+    notify([test.caution] if test and test.caution else [])
+    if options.json:
+        paths = [
+            {
+                "nodes": path.nodes,
+                "open": path.open,
+                "junctions": [j._asdict() for j in path.junctions],
+            }
+            for path in found.paths
+        ]
+        figures = test.as_json() if test else {}
+        print_json(
+            {"separated": found.separated, **figures, "paths": paths, "all_paths": found.complete}
+        )
+    else:
+        print(found, end="")
+        if test:
+            print(f"\n{test.figures()}\n{test.verdict}{_against(test, found.separated)}")
+    return 0
+
+
+def _against(test: GTest, separated: bool) -> str:
+    return " The network says that they are." if separated and test.p_value < LEVEL else ""

@@ -1,0 +1,85 @@
+"""Work out each case's posterior for a target, and score them against the target's column."""
+
+import argparse
+
+from bnstudio.cli.case_options import add_case_arguments, match_cases
+from bnstudio.cli.commands.learn import (
+    add_learning_arguments,
+    check_output,
+    learning_options,
+    with_advice,
+)
+from bnstudio.cli.common import notify, print_json, read_project, show_progress
+from bnstudio.errors import InvalidQuery
+from bnstudio.formats.cases.writing import check_destination
+from bnstudio.inference.notation import variable_named
+from bnstudio.learning.data.align import ImpossibleCases
+from bnstudio.learning.evaluation.cross_validation import cross_validating
+from bnstudio.learning.evaluation.metrics import Score
+from bnstudio.learning.evaluation.predict import Predictions, predicting
+from bnstudio.learning.evaluation.prediction_file import write_predictions
+from bnstudio.learning.finishing import result_of
+from bnstudio.learning.parameters.options import Options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("cases", metavar="CASES")
+    parser.add_argument("target", metavar="TARGET")
+    parser.add_argument("-o", "--out", help="the cases, each with its posterior")
+    parser.add_argument(
+        "--folds", type=int, metavar="K", help="cross-validate, learning the tables in each fold"
+    )
+    add_learning_arguments(parser, "learning, with --folds")
+    add_case_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.out:
+        check_output(options)
+        check_destination(options.out)
+    network = read_project(options).network
+    target, choices = variable_named(network, options.target), learning_options(network, options)
+    if options.folds is None and choices != Options(seed=choices.seed):
+        raise InvalidQuery("The options for learning need --folds, or the tables stay as they are.")
+    source = match_cases(options, network)
+    if options.folds is None:
+        steps = predicting(network, source.cases(), target)
+    else:
+        steps = cross_validating(network, source.cases(), target, options.folds, choices)
+    try:
+        predictions: Predictions = result_of(steps, show_progress)
+    except ImpossibleCases as error:
+        raise with_advice(error, options) from None
+    notify(predictions.notices)
+    if options.out:
+        write_predictions(predictions, options.out, source=source, progress=show_progress)
+        show_progress(1)
+    if options.json:
+        impossible = predictions.cases.row_numbers[~predictions.possible]
+        rest = {"impossible_rows": sorted(set(impossible.tolist())), "notices": predictions.notices}
+        print_json({"cases": predictions.cases.total, **_figures(predictions.score), **rest})
+    else:
+        print(predictions.text())
+        if not predictions.score and not options.out:
+            print("To write the posteriors out, add -o and a file's name.")
+    return 0
+
+
+def _figures(score: Score | None) -> dict[str, object]:
+    if score is None:
+        return {"accuracy": None, "log_loss": None, "confusion": None, "scored": 0}
+    states, counts = score.states, score.confusion
+    whole = counts.astype(int) if (counts % 1 == 0).all() and counts.max() < 2**53 else counts
+    return {
+        "accuracy": score.accuracy,
+        "log_loss": score.log_loss,
+        "confusion": {state: dict(zip(states, row)) for state, row in zip(states, whole.tolist())},
+        "scored": score.total,
+        "baseline": score.baseline,
+        "roc_area": score.areas,
+        "calibration": {
+            state: {key: bins.tolist() for key, bins in score.calibration(state)._asdict().items()}
+            for state in states
+        },
+    }

@@ -1,0 +1,136 @@
+"""Print posterior probabilities."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from bnstudio.cli.common import (
+    add_query_arguments,
+    notify,
+    order_of,
+    print_json,
+    query_of,
+    read_project,
+    show_progress,
+)
+from bnstudio.errors import InvalidQuery, TooCostly, UnfinishedRow
+from bnstudio.formats.export.csv_tables import joint_csv, posteriors_csv, probability_csv
+from bnstudio.inference.answers import Answer, Beliefs, probability_text
+from bnstudio.inference.catalogue import METHODS
+from bnstudio.inference.conflict import narrowing
+from bnstudio.inference.event import event_probability
+from bnstudio.inference.methods import joint_answer, refining_beliefs
+from bnstudio.inference.query import Query
+from bnstudio.inference.solver import Settings
+from bnstudio.model.network import Network
+from bnstudio.text import probability_from_log
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_query_arguments(parser)
+    parser.add_argument(
+        "--method", choices=METHODS, default="auto", metavar="M", help=", ".join(METHODS)
+    )
+    parser.add_argument("--order", metavar="A,B,...", help="the elimination order")
+    parser.add_argument("--samples", type=int, metavar="N", help="how many a sampler draws")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="0 by default")
+    parser.add_argument(
+        "--memory-limit", type=_megabytes, metavar="MB", help="half the free memory by default"
+    )
+    parser.add_argument("--csv", action="store_true", help="print CSV, a probability to a row")
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.csv and options.json:
+        raise InvalidQuery("Give --csv or --json, not both.")
+    project = read_project(options)
+    network = project.network
+    query, notation = query_of(project, options)
+    settings = Settings(
+        options.method,
+        order_of(network, options),
+        options.samples,
+        options.seed,
+        options.memory_limit,
+    )
+    try:
+        with narrowing(network, query.conditions):
+            _answer(network, query, settings, options, as_joint=notation)
+    except UnfinishedRow as error:
+        raise UnfinishedRow(f"{options.file}: {error}") from None
+    except TooCostly as error:
+        if not METHODS[settings.method].exact:
+            raise
+        raise TooCostly(f"{error} For an estimate, use --method likelihood-weighting.") from None
+    return 0
+
+
+def _megabytes(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError("must be a whole number of megabytes")
+    return int(text) * 10**6
+
+
+def _answer(
+    network: Network,
+    query: Query,
+    settings: Settings,
+    options: argparse.Namespace,
+    *,
+    as_joint: bool,
+) -> None:
+    for refinement in refining_beliefs(network, query.targets or None, query.conditions, settings):
+        beliefs, progress = refinement
+        show_progress(progress)
+    notices, content = beliefs.report.notices, _content(beliefs) if options.json else {}
+    as_text: Callable[[], str] = beliefs.text
+    as_csv = partial(posteriors_csv, beliefs)
+    if query.asks_one_number:
+        event = event_probability(network, query, settings)
+        content["probability"] = event.value
+        if event.error is not None:
+            content["probability_standard_error"] = event.error
+        shown = probability_text(event.value, event.error, exact=beliefs.exact)
+        if event.log_value is not None:
+            content["log_probability"] = event.log_value
+            shown = probability_from_log(event.log_value, 6)
+        line = f"{query.text(network)} {'= ' if beliefs.exact else ''}{shown}"
+        as_text = partial("\n".join, (line, beliefs.report.summary()))
+        as_csv = partial(probability_csv, str(query), event.value, event.error, exact=beliefs.exact)
+        notices = notices if beliefs.exact else event.report.notices
+    elif as_joint and len(query.targets) > 1:
+        joint = joint_answer(network, query.targets, query.conditions, settings)
+        if options.json:
+            content["joint"] = _joint_rows(joint, query)
+        as_text, as_csv = partial(joint.text, query.event), partial(joint_csv, joint, query.event)
+        notices = joint.report.notices
+    notify(notices)
+    if options.json:
+        print_json(content | {"notices": notices})
+    elif options.csv:
+        print(as_csv(), end="")
+    else:
+        print(as_text())
+
+
+def _content(beliefs: Beliefs) -> dict[str, Any]:
+    def by_state(variable: str, numbers: Any) -> dict[str, float]:
+        return dict(zip(beliefs.network.states(variable), numbers.array.tolist()))
+
+    content = {"posteriors": {name: by_state(name, answer) for name, answer in beliefs.items()}}
+    if moments := {name: m._asdict() for name, answer in beliefs.items() if (m := answer.moments)}:
+        content["moments"] = moments
+    errors = {name: answer.standard_error for name, answer in beliefs.items()}
+    if beliefs.report.samples is not None:
+        content["standard_errors"] = {name: by_state(name, table) for name, table in errors.items()}
+    return content | {
+        key: value for key, value in beliefs.report._asdict().items() if value is not None
+    }
+
+
+def _joint_rows(joint: Answer, query: Query) -> list[dict[str, Any]]:
+    return [
+        {"states": dict(zip(joint.variables, states)), "probability": joint[states]}
+        for states in joint.outcomes(query.event)
+    ]

@@ -1,0 +1,58 @@
+"""Simulate cases from a network, and write them to a file."""
+
+import argparse
+
+from bnstudio.cli.common import notify, print_json, read_project, show_progress
+from bnstudio.errors import InvalidQuery
+from bnstudio.formats.cases.writing import check_destination, write_cases
+from bnstudio.inference.notation import parse_finding, variable_named, with_conditions
+from bnstudio.inference.query import Query
+from bnstudio.learning.data.simulate import Simulated, simulating
+from bnstudio.learning.finishing import result_of
+from bnstudio.model.conditions import Conditions
+from bnstudio.text import counted
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("-n", dest="count", type=int, required=True, metavar="N", help="how many")
+    parser.add_argument(
+        "-o", "--out", required=True, metavar="CASES", help="a .csv, .tsv, .xlsx or .cas file"
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="0 by default")
+    parser.add_argument(
+        "--missing",
+        type=float,
+        default=0,
+        metavar="SHARE",
+        help="each value's chance of being left out, from 0 to 1",
+    )
+    parser.add_argument(
+        "--hide", action="append", default=[], metavar="NODE", help="write no column for this node"
+    )
+    parser.add_argument(
+        "--do", action="append", default=[], metavar="VAR=STATE", help="an intervention"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    check_destination(options.out)
+    network = read_project(options).network
+    hidden = {variable_named(network, name) for name in options.hide}
+    if hidden and hidden == set(network):
+        raise InvalidQuery("Every node is hidden, so there is nothing to write.")
+    each = (Conditions(interventions=dict([parse_finding(network, text)])) for text in options.do)
+    interventions = with_conditions(Query(), *each).interventions
+    steps = simulating(network, options.count, options.seed, options.missing, interventions)
+    simulated: Simulated = result_of(steps, show_progress)
+    cases, notices = simulated
+    if hidden:
+        cases = cases.only(name for name in network if name not in hidden)
+    notify(notices)
+    write_cases(cases, options.out, progress=show_progress)
+    show_progress(1)
+    if options.json:
+        print_json({"written": options.out, "cases": len(cases), "notices": notices})
+    else:
+        print(f"Wrote {counted(len(cases), 'simulated case')} to {options.out}.")
+    return 0

@@ -1,0 +1,97 @@
+"""Compare a file's scenarios side by side, or save, rename or delete one."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from bnstudio.analysis.scenarios import (
+    Comparison,
+    comparison_of,
+    with_scenario,
+    with_scenario_renamed,
+    without_scenario,
+)
+from bnstudio.cli.common import (
+    add_query_arguments,
+    notify,
+    print_json,
+    query_of,
+    read_project,
+    scenario_named,
+)
+from bnstudio.drawing.export import export
+from bnstudio.errors import InvalidQuery
+from bnstudio.inference.query import Query
+from bnstudio.model.project import Project
+from bnstudio.text import text_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_query_arguments(parser)
+    parser.add_argument(
+        "--only", action="append", metavar="NAME", help="compare this scenario; can be repeated"
+    )
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--csv", action="store_true", help="print CSV, a scenario to a column")
+    action.add_argument("--list", action="store_true", help="print each scenario's evidence")
+    action.add_argument("--save", metavar="NAME", help="save the given evidence as a scenario")
+    action.add_argument("--rename", nargs=2, metavar=("OLD", "NEW"))
+    action.add_argument("--delete", metavar="NAME")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="the .bnjson file for a change"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.csv and options.json:
+        raise InvalidQuery("Give --csv or --json, not both.")
+    project = read_project(options)
+    query, _ = query_of(project, options)
+    if edited := _edited(project, query, options):
+        if not str(options.output).lower().removesuffix(".gz").endswith((".bnjson", ".json")):
+            raise InvalidQuery("Only a .bnjson file keeps scenarios. Name one with -o.")
+        notify(export(edited, options.output))
+    elif options.output:
+        raise InvalidQuery("-o goes with --save, --rename or --delete.")
+    if edited or options.list:
+        _list(edited or project, options.json)
+        return 0
+
+    chosen = options.only or project.scenarios
+    scenarios = {name: scenario_named(project, name) | query.conditions for name in chosen}
+    found = comparison_of(project.network, scenarios, query.targets)
+    notify(found.notices)
+    if options.json:
+        print_json(_content(found))
+    else:
+        print(found.csv() if options.csv else f"{found}\n", end="")
+    return 0
+
+
+def _edited(project: Project, query: Query, options: argparse.Namespace) -> Project | None:
+    if options.save is not None:
+        return with_scenario(project, options.save, query.conditions)
+    if options.rename:
+        scenario_named(project, options.rename[0])
+        return with_scenario_renamed(project, *options.rename)
+    if options.delete is not None:
+        scenario_named(project, options.delete)
+        return without_scenario(project, options.delete)
+    return None
+
+
+def _list(project: Project, as_json: bool) -> None:
+    terms = {name: saved.terms(project.network) for name, saved in project.scenarios.items()}
+    if as_json:
+        print_json({"scenarios": terms})
+    else:
+        rows = ([name, ", ".join(given) or "none"] for name, given in terms.items())
+        print(text_table([["scenario", "evidence"], *rows]))
+
+
+def _content(found: Comparison) -> dict[str, Any]:
+    posteriors = {
+        name: None if beliefs is None else {v: dict(answer) for v, answer in beliefs.items()}
+        for name, beliefs in found.items()
+    }
+    return {"posteriors": posteriors, "notices": found.notices}

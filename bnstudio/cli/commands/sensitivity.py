@@ -1,0 +1,48 @@
+"""Print how a probability depends on each parameter, or which single change would move it."""
+
+import argparse
+from typing import Any
+
+from bnstudio.analysis.sensitivity.compute import sensitivity_of
+from bnstudio.analysis.sensitivity.parameters import Parameter
+from bnstudio.analysis.sensitivity.result import MOST_PRINTED
+from bnstudio.cli.analysing import analysed
+from bnstudio.cli.common import add_query_arguments, print_json
+from bnstudio.model.numbers import parse_probability
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_query_arguments(parser)
+    parser.add_argument(
+        "--reach", metavar="P", help="list the single changes that give this probability"
+    )
+    parser.add_argument(
+        "--top",
+        type=_count,
+        metavar="N",
+        help=f"list only the first N; by default {MOST_PRINTED}, or all with --json",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    wanted = None if options.reach is None else parse_probability(options.reach)
+    found = analysed(sensitivity_of, options)
+    listed = found.parameters if wanted is None else found.reach(wanted, distinct=not options.json)
+    if options.json:
+        rows = list(map(_content, listed[: options.top]))
+        print_json({"probability": found.probability, "parameters": rows, "notices": found.notices})
+    elif wanted is not None and not listed:
+        print(f"{found.summary}\nNo change to a single parameter brings it to {wanted:g}.")
+    else:
+        print(f"{found.summary}\n{listed.text(options.top or MOST_PRINTED)}")
+    return 0
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("must be a whole number, at least 1")
+    return min(int(text), 10**12)
+
+
+def _content(parameter: Parameter) -> dict[str, Any]:
+    return {key: value for key, value in parameter._asdict().items() if value is not None}

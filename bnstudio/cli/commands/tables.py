@@ -1,0 +1,56 @@
+"""Write a network's tables as a workbook, or read a filled-in one back."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from bnstudio.cli.common import notify, print_json, read_project, ticking
+from bnstudio.errors import Error
+from bnstudio.formats.registry import write_file
+from bnstudio.formats.workbook.read import read_workbook
+from bnstudio.formats.workbook.write import write_workbook
+from bnstudio.text import on_one_line
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument(
+        "--read", type=Path, metavar="BOOK", help="take the tables from this workbook"
+    )
+    parser.add_argument(
+        "-o",
+        "--out",
+        type=Path,
+        help=(
+            "the workbook (.xlsx) or, with --read, the new network; without it, --read only "
+            "says what would change"
+        ),
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    if not (options.out or options.read):
+        raise Error("Name the workbook to write with -o BOOK.xlsx, or one to read with --read.")
+    project, written = read_project(options), options.out and str(options.out)
+    if not options.read:
+        with ticking() as tick:
+            notices: Sequence[str] = write_workbook(project.network, options.out, tick)
+        notify(notices)
+        if options.json:
+            print_json({"written": written})
+        return 0
+
+    with ticking() as tick:
+        reading = read_workbook(project.network, options.read, tick)
+    notify(f"{options.read}: {notice}" for notice in reading.notices)
+    if options.out:
+        notices = write_file(replace(project, network=reading.network), options.out)
+        notify(f"{options.out}: {notice}" for notice in notices)
+    if options.json:
+        print_json({"written": written, "changes": [each._asdict() for each in reading.changes]})
+    else:
+        print(
+            reading.summary, *(f"  {on_one_line(str(each))}" for each in reading.changes), sep="\n"
+        )
+    return 0

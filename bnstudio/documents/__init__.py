@@ -1,0 +1,1 @@
+"""Document trees, their renderers, and the model's report."""

@@ -1,0 +1,153 @@
+"""The walk over a document tree that all renderers share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from bnstudio.documents.tree import (
+    Atom,
+    Block,
+    Bullets,
+    Figure,
+    Formula,
+    Heading,
+    Inline,
+    Math,
+    Name,
+    Paragraph,
+    Ratio,
+    Script,
+    Shelf,
+    Space,
+    Strong,
+    Table,
+    Upright,
+)
+
+MOST_ROWS = 64
+_MOST_SUMS_TIED = 3
+
+
+def _is_sum(atom: Atom) -> bool:
+    return isinstance(atom, Script) and atom.base == "∑"
+
+
+class Renderer(ABC):
+    """Every piece of text passes through `escape`. The templates wrap what is already rendered."""
+
+    MATH = NAME = UPRIGHT = STRONG = PARAGRAPH = "{}"
+    TIE, OVER = " ", " / "
+    """A space and a division, at which no line breaks."""
+    BELOW: ClassVar[str]
+    ABOVE: ClassVar[str]
+    SIGNS: ClassVar[dict[str, str]] = {",": ", ", "|": " | "}
+
+    def __init__(self, most_rows: int = MOST_ROWS) -> None:
+        self.most_rows = most_rows
+
+    def document(self, blocks: Sequence[Block]) -> str:
+        return self.body(blocks) + "\n"
+
+    def body(self, blocks: Iterable[Block]) -> str:
+        return "\n\n".join(filter(None, map(self.block, blocks)))
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Heading():
+                return self.heading(block)
+            case Paragraph():
+                return self.PARAGRAPH.format(self.prose(block))
+            case Formula():
+                return self.formula(block)
+            case Bullets():
+                return self.bullets([self.prose(item) for item in block.items])
+            case Table():
+                rows, rest = block.shown(self.most_rows)
+                cells = [[self.inline(cell) for cell in row] for row in (block.heading, *rows)]
+                return self.table(block, cells, rest)
+            case Shelf():
+                return self.shelf(block)
+            case Figure():
+                return self.figure(block)
+            case Space():
+                return self.space(block.lines)
+
+    def shelf(self, shelf: Shelf) -> str:
+        return self.body(shelf.tables)
+
+    def prose(self, paragraph: Paragraph) -> str:
+        return "".join(map(self.inline, paragraph.parts))
+
+    def inline(self, part: Inline) -> str:
+        if isinstance(part, Math):
+            return self.MATH.format(self.math(part))
+        return (
+            self.STRONG.format(self.escape(part.text))
+            if isinstance(part, Strong)
+            else self.escape(part)
+        )
+
+    def math(self, math: Math) -> str:
+        """A sum stays with what follows it, though a long run of sums may break."""
+        parts, sums = list(map(self.atom, math.atoms)), 0
+        for at, atom in enumerate(math.atoms):
+            if atom != " ":
+                sums = sums + 1 if _is_sum(atom) else 0
+            elif sums and (
+                sums % _MOST_SUMS_TIED or not any(map(_is_sum, math.atoms[at : at + 2]))
+            ):
+                parts[at] = self.TIE
+        return "".join(parts)
+
+    def atom(self, atom: Atom) -> str:
+        match atom:
+            case Name():
+                return self.NAME.format(self.escape(atom.text))
+            case Upright():
+                return self.UPRIGHT.format(self.escape(atom.text))
+            case Script():
+                below = self.BELOW.format(self.math(atom.below)) if atom.below else ""
+                return (
+                    self.atom(atom.base)
+                    + below
+                    + (self.ABOVE.format(self.math(atom.above)) if atom.above else "")
+                )
+            case Ratio():
+                return self.ratio(atom)
+            case str():
+                return self.SIGNS.get(atom, atom)
+
+    def ratio(self, ratio: Ratio) -> str:
+        """On one line. A part that is itself a fraction or a product goes in brackets."""
+
+        def part(math: Math) -> str:
+            compound = any(isinstance(atom, Ratio) or atom == "×" for atom in math.atoms)
+            return f"({self.math(math)})" if compound else self.math(math)
+
+        whole = all(
+            len(m.atoms) == 1 and isinstance(m.atoms[0], Upright) and m.atoms[0].text.isdigit()
+            for m in (ratio.numerator, ratio.denominator)
+        )
+        return part(ratio.numerator) + ("/" if whole else self.OVER) + part(ratio.denominator)
+
+    @abstractmethod
+    def escape(self, text: str) -> str: ...
+
+    @abstractmethod
+    def heading(self, heading: Heading) -> str: ...
+
+    @abstractmethod
+    def formula(self, formula: Formula) -> str: ...
+
+    @abstractmethod
+    def bullets(self, items: list[str]) -> str: ...
+
+    @abstractmethod
+    def table(self, table: Table, cells: list[list[str]], rest: str) -> str:
+        """The first row of `cells` is the heading, and `rest` stands for any rows left out."""
+
+    @abstractmethod
+    def figure(self, figure: Figure) -> str: ...
+
+    @abstractmethod
+    def space(self, lines: int) -> str: ...

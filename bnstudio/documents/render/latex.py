@@ -1,0 +1,141 @@
+"""LaTeX that pdflatex compiles, with amsmath, booktabs, longtable and TikZ."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from bnstudio.documents.render.base import Renderer
+from bnstudio.documents.render.shapes import shapes_of, shortened
+from bnstudio.documents.tree import Block, Figure, Formula, Heading, Ratio, Shelf, Table
+from bnstudio.formats.export.latex_text import escaped, preamble
+
+_MOST_UNBROKEN_ROWS = 34
+_WIDEST_POINTS, _TALLEST_POINTS = 450, 560
+_SHRUNK_TO_FIT = r"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{%" + "\n{}}}"
+_FILLS = {"accent": "blue!15", "finding": "orange!25"}
+
+
+class Latex(Renderer):
+    MATH, NAME, UPRIGHT, STRONG = "${}$", r"\textit{{{}}}", r"\textrm{{{}}}", r"\textbf{{{}}}"
+    BELOW, ABOVE = "_{{{}}}", "^{{{}}}"
+    TIE = r"\,"
+    SIGNS: ClassVar = {
+        " ": r"\,\allowbreak ",
+        ",": r",\allowbreak ",
+        "|": r"\mid ",
+        "=": "{=}",
+        "∑": r"\sum",
+        "×": r"{\times}",
+        " × ": r" \times ",
+        "≈": r"{\approx}",
+        " ≈ ": r" \approx ",
+        " → ": r" \rightarrow ",
+        " ← ": r" \leftarrow ",
+        "−": "-",
+        "…": r"\ldots ",
+    }
+
+    def document(self, blocks: Sequence[Block]) -> str:
+        body = self.body(blocks)
+        return "\n".join(
+            [
+                r"\documentclass[11pt,a4paper]{article}",
+                r"\usepackage[margin=2.3cm]{geometry}",
+                r"\usepackage{amsmath,booktabs,graphicx,longtable,tikz}",
+                preamble(body),
+                r"\setlength{\parindent}{0pt}\setlength{\parskip}{0.6em}\raggedright",
+                r"\begin{document}",
+                body,
+                "\\end{document}\n",
+            ]
+        )
+
+    def escape(self, text: str) -> str:
+        return escaped(text)
+
+    def ratio(self, ratio: Ratio) -> str:
+        return rf"\frac{{{self.math(ratio.numerator)}}}{{{self.math(ratio.denominator)}}}"
+
+    def heading(self, heading: Heading) -> str:
+        return rf"\{'sub' * (heading.level - 1)}section*{{{self.escape(heading.text)}}}"
+
+    def formula(self, formula: Formula) -> str:
+        """As running mathematics, which breaks across lines where a display would overflow."""
+        lines = "\\\\[0.5ex]\n".join(
+            rf"$\displaystyle {{}}{self.math(line)}$" for line in formula.lines
+        )
+        return "\n".join([r"\begin{quote}\raggedright\lineskip=0.6ex", lines, r"\end{quote}"])
+
+    def bullets(self, items: list[str]) -> str:
+        return (
+            "\\begin{itemize}\n" + "".join(f"\\item {item}\n" for item in items) + r"\end{itemize}"
+        )
+
+    def table(self, table: Table, cells: list[list[str]], rest: str) -> str:
+        count, long = len(cells[0]), len(cells) > _MOST_UNBROKEN_ROWS
+        heading, *rows = (
+            " & ".join(cell or r"\rule{5em}{0pt}\rule{0pt}{3ex}" for cell in row) + r" \\"
+            for row in cells
+        )
+        if rest:
+            rows.append(rf"\multicolumn{{{count}}}{{l}}{{{self.escape(rest)}}} \\")
+        kind, columns = "longtable" if long else "tabular", ("l" * table.labels).ljust(count, "r")
+        lines = [
+            rf"\begin{{{kind}}}[{'l' if long else 't'}]{{{columns}}}",
+            r"\toprule",
+            heading,
+            r"\midrule" + r"\endhead" * long,
+        ]
+        text = "\n".join([*lines, *rows, r"\bottomrule", rf"\end{{{kind}}}"])
+        return (
+            text
+            if long
+            else _SHRUNK_TO_FIT.format("\\renewcommand{\\arraystretch}{1.25}%\n" + text)
+        )
+
+    def shelf(self, shelf: Shelf) -> str:
+        return (
+            "{\\setlength{\\lineskip}{1em}\n"
+            + "\\hspace{1.5em}\n".join(map(self.block, shelf.tables))
+            + "\\par}"
+        )
+
+    def figure(self, figure: Figure) -> str:
+        boxes, strokes, (left, top, width, height) = shapes_of(figure)
+        # TeX cannot measure much over five metres, so a large figure shrinks as it is drawn.
+        scale = min(0.75, _WIDEST_POINTS / width, _TALLEST_POINTS / height)
+
+        def at(x: float, y: float) -> str:
+            return f"({(x - left) * scale:.1f}pt,{(top - y) * scale:.1f}pt)"
+
+        size = rf"font=\sffamily\fontsize{{{12 * scale:.2f}}}{{{15 * scale:.2f}}}\selectfont"
+        lines = [
+            rf"\begin{{tikzpicture}}[>=latex, every node/.style={{align=center, inner "
+            rf"sep=1pt, {size}}}]"
+        ]
+        for stroke in strokes:
+            link, start, via, end = stroke
+            first, second = (
+                [(a + 2 * b) / 3 for a, b in zip(point, via)] for point in (start, end)
+            )
+            style = ", ".join(["->"] * link.arrow + ["very thick"] * (link.tone != "plain"))
+            lines.append(
+                rf"\draw[{style}] {at(*start)} .. controls {at(*first)} and {at(*second)} "
+                rf".. {at(*end)};"
+            )
+            if link.label:
+                lines.append(
+                    rf"\node[fill=white] at {at(*stroke.middle)} "
+                    rf"{{{self.escape(shortened(link.label))}}};"
+                )
+        for box, (x, y, across, down) in zip(figure.boxes, boxes):
+            frame = f"{at(x - across, y - down)} rectangle {at(x + across, y + down)}"
+            text = r"\\".join(self.escape(shortened(line)) for line in box.lines)
+            lines.append(
+                rf"\draw[rounded corners={5 * scale:.1f}pt, "
+                rf"fill={_FILLS.get(box.tone, 'white')}] {frame};"
+            )
+            lines.append(rf"\node at {at(x, y)} {{{text}}};")
+        return "\n".join([r"\begin{center}", *lines, r"\end{tikzpicture}", r"\end{center}"])
+
+    def space(self, lines: int) -> str:
+        return rf"\vspace*{{{lines}\baselineskip}}"

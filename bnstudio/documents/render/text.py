@@ -1,0 +1,59 @@
+"""Plain text, for a terminal."""
+
+import textwrap
+
+from bnstudio.documents.render.base import Renderer
+from bnstudio.documents.tree import Atom, Figure, Formula, Heading, Inline, Paragraph, Script, Table
+from bnstudio.text import on_one_line, text_table
+
+_WIDTH = 100
+_LOWERED = str.maketrans("−0123456789", "₋₀₁₂₃₄₅₆₇₈₉")
+_RAISED = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Text(Renderer):
+    BELOW, ABOVE = "[{}]", "^{}"
+
+    def escape(self, text: str) -> str:
+        return on_one_line(text)
+
+    def atom(self, atom: Atom) -> str:
+        """Scripts that are digits have characters of their own."""
+        if isinstance(atom, Script):
+            for script, digits in ((atom.below, _LOWERED), (atom.above, _RAISED)):
+                if script and (text := self.math(script)).strip("−0123456789") == "":
+                    return self.atom(atom.base) + text.translate(digits)
+        return super().atom(atom)
+
+    def prose(self, paragraph: Paragraph) -> str:
+        return textwrap.fill(
+            super().prose(paragraph), _WIDTH, break_long_words=False, break_on_hyphens=False
+        )
+
+    def heading(self, heading: Heading) -> str:
+        text = self.escape(heading.text)
+        return f"{text}\n{'=' if heading.level == 1 else '-'}".ljust(
+            2 * len(text) + 1, "=" if heading.level == 1 else "-"
+        )
+
+    def formula(self, formula: Formula) -> str:
+        return "\n".join(f"    {self.math(line)}" for line in formula.lines)
+
+    def bullets(self, items: list[str]) -> str:
+        return "\n".join(f"- {item}".replace("\n", "\n  ") for item in items)
+
+    def table(self, table: Table, cells: list[list[str]], rest: str) -> str:
+        return textwrap.indent(f"{text_table(cells)}\n{rest}".rstrip(), "    ")
+
+    def figure(self, figure: Figure) -> str:
+        return "\n".join(f"    {self.escape(line)}" for line in figure.outline)
+
+    def space(self, lines: int) -> str:
+        return "\n" * lines
+
+
+def plain(part: Inline | Paragraph) -> str:
+    text = Text()
+    return (
+        "".join(map(text.inline, part.parts)) if isinstance(part, Paragraph) else text.inline(part)
+    )

@@ -1,0 +1,1 @@
+"""Edits to a project. Each returns a new one."""

@@ -1,0 +1,123 @@
+"""Edits to how a project is drawn: notes, groups, compact cards, and cards lined up."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import Literal
+
+from bnstudio.edits import structure as edits
+from bnstudio.layout.routing import Box
+from bnstudio.model.project import Group, Note, Point, Project
+
+GRID = 20
+_LEAST_GAP = 20
+
+Axis = Literal[0, 1]
+"""Across, or down."""
+
+
+def with_notes(project: Project, notes: Iterable[Note]) -> Project:
+    return replace(project, diagram=replace(project.diagram, notes=tuple(notes)))
+
+
+def move_notes(project: Project, numbers: Collection[int], offset: Point) -> Project:
+    notes = enumerate(project.diagram.notes)
+    return with_notes(project, (_shifted(n, offset) if at in numbers else n for at, n in notes))
+
+
+def remove_notes(project: Project, numbers: Collection[int]) -> Project:
+    notes = enumerate(project.diagram.notes)
+    return with_notes(project, (note for at, note in notes if at not in numbers))
+
+
+def _shifted(note: Note, offset: Point) -> Note:
+    return Note(note.text, (note.position[0] + offset[0], note.position[1] + offset[1]))
+
+
+def set_compact(project: Project, variables: Iterable[str], compact: bool) -> Project:
+    was = project.diagram.compact
+    now = was.union(variables) if compact else was.difference(variables)
+    return replace(project, diagram=replace(project.diagram, compact=now))
+
+
+def set_group(project: Project, number: int, group: Group) -> Project:
+    """Replace a group or, with a number past the last, add one."""
+    groups = list(project.diagram.groups)
+    groups[number : number + 1] = [group]
+    return _with_groups(project, groups)
+
+
+def join_group(project: Project, number: int, variables: Iterable[str]) -> Project:
+    """The nodes also join any group that this one lies within."""
+    joining, inner = tuple(variables), set(project.diagram.groups[number].nodes)
+    return _with_groups(
+        project,
+        (
+            group._replace(nodes=tuple(dict.fromkeys((*group.nodes, *joining))))
+            if at == number or inner < set(group.nodes)
+            else group
+            for at, group in enumerate(project.diagram.groups)
+        ),
+    )
+
+
+def ungroup(project: Project, variables: Collection[str]) -> Project:
+    """Remove the group that has just these nodes or, if none has, take them out of every group."""
+    groups, leaving = project.diagram.groups, set(variables)
+    if whole := [at for at, group in enumerate(groups) if set(group.nodes) == leaving]:
+        return _with_groups(project, (g for at, g in enumerate(groups) if at != whole[-1]))
+    return _with_groups(
+        project,
+        (g._replace(nodes=tuple(n for n in g.nodes if n not in leaving)) for g in groups),
+    )
+
+
+def _with_groups(project: Project, groups: Iterable[Group]) -> Project:
+    kept = tuple(group for group in groups if group.nodes)
+    return replace(project, diagram=replace(project.diagram, groups=kept))
+
+
+def snapped(point: Point) -> Point:
+    return round(point[0] / GRID) * GRID, round(point[1] / GRID) * GRID
+
+
+def aligned(boxes: Mapping[str, Box], axis: Axis, side: Literal[-1, 0, 1]) -> dict[str, Point]:
+    """New centres that line up the boxes' first edges (-1), middles (0) or last edges (1)."""
+    low, high = _extent(boxes.values(), axis)
+    line = (low + high + side * (high - low)) / 2
+    return {name: _at(box, axis, line - side * box[2 + axis]) for name, box in boxes.items()}
+
+
+def distributed(boxes: Mapping[str, Box], axis: Axis) -> dict[str, Point]:
+    """New centres with equal gaps between the boxes. They spread further if they would touch."""
+    edge, high = _extent(boxes.values(), axis)
+    free = high - edge - sum(2 * box[2 + axis] for box in boxes.values())
+    gap, centres = max(free / max(len(boxes) - 1, 1), _LEAST_GAP), {}
+    for name, box in sorted(boxes.items(), key=lambda pair: pair[1][axis]):
+        centres[name] = _at(box, axis, edge + box[2 + axis])
+        edge += 2 * box[2 + axis] + gap
+    return centres
+
+
+def _extent(boxes: Collection[Box], axis: Axis) -> tuple[float, float]:
+    return min(b[axis] - b[2 + axis] for b in boxes), max(b[axis] + b[2 + axis] for b in boxes)
+
+
+def _at(box: Box, axis: Axis, value: float) -> Point:
+    return (box.x, round(value, 1)) if axis else (round(value, 1), box.y)
+
+
+def excerpt(project: Project, variables: Collection[str], notes: Collection[int]) -> Project:
+    """What copying takes: these nodes and notes, and each group that is copied whole."""
+    diagram, chosen = project.diagram, set(variables)
+    copied = with_notes(edits.excerpt(project, chosen), (diagram.notes[n] for n in sorted(notes)))
+    return _with_groups(copied, (g for g in diagram.groups if chosen.issuperset(g.nodes)))
+
+
+def paste(project: Project, copied: Project, offset: Point) -> tuple[Project, list[str]]:
+    """Add an excerpt, whose notes go last. Also returns the names that its nodes get."""
+    grown, added = edits.paste(project, copied, offset)
+    new = dict(zip((name for name in copied.network if name in copied.diagram.positions), added))
+    notes = (_shifted(note, offset) for note in copied.diagram.notes)
+    groups = (g._replace(nodes=tuple(new[name] for name in g.nodes)) for g in copied.diagram.groups)
+    grown = with_notes(grown, (*project.diagram.notes, *notes))
+    return _with_groups(grown, (*project.diagram.groups, *groups)), added

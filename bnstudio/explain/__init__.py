@@ -1,1 +1,0 @@
-"""Worked solutions, practice and handouts, as document trees with one renderer for each output."""

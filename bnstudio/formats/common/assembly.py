@@ -1,0 +1,262 @@
+"""Turns what a reader found into a project, with the same repairs and refusals for every format."""
+
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bnstudio.errors import InvalidNetwork
+from bnstudio.formats.common.identifiers import distinct
+from bnstudio.formats.common.intervals import interval_name
+from bnstudio.formats.common.reading import Malformed, Reading, Repairs
+from bnstudio.formats.common.remarks import parts_of_comment
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.network import Network, family_shape, table_shape
+from bnstudio.model.node import Array, Interval, Node
+from bnstudio.model.project import FARTHEST_POSITION, Diagram, Note, Point, Project
+from bnstudio.text import counted, quoted, suggestion
+
+MOST_ENTRIES = 2**26
+"""In all of a file's tables. One short line can describe a huge table."""
+MOST_STATES = 10**6
+"""Of all of a file's nodes."""
+
+
+class Family(NamedTuple):
+    """A node and its parents, none of which has a table yet."""
+
+    node: Node
+    parents: list[Node]
+    height: int
+    width: int
+
+    def require(self, needed: int, found: int, noun: str = "number") -> None:
+        if found != needed:
+            raise InvalidNetwork(
+                f"the table of {quoted(self.node.name)} has the wrong shape: expected "
+                f"{counted(needed, noun)}, but found {found:,}."
+            )
+
+    def rows(self, numbers: Array) -> Array:
+        """`numbers` has the node's state changing fastest, and then the last parent's."""
+        self.require(self.height * self.width, numbers.size)
+        return numbers.reshape(self.height, self.width)
+
+    def row_number(self, states: Sequence[str]) -> int:
+        """Of the row for these states of the parents."""
+        number = 0
+        for parent, state in zip(self.parents, states):
+            if state not in parent.state_numbers:
+                raise InvalidNetwork(
+                    f"a row of {quoted(self.node.name)} is for {quoted(state)}, which is not a "
+                    f"state of {quoted(parent.name)}.{suggestion(state, parent.states)}"
+                )
+            number = number * len(parent.states) + parent.state_numbers[state]
+        return number
+
+    def certain_rows(self, outcomes: Sequence[int]) -> Array:
+        """Each row is sure of the state with that number. A negative number leaves it at zero."""
+        self.require(self.height, len(outcomes), "result")
+        return np.equal.outer(outcomes, np.arange(self.width)).astype(np.float64)
+
+
+@dataclass
+class Draft:
+    """A node as a file describes it. States are referred to by number, as they may be renamed."""
+
+    name: str
+    at: int
+    """Where the node, or once it is found its table, stands in the file."""
+    states: list[str] = field(default_factory=list)
+    parents: list[str] = field(default_factory=list)
+    table: Callable[[Family], Array | NoisyMax | None] | None = None
+    """Called only once the table is known to be needed, and to be within the limits."""
+    noisy: bool = False
+    """Whether `table` gives noisy-MAX parameters, which no limit on tables applies to."""
+    deterministic: bool = False
+    unsupported: str = ""
+    """The node's kind, such as "decision node", if it is one that the model cannot hold."""
+    label: str = ""
+    remarks: list[str] = field(default_factory=list)
+    state_labels: dict[int, str] = field(default_factory=dict)
+    intervals: dict[int, Interval] = field(default_factory=dict)
+    position: Point | None = None
+    colour: str = ""
+    finding: str | int | None = None
+
+
+class Assembly:
+    """`fault` makes an error from a message and a place in the file."""
+
+    def __init__(self, fault: Callable[[str, int], Malformed], *, weights: bool = False) -> None:
+        self.fault = fault
+        self.drafts: dict[str, Draft] = {}
+        self.name = ""
+        self.remarks: list[str] = []
+        self.notes: list[Note] = []
+        self.scenarios: dict[str, dict[str, str]] = {}
+        self.repairs = Repairs()
+        self.note = self.repairs.note
+        self._weights = weights
+        self._state_count = 0
+
+    def add(self, draft: Draft) -> Draft:
+        if draft.name in self.drafts:
+            raise self.fault(f"Two variables are named {quoted(draft.name)}.", draft.at)
+        states = max(len(draft.states), 1)
+        self._require_room(states, draft)
+        self._state_count += states
+        self.drafts[draft.name] = draft
+        return draft
+
+    def numbered_states(self, draft: Draft, count: int) -> list[str]:
+        """Names for states that the file only counts."""
+        self._require_room(count, draft)
+        return list(map(str, range(count)))
+
+    def owner_of_table(self, name: str, at: int) -> Draft:
+        if name not in self.drafts:
+            message = f"There is a table for {quoted(name)}, but no such variable."
+            raise self.fault(message + suggestion(name, self.drafts), at)
+        self.drafts[name].at = at
+        return self.drafts[name]
+
+    def refusal(self, draft: Draft, consequence: str = "") -> Malformed:
+        article = "an" if re.match("[aeio]", draft.unsupported) else "a"
+        return self.fault(
+            f"{quoted(draft.name)} is {article} {draft.unsupported}, which BN Studio cannot "
+            f"represent{consequence}.",
+            draft.at,
+        )
+
+    def finish(self) -> Reading:
+        drafts = self._supported()
+        at = 0
+        try:
+            bare = {}
+            for draft in drafts:
+                at = draft.at
+                bare[draft.name] = self._bare_node(draft)
+            shapes, entries = [], 0
+            for draft in drafts:
+                at = draft.at
+                shapes.append(
+                    (family_shape if draft.noisy else table_shape)(bare[draft.name], bare)
+                )
+                entries += math.prod(shapes[-1]) if draft.table and not draft.noisy else 0
+                if entries > MOST_ENTRIES:
+                    raise InvalidNetwork(f"the tables pass the limit of {MOST_ENTRIES:,} numbers.")
+            nodes = []
+            for draft, shape in zip(drafts, shapes):
+                at = draft.at
+                nodes.append(self._filled_in(draft, shape, bare))
+        except InvalidNetwork as error:
+            raise self.fault(str(error), at) from None
+        try:
+            words = parts_of_comment(_paragraphs(self.remarks))
+            description, source = words.pop("description"), "\n".join(words.values())
+            network = Network(nodes, _one_line(self.name), description, source)
+        except InvalidNetwork as error:
+            raise self.fault(str(error), self.drafts[error.node].at if error.node else at) from None
+        findings = self._findings({draft.name: draft.finding for draft in drafts}, network)
+        scenarios = {n: Conditions(self._findings(s, network)) for n, s in self.scenarios.items()}
+        project = Project(network, self._diagram(drafts), findings, scenarios=scenarios)
+        return Reading(project, self.repairs.notices)
+
+    def _require_room(self, states: int, draft: Draft) -> None:
+        if self._state_count + states > MOST_STATES:
+            message = (
+                f"{quoted(draft.name)} takes the file past the limit of {MOST_STATES:,} states."
+            )
+            raise self.fault(message, draft.at)
+
+    def _supported(self) -> list[Draft]:
+        """Leaving a node out changes no probability, as long as no kept node is its child."""
+        kept = [draft for draft in self.drafts.values() if not draft.unsupported]
+        others = {name: draft for name, draft in self.drafts.items() if draft.unsupported}
+        for draft in kept:
+            for parent in filter(others.__contains__, draft.parents):
+                raise self.refusal(others[parent], f", and {quoted(draft.name)} depends on it")
+        for name, draft in others.items():
+            if not kept:
+                raise self.refusal(draft)
+            self.note(f"Left out {{}}: BN Studio has no {draft.unsupported}.", name)
+        return kept
+
+    def _bare_node(self, draft: Draft) -> Node:
+        states = draft.states
+        if not all(states):
+            states = [state or _stand_in(draft, number) for number, state in enumerate(states)]
+        if len(set(states)) < len(states):
+            states = distinct(states)
+            self.note("States with the same name were numbered, in {}.", draft.name)
+        label = _one_line(draft.label)
+        labels = ((n, _one_line(text)) for n, text in draft.state_labels.items() if n < len(states))
+        words: dict[str, Any] = parts_of_comment(_paragraphs(draft.remarks))
+        return Node(
+            draft.name,
+            states,
+            draft.parents,
+            label="" if label == draft.name else label,
+            state_labels={states[n]: text for n, text in labels if text not in ("", states[n])},
+            intervals={states[n]: ends for n, ends in draft.intervals.items() if n < len(states)},
+            **words,
+        )
+
+    def _filled_in(self, draft: Draft, shape: tuple[int, ...], bare: dict[str, Node]) -> Node:
+        node, parents = bare[draft.name], [bare[parent] for parent in draft.parents]
+        family = Family(node, parents, math.prod(shape[:-1]), shape[-1])
+        rows = draft.table(family) if draft.table else None
+        if rows is None:
+            self.note("The file has no table for {}: not filled in.", node.name)
+            return node
+        if isinstance(rows, NoisyMax):
+            return replace(node, noisy=rows)
+        self.repairs.scale(node.name, rows, weights=self._weights)
+        return replace(node, table=rows.reshape(shape), deterministic=draft.deterministic)
+
+    def _diagram(self, drafts: list[Draft]) -> Diagram:
+        positions = {}
+        for draft in drafts:
+            if draft.position and _within_reach(draft.position):
+                positions[draft.name] = draft.position
+            elif draft.position:
+                self.note("The position of {} is too far out to keep.", draft.name)
+        colours = {draft.name: draft.colour.lower() for draft in drafts if draft.colour}
+        notes = (Note(text, at if _within_reach(at) else (0, 0)) for text, at in self.notes if text)
+        return Diagram(positions, colours, tuple(notes))
+
+    def _findings(self, given: Mapping[str, str | int | None], network: Network) -> dict[str, str]:
+        findings = {}
+        for name, finding in given.items():
+            states = network.states(name) if name in network else ()
+            if isinstance(finding, int) and 0 <= finding < len(states):
+                findings[name] = states[finding]
+            elif isinstance(finding, str) and finding in states:
+                findings[name] = finding
+            elif finding is not None:
+                self.note("The finding on {} fits none of its states: left out.", name)
+        return findings
+
+
+def _stand_in(draft: Draft, number: int) -> str:
+    if label := _one_line(draft.state_labels.get(number, "")):
+        return label
+    return interval_name(draft.intervals[number]) if number in draft.intervals else str(number)
+
+
+def _within_reach(position: Point) -> bool:
+    return math.hypot(*position) <= FARTHEST_POSITION
+
+
+def _one_line(text: str) -> str:
+    """Other tools break a title by hand, to fit their own boxes."""
+    return " ".join(filter(None, map(str.strip, text.split("\n")))) if "\n" in text else text
+
+
+def _paragraphs(remarks: list[str]) -> str:
+    return "\n".join(remark for remark in remarks if remark.strip())

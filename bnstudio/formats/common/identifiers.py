@@ -1,0 +1,148 @@
+"""Names made fit for another tool. Every writer uses this one cleaner, with its own rules."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bnstudio.formats.common.remarks import with_single_comments
+from bnstudio.model.conditions import Conditions, Evidence, carried
+from bnstudio.model.node import Node
+from bnstudio.model.project import Diagram, Project
+from bnstudio.text import listing, names, quoted
+
+# Spelt out, these keep "+r" and "-r", or "<5" and ">5", apart for a reader too.
+_SIGNS = {"<=": "le", ">=": "ge", "≤": "le", "≥": "ge", "<": "lt", ">": "gt", "+": "plus"}
+_SIGNS |= {"-": "minus", "¬": "not", "%": "pct"}
+_SIGN = re.compile(r"[<>]=?|[≤≥+¬%]|^-|-$")
+
+
+class Rules(NamedTuple):
+    character: str
+    """A pattern for one character that a name may hold."""
+    whole: str = ""
+    """A pattern that a name must also match at its start."""
+    reserved: frozenset[str] = frozenset()
+    """In lower case."""
+    longest: int = 10**9
+
+    def allow(self, name: str) -> bool:
+        return bool(
+            len(name) <= self.longest
+            and re.fullmatch(f"(?={self.whole})(?:{self.character})++", name)
+            and name.lower() not in self.reserved
+        )
+
+
+PLAIN = Rules("[A-Za-z0-9_]", "[A-Za-z]")
+UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff"
+TEXT = Rules(f"[^{UNPRINTABLE}]", r"\S(?:.*\S)?\Z")
+"""Any printable text, but for the spaces around it that readers strip."""
+
+
+def identifiers(given: Sequence[str], rules: Rules, prefix: str = "n") -> list[str]:
+    """Distinct names that obey `rules`. A name that does already is never the one to change.
+
+    >>> identifiers(["+r", "-r", "a b", "a_b", "Größe", "2nd", "雨"], PLAIN)
+    ['plus_r', 'minus_r', 'a_b_2', 'a_b', 'Grosse', 'n_2nd', 'n']
+    """
+    wanted = [name if rules.allow(name) else _cleaned(name, rules, prefix) for name in given]
+    unchanged = [number for number, name in enumerate(given) if wanted[number] == name]
+    return wanted if len(unchanged) == len(given) else distinct(wanted, unchanged, rules.longest)
+
+
+def distinct(wanted: Sequence[str], first: Sequence[int] = (), longest: int = 10**9) -> list[str]:
+    """`wanted` with its repeats numbered. The places in `first` have first claim to their names."""
+    owners: dict[str, int] = {}
+    for number in (*first, *range(len(wanted))):
+        owners.setdefault(wanted[number], number)
+    counts: dict[str, int] = {}
+    found = []
+    for number, name in enumerate(wanted):
+        # Counting by the shortened stem keeps long names with one beginning from searching again.
+        stem = name[: longest - 8]
+        while owners.setdefault(name, number) != number:
+            counts[stem] = counts.get(stem, 1) + 1
+            name = f"{stem}_{counts[stem]}"
+        found.append(name)
+    return found
+
+
+def with_identifiers(
+    project: Project, for_nodes: Rules, for_states: Rules
+) -> tuple[Project, tuple[str, ...]]:
+    """The project renamed, and notices of it. An old name becomes the label, if there is none."""
+    network, diagram = with_single_comments(project.network), project.diagram
+    new = dict(zip(network.variables, identifiers(network.variables, for_nodes)))
+    changes = [(old, name) for old, name in new.items() if old != name]
+    new_states = {
+        states: dict(zip(states, identifiers(states, for_states, "s")))
+        for states in {node.states for node in network.nodes}
+    }
+    restated = {
+        node.name: state_changes
+        for node in network.nodes
+        if (state_changes := [pair for pair in new_states[node.states].items() if len({*pair}) > 1])
+    }
+    notices = []
+    if changes:
+        notices.append(f"Renamed to suit the format: {_shown(changes)}.")
+    if restated:
+        example = _shown(next(iter(restated.values()))[:2])
+        notices.append(f"States of {names(restated)} were renamed to suit the format: {example}.")
+    if not notices:
+        return replace(project, network=network), ()
+
+    def restated_findings(findings: Evidence) -> Evidence:
+        return {new[name]: new_states[network.states(name)][s] for name, s in findings.items()}
+
+    def restated_scenario(given: Conditions) -> Conditions:
+        likelihoods = carried(given.likelihoods, new)
+        return Conditions(
+            restated_findings(given.evidence), likelihoods, restated_findings(given.interventions)
+        )
+
+    renamed = Project(
+        network.made_of(_renamed(node, new, new_states[node.states]) for node in network.nodes),
+        Diagram(
+            {new[name]: at for name, at in diagram.positions.items() if name in new},
+            {new[name]: colour for name, colour in diagram.colours.items() if name in new},
+            diagram.notes,
+        ),
+        restated_findings(project.evidence),
+        scenarios={name: restated_scenario(given) for name, given in project.scenarios.items()},
+    )
+    return renamed, tuple(notices)
+
+
+def _renamed(node: Node, new: dict[str, str], states: dict[str, str]) -> Node:
+    labels = {state: old for old, state in states.items() if old != state}
+    return replace(
+        node,
+        name=new[node.name],
+        states=tuple(states.values()),
+        parents=tuple(new[parent] for parent in node.parents),
+        label=node.label if new[node.name] == node.name else node.title,
+        state_labels=labels
+        | {states[old]: text for old, text in node.state_labels.items() if text},
+        intervals={states[old]: ends for old, ends in node.intervals.items()},
+    )
+
+
+def _cleaned(name: str, rules: Rules, prefix: str) -> str:
+    allowed = re.compile(rules.character).fullmatch
+    spelt = _SIGN.sub(lambda sign: sign[0] if allowed(sign[0][0]) else f"_{_SIGNS[sign[0]]}_", name)
+    letters = "".join(c if allowed(c) else _without_accents(c) for c in spelt)
+    text = re.sub("__+", "_", "".join(c if allowed(c) else "_" for c in letters)).strip("_").strip()
+    choices = (choice[: rules.longest] for choice in (text, f"{prefix}_{text}") if text)
+    return next(filter(rules.allow, choices), prefix)
+
+
+def _without_accents(character: str) -> str:
+    parts = unicodedata.normalize("NFKD", character.replace("ß", "ss"))
+    return "".join(part for part in parts if not unicodedata.combining(part))
+
+
+def _shown(changes: list[tuple[str, str]]) -> str:
+    return listing((f"{quoted(old)} as {quoted(new)}" for old, new in changes), limit=4)

@@ -1,0 +1,74 @@
+"""Tables and posteriors as CSV, with one probability to a row."""
+
+import csv
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import SimpleNamespace
+
+from bnstudio.formats.common.writing import Options, Writing, left_out, table_notices
+from bnstudio.formats.workbook.clipboard import inert
+from bnstudio.inference.answers import Answer, Beliefs
+from bnstudio.model.frozen import EMPTY
+from bnstudio.model.network import Network
+from bnstudio.model.project import Project
+
+_RESULT = ("probability", "kind", "standard_error")
+
+
+def write(project: Project, _options: Options) -> Writing:
+    network = project.network
+    most_parents = max((len(node.parents) for node in network.nodes), default=0)
+    given = (f"parent_{n}{end}" for n in range(1, most_parents + 1) for end in ("", "_state"))
+    text = csv_text(["variable", "state", "probability", *given], _entries(network, most_parents))
+    return Writing(for_spreadsheets(text), left_out(project, ()) + table_notices(network))
+
+
+def posteriors_csv(beliefs: Beliefs) -> str:
+    """The column `kind` says whether each number is exact or an estimate."""
+    rows = (
+        [inert(variable), *row] for variable, answer in beliefs.items() for row in _rows(answer)
+    )
+    return csv_text(["variable", "state", *_RESULT], rows)
+
+
+def joint_csv(answer: Answer, only: Mapping[str, str] = EMPTY) -> str:
+    """A column for each variable. Rows in which one of `only` has another state are left out."""
+    return csv_text([*map(inert, answer.variables), *_RESULT], _rows(answer, only))
+
+
+def probability_csv(query: str, value: float, error: float | None, *, exact: bool) -> str:
+    return csv_text(["query", *_RESULT], [[inert(query), *_result(value, error, exact)]])
+
+
+def for_spreadsheets(text: str) -> str:
+    """CSV for a file. Without a byte-order mark, Excel misreads what is not ASCII."""
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def _entries(network: Network, most_parents: int) -> Iterator[list[object]]:
+    for node in network.nodes:
+        name, states = inert(node.name), [inert(state) for state in node.states]
+        padding = ["", ""] * (most_parents - len(node.parents))
+        choices = ([(inert(p), inert(s)) for s in network.states(p)] for p in node.parents)
+        for pairs, row in zip(itertools.product(*choices), network.rows(node.name).tolist()):
+            given = [*itertools.chain.from_iterable(pairs), *padding]
+            yield from ([name, state, number, *given] for state, number in zip(states, row))
+
+
+def _rows(answer: Answer, only: Mapping[str, str] = EMPTY) -> Iterator[list[object]]:
+    errors = answer.standard_error
+    for states in answer.outcomes(only):
+        error = None if errors is None else errors[states]
+        yield [*map(inert, states), *_result(answer[states], error, answer.exact)]
+
+
+def _result(value: float, error: float | None, exact: bool) -> list[object]:
+    return [float(value), "exact" if exact else "estimate", "" if error is None else float(error)]
+
+
+def csv_text(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Lines end in a bare line feed, as standard output adds the rest where it is wanted."""
+    lines: list[str] = []
+    # The writer quotes a cell that holds a carriage return only if its own lines end in one.
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(itertools.chain([heading], rows))
+    return "".join(f"{line[:-2]}\n" for line in lines)

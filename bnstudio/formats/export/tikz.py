@@ -1,0 +1,148 @@
+"""Writes the diagram as a LaTeX document of one TikZ picture, on a page of the picture's size."""
+
+from collections.abc import Iterator
+
+from bnstudio.formats.common.writing import Options, Writing
+from bnstudio.formats.export import figure as look
+from bnstudio.formats.export.figure import Caption, Card, Figure, Frame, figure_of
+from bnstudio.formats.export.latex_text import escaped, preamble
+from bnstudio.model.project import Point, Project
+
+_LARGEST_PAGE, _MARGIN = 5000, 6
+"""In points. TeX cannot count much beyond three times this page."""
+_MOST_TEXTS_FOR_PDFLATEX = 5000
+_STYLES = r"""  font=\sffamily\fontsize{9}{11}\selectfont, every node/.style={inner sep=0pt},
+  card/.style={draw=ink, rounded corners=3pt}, observed/.style={very thick},
+  arrow/.style={-stealth, semithick, ink}, cut/.style={dashed, intervention},
+  title/.style={font=\sffamily\bfseries\fontsize{9}{11}\selectfont},
+  state/.style={anchor=base west}, number/.style={anchor=base east}]
+% \fitted{width}{text} shrinks a text that is wider than the room that was left for it.
+\def\fitted#1#2{\resizebox{\ifdim\width>#1pt #1pt\else\width\fi}{!}{#2}}"""
+
+
+def write(project: Project, options: Options) -> Writing:
+    figure = figure_of(project, options)
+    parts: list[tuple[Card | Caption | Frame, Point]] = [
+        *figure.cards,
+        *figure.captions,
+        *figure.frames,
+    ]
+    corners = [
+        (x + side * (part.size[0] / 2 + _MARGIN), y + side * (part.size[1] / 2 + _MARGIN))
+        for part, (x, y) in parts
+        for side in (-1, 1)
+    ]
+    xs, ys = zip(*corners or [(0, 0), (_MARGIN, _MARGIN)])
+    left, top, width, height = min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+    scale = min(1, _LARGEST_PAGE / max(width, height))
+    body = "\n".join(_Picture((left, top), scale).lines(project, figure))
+    page = f"paperwidth={width * scale + 2:.0f}pt, paperheight={height * scale + 2:.0f}pt"
+    lines = [
+        r"\documentclass{article}",
+        preamble(body),
+        r"\usepackage{tikz}",
+        rf"\usepackage[{page}, margin=0pt]{{geometry}}",
+        r"\pagestyle{empty}\setlength{\topskip}{0pt}",
+        r"\begin{document}\noindent",
+        r"\begin{tikzpicture}[x=1pt, y=-1pt,",
+        _STYLES,
+        rf"\useasboundingbox (0,0) rectangle ({width * scale:.1f},{height * scale:.1f});",
+        body,
+        "\\end{tikzpicture}\n\\end{document}\n",
+    ]
+    notices = []
+    if r"\DeclareUnicodeCharacter" in lines[1]:
+        notices.append(
+            "pdflatex shows some of the characters as code points. LuaLaTeX prints them, given a "
+            "font that has them."
+        )
+    if sum(1 + 2 * len(card.bars) for card, _ in figure.cards) > _MOST_TEXTS_FOR_PDFLATEX:
+        notices.append("A picture this large may exhaust pdflatex's memory. If so, use LuaLaTeX.")
+    return Writing("\n".join(lines), tuple(notices))
+
+
+class _Picture:
+    """Coordinates are scaled here, as TeX would overflow before it came to scale them."""
+
+    def __init__(self, origin: Point, scale: float) -> None:
+        self.origin = origin
+        self.scale = scale
+
+    def lines(self, project: Project, figure: Figure) -> Iterator[str]:
+        network = project.network
+        colours = {"ink": look.INK, "bar": look.BAR_COLOUR, "finding": look.FINDING_COLOUR}
+        colours |= {"intervention": look.INTERVENTION_COLOUR}
+        colours |= {_named(frame.colour): frame.colour for frame, _ in figure.frames}
+        colours |= {_named(c): c for card, _ in figure.cards for c in (card.fill, card.ink)}
+        for name, colour in colours.items():
+            yield rf"\definecolor{{{name}}}{{HTML}}{{{colour[1:].upper()}}}"
+        if self.scale < 1:
+            yield rf"\tikzset{{every node/.append style={{scale={max(self.scale, 0.01):.4f}}}}}"
+        for frame, centre in figure.frames:
+            yield from self._frame(frame, centre)
+        for number, (card, centre) in enumerate(figure.cards):
+            yield from self._card(f"n{number}", card, centre)
+        for arrow in network.dag.arrows:
+            tail, head = (network.numbers[name] for name in arrow)
+            ends = [f"(n{tail})", f"(n{head})"]
+            if self.scale < 1:  # TikZ overflows in finding a shrunken node's border.
+                pair = figure.cards[tail], figure.cards[head]
+                ends = [self._at(*_border(*one, other[1])) for one, other in (pair, pair[::-1])]
+            if figure.cards[head][0].forced:
+                yield rf"\draw[arrow, cut] {ends[0]} -- node[sloped] {{//}} {ends[1]};"
+            else:
+                yield rf"\draw[arrow] {ends[0]} -- {ends[1]};"
+        for caption, (x, y) in figure.captions:
+            width, height = caption.size
+            for number, line in enumerate(caption.lines, 1):
+                baseline = y - height / 2 + number * look.LINE_HEIGHT - 3
+                yield self._text("state, ink", (x - width / 2, baseline), width, line)
+
+    def _frame(self, frame: Frame, centre: Point) -> Iterator[str]:
+        (width, height), colour = frame.size, _named(frame.colour)
+        left, top = centre[0] - width / 2, centre[1] - height / 2
+        corners = f"{self._at(left, top)} rectangle {self._at(left + width, top + height)}"
+        yield (
+            rf"\filldraw[draw={colour}, fill={colour}, fill opacity=0.1, rounded corners=4pt] "
+            rf"{corners};"
+        )
+        start = left + look.PADDING, top + look.LINE_HEIGHT
+        yield self._text("state, title, ink", start, width - 2 * look.PADDING, frame.title)
+
+    def _card(self, key: str, card: Card, centre: Point) -> Iterator[str]:
+        (x, y), (width, height) = centre, card.size
+        style = "card, observed" if card.observed else "card"
+        size = f"minimum width={width:g}pt, minimum height={min(height, _LARGEST_PAGE):g}pt"
+        yield rf"\node[{style}, fill={_named(card.fill)}, {size}] ({key}) at {self._at(x, y)} {{}};"
+        left, right = x - width / 2 + look.PADDING, x + width / 2 - look.PADDING
+        top, ink = y - height / 2, _named(card.ink)
+        title_style = f"anchor=base, {ink}" + ", title" * bool(card.bars)
+        yield self._text(title_style, (x, top + look.TITLE_HEIGHT - 7), right - left, card.title)
+        start = right - look.NUMBER_WIDTH - look.BAR_WIDTH
+        colour = "intervention" if card.forced else "finding" if card.observed else "bar"
+        for number, bar in enumerate(card.bars, 1):
+            base = top + look.TITLE_HEIGHT + number * look.LINE_HEIGHT - 4
+            yield self._text(f"state, {ink}", (left, base), start - left - look.PADDING, bar.state)
+            end = self._at(start + bar.share * look.BAR_WIDTH, base - 6.5)
+            yield rf"\fill[{colour}] {self._at(start, base + 0.5)} rectangle {end};"
+            yield self._text(f"number, {ink}", (right, base), look.NUMBER_WIDTH - 2, bar.number)
+        for number, remark in enumerate(card.remarks, len(card.bars) + 1):
+            base = top + look.TITLE_HEIGHT + number * look.LINE_HEIGHT - 4
+            yield self._text(f"anchor=base, {ink}", (x, base), right - left, remark)
+
+    def _text(self, style: str, at: Point, room: float, text: str) -> str:
+        content = rf"\fitted{{{room:g}}}{{{escaped(text)}}}" if text.strip() else ""
+        return rf"\node[{style}] at {self._at(*at)} {{{content}}};"
+
+    def _at(self, x: float, y: float) -> str:
+        return f"({(x - self.origin[0]) * self.scale:.1f},{(y - self.origin[1]) * self.scale:.1f})"
+
+
+def _border(card: Card, centre: Point, toward: Point) -> Point:
+    across, down = toward[0] - centre[0], toward[1] - centre[1]
+    reach = max(2 * abs(across) / card.size[0], 2 * abs(down) / card.size[1], 1)
+    return centre[0] + across / reach, centre[1] + down / reach
+
+
+def _named(colour: str) -> str:
+    return f"c{colour[1:].lower()}"

@@ -1,0 +1,218 @@
+"""Reads GeNIe's XDSL."""
+
+import re
+from functools import partial
+
+from bnstudio.edits.states import reorder_states
+from bnstudio.formats.common.assembly import Assembly, Draft, Family
+from bnstudio.formats.common.identifiers import distinct
+from bnstudio.formats.common.intervals import at_values, between
+from bnstudio.formats.common.properties import take_network_property, take_node_property
+from bnstudio.formats.common.reading import PYAGRUM_DOUBT, Malformed, Reading
+from bnstudio.formats.common.xml_tree import Element, parse
+from bnstudio.formats.genie.noisy import STATE_ORDER, read_parameters
+from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.node import Array
+from bnstudio.model.project import Note, Point
+from bnstudio.text import quoted
+
+DEFAULT_COLOUR = "e5f6f7"
+FINDINGS = "Findings"
+_KINDS = {"noisyadder": "noisy-adder", "mau": "multi-attribute utility"}
+_KINDS["maux"] = _KINDS["mau"]
+_NUMBERS_OF = {"cpt": "probabilities", "deterministic": "resultingstates", "noisymax": "parameters"}
+_PARTS = {"state", "parents", "strengths", "property", *_NUMBERS_OF.values()}
+_GAP_ABOVE_SUBMODEL = 120
+
+
+def read(text: str) -> Reading:
+    root = parse(text, "smile")
+    assembly = Assembly(Malformed)
+    name = root.attributes.get("id", "")
+    assembly.name = "" if name == "unknown" else name
+    for element in root.required("nodes").children:
+        assembly.add(_node(assembly, element))
+    for section in root.children:
+        if section.tag == "extensions":
+            for genie in section.all("genie"):
+                _presentation(assembly, genie)
+        elif section.tag == "cases":
+            _cases(assembly, section)
+        elif section.tag == "dynamic":
+            for element in section.children:
+                raise _temporal(assembly, element)
+        elif section.tag == "properties":
+            for entry in section.all("property"):
+                # These are settings of GeNIe's diagnosis module.
+                if not (key := entry.attributes.get("id", "")).startswith("DIAG_"):
+                    take_network_property(assembly, key, entry.text)
+        elif section.tag != "nodes":
+            assembly.note("These sections were left out: {}.", section.tag)
+    project, notices = assembly.finish()
+    for element in root.required("nodes").all("noisymax"):
+        for part in element.all("property"):
+            name, order = element.attributes["id"], _words(part.text)
+            ours = part.attributes.get("id") == STATE_ORDER
+            if ours and sorted(order) == sorted(project.network.states(name)):
+                project = reorder_states(project, name, order)
+    return Reading(project, notices)
+
+
+def _temporal(assembly: Assembly, element: Element) -> Malformed:
+    name = element.attributes.get("id", "")
+    return assembly.refusal(Draft(name, element.line, unsupported="temporal node"))
+
+
+def _words(text: str) -> list[str]:
+    """Every character beyond ASCII is a letter to GeNIe, even a kind of space."""
+    return re.findall(r"[^ \t\r\n]+", text)
+
+
+def _node(assembly: Assembly, element: Element) -> Draft:
+    if "id" not in element.attributes:
+        raise Malformed(f"expected an id on this <{element.tag}>.", element.line)
+    if "dynamic" in element.attributes:
+        raise _temporal(assembly, element)
+    draft = Draft(element.attributes["id"], element.line)
+    if element.tag not in _NUMBERS_OF:
+        draft.unsupported = f"{_KINDS.get(element.tag, element.tag)} node"
+        return draft
+    states = element.all("state")
+    draft.states = [state.attributes.get("id", "") for state in states]
+    draft.parents = _words(element.text_of("parents"))
+    for number, state in enumerate(states):
+        # GeNIe's diagnosis module labels states F1, F2 and so on by itself.
+        if not re.fullmatch(r"(F\d+)?", label := state.attributes.get("label", "")):
+            draft.state_labels[number] = label
+    for part in element.children:
+        if part.tag == "property" and part.attributes.get("id") != STATE_ORDER:
+            take_node_property(draft, part.attributes.get("id", ""), part.text)
+        elif part.tag in ("intervals", "pointvalues"):
+            _intervals(draft, part)
+        elif part.tag not in _PARTS:
+            assembly.note(f"The <{part.tag}> of {{}} was left out.", draft.name)
+    if element.attributes.get("diagtype", "auxiliary") != "auxiliary":
+        assembly.note("The roles in diagnosis of {} were left out.", draft.name)
+    numbers = element.first(_NUMBERS_OF[element.tag])
+    if numbers and numbers.text.strip():
+        draft.table = partial(_table, assembly, element, numbers)
+        draft.noisy, draft.deterministic = element.tag == "noisymax", element.tag == "deterministic"
+    return draft
+
+
+def _intervals(draft: Draft, element: Element) -> None:
+    numbers = element.numbers().tolist()
+    draft.intervals = between(numbers) if element.tag == "intervals" else at_values(numbers)
+    draft.states = draft.states or [""] * len(draft.intervals)
+    if len(draft.intervals) != len(draft.states):
+        message = f"the <{element.tag}> of {quoted(draft.name)} do not fit its count of states."
+        raise Malformed(message, element.line)
+
+
+def _table(assembly: Assembly, node: Element, numbers: Element, family: Family) -> Array | NoisyMax:
+    if node.tag == "cpt":
+        return family.rows(numbers.numbers())
+    if node.tag == "noisymax":
+        return read_parameters(assembly, node, numbers.numbers(), family)
+    try:
+        return family.certain_rows([family.node.state_numbers[w] for w in _words(numbers.text)])
+    except KeyError as error:
+        message = (
+            f"expected a state of {quoted(family.node.name)}, but found {quoted(*error.args)}."
+        )
+        raise Malformed(message, numbers.line) from None
+
+
+def _cases(assembly: Assembly, cases: Element) -> None:
+    """Cases become scenarios. The evidence is the case named for it, or one with no rival."""
+    every = cases.all("case")
+    names = distinct([case.attributes.get("name") or "Case" for case in every])
+    for name, case in zip(names, every):
+        findings = assembly.scenarios[name] = {}
+        for finding in case.all("evidence"):
+            if (node := finding.attributes.get("node", "")) in assembly.drafts:
+                findings[node] = finding.attributes.get("state", "")
+            else:
+                assembly.note("A finding on {} was left out: there is no such node.", node)
+    filled = [findings for findings in assembly.scenarios.values() if findings]
+    for node, state in assembly.scenarios.pop(
+        FINDINGS, filled[0] if len(filled) == 1 else {}
+    ).items():
+        assembly.drafts[node].finding = state
+
+
+def _presentation(assembly: Assembly, genie: Element) -> None:
+    """Each submodel has coordinates of its own, so it goes below what came before it."""
+    if genie.attributes.get("name", "unknown") not in ("", "unknown"):
+        assembly.name = genie.attributes["name"]
+    if "agrum" in genie.attributes.get("app", "").lower():
+        for draft in assembly.drafts.values():
+            if len(draft.parents) > 1:
+                assembly.note(PYAGRUM_DOUBT, draft.name)
+    assembly.remarks.insert(0, _prose(genie, "comment"))
+    sheets, bottom = [genie], 0.0
+    for sheet in sheets:
+        sheets += sheet.all("submodel")
+        items = [(item, _centre(item)) for item in sheet.all("node", "textbox")]
+        xs, ys = zip(*[centre for _, centre in items if centre] or [(0, 0)])
+        shift = 0.0
+        if sheet is not genie:
+            title = sheet.text_of("name") or sheet.attributes.get("id", "")
+            assembly.note("Submodels were flattened: {}.", title)
+            heading = f"{title}\n{_prose(sheet, 'comment')}".strip()
+            assembly.notes.append(Note(heading, (min(xs), bottom + _GAP_ABOVE_SUBMODEL / 2)))
+            shift = bottom + _GAP_ABOVE_SUBMODEL - min(ys)
+        bottom = max(ys) + shift
+        for item, centre in items:
+            _place(assembly, item, centre and (centre[0], centre[1] + shift))
+        for arrow in sheet.all("arccomment"):
+            if child := assembly.drafts.get(arrow.attributes.get("child", "")):
+                child.remarks.append(f"From {arrow.attributes.get('parent', '')}: {arrow.text}")
+
+
+def _place(assembly: Assembly, item: Element, centre: Point | None) -> None:
+    if item.tag == "textbox":
+        assembly.notes.append(
+            Note(
+                "\n".join(filter(None, (_prose(item, "caption"), _prose(item, "comment")))),
+                centre or (0, 0),
+            )
+        )
+    elif draft := assembly.drafts.get(item.attributes.get("id", "")):
+        draft.label, draft.position = item.text_of("name"), centre
+        draft.remarks.insert(0, _prose(item, "comment"))
+        draft.remarks += _further_words(item, "")
+        for state in item.all("state"):
+            words = [
+                _prose(state, "comment"),
+                *_further_words(state, state.attributes.get("faultname", "")),
+            ]
+            draft.remarks += [f"{state.attributes.get('id', '')}: {text}" for text in words if text]
+        for interior in item.all("interior"):
+            colour = interior.attributes.get("color", "").lower()
+            if colour != DEFAULT_COLOUR and re.fullmatch("[0-9a-f]{6}", colour):
+                draft.colour = f"#{colour}"
+
+
+def _further_words(item: Element, fault_name: str) -> list[str]:
+    """What a user can type about a node or a state, beside its comment."""
+    words = [part.text.strip() for part in item.all("question", "fix", "defcomment")]
+    words += [
+        " ".join(filter(None, map(link.attributes.get, ("title", "path"))))
+        for link in item.all("link")
+    ]
+    return [text for text in (fault_name, *words) if text]
+
+
+def _centre(item: Element) -> Point | None:
+    position = item.first("position")
+    if position is None:
+        return None
+    edges = position.numbers().tolist()
+    if len(edges) != 4:
+        raise Malformed("expected four numbers: left, top, right and bottom.", position.line)
+    return (edges[0] + edges[2]) / 2, (edges[1] + edges[3]) / 2
+
+
+def _prose(element: Element, tag: str) -> str:
+    return re.sub(r"\\([\\n])", lambda m: "\n" if m[1] == "n" else "\\", element.text_of(tag))

@@ -1,0 +1,132 @@
+"""Writes GeNIe's XDSL, with parents before their children."""
+
+import re
+from collections.abc import Iterator
+
+from bnstudio.edits.states import reorder_states
+from bnstudio.formats.common.identifiers import UNPRINTABLE, Rules, identifiers, with_identifiers
+from bnstudio.formats.common.properties import interval_properties, state_label_properties
+from bnstudio.formats.common.writing import (
+    Options,
+    Writing,
+    extras_left_out,
+    row_texts,
+    single_states,
+    table_notices,
+)
+from bnstudio.formats.common.xml_tree import escaped, without_unfit_characters
+from bnstudio.formats.genie.noisy import STATE_ORDER, idle_states, parameter_lines
+from bnstudio.formats.genie.read import DEFAULT_COLOUR, FINDINGS
+from bnstudio.layout.arrangement import on_a_page
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+from bnstudio.model.project import Point, Project
+from bnstudio.text import names, unused_name
+
+_NAMES = Rules(rf"[A-Za-z0-9_]|[^\x00-\x7f\s{UNPRINTABLE}]", "[^0-9_]")
+_SIZE = (100, 40)
+_FONT = '<font color="000000" name="Arial" size="8" />'
+
+
+def write(project: Project, _options: Options) -> Writing:
+    fit, notices = with_identifiers(project, _NAMES, _NAMES)
+    orders, expanded = {}, []
+    for node in fit.network.noisy_nodes:
+        assert node.noisy
+        ranked = tuple(node.states[number] for number in node.noisy.ranking)
+        if idle_states(node.noisy) is None:
+            expanded.append(node.title)
+        elif ranked != node.states:
+            orders[node.name], fit = node.states, reorder_states(fit, node.name, ranked)
+    if expanded:
+        notices += (
+            "GeNIe wants each parent of a noisy node to have a state with no effect, so full "
+            f"tables were written for {names(expanded)}.",
+        )
+    lines = _lines(on_a_page(fit, _SIZE), orders)
+    text, blanked = without_unfit_characters("\n".join(lines) + "\n")
+    notices += single_states(project.network, "GeNIe") + blanked
+    lost = extras_left_out(project, held={"scenarios", "noisy-MAX parameters"})
+    return Writing(text, notices + lost + table_notices(project.network))
+
+
+def _definition(network: Network, node: Node) -> tuple[str, list[str]]:
+    """A node's tag, and the lines that give its numbers."""
+    if node.noisy and (idle := idle_states(node.noisy)) is not None:
+        return "noisymax", list(parameter_lines(node.noisy, idle))
+    rows = network.rows(node.name)
+    if node.deterministic:
+        outcomes = " ".join(node.states[number] for number in rows.argmax(axis=1))
+        return "deterministic", [f"<resultingstates>{outcomes}</resultingstates>"]
+    return "cpt", [f"<probabilities>{' '.join(row_texts(rows, ' '))}</probabilities>"]
+
+
+def _cases(project: Project) -> Iterator[str]:
+    cases = {FINDINGS: project.evidence}
+    for name, scenario in project.scenarios.items():
+        if not (scenario.likelihoods or scenario.interventions):
+            cases[unused_name(name, cases)] = scenario.evidence
+    if project.evidence or len(cases) > 1:
+        yield "  <cases>"
+        for name, findings in cases.items():
+            yield f'    <case name="{escaped(name)}">'
+            yield from (f'      <evidence node="{v}" state="{s}" />' for v, s in findings.items())
+            yield "    </case>"
+        yield "  </cases>"
+
+
+def _lines(project: Project, orders: dict[str, tuple[str, ...]]) -> Iterator[str]:
+    network = project.network
+    [name] = identifiers([network.name or "unknown"], _NAMES)
+    yield '<?xml version="1.0" encoding="UTF-8"?>'
+    yield f'<smile version="1.0" id="{name}" numsamples="10000">\n  <nodes>'
+    for node in map(network.node, network.dag.topological_order):
+        tag, numbers = _definition(network, node)
+        yield f'    <{tag} id="{node.name}">'
+        yield from (f'      <state id="{state}" />' for state in node.states)
+        if node.parents:
+            yield f"      <parents>{' '.join(node.parents)}</parents>"
+        yield from (f"      {line}" for line in numbers)
+        order = {STATE_ORDER: " ".join(orders[node.name])} if node.name in orders else {}
+        for key, value in (
+            state_label_properties(node) | interval_properties(node) | order
+        ).items():
+            yield f'      <property id="{key}">{escaped(value)}</property>'
+        yield f"    </{tag}>"
+    yield "  </nodes>"
+    yield from _cases(project)
+    title = escaped(network.name or name)
+    yield f'  <extensions>\n    <genie version="1.0" app="BN Studio" name="{title}">'
+    yield from _drawing(project)
+    yield "    </genie>\n  </extensions>\n</smile>"
+
+
+def _drawing(project: Project) -> Iterator[str]:
+    network, diagram = project.network, project.diagram
+    if network.description:
+        yield f"      {_prose('comment', network.description)}"
+    for node in map(network.node, network.dag.topological_order):
+        parts = [
+            f"<name>{escaped(node.title)}</name>",
+            f'<interior color="{diagram.colours.get(node.name, DEFAULT_COLOUR).lstrip("#")}" />',
+            '<outline color="000080" />',
+            _FONT,
+            _position(diagram.positions[node.name], _SIZE),
+            *([_prose("comment", node.description)] if node.description else []),
+        ]
+        yield "\n        ".join([f'      <node id="{node.name}">', *parts]) + "\n      </node>"
+    for text, centre in diagram.notes:
+        lines = text.split("\n")
+        size = (6 * min(max(map(len, lines)), 60) + 12, sum(14 * (len(n) // 60 + 1) for n in lines))
+        parts = [_prose("caption", text), _FONT, _position(centre, size)]
+        yield "\n        ".join(["      <textbox>", *parts]) + "\n      </textbox>"
+
+
+def _position(centre: Point, size: tuple[int, int]) -> str:
+    (x, y), across, down = centre, size[0] // 2, size[1] // 2
+    return f"<position>{x - across} {y - down} {x + across} {y + down}</position>"
+
+
+def _prose(tag: str, text: str) -> str:
+    spelt = re.sub(r"\\(?=[\\n\n])", r"\\\\", text).replace("\n", r"\n")
+    return f"<{tag}>{escaped(spelt)}</{tag}>"

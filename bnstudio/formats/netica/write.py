@@ -1,0 +1,87 @@
+"""Writes Netica's DNE, with parents before their children."""
+
+from collections.abc import Iterable, Iterator
+
+from bnstudio.formats.common.identifiers import PLAIN, identifiers, with_identifiers
+from bnstudio.formats.common.intervals import boundaries_of, values_of
+from bnstudio.formats.common.properties import interval_properties
+from bnstudio.formats.common.writing import (
+    Options,
+    Writing,
+    extras_left_out,
+    nested_table,
+    table_notices,
+)
+from bnstudio.formats.netica.syntax import string
+from bnstudio.layout.arrangement import on_a_page
+from bnstudio.model.node import Node
+from bnstudio.model.project import Point, Project
+from bnstudio.text import short_number
+
+_NAMES = PLAIN._replace(longest=30)
+_SIZE = (160, 80)
+
+
+def write(project: Project, _options: Options) -> Writing:
+    fit, renamings = with_identifiers(project, _NAMES, _NAMES)
+    notices = extras_left_out(project) + table_notices(project.network, holds_gaps=True)
+    return Writing("\n".join(_lines(on_a_page(fit, _SIZE))) + "\n", renamings + notices)
+
+
+def _lines(project: Project) -> Iterator[str]:
+    network, diagram = project.network, project.diagram
+    [name] = identifiers([network.name or "unknown"], _NAMES)
+    # Netica colours sets of nodes, not single ones.
+    coloured: dict[str, list[str]] = {}
+    for variable in filter(diagram.colours.get, network):
+        coloured.setdefault(diagram.colours[variable][1:].upper(), []).append(variable)
+    yield f"// ~->[DNET-1]->~\n\nbnet {name} {{"
+    yield from _texts({"title": network.name, "comment": network.description}, "")
+    yield "\nvisual V1 {\n\tdefdispform = BELIEFBARS;\n\tnodelabeling = TITLE;\n\tresolution = 72;"
+    yield from (f"\tNodeSet Colour_{colour} {{Color = 0x00{colour};}};" for colour in coloured)
+    yield "\t};"
+    for node in map(network.node, network.dag.topological_order):
+        yield from _node(project, node)
+    # A blank is no valid name, so these give way to the nodes' names.
+    wanted = [f"NOTE {number}" for number in range(1, len(diagram.notes) + 1)]
+    note_names = identifiers([*network.variables, *wanted], _NAMES)[len(network) :]
+    for note_name, note in zip(note_names, diagram.notes):
+        yield f"\nnode {note_name} {{\n\tkind = CONSTANT;\n\tdiscrete = FALSE;\n\tparents = ();"
+        yield f"\ttitle = {string(note.text)};\n{_visual(note.position)}\n\t}};"
+    for colour, members in coloured.items():
+        yield f"NodeSet Colour_{colour} {{Nodes = {_list(members)};}};"
+    yield "};"
+
+
+def _node(project: Project, node: Node) -> Iterator[str]:
+    values = values_of(node)
+    levels = values or boundaries_of(node)
+    yield f"\nnode {node.name} {{\n\tkind = NATURE;"
+    yield f"\tdiscrete = {'FALSE' if levels and not values else 'TRUE'};\n\tchance = CHANCE;"
+    yield f"\tstates = {_list(node.states)};"
+    if node.state_labels:
+        yield f"\tstatetitles = {_list(map(string, node.state_titles))};"
+    if levels:
+        yield f"\tlevels = {_list(map(short_number, levels)).replace('inf', 'INFINITY')};"
+    yield f"\tparents = {_list(node.parents)};"
+    if node.filled_in:
+        indent = "\t\t"
+        yield f"\tprobs =\n{indent}{nested_table(project.network, node.name, ', ', indent)};"
+    yield from _texts({"title": node.label, "comment": node.description}, "\t")
+    if node.name in project.evidence:
+        yield f"\tevidence = {project.evidence[node.name]};"
+    if node.intervals and not levels:
+        yield from ("\tuser U1 {", *_texts(interval_properties(node), "\t\t"), "\t\t};")
+    yield f"{_visual(project.diagram.positions[node.name])}\n\t}};"
+
+
+def _visual(centre: Point) -> str:
+    return f"\tvisual V1 {{\n\t\tcenter = ({centre[0]}, {centre[1]});\n\t\t}};"
+
+
+def _texts(fields: dict[str, str], indent: str) -> Iterator[str]:
+    return (f"{indent}{key} = {string(text)};" for key, text in fields.items() if text)
+
+
+def _list(items: Iterable[str]) -> str:
+    return f"({', '.join(items)})"

@@ -1,0 +1,1 @@
+"""The UAI competitions' format."""

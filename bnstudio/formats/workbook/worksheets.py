@@ -1,0 +1,186 @@
+"""The sheets of a workbook, as rows of cells."""
+
+import functools
+import io
+import itertools
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bnstudio.errors import FileError
+from bnstudio.formats.disk import LARGEST_FILE, read_bytes, write_atomically
+from bnstudio.text import byte_size, quoted, short_number
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+Cell = str | float | None
+
+WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm", ".xls", ".ods")
+MOST_ROWS, MOST_COLUMNS, _LONGEST_TEXT, _LONGEST_NAME = 2**20, 2**14, 2**15 - 1, 31
+_LARGEST_UNPACKED = 4 * LARGEST_FILE
+_BARE_FORMULA = re.compile(
+    rb'<c (r="\w+")(?![^>]*t="str")[^>]*><f(?: [^>]*)?(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
+_IN_ITS_PLACE = rb'<c \1 t="inlineStr"><is><t>a formula with no saved value</t></is></c>'
+
+
+class Sheet(NamedTuple):
+    name: str
+    height: int
+    rows: Iterator[list[str]]
+    """From row 1 and the first column in use. A number is its shortest exact text."""
+
+
+class _InFull(float):
+    """XlsxWriter formats a number to 16 digits, and some floats need 17."""
+
+    def __format__(self, _: str) -> str:
+        return short_number(self)
+
+
+def read_sheets(path: Path) -> Iterator[Sheet]:
+    """The sheets that are not hidden, each loaded when its turn comes."""
+    import python_calamine as calamine
+
+    data = io.BytesIO(read_bytes(path))
+    try:
+        if zipfile.is_zipfile(data):
+            _check_size(path, archive := zipfile.ZipFile(data))
+            data = _with_bare_formulas_marked(archive) or data
+        # The library does not say which cells of an OpenDocument sheet are merged.
+        merges = path.suffix.lower() != ".ods"
+        data.seek(0)
+        book = calamine.CalamineWorkbook.from_filelike(data)
+        for about in book.sheets_metadata:
+            if (about.typ, about.visible) == (
+                calamine.SheetTypeEnum.WorkSheet,
+                calamine.SheetVisibleEnum.Visible,
+            ):
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
+                yield Sheet(about.name, sheet.end[0] + 1 if sheet.end else 0, _rows(sheet, merges))
+    except calamine.PasswordError:
+        raise FileError(f"{path}: is protected by a password. Save a copy without one.") from None
+    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+        raise FileError(f"{path}: cannot be read as a workbook ({error}).") from None
+
+
+def write_sheets(path: Path, sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> None:
+    """An xlsx file. Text stays text, whatever it looks like. Sheets get names that Excel allows."""
+    import xlsxwriter
+
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"constant_memory": True, "use_zip64": True}) as book:
+        for name, rows in zip(sheet_names(sheets), sheets.values()):
+            sheet = book.add_worksheet(name)
+            for down, row in enumerate(rows):
+                check_sheet_size(name, down + 1, len(row))
+                for across, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        write_text(sheet, down, across, cell)
+                    elif cell is not None:
+                        write_number(sheet, down, across, cell)
+    write_atomically(path, data.getvalue())
+
+
+def write_text(sheet: Any, down: int, across: int, text: str, style: Any = None) -> None:
+    """Into an XlsxWriter sheet, and never as a formula."""
+    if len(text) > _LONGEST_TEXT:
+        raise FileError(f"{quoted(text)} is too long for a workbook's cell.")
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would copy such a text into the file as markup.
+        styles = [] if style is None else [style]
+        sheet.write_rich_string(down, across, text[:1], text[1:2], text[2:], *styles)
+    elif text:
+        sheet.write_string(down, across, text, style)
+    else:
+        sheet.write_blank(down, across, None, style)
+
+
+def write_number(sheet: Any, down: int, across: int, number: float, style: Any = None) -> None:
+    sheet.write_number(down, across, _InFull(number), style)
+
+
+def check_sheet_size(name: str, rows: int, columns: int) -> None:
+    if rows > MOST_ROWS or columns > MOST_COLUMNS:
+        raise FileError(
+            f"The sheet {quoted(name)} is too large for a workbook, which holds {MOST_ROWS:,} rows "
+            f"and {MOST_COLUMNS:,} columns. Write CSV instead."
+        )
+
+
+def sheet_names(wanted: Iterable[str]) -> list[str]:
+    """
+    >>> sheet_names(["a/b", "A:B", "'"])
+    ['a_b', 'A_B (2)', 'Sheet']
+    """
+    taken: dict[str, str] = {}
+    for text in wanted:
+        stem = re.sub(r"[\[\]:*?/\\\x00-\x1f]", "_", text)[:_LONGEST_NAME].strip("'") or "Sheet"
+        name, copy = stem, 1
+        # Excel keeps the name History for itself.
+        while name.lower() in taken or name.lower() == "history":
+            copy += 1
+            name = f"{stem[: _LONGEST_NAME - len(str(copy)) - 3]} ({copy})"
+        taken[name.lower()] = name
+    return list(taken.values())
+
+
+def _rows(sheet: "CalamineSheet", merges: bool) -> Iterator[list[str]]:
+    """A cell that is merged down a column has its text in each of its rows."""
+    if sheet.start is None:
+        return
+    tall: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else ():
+        if left == right and 0 <= left - sheet.start[1] < sheet.width:
+            tall.setdefault(top, []).append((left - sheet.start[1], bottom))
+    carried: list[tuple[int, int, str]] = []
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for down, cells in enumerate(rows):
+        row = list(map(_text, cells))
+        carried = [merged for merged in carried if merged[1] >= down]
+        for across, _, text in carried:
+            row[across] = text
+        carried += [(across, bottom, row[across]) for across, bottom in tall.get(down, ())]
+        yield row
+
+
+def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
+    if sum(part.file_size for part in archive.infolist()) > _LARGEST_UNPACKED:
+        raise FileError(f"{path}: unpacks past the limit of {byte_size(_LARGEST_UNPACKED)}.")
+
+
+def _with_bare_formulas_marked(archive: zipfile.ZipFile) -> io.BytesIO | None:
+    """A program such as openpyxl saves formulas with no values, which would pass for blanks."""
+
+    def has_formulas(part: str) -> bool:
+        with archive.open(part) as file:
+            pieces = itertools.chain([b""], iter(functools.partial(file.read, 2**20), b""))
+            return any(b"</f>" in one[-3:] + other for one, other in itertools.pairwise(pieces))
+
+    sheets = [part for part in archive.namelist() if part.startswith("xl/worksheets/")]
+    marked = {
+        part: text
+        for part in filter(has_formulas, sheets)
+        for text, count in [_BARE_FORMULA.subn(_IN_ITS_PLACE, archive.read(part))]
+        if count
+    }
+    if not marked:
+        return None
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as copy:
+        for part in archive.namelist():
+            copy.writestr(part, marked.get(part) or archive.read(part))
+    return data
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float):
+        return short_number(cell)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    # An error, such as #DIV/0!, has its text as its value.
+    return str(getattr(cell, "value", cell))

@@ -1,0 +1,1 @@
+"""Elimination orders and their buckets, from scopes and sizes alone."""

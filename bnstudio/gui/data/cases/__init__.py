@@ -1,0 +1,1 @@
+"""The open file of cases, and how it matches the network."""

@@ -1,0 +1,204 @@
+"""The open file of cases, and how it matches the network."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from bnstudio.gui.data.cases.casebook import Casebook
+from bnstudio.gui.data.cases.choices import Choices
+from bnstudio.gui.data.cases.column_editor import ColumnEditor
+from bnstudio.gui.data.cases.node_maker import NodeMaker
+from bnstudio.gui.data.cases.offers import accepting, all_offers
+from bnstudio.gui.data.cases.readings import Readings
+from bnstudio.gui.data.cases.stepper import Stepper
+from bnstudio.gui.data.fields import offer
+from bnstudio.gui.data.tick_list import ask_to_tick
+from bnstudio.gui.jobs.progress import Progress
+from bnstudio.gui.jobs.waiting import wait_for
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import Line, Message, button, column, label, narrow_combo, row
+from bnstudio.gui.widgets.result_grid import Content, Grid
+from bnstudio.learning.parameters.result import cases_text
+from bnstudio.text import counted, names, quoted
+
+_INVITATION = (
+    "Drop a file of cases on the window, or open one: CSV, TSV, a workbook or Netica's .cas, with "
+    "a column for each node and a row for each case.\n\nOn an empty canvas, each column becomes a "
+    "node."
+)
+_NEXT = "Next, draw arrows or have Structure suggest them, and learn the numbers under Tables."
+
+
+class CasesPage(QWidget):
+    def __init__(
+        self, book: Casebook, theme: Theme, open_file: Callable[[], None], tutor: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.book, self.document = book, book.document
+        self.readings: Readings | None = None
+        self.title, self.message, self.activity = Line("heading"), Message(), Message()
+        self.sheet = narrow_combo("Sheet")
+        self.progress = Progress(book.lane, self.cancel)
+        self.grid = Grid("Cases", theme, by_cell=True)
+        # Qt would shorten a heading's two lines as if they were one.
+        self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.editor = ColumnEditor(book, theme)
+        self.maker = maker = NodeMaker(book, self.editor, theme)
+        self.stepper = Stepper(book, self.grid)
+        self.add_button = button("Add Nodes", maker.add_nodes, "Make a node of each unused column")
+        self.fault_button = button("Go to Unmatched", self._go_to_unmatched)
+        self.offer_button = button(
+            "Suggest Matches…", self.suggest, "Likely nodes, states and gaps, for all columns"
+        )
+        self.forget_button = button(
+            "Forget Matches", lambda: book.choose(Choices()), "Drop all the matches made by hand"
+        )
+        self.outcome = Message()
+        self.tutorial_button = button("Try the Smoking Example", tutor)
+        self.empty, self.body = QWidget(), QWidget()
+        invitation = label(_INVITATION, "muted", wrap=True)
+        self.empty.setLayout(
+            column(invitation, row(button("Open Cases…", open_file), self.tutorial_button, None))
+        )
+        others = self.add_button, button("Open…", open_file)
+        top = row((self.title, 2), (self.sheet, 1), *others, button("Close", book.close))
+        mending = row(self.offer_button, self.fault_button, self.forget_button, None)
+        below = self.stepper, self.outcome, self.editor
+        self.body.setLayout(column(top, self.message, mending, (self.grid, 1), *below))
+        self.setLayout(column(self.progress, self.activity, self.empty, (self.body, 1000), None))
+
+        self.grid.moved.connect(self._show_cell)
+        self.editor.picked.connect(self._show_column)
+        self.editor.mapped.connect(self.outcome.say)
+        self.sheet.activated.connect(self._open_sheet)
+        book.changed.connect(self._follow)
+        book.opened.connect(self._begin)
+        book.reading.connect(lambda name: self._work(f"Reading {quoted(name)}…"))
+        book.reporter.advanced.connect(self.progress.show_share)
+        book.failed.connect(lambda text: self.activity.say(text, role="problem"))
+        maker.started.connect(self._work)
+        maker.added.connect(self.activity.say)
+        maker.outdated.connect(self.cancel)
+        self.activity.say()
+        self._follow()
+
+    @property
+    def has_spare_columns(self) -> bool:
+        return bool(self.book.matching and self.book.matching.ignored)
+
+    def cancel(self) -> None:
+        self.book.lane.cancel()
+        self.activity.say("Cancelled.", role="muted")
+
+    def suggest(self) -> None:
+        book, matching, choices = self.book, self.book.matching, self.book.choices
+        if matching is None or book.waiting:
+            return
+        offers = wait_for("Looking for matches", lambda: all_offers(matching, choices))
+        if not offers:
+            self.outcome.say("Nothing more is plain enough to suggest. Choose below.")
+            return
+        ask_to_tick(
+            self.window(),
+            "Suggested Matches",
+            {each: each.text for each in offers},
+            offers,
+            lambda ticked: book.choose(accepting(choices, ticked)),
+        )
+
+    def _begin(self) -> None:
+        self.maker.made = (), ()
+        self.activity.say()
+        if not self.document.network:
+            self.maker.add_nodes()
+
+    def _work(self, text: str) -> None:
+        self.activity.say(text, role="muted")
+        self.progress.begin()
+
+    def _open_sheet(self) -> None:
+        if (file := self.book.file) and (wanted := self.sheet.currentText()) != file.sheet:
+            self.sheet.setCurrentText(file.sheet or "")
+            self.book.open(file.path, sheet=wanted)
+
+    def _follow(self) -> None:
+        book, file = self.book, self.book.file
+        if book.waiting:
+            kept = counted(book.recalled, "match", "matches")
+            self.outcome.say(f"Kept {kept} that you made before." if book.recalled else "")
+        self.empty.setVisible(file is None)
+        self.body.setVisible(file is not None)
+        if file is None or book.matching is None:
+            self.readings = self.editor.readings = None
+            self.grid.fill(Content())
+        if file is None:
+            self.activity.say()
+            return
+        self.title.setText(file.path.name)
+        self.sheet.setVisible(len(file.sheets) > 1)
+        offer(self.sheet, file.sheets)
+        self.sheet.setCurrentText(file.sheet or "")
+        self.editor.setVisible(book.matching is not None)
+        if book.matching is None:
+            self.message.say(book.obstacle, role="muted")
+        elif not book.waiting:
+            self._show(Readings(book.matching, book.choices))
+
+    def _show(self, readings: Readings) -> None:
+        before, self.readings = self.readings, readings
+        self.grid.fill(readings.cases())
+        self.fault_button.setVisible(bool(readings.wrong))
+        self.offer_button.setVisible(bool(readings.wrong or readings.likely))
+        self.forget_button.setVisible(bool(self.book.choices.size))
+        self.add_button.setVisible(self.has_spare_columns)
+        self._describe(readings)
+        # Having put one column right, the user is taken to the next.
+        mending = before is None or self.editor.column in before.wrong
+        if readings.wrong and mending and self.editor.column not in readings.wrong:
+            self._go_to_unmatched()
+        elif self.grid.row < 0:
+            self._show_column(0)
+        else:
+            self.editor.show_column(readings, self.grid.column)
+
+    def _describe(self, readings: Readings) -> None:
+        book, network, file = self.book, self.document.network, readings.file
+        size = f"{counted(len(file), 'row')} and {counted(len(file.columns), 'column')}"
+        if not network:
+            self.message.say(f"{size}. Press Add Nodes to make a node of each column.")
+        elif book.cases is None:
+            self.message.say(book.fault, role="problem")
+        else:
+            assert book.matching
+            hidden = [name for name in network if name not in book.cases.numbers]
+            counted_up = book.cases.weights is not None
+            size += f", which stand for {cases_text(book.cases.total)}" * counted_up
+            fresh = self.maker.made[0] == network.variables
+            made = self.maker.made[1] if fresh else ()
+            self.message.say(
+                f"{size}. "
+                + (f"No column for {names(hidden, 3)}." if hidden else "Every node has a column."),
+                *dict.fromkeys([*file.notices, *made] if made else book.matching.notices),
+                _NEXT if fresh and not network.dag.arrows else "",
+            )
+
+    def _go_to_unmatched(self) -> None:
+        if self.readings and self.readings.wrong:
+            self._show_column(self.readings.file.columns.index(next(iter(self.readings.wrong))))
+
+    def _show_column(self, at: int) -> None:
+        assert self.readings
+        own, case = self.readings.file.columns[at], max(self.grid.row, 0)
+        if own in self.readings.wrong:
+            case = int(own.first_cases[self.readings.order(own)[0]])
+        self.grid.go_to(case, at)
+        self.editor.show_column(self.readings, at)
+        if own in self.readings.wrong:
+            self.grid.scrollTo(self.grid.currentIndex(), Grid.ScrollHint.PositionAtCenter)
+
+    def _show_cell(self, case: int, at: int) -> None:
+        if self.readings:
+            self.editor.show_column(
+                self.readings, at, int(self.readings.file.columns[at].codes[case])
+            )

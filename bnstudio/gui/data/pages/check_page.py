@@ -1,0 +1,93 @@
+"""Tests every independence that the arrows imply, and marks those that the cases refute."""
+
+from collections.abc import Iterator, Sequence
+
+from bnstudio.gui.canvas.links import Link
+from bnstudio.gui.data.cases.casebook import Casebook
+from bnstudio.gui.data.fields import NumberBox
+from bnstudio.gui.data.pages.job_page import MOST_LINKS, JobPage, Work
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import Message, label, row
+from bnstudio.gui.widgets.result_grid import Cell, Content, Grid, number
+from bnstudio.jobs import Checkpoint
+from bnstudio.learning.independence.check_structure import StructureCheck, check_structure
+from bnstudio.learning.independence.g_test import LEVEL, p_text, statistic_text
+
+_HEADINGS = ("Verdict", "Independence", "G²", "df", "Corrected p")
+
+
+class CheckPage(JobPage[StructureCheck]):
+    def __init__(self, book: Casebook, theme: Theme) -> None:
+        super().__init__(
+            book,
+            "Check This Structure",
+            "Where there is no arrow, the network claims an independence. Press Check This "
+            "Structure to test each claim against the cases.",
+        )
+        self.level = NumberBox("Level", 0.0001, 50, 100 * LEVEL, "%")
+        self.level.setToolTip("The chance that a right structure is refuted")
+        self.grid, self.detail = Grid("Tests", theme, wide=1), Message()
+        self.arrange(
+            [row(label("Level"), self.level, None, self.run_button)], [(self.grid, 1), self.detail]
+        )
+        self.watch(self.level)
+        self.grid.moved.connect(self._show_test)
+
+    def basis(self) -> tuple[object, ...]:
+        return self.document.network.dag.parents, self.book.cases, self.level.value()
+
+    def job(self) -> Work:
+        given, report = (self.document.network, self.cases, self.level.value() / 100), self.report
+
+        def work(checkpoint: Checkpoint) -> Iterator[StructureCheck]:
+            yield check_structure(*given, checkpoint, report)
+
+        return work
+
+    def receive(self, value: StructureCheck) -> None:
+        self.grid.fill(_content(value))
+        self.grid.go_to(0)
+        self.finish(value, value.summary(), *value.notices, role="problem" * bool(value.refuted))
+        self.results.setVisible(bool(value.tests))
+        self._show_test()
+
+    def links(self) -> Sequence[Link]:
+        tests, here = self.result.tests if self.result else (), self.grid.row
+        return [
+            Link(tests[at].test.one, tests[at].test.other, "refuted", emphasised=at == here)
+            for at in {*range(min(len(tests), MOST_LINKS)), here}
+            if 0 <= at < len(tests) and tests[at].refuted
+        ]
+
+    def pick(self, link: Link) -> None:
+        pairs = [(c.test.one, c.test.other) for c in self.result.tests] if self.result else []
+        if link[:2] in pairs:
+            self.grid.go_to(pairs.index(link[:2]))
+            self._show_test()
+
+    def _show_test(self) -> None:
+        if self.result and self.result.tests:
+            test, _, refuted = self.result.tests[self.grid.row]
+            advice = (
+                " An arrow between them, or a common cause, would allow for what the cases show."
+            )
+            claim = f"The arrows imply that {test.claim}.{advice * refuted}"
+            self.detail.say(claim, test.figures(), test.caution)
+            self.updated.emit()
+
+
+def _content(check: StructureCheck) -> Content:
+    def cell(row: int, at: int) -> Cell | str:
+        test, corrected, refuted = check.tests[row]
+        verdict = ("refuted" if refuted else "stands") + ", thin" * test.thin
+        given = f" | {', '.join(test.given)}" if test.given else ""
+        cells: list[Cell | str] = [
+            Cell(verdict, "problem" if refuted else "muted", test.caution),
+            Cell(f"{test.one} ⊥ {test.other}{given}", tip=test.claim),
+            Cell(statistic_text(test.statistic), right=True),
+            number(test.degrees_of_freedom, ","),
+            Cell(p_text(corrected), right=True),
+        ]
+        return cells[at]
+
+    return Content(_HEADINGS, len(check.tests), cell)

@@ -1,0 +1,100 @@
+"""The G² test of two nodes, given others."""
+
+from collections.abc import Iterator, Sequence
+
+from bnstudio.graph.separation import connected_to
+from bnstudio.gui.canvas.links import Link
+from bnstudio.gui.data.cases.casebook import Casebook
+from bnstudio.gui.data.choice_buttons import NodesButton
+from bnstudio.gui.data.fields import form, offer
+from bnstudio.gui.data.pages.job_page import JobPage, Work
+from bnstudio.gui.widgets.basic import Message, button, narrow_combo, row
+from bnstudio.jobs import Checkpoint
+from bnstudio.learning.independence.g_test import LEVEL, GTest, g_test
+
+
+class IndependencePage(JobPage[GTest]):
+    def __init__(self, book: Casebook) -> None:
+        super().__init__(
+            book, "Test", "Pick two nodes, and press Test to ask the cases if they are independent."
+        )
+        self.one, self.other = narrow_combo("First node"), narrow_combo("Second node")
+        self.given = NodesButton("Given", self.document)
+        self.figures, self.caution, self.arrows = Message(), Message(), Message()
+        self.canvas_button = button(
+            "Take from the Canvas",
+            self._take_from_canvas,
+            "Test the last two selected nodes, given the observed ones",
+        )
+        fields = form([("Are", self.one), ("and", self.other)])
+        self.arrange(
+            [
+                fields,
+                form([("independent, given", self.given)]),
+                row(self.canvas_button, None, self.run_button),
+            ],
+            [self.figures, self.caution, self.arrows, None],
+        )
+        self.watch(self.one, self.other, self.given)
+        self.document.selection_changed.connect(self.update_form)
+
+    @property
+    def claim(self) -> tuple[str, str, tuple[str, ...]]:
+        return self.one.currentText(), self.other.currentText(), self.given.chosen
+
+    def basis(self) -> tuple[object, ...]:
+        return self.book.cases, self.claim
+
+    def obstacle(self) -> str:
+        cases = self.book.cases
+        lone = cases is not None and len(cases.variables) < 2
+        return "A test needs two nodes that have columns." if lone else self.book.obstacle
+
+    def update_form(self) -> None:
+        if self.book.cases is not None:
+            variables = self.book.cases.variables
+            offer(self.one, variables)
+            offer(self.other, variables, variables[-1])
+            self.given.offer([name for name in variables if name not in self.claim[:2]])
+        self.canvas_button.setEnabled(len(self._selected()) == 2)
+        if self.result and self.current:
+            self._compare(self.result)
+
+    def job(self) -> Work:
+        cases, claim = self.cases, self.claim
+
+        def work(_: Checkpoint) -> Iterator[GTest]:
+            yield g_test(cases, *claim)
+
+        return work
+
+    def receive(self, value: GTest) -> None:
+        self.figures.say(value.figures())
+        self.caution.say(value.caution, role="problem")
+        self._compare(value)
+        self.finish(value, value.verdict, role="heading")
+
+    def links(self) -> Sequence[Link]:
+        test = self.result
+        return [Link(test.one, test.other, "refuted")] if test and test.p_value < LEVEL else []
+
+    def _compare(self, test: GTest) -> None:
+        if test.other in connected_to(self.document.network.dag, test.one, test.given):
+            self.arrows.say("The network's arrows allow them to be dependent.", role="muted")
+        elif test.p_value < LEVEL:
+            self.arrows.say(
+                "The arrows say that they are independent, so the cases speak against the network.",
+                role="problem",
+            )
+        else:
+            self.arrows.say("The network's arrows say that they are independent.", role="muted")
+
+    def _selected(self) -> list[str]:
+        known = self.book.cases.numbers if self.book.cases is not None else {}
+        return [name for name in self.document.selection.nodes if name in known][-2:]
+
+    def _take_from_canvas(self) -> None:
+        for combo, name in zip((self.one, self.other), self._selected()):
+            combo.setCurrentText(name)
+        self.given.choose(self.document.project.evidence)
+        self.run()

@@ -1,0 +1,214 @@
+"""How well the network predicts one node of each case from the others."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from bnstudio.gui.data.cases.casebook import WRITTEN_KINDS, Casebook
+from bnstudio.gui.data.fields import choice, form, offer, whole_number
+from bnstudio.gui.data.pages.job_page import JobPage, Work
+from bnstudio.gui.data.pages.tables_page import TablesPage
+from bnstudio.gui.files.exports import Exports
+from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, row
+from bnstudio.gui.widgets.result_grid import Cell, Content, Grid, cases_cell, number
+from bnstudio.jobs import Checkpoint
+from bnstudio.learning.evaluation.cross_validation import cross_validating
+from bnstudio.learning.evaluation.metrics import Calibration, Roc, Score
+from bnstudio.learning.evaluation.predict import Predictions, predicting
+from bnstudio.learning.evaluation.prediction_file import write_predictions
+from bnstudio.learning.parameters.result import cases_text
+from bnstudio.model.cases import MISSING
+from bnstudio.text import percentage
+
+if TYPE_CHECKING:
+    from bnstudio.gui.data.plots import SquarePlot
+
+_FLATTERY = (
+    "The tables were learnt from these very cases, so the score flatters them. For a fair one, "
+    "choose Cross-validated."
+)
+
+
+class ScorePage(JobPage[Predictions]):
+    def __init__(
+        self, book: Casebook, theme: Theme, exports: Exports, learning: TablesPage
+    ) -> None:
+        super().__init__(
+            book, "Score", "Press Score to predict the target in each case from its other values."
+        )
+        self._theme, self._exports, self._learning = theme, exports, learning
+        self.target = narrow_combo("Target")
+        self.tables = choice("Tables", ["As they are", "Cross-validated"])
+        self.tables.setToolTip(
+            "Cross-validation predicts each fold with tables learnt from the other folds, as set "
+            "under Tables"
+        )
+        self.folds = whole_number(2, 1000, 10)
+        self.folds.setSuffix(" folds")
+        self.folds.setAccessibleName("Folds")
+        self.export_button = button("Export Posteriors…", self.export)
+        self.confusion = Grid("Confusion matrix", theme, by_cell=True)
+        self.state, self.area = narrow_combo("State to plot"), Line("muted")
+        self.each = Grid("Each case's posterior", theme)
+        self.plots: tuple[SquarePlot, SquarePlot] | None = None
+        self._plot_lane, self._plot_slot = Lane(self), row()
+        self.views, self.summary, cases = QTabWidget(), QWidget(), QWidget()
+        self.summary.setLayout(
+            column(
+                self.confusion,
+                row(label("ROC and calibration of"), (self.state, 1), (self.area, 1)),
+                (self._plot_slot, 1),
+            )
+        )
+        hint = label("Double-click a case to see it on the canvas.", "muted")
+        cases.setLayout(column((self.each, 1), hint))
+        for view, title in ((self.summary, "Summary"), (cases, "Each case")):
+            view.setContentsMargins(0, 6, 0, 0)
+            self.views.addTab(view, title)
+        fields = form([("Target", self.target), ("Tables", self.tables)])
+        self.arrange(
+            [fields, row(self.export_button, None, self.folds, self.run_button)], [self.views]
+        )
+        self.watch(self.target, self.tables, self.folds)
+        self.state.activated.connect(self._plot)
+        self.each.activated.connect(lambda at: book.observe(at.row(), self.target.currentText()))
+        theme.changed.connect(self._plot)
+
+    @property
+    def crossing(self) -> bool:
+        return bool(self.tables.currentIndex())
+
+    def basis(self) -> tuple[object, ...]:
+        relearning = (self.folds.value(), self._learning.options) if self.crossing else None
+        return self.document.network, self.book.cases, self.target.currentText(), relearning
+
+    def update_form(self) -> None:
+        offer(self.target, self.document.network.variables, self.document.current)
+        self.folds.setVisible(self.crossing)
+
+    def forget(self) -> None:
+        self._plot_lane.cancel()
+        self.export_button.setEnabled(False)
+
+    def job(self) -> Work:
+        given = self.document.network, self.cases, self.target.currentText()
+        if self.crossing:
+            steps = partial(cross_validating, *given, self.folds.value(), self._learning.options)
+        else:
+            steps = partial(predicting, *given)
+
+        def work(checkpoint: Checkpoint) -> Iterator[float | Predictions]:
+            for found in steps(checkpoint):
+                if isinstance(found, Predictions):
+                    # These are worked out on first use, which must not fall to the window.
+                    _ = found.score, found.predicted, found.notices
+                yield found
+
+        return work
+
+    def receive(self, value: Predictions) -> None:
+        score = value.score
+        self.each.fill(_each_case(value))
+        self.views.setTabEnabled(0, score is not None)
+        self.export_button.setEnabled(True)
+        if score is None:
+            said = "No case gives the target's state, so there are posteriors but no score."
+        else:
+            bound = "at least " if score.ruled_out.any() else ""
+            said = (
+                f"Accuracy {percentage(score.accuracy)} and log loss "
+                f"{bound}{score.log_loss:.4g}, on "
+                f"{cases_text(score.total)}. Always guessing the commonest state gets "
+                f"{percentage(score.baseline)}."
+            )
+            if self.crossing:
+                said = f"Cross-validated in {self.folds.value():,} folds. {said}"
+            elif self._learning.has_taught(self.document.network, self.cases):
+                said += f"\n{_FLATTERY}"
+            self.confusion.fill(_confusion(score))
+            self.confusion.show_rows(min(len(score.states), 5))
+            offer(self.state, score.states)
+        self.finish(value, said, *value.notices)
+        self._plot()
+
+    def export(self) -> None:
+        if (predictions := self.result) is None:
+            return
+
+        source = self.book.matching
+
+        def write(path: Path, checkpoint: Checkpoint) -> Sequence[str]:
+            write_predictions(predictions, path, checkpoint, source=source)
+            return ()
+
+        self._exports.export("Posteriors", WRITTEN_KINDS, write, "predictions")
+
+    def _plot(self) -> None:
+        if not (self.result and (score := self.result.score)):
+            return
+        state = self.state.currentText()
+
+        def work(_: Checkpoint) -> Iterator[tuple[Roc | None, Calibration]]:
+            yield score.roc(state), score.calibration(state)
+
+        def show(curves: tuple[Roc | None, Calibration]) -> None:
+            (roc, calibration), colours = curves, self._theme.colours
+            if roc:
+                plots[0].show(colours, roc.false_positive, roc.true_positive)
+            plots[1].show(colours, *calibration)
+            plots[0].widget.setVisible(roc is not None)
+            plots[1].widget.show()
+            self.area.setText(
+                f"Area under the curve {roc.area:.4f}"
+                if roc
+                else "No ROC: it is in all cases or none"
+            )
+
+        plots = self._made_plots()
+        for plot in plots:
+            plot.widget.hide()
+        self.area.setText("")
+        self._plot_lane.submit(work, show, self.fail)
+
+    def _made_plots(self) -> "tuple[SquarePlot, SquarePlot]":
+        from bnstudio.gui.data.plots import SquarePlot
+
+        if self.plots is None:
+            self.plots = (
+                SquarePlot("ROC plot", "False positive rate", "True positive rate"),
+                SquarePlot("Calibration plot", "Predicted", "Observed"),
+            )
+            for plot in self.plots:
+                self._plot_slot.addWidget(plot.widget)
+        return self.plots
+
+
+def _confusion(score: Score) -> Content:
+    return Content(
+        [f"Predicted {state}" for state in score.states],
+        len(score.states),
+        lambda row, at: cases_cell(score.confusion[row, at], "accent" if row == at else ""),
+        lambda row: f"Actually {score.states[row]}",
+    )
+
+
+def _each_case(found: Predictions) -> Content:
+    def cell(case: int, at: int) -> Cell:
+        actual, predicted = found.actual[case], found.predicted[case]
+        if at == 0:
+            return Cell("missing", "muted") if actual == MISSING else Cell(found.states[actual])
+        if not found.possible[case]:
+            return Cell("impossible" if at == 1 else "", "problem")
+        if at > 1:
+            return number(found.posteriors[case, at - 2], ".4f")
+        if actual in (predicted, MISSING):
+            return Cell(found.states[predicted])
+        return Cell(f"✗ {found.states[predicted]}", "problem")
+
+    headings = ["Actual", "Predicted", *(f"P({state})" for state in found.states)]
+    return Content(headings, len(found.cases), cell, lambda c: str(found.cases.row_numbers[c]))

@@ -1,0 +1,86 @@
+"""Draws cases from the network, for a file or for the panel."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from bnstudio.formats.cases.writing import write_cases
+from bnstudio.gui.data.cases.casebook import WRITTEN_KINDS, Casebook
+from bnstudio.gui.data.fields import NumberBox, form, seed_box, whole_number
+from bnstudio.gui.data.pages.job_page import JobPage, Work
+from bnstudio.gui.files.exports import Exports
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import button, row
+from bnstudio.gui.widgets.page import NO_NODES
+from bnstudio.gui.widgets.result_grid import Cell, Content, Grid
+from bnstudio.jobs import Checkpoint
+from bnstudio.learning.data.simulate import Simulated, simulating
+from bnstudio.model.cases import MISSING, Cases
+from bnstudio.model.conditions import Conditions
+from bnstudio.text import counted, listing
+
+
+class SimulatePage(JobPage[Simulated]):
+    def __init__(self, book: Casebook, theme: Theme, exports: Exports) -> None:
+        super().__init__(book, "Simulate", "Press Simulate to draw cases from the network.")
+        self._exports = exports
+        self.count, self.seed = whole_number(1, 10**7, 1000), seed_box()
+        self.count.setSingleStep(1000)
+        self.missing = NumberBox("Share missing", 0, 100, 0, "% of values")
+        self.missing.setSingleStep(5)
+        self.grid = Grid("Simulated cases", theme)
+        self.use_button = button("Use as the Cases", self.use, "In place of any that are open")
+        self.save_button = button("Save As…", self.save)
+        fields = form([("Cases", self.count), ("Seed", self.seed)], [("Missing", self.missing)])
+        self.arrange(
+            [fields, row(None, self.run_button)],
+            [(self.grid, 1), row(None, self.use_button, self.save_button)],
+        )
+        self.watch(self.count, self.seed, self.missing)
+
+    def obstacle(self) -> str:
+        return "" if self.document.network else NO_NODES
+
+    def basis(self) -> tuple[object, ...]:
+        project = self.document.project
+        chosen = self.count.value(), self.seed.value(), self.missing.value()
+        return project.network, project.interventions, chosen
+
+    def job(self) -> Work:
+        project, share = self.document.project, self.missing.value() / 100
+        chosen = self.count.value(), self.seed.value(), share
+        return partial(simulating, project.network, *chosen, project.interventions)
+
+    def receive(self, value: Simulated) -> None:
+        done = listing(Conditions(interventions=self.document.project.interventions).terms())
+        self.grid.fill(_content(value.cases))
+        self.finish(
+            value,
+            f"Simulated {counted(len(value.cases), 'case')}{done and ' under '}{done}. "
+            "Findings and likelihoods on the canvas play no part.",
+            *value.notices,
+        )
+
+    def use(self) -> None:
+        if self.result:
+            self.book.take(self.result.cases, f"Simulated with seed {self.seed.value()}")
+
+    def save(self) -> None:
+        if (simulated := self.result) is None:
+            return
+
+        def write(path: Path, checkpoint: Checkpoint) -> Sequence[str]:
+            write_cases(simulated.cases, path, checkpoint=checkpoint)
+            return ()
+
+        self._exports.export("Cases", WRITTEN_KINDS, write, "cases")
+
+
+def _content(cases: Cases) -> Content:
+    def cell(case: int, at: int) -> Cell:
+        code = cases.codes[at, case]
+        if code == MISSING:
+            return Cell("missing", "muted")
+        return Cell(cases.states[cases.variables[at]][code])
+
+    return Content(cases.variables, len(cases), cell, lambda case: str(case + 1))

@@ -1,0 +1,218 @@
+"""Learns a structure, and suggests on the canvas the arrows in which the network differs."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from bnstudio.drawing.placement import laid_out
+from bnstudio.gui.canvas.links import Link
+from bnstudio.gui.data.cases.casebook import Casebook
+from bnstudio.gui.data.choice_buttons import ArrowsButton
+from bnstudio.gui.data.fields import choice, form, offer, whole_number
+from bnstudio.gui.data.pages.job_page import MOST_LINKS, JobPage, Work
+from bnstudio.gui.data.suggestions import Suggestion, accepted, suggestions
+from bnstudio.gui.document import Arrow
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import button, narrow_combo, row
+from bnstudio.gui.widgets.result_grid import Cell, Content, Grid, number
+from bnstudio.jobs import Checkpoint
+from bnstudio.learning.structure.learn import Structure, find_structure
+from bnstudio.learning.structure.options import SCORE_TITLES, SCORES, Method, Search
+from bnstudio.model.project import Project
+from bnstudio.text import counted
+
+_METHODS: dict[Method, str] = {
+    "tabu": "Hill climbing",
+    "naive-bayes": "Naive Bayes",
+    "tan": "Tree-augmented Bayes",
+}
+_UNDECIDED = "The cases cannot decide its direction: some structure with it reversed fits as well"
+
+
+class StructurePage(JobPage[Structure]):
+    rearranged = Signal()
+
+    def __init__(self, book: Casebook, theme: Theme) -> None:
+        super().__init__(
+            book,
+            "Suggest Arrows",
+            "Press Suggest Arrows to find those that suit the cases. You choose which to keep.",
+        )
+        self.open: list[Suggestion] = []
+        self._rejected: set[Suggestion] = set()
+        self.method = choice("Method", _METHODS.values())
+        self.score = choice("Score", SCORE_TITLES.values())
+        self.class_node = narrow_combo("Class")
+        self.most_parents = whole_number(0, 20, 0)
+        self.most_parents.setSpecialValueText("No limit")
+        self.required = ArrowsButton("Required Arrows", self.document)
+        self.forbidden = ArrowsButton("Forbidden Arrows", self.document)
+        self.grid = Grid("Suggested arrows", theme, wide=1)
+        self.accept_button = button("Accept", lambda: self._accept(self._current()))
+        self.turn_button = button(
+            "Accept Reversed", self._accept_reversed, "For an arrow of undecided direction"
+        )
+        self.reject_button = button("Reject", lambda: self._reject(self._current()))
+        self.accept_all_button = button("Accept All", self._accept_all)
+        self.reject_all_button = button("Reject All", lambda: self._reject(self.open))
+        fields = form(
+            [("Method", self.method), ("Class", self.class_node)],
+            [("Score", self.score), ("Most parents", self.most_parents)],
+            [("Required", self.required), ("Forbidden", self.forbidden)],
+        )
+        one = self.accept_button, self.turn_button, self.reject_button
+        self.arrange(
+            [fields, row(None, self.run_button)],
+            [(self.grid, 1), row(*one, None, self.accept_all_button, self.reject_all_button)],
+        )
+        self.watch(self.method, self.class_node, self.score, self.most_parents)
+        self.watch(self.required, self.forbidden)
+        self.grid.moved.connect(self._show_current)
+        self.grid.activated.connect(self.accept_button.click)
+
+    @property
+    def search(self) -> Search:
+        method, score = (
+            list(_METHODS)[self.method.currentIndex()],
+            SCORES[self.score.currentIndex()],
+        )
+        if method != "tabu":
+            return Search(method, score, class_node=self.class_node.currentText())
+        return Search(
+            score=score,
+            max_parents=self.most_parents.value() or None,
+            required=self.required.chosen,
+            forbidden=self.forbidden.chosen,
+        )
+
+    def basis(self) -> tuple[object, ...]:
+        return self.book.cases, self.search
+
+    def update_form(self) -> None:
+        if self.book.cases is not None:
+            variables = self.book.cases.variables
+            offer(self.class_node, variables, variables[-1])
+            self.required.offer(variables)
+            self.forbidden.offer(variables)
+        climbing = not self.method.currentIndex()
+        self.class_node.setEnabled(not climbing)
+        fields: tuple[QWidget, ...] = self.most_parents, self.required, self.forbidden
+        for field in fields:
+            field.setEnabled(climbing)
+        if self.result and self.current:
+            self._list()
+
+    def job(self) -> Work:
+        given, report = (self.cases, self.search, self.document.network), self.report
+
+        def work(checkpoint: Checkpoint) -> Iterator[Structure]:
+            yield find_structure(*given, checkpoint, report)
+
+        return work
+
+    def receive(self, value: Structure) -> None:
+        self._rejected.clear()
+        self.grid.fill(Content())
+        self.finish(value)
+        self._list()
+
+    def forget(self) -> None:
+        self.open = []
+
+    def links(self) -> Sequence[Link]:
+        shown = dict.fromkeys([*self.open[:MOST_LINKS], *(current := self._current())])
+        links = [suggestion.link(emphasised=suggestion in current) for suggestion in shown]
+        return links + [Link(*arrow, "undecided") for arrow in self._undecided()[:MOST_LINKS]]
+
+    def pick(self, link: Link) -> None:
+        if link[:2] in (ends := [suggestion[1:3] for suggestion in self.open]):
+            self.grid.go_to(ends.index(link[:2]))
+            self.grid.setFocus()
+            self._show_current()
+
+    def _undecided(self) -> list[Arrow]:
+        """Those that the network has, which stay marked."""
+        undecided = self.result.undecided if self.result else frozenset()
+        turning = {(s.head, s.tail) for s in self.open}
+        return [
+            arrow
+            for arrow in self.document.network.dag.arrows
+            if arrow not in turning and (arrow in undecided or arrow[::-1] in undecided)
+        ]
+
+    def _current(self) -> list[Suggestion]:
+        return self.open[self.grid.row :][:1]
+
+    def _list(self) -> None:
+        """What is still to be decided follows the network, so an undo brings a suggestion back."""
+        assert self.result
+        at, every = max(self.grid.row, 0), suggestions(self.result, self.document.network)
+        self.open = [suggestion for suggestion in every if suggestion not in self._rejected]
+        self.grid.fill(_content(self.open))
+        self.grid.go_to(min(at, len(self.open) - 1))
+        self.results.setVisible(bool(self.open))
+        if self.open:
+            state = f"{counted(len(self.open), 'suggestion')} to accept or reject."
+        else:
+            state = "No suggestion is left." if every else "The network has just these arrows."
+            state += " Next, learn its tables under Tables."
+        undecided = len(self._undecided()) + sum(s.undecided for s in self.open)
+        doubt = (
+            f"The cases cannot decide the direction of {counted(undecided, 'arrow')}, marked “?”."
+        )
+        self.message.say(
+            self.result.summary(), state, doubt * bool(undecided), *self.result.notices
+        )
+        self._show_current()
+
+    def _show_current(self) -> None:
+        self.turn_button.setEnabled(any(s.undecided and s.change == "Add" for s in self._current()))
+        self.updated.emit()
+
+    def _accept(self, chosen: Sequence[Suggestion]) -> bool:
+        return self.document.attempt("Accept Suggestion", lambda p: accepted(p, chosen))
+
+    def _accept_all(self) -> None:
+        document, project, chosen = self.document, self.document.project, self.open
+        # Where the nodes had no arrows, their places meant little.
+        afresh = not project.network.dag.arrows
+
+        def work(checkpoint: Checkpoint) -> Iterator[Project]:
+            edited = accepted(project, chosen, checkpoint)
+            yield laid_out(edited) if afresh else edited
+
+        def receive(edited: Project) -> None:
+            if document.project is not project:
+                document.refused.emit("The network changed meanwhile. Press Accept All again.")
+                return
+            document.apply("Accept All Suggestions", edited)
+            if afresh:
+                self.rearranged.emit()
+
+        self.progress.begin()
+        self.lane.submit(work, receive, lambda error: document.refused.emit(str(error)))
+
+    def _accept_reversed(self) -> None:
+        [suggestion] = self._current()
+        if self._accept([suggestion._replace(tail=suggestion.head, head=suggestion.tail)]):
+            self._reject([suggestion._replace(change="Reverse")])
+
+    def _reject(self, chosen: Sequence[Suggestion]) -> None:
+        self._rejected.update(chosen)
+        self._list()
+
+
+def _content(listed: Sequence[Suggestion]) -> Content:
+    def cell(row: int, at: int) -> Cell | str:
+        change, tail, head, undecided, strength = listed[row]
+        cells: list[Cell | str] = [
+            Cell(change, "problem" if change == "Remove" else ""),
+            f"{tail} → {head}" if change != "Reverse" else f"{head} → {tail} to {tail} → {head}",
+            Cell("? undecided", "finding", _UNDECIDED) if undecided else "",
+            "" if strength is None else number(strength, ",.1f"),
+        ]
+        return cells[at]
+
+    strength = Cell("Strength", tip="How far the score falls without the arrow")
+    return Content(["Change", "Arrow", "Direction", strength], len(listed), cell)

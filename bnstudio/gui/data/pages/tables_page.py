@@ -1,0 +1,225 @@
+"""Learns the tables from the cases, and shows what would change before anything does."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox
+
+from bnstudio.gui.data.cases.casebook import Casebook
+from bnstudio.gui.data.choice_buttons import NodesButton
+from bnstudio.gui.data.fields import NumberBox, choice, form, seed_box, whole_number
+from bnstudio.gui.data.pages.job_page import JobPage, Work
+from bnstudio.gui.data.table_changes import TableChange, overview
+from bnstudio.gui.node_editor.panel import TablePanel
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import Message, button, column, row
+from bnstudio.gui.widgets.result_grid import Grid
+from bnstudio.jobs import Checkpoint
+from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.result import OVERWRITTEN, Iteration, Learnt
+from bnstudio.model.cases import Cases
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+from bnstudio.text import counted, names
+
+if TYPE_CHECKING:
+    from bnstudio.gui.data.plots import LikelihoodPlot
+
+_MILLISECONDS_BETWEEN_PLOTS = 120
+
+
+class Proposal(NamedTuple):
+    before: Network
+    learnt: Learnt
+    changes: list[TableChange]
+
+
+class TablesPage(JobPage[Proposal]):
+    def __init__(self, book: Casebook, theme: Theme, table: TablePanel) -> None:
+        super().__init__(
+            book,
+            "Learn",
+            "Press Learn to fill the tables from the cases. You see what would change first.",
+        )
+        self._theme, self._table = theme, table
+        self._trails: dict[int, list[float]] = {}
+        self._taught: tuple[list[Node], Cases | None] = [], None
+        self._plot_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_PLOTS)
+        self._plot_timer.timeout.connect(self._draw)
+        self.plot: LikelihoodPlot | None = None
+        self._plot_slot = column()
+        usual = Options()
+        self.prior = choice("Prior", ["A count in each cell", "The present tables"])
+        self.count = NumberBox("Prior count", 0, 1e9, 1, " per cell")
+        self.weight = NumberBox("Weight of the present tables", 0, 1e9, 10, " cases per row")
+        self.locked = NodesButton("Locked Nodes", self.document)
+        self.locked.setToolTip("Their tables stay as they are")
+        self.locked.groups = {"Without a Column": self._without_a_column}
+        self.starts = whole_number(1, 1000, usual.starts, "Random starts, if a node is hidden")
+        self.seed = seed_box()
+        self.deterministic = QCheckBox("Learn deterministic nodes too")
+        self.skip = QCheckBox("Leave out impossible cases")
+        self.skip.setToolTip("Those that a locked or deterministic table rules out")
+        self.nodes = Grid("What would change", theme, wide=0)
+        self.rows = Grid("The rows of one table", theme)
+        self.apply_button = button("Apply", self.apply, "Put these tables into the network")
+        self.warning = Message()
+        self.keep_button = button("Lock Them", self._lock_hidden, "Lock them, and learn again")
+        fields = form(
+            [("Prior", self.prior), ("Worth", self.count)],
+            [("Locked", self.locked), ("Starts", self.starts)],
+        )
+        fields.addWidget(self.weight, 0, 3)
+        fields.addWidget(self.skip, 2, 0, 1, 2)
+        fields.addLayout(form([("Seed", self.seed)]), 2, 2, 1, 2)
+        self.arrange(
+            [fields, row(self.deterministic, None, self.run_button, self.apply_button)],
+            [row((self.warning, 1), self.keep_button), (self.nodes, 1), (self.rows, 1)],
+        )
+        self.column.insertLayout(self.column.indexOf(self.results), self._plot_slot)
+        self.watch(self.prior, self.count, self.weight, self.locked, self.starts, self.seed)
+        self.watch(self.deterministic, self.skip)
+        self.nodes.moved.connect(self._go_to)
+        theme.changed.connect(self._draw)
+
+    @property
+    def options(self) -> Options:
+        return Options(
+            prior=self.count.value(),
+            table_weight=self.weight.value() if self.prior.currentIndex() else None,
+            locked=self.locked.chosen,
+            deterministic=self.deterministic.isChecked(),
+            seed=self.seed.value(),
+            starts=self.starts.value(),
+            skip_impossible=self.skip.isChecked(),
+        )
+
+    @property
+    def applied(self) -> bool:
+        return self.result is not None and self.document.network is self.result.learnt.network
+
+    def has_taught(self, network: Network, cases: Cases) -> bool:
+        """Whether tables that were learnt here from these cases are in the network."""
+        nodes, teacher = self._taught
+        return teacher == cases and any(
+            n.name in network and network.node(n.name) is n for n in nodes
+        )
+
+    def basis(self) -> tuple[object, ...]:
+        network = self.result.before if self.result and self.applied else self.document.network
+        return network, self.book.cases, self.options
+
+    def update_form(self) -> None:
+        self.locked.offer(self.document.network.variables)
+        self.count.setVisible(not self.prior.currentIndex())
+        self.weight.setVisible(bool(self.prior.currentIndex()))
+        if self.result:
+            self._describe(self.result)
+
+    def forget(self) -> None:
+        self._trails = {}
+        self._draw()
+        self.apply_button.setEnabled(False)
+
+    def job(self) -> Work:
+        network = self.document.network
+        assert self.book.file
+        options = replace(self.options, origin=self.book.file.path.name)
+        learning = partial(learning_tables, network, self.cases, options, progress=self.report)
+
+        def work(checkpoint: Checkpoint) -> Iterator[Iteration | Proposal]:
+            for found in learning(checkpoint):
+                if isinstance(found, Learnt):
+                    changes = [TableChange.of(n, network, found) for n in found.learnt]
+                    yield Proposal(network, found, changes)
+                else:
+                    yield found
+
+        return work
+
+    def receive(self, value: Iteration | Proposal) -> None:
+        if isinstance(value, Proposal):
+            self.nodes.fill(overview(value.changes))
+            if changed := [change.name for change in value.changes]:
+                current = self.document.current
+                self.nodes.go_to(changed.index(current) if current in changed else 0)
+                self.rows.fill(value.changes[self.nodes.row].content())
+            trails = enumerate(value.learnt.trails)
+            self._trails = {start: [step.penalised for step in trail] for start, trail in trails}
+            self.finish(value)
+            self.results.setVisible(bool(value.changes))
+            self._describe(value)
+            self._draw()
+            return
+        self._trails.setdefault(value.start, []).append(value.penalised)
+        self.progress.show_share(value.progress)
+        self.message.say(f"EM: start {value.start + 1}, iteration {value.number:,}.", role="muted")
+        if not self._plot_timer.isActive():
+            self._plot_timer.start()
+
+    def apply(self) -> None:
+        if self.result:
+            learnt = self.result.learnt
+            self.document.apply(
+                "Learn Tables", replace(self.document.project, network=learnt.network)
+            )
+            self._taught = [learnt.network.node(name) for name in learnt.learnt], self.cases
+            # Beside a hidden node no case is known to be of any row, though many bear on it.
+            counts = {name: rows for name, rows in learnt.recorded.items() if rows.any()}
+            self._table.show_row_counts(learnt.network, counts)
+
+    def _without_a_column(self) -> list[str]:
+        matched = self.book.matching.matched if self.book.matching else ()
+        with_one = {each.node.name for each in matched}
+        return [name for name in self.document.network if name not in with_one]
+
+    def _lock_hidden(self) -> None:
+        if self.result:
+            self.locked.choose([*self.locked.chosen, *self.result.learnt.overwritten])
+            self.run()
+
+    def _describe(self, proposal: Proposal) -> None:
+        learnt = proposal.learnt
+        self.apply_button.setEnabled(bool(proposal.changes) and not self.applied)
+        self.updated.emit()
+        if not proposal.changes:
+            outcome = "No table would change."
+        else:
+            outcome = "Applied." if self.applied else "Nothing changes until you press Apply."
+        at_risk = () if self.applied else learnt.overwritten
+        self.keep_button.setVisible(bool(at_risk))
+        warning = (
+            f"Apply would replace your numbers for {counted(len(at_risk), 'node')} that no case "
+            f"records: {names(at_risk, 3)}."
+        )
+        self.warning.say(warning if at_risk else "", role="problem")
+        notices = (notice for notice in learnt.notices if notice != OVERWRITTEN)
+        self.message.say(f"{learnt.summary()}. {outcome}", *notices)
+
+    def _go_to(self, at: int) -> None:
+        if self.result:
+            change = self.result.changes[at]
+            self.rows.fill(change.content())
+            self.document.select([change.name])
+
+    def _draw(self) -> None:
+        if self._trails and self.plot is None:
+            from bnstudio.gui.data.plots import LikelihoodPlot
+
+            self.plot = LikelihoodPlot()
+            self.plot.widget.setFixedHeight(130)
+            self._plot_slot.addWidget(self.plot.widget)
+        if self.plot:
+            self.plot.widget.setVisible(bool(self._trails))
+            if self._trails:
+                trails = [list(trail) for trail in self._trails.values()]
+                self.plot.show(
+                    self._theme.colours,
+                    trails,
+                    self.result.learnt.best_start if self.result else len(trails) - 1,
+                    (self.weight if self.prior.currentIndex() else self.count).value() > 0,
+                )

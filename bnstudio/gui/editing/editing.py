@@ -1,0 +1,119 @@
+"""The edits that the canvas, the palette and the menus share."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from bnstudio.edits import diagram as diagram_edits
+from bnstudio.edits import states as state_edits
+from bnstudio.edits import structure as edits
+from bnstudio.gui.document import Document, Selection
+from bnstudio.gui.jobs.waiting import wait_for
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.node import Node
+from bnstudio.model.project import Point, Project
+from bnstudio.text import unused_name
+
+ADD_NODE = "Add Node"
+
+
+class NodeKind(NamedTuple):
+    title: str
+    states: tuple[str, ...]
+
+
+SIGNED = NodeKind("Plus / minus", ("+r", "-r"))
+"""Its states follow the node's name. These are those of a node named R."""
+
+NODE_KINDS = (
+    NodeKind("Yes / no", ("yes", "no")),
+    NodeKind("True / false", ("true", "false")),
+    NodeKind("Three levels", ("low", "medium", "high")),
+    NodeKind("Five levels", ("very low", "low", "medium", "high", "very high")),
+    NodeKind("0 / 1", ("0", "1")),
+    SIGNED,
+)
+
+
+def add_node(
+    document: Document, at: Point, kind: NodeKind = NODE_KINDS[0], parents: Iterable[str] = ()
+) -> str | None:
+    name = unused_name("Node 1", document.network)
+    states = _signed(name) if kind is SIGNED else kind.states
+    node, position = Node(name, states, parents), (round(at[0]), round(at[1]))
+    added = document.attempt(ADD_NODE, lambda p: edits.add_node(p, node, position), [name])
+    return name if added else None
+
+
+def rename_node(document: Document, old: str, new: str, *, just_added: bool) -> bool:
+    """Naming a new node is part of adding it. If the card shows a label, that is what changes."""
+    if (node := document.network.node(old)).label:
+        document.apply("Relabel Node", edits.with_nodes(document.project, replace(node, label=new)))
+        return True
+
+    def renamed(project: Project) -> Project:
+        if node.states == _signed(old) != _signed(new):
+            for was, now in zip(node.states, _signed(new)):
+                project = state_edits.rename_state(project, old, was, now)
+        return edits.rename_node(project, old, new)
+
+    return document.attempt(
+        ADD_NODE if just_added else "Rename Node",
+        renamed,
+        [new if name == old else name for name in document.selection.nodes],
+        amend=just_added,
+    )
+
+
+def _signed(name: str) -> tuple[str, str]:
+    return f"+{name.lower()}", f"-{name.lower()}"
+
+
+def add_arrow(document: Document, parent: str, child: str) -> None:
+    document.attempt("Add Arrow", lambda project: edits.add_arrow(project, parent, child), [child])
+
+
+def connect_selection(document: Document) -> None:
+    """Each selected node becomes a parent of the one selected last."""
+    *parents, child = document.selection.nodes
+
+    def connect(project: Project) -> Project:
+        for parent in parents:
+            if parent not in project.network.parents(child):
+                project = edits.add_arrow(project, parent, child)
+        return project
+
+    document.attempt("Add Arrow", lambda p: wait_for("Connecting", lambda: connect(p)), [child])
+
+
+def observe(document: Document, variable: str, state: str | None) -> None:
+    label = "Retract Finding" if state is None else "Observe"
+    document.apply(label, edits.observe(document.project, variable, state))
+
+
+def toggle_finding(document: Document, variable: str, state: str) -> None:
+    observe(document, variable, None if document.project.evidence.get(variable) == state else state)
+
+
+def clear_evidence(document: Document) -> None:
+    document.apply("Clear Evidence", document.project.under(Conditions()))
+
+
+def move_selection(document: Document, across: float, down: float, *, nudge: bool = False) -> None:
+    nodes, _, notes = document.selection
+
+    def move(project: Project) -> Project:
+        at = project.diagram.positions
+        moved = edits.move(project, {n: (at[n][0] + across, at[n][1] + down) for n in nodes})
+        return diagram_edits.move_notes(moved, notes, (across, down))
+
+    document.attempt("Nudge" if nudge else "Move", move, amend=nudge)
+
+
+def delete_selection(document: Document, label: str = "Delete") -> None:
+    nodes, arrows, notes = document.selection
+    document.attempt(
+        label,
+        lambda p: diagram_edits.remove_notes(edits.remove(p, nodes, arrows), notes),
+        Selection(),
+    )

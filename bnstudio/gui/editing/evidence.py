@@ -1,0 +1,122 @@
+"""The ways to say something of a node: a finding, a state ruled out, a likelihood, or do()."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from bnstudio.edits import structure as edits
+from bnstudio.errors import Error
+from bnstudio.gui.document import Document
+from bnstudio.gui.editing import editing
+from bnstudio.gui.shell.actions import Command, fill_choices
+from bnstudio.gui.widgets.basic import label, menu_text
+from bnstudio.gui.widgets.dialogs import fill_in, name_label, scrolling
+from bnstudio.model.conditions import ruling_out
+from bnstudio.model.numbers import parse_probability, typed_text
+from bnstudio.model.project import Project
+from bnstudio.text import quoted
+
+if TYPE_CHECKING:
+    from bnstudio.gui.window import MainWindow
+
+_MOST_STATES_LISTED = 1000
+
+
+def evidence_commands(window: "MainWindow") -> dict[str, Command]:
+    document = window.document
+    return {
+        "likelihood": Command(
+            "&Likelihood…",
+            lambda: edit_likelihood(window, document, document.current or ""),
+            enabled=lambda: document.current,
+        )
+    }
+
+
+def toggle_ruled_out(document: Document, variable: str, state: str) -> None:
+    def toggled(project: Project) -> Project:
+        weights = project.likelihoods.get(variable)
+        number = project.network.state_number(variable, state)
+        if weights and not weights[number]:
+            weights = (*weights[:number], max(weights), *weights[number + 1 :])
+        else:
+            weights = ruling_out(project.network, variable, state, weights)
+        return edits.weigh(project, variable, weights)
+
+    document.attempt("Rule Out", toggled)
+
+
+def intervene(document: Document, variable: str, state: str | None) -> None:
+    action = "Retract Intervention" if state is None else "Intervene"
+    document.apply(action, edits.intervene(document.project, variable, state))
+
+
+def toggle_intervention(document: Document, variable: str, state: str) -> None:
+    done = document.project.interventions.get(variable) == state
+    intervene(document, variable, None if done else state)
+
+
+def edit_likelihood(parent: QWidget, document: Document, variable: str) -> None:
+    node = document.network.node(variable)
+    weights = document.project.likelihoods.get(variable, (1.0,) * len(node.states))
+    boxes = [QLineEdit(typed_text(weight)) for weight in weights]
+    advice = label(
+        f"How likely is what you saw, in each state of {quoted(node.title)}? Only the ratios "
+        "matter. A 0 rules a state out, and equal numbers say nothing.",
+        "muted",
+        wrap=True,
+    )
+
+    def accept() -> None:
+        typed = []
+        for state, box in zip(node.state_titles, boxes):
+            try:
+                typed.append(parse_probability(box.text()))
+            except Error as error:
+                box.setFocus()
+                raise Error(f"For {quoted(state)}: {error}") from None
+        document.apply("Likelihood", edits.weigh(document.project, variable, tuple(typed)))
+
+    boxes[0].selectAll()
+    for state, box in zip(node.state_titles, boxes):
+        box.setAccessibleName(state)
+    body = scrolling([[name_label(state), box] for state, box in zip(node.state_titles, boxes)])
+    fill_in(parent, "Likelihood", [("", advice), ("", body)], accept)
+
+
+def fill_findings(window: "MainWindow", menu: QMenu) -> None:
+    document = window.document
+    if (node := _node_for(document, menu)) is not None:
+        choices = {None: "(not observed)"} | _states(document, node)
+        seen = document.project.evidence.get(node)
+        fill_choices(menu, choices, seen, partial(editing.observe, document, node))
+
+
+def fill_interventions(window: "MainWindow", menu: QMenu) -> None:
+    document = window.document
+    if (node := _node_for(document, menu)) is not None:
+        choices = {None: "(left alone)"} | _states(document, node)
+        done = document.project.interventions.get(node)
+        fill_choices(menu, choices, done, partial(intervene, document, node))
+
+
+def fill_ruled_out(window: "MainWindow", menu: QMenu) -> None:
+    document = window.document
+    if (node := _node_for(document, menu)) is not None:
+        weights = document.project.likelihoods.get(node)
+        for number, (state, title) in enumerate(_states(document, node).items()):
+            action = menu.addAction(title, partial(toggle_ruled_out, document, node, state))
+            action.setCheckable(True)
+            action.setChecked(bool(weights and not weights[number]))
+
+
+def _node_for(document: Document, menu: QMenu) -> str | None:
+    if document.current is None:
+        menu.addAction("Select a node first").setEnabled(False)
+    return document.current
+
+
+def _states(document: Document, variable: str) -> dict[str, str]:
+    node = document.network.node(variable)
+    return dict(zip(node.states[:_MOST_STATES_LISTED], map(menu_text, node.state_titles)))

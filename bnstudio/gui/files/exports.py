@@ -1,0 +1,272 @@
+"""Writes files for use elsewhere. None of them becomes the document's own file."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
+
+from bnstudio.drawing.export import export
+from bnstudio.errors import Error
+from bnstudio.formats.disk import write_atomically
+from bnstudio.formats.registry import EXPORTS, FORMATS, PICTURES
+from bnstudio.gui.jobs.relay import Relay
+from bnstudio.gui.jobs.waiting import wait_for
+from bnstudio.gui.jobs.worker import Lane, Value
+from bnstudio.gui.widgets.dialogs import Button, choose, choose_destination, fill_in, tell
+from bnstudio.inference.answers import Beliefs
+from bnstudio.jobs import Checkpoint
+from bnstudio.text import quoted
+
+if TYPE_CHECKING:
+    from bnstudio.drawing.picture import Picture
+    from bnstudio.gui.window import MainWindow
+
+Writer = Callable[[Path, Checkpoint], Iterable[str]]
+"""Writes a file, and gives its notices."""
+
+_UNNOTICED_SECONDS = 0.1
+
+
+class Exports(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.lane = Lane(self)
+        self._relay = Relay(self)
+
+    def network(self) -> None:
+        """For another tool, or as its tables."""
+        project = self._window.document.project
+        kinds = {
+            extension: f.name
+            for f in (*FORMATS[1:], *EXPORTS)
+            if f.writer not in ("export.dot", "export.tikz", "export.script")
+            for extension in f.extensions
+        }
+        self.export("Network", kinds, lambda path, _: export(project, path))
+
+    def script(self, library: str) -> None:
+        project = self._window.document.project
+        self.export(
+            "Script",
+            {".py": "Python script"},
+            lambda path, _: export(project, path, library=library),
+            "network",
+        )
+
+    def diagram(self) -> None:
+        project, beliefs = self._window.document.project, self._current_beliefs()
+        kinds = PICTURES | {".tex": "TikZ", ".dot": "Graphviz"}
+        kind, bars, dpi = QComboBox(), QCheckBox("Draw the bars"), _dpi_box()
+        kind.currentIndexChanged.connect(lambda: dpi.setEnabled(kind.currentData() == ".png"))
+        for extension, name in kinds.items():
+            kind.addItem(name, extension)
+        bars.setChecked(beliefs is not None)
+        bars.setEnabled(beliefs is not None)
+        chosen: list[tuple[str, Beliefs | None, int]] = []
+        fields: dict[str, QWidget] = {"Format": kind, "": bars, "Resolution": dpi}
+        fill_in(
+            self._window,
+            "Export Diagram",
+            fields,
+            lambda: chosen.append(
+                (kind.currentData(), beliefs if bars.isChecked() else None, dpi.value())
+            ),
+        )
+        if chosen:
+            [(first, drawn, dots)] = chosen
+            self.export(
+                "Diagram",
+                {first: kinds[first]} | kinds,
+                lambda path, _: export(project, path, drawn, dpi=dots),
+            )
+
+    def copy_diagram(self, *, bars: bool) -> None:
+        from bnstudio.drawing.diagram import diagram_picture
+
+        project, beliefs = self._window.document.project, self._current_beliefs() if bars else None
+        _to_clipboard(*wait_for("Copying", lambda: _renderings(diagram_picture(project, beliefs))))
+
+    def posteriors(self) -> None:
+        from bnstudio.formats.export.csv_tables import for_spreadsheets, posteriors_csv
+
+        if (beliefs := self._current_beliefs()) is None:
+            self._window.document.refused.emit("There are no posteriors to export at the moment.")
+            return
+
+        def write(path: Path, _: Checkpoint) -> Iterable[str]:
+            write_atomically(
+                path, for_spreadsheets(posteriors_csv(beliefs)).encode(errors="backslashreplace")
+            )
+            return beliefs.report.notices
+
+        self.export("Posteriors", {".csv": "CSV"}, write, "posteriors")
+
+    def plot(self, picture: "Callable[[], Picture]") -> None:
+        """A plot is a widget, so it is painted here and not on the worker."""
+        suggestion = self._window.files.suggested_path(" plot")
+        if path := choose_destination(self._window, "Export Plot", suggestion, PICTURES):
+            try:
+                write_atomically(path, picture().encoded(path.suffix.lower(), None))
+            except Error as error:
+                self._fail(error)
+            else:
+                self._done(path, [])
+
+    def handout(self, *, answers: bool = False) -> None:
+        from bnstudio.classroom.practice.handout import handout_blocks, with_some_exercises
+        from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish
+
+        saved, fractions = (
+            self._window.document.project,
+            self._window.classroom.lesson.choices.fractions,
+        )
+        name = self._file_name
+
+        def write(path: Path, checkpoint: Checkpoint) -> Iterable[str]:
+            project, notices = with_some_exercises(saved)
+            publish(
+                handout_blocks(
+                    project,
+                    answers=answers,
+                    fractions=fractions,
+                    file_name=name,
+                    checkpoint=checkpoint,
+                ),
+                path,
+                checkpoint,
+                self._relay.take,
+            )
+            return notices
+
+        self.export(
+            "Answer Key" if answers else "Handout",
+            DOCUMENT_FORMATS,
+            write,
+            "answers" if answers else "questions",
+        )
+
+    def solution(self) -> None:
+        from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish
+
+        lesson = self._window.classroom.lesson
+        work = lesson.solver()
+
+        def write(path: Path, checkpoint: Checkpoint) -> Iterable[str]:
+            publish(work(checkpoint).blocks, path, checkpoint, self._relay.take)
+            return ()
+
+        self.export("Solution", DOCUMENT_FORMATS, write, "solution")
+
+    def report(self) -> None:
+        from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish_report
+
+        write = partial(
+            publish_report,
+            self._window.document.project,
+            file_name=self._file_name,
+            take=self._relay.take,
+        )
+        self.export("Report", DOCUMENT_FORMATS, write, "report")
+
+    def workbook(self) -> None:
+        from bnstudio.formats.workbook.write import write_workbook
+
+        write = partial(write_workbook, self._window.document.network)
+        self.export("Tables", {".xlsx": "Workbook"}, write, "tables")
+
+    def export(self, title: str, kinds: Mapping[str, str], write: Writer, part: str = "") -> None:
+        window = self._window
+        if not self._is_free():
+            return
+        suggestion = window.files.suggested_path(f" {part}" if part else "")
+        if (path := choose_destination(window, f"Export {title}", suggestion, kinds)) is None:
+            return
+
+        if path == window.document.source.path and not _may_replace_original(window, path):
+            return
+
+        def work(checkpoint: Checkpoint) -> Iterator[list[str]]:
+            yield list(write(path, checkpoint))
+
+        self.start(f"Writing {quoted(path.name)}…", work, partial(self._done, path), self._fail)
+
+    def start(
+        self,
+        doing: str,
+        work: Callable[[Checkpoint], Iterable[Value]],
+        receive: Callable[[Value], None],
+        fail: Callable[[Error], None],
+    ) -> None:
+        """Under a banner with Cancel."""
+        banners = self._window.banners
+
+        def cancel() -> None:
+            self.lane.cancel()
+            banners.hide("export")
+
+        if self._is_free():
+            banners.show("export", doing, {"Cancel": cancel}, closable=False)
+            self.lane.submit(work, receive, fail)
+
+    def may_abandon(self) -> bool:
+        question = "A file is still being written. Close without it?"
+        return (
+            self.lane.wait_until_idle(_UNNOTICED_SECONDS)
+            or choose(self._window, question, Button.Yes | Button.No, Button.No) == Button.Yes
+        )
+
+    @property
+    def _file_name(self) -> str:
+        path = self._window.document.source.path
+        return path.name if path else ""
+
+    def _is_free(self) -> bool:
+        if not (free := self.lane.wait_until_idle(_UNNOTICED_SECONDS)):
+            self._window.document.refused.emit("Another file is being written. Wait, or cancel it.")
+        return free
+
+    def _done(self, path: Path, notices: list[str]) -> None:
+        text = "\n".join([f"Wrote {quoted(path.name)}.", *notices])
+        self._window.banners.show("export", text, seconds=0 if notices else 5)
+
+    def _fail(self, error: Error) -> None:
+        self._window.banners.hide("export")
+        tell(self._window, f"{error}\n\nNothing was written.")
+
+    def _current_beliefs(self) -> Beliefs | None:
+        inference = self._window.inference
+        beliefs = None if inference.stale else inference.outcome.beliefs
+        return beliefs if beliefs and beliefs.network is self._window.document.network else None
+
+
+def copy_picture(picture: "Picture") -> None:
+    _to_clipboard(*_renderings(picture))
+
+
+def _renderings(picture: "Picture") -> tuple[QImage, bytes]:
+    """As pixels for most programs, and as vectors for those that take them."""
+    return picture.image(max(min(192, picture.most_dpi // 5), 1)), picture.svg()
+
+
+def _to_clipboard(image: QImage, svg: bytes) -> None:
+    content = QMimeData()
+    content.setImageData(image)
+    content.setData("image/svg+xml", svg)
+    QGuiApplication.clipboard().setMimeData(content)
+
+
+def _may_replace_original(window: QWidget, path: Path) -> bool:
+    question = (
+        f"{quoted(path.name)} is the file that you opened. Whatever it holds that BN Studio does "
+        "not keep, such as the other tool's own settings, would be lost. Replace it all the same?"
+    )
+    return choose(window, question, Button.Yes | Button.No, Button.No) == Button.Yes
+
+
+def _dpi_box() -> QSpinBox:
+    return QSpinBox(minimum=10, maximum=2400, value=300, singleStep=50, suffix=" dots per inch")

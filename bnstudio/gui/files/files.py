@@ -1,0 +1,250 @@
+"""New, open and save for one window, with the questions that keep work from being lost."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from bnstudio.drawing.placement import positioned
+from bnstudio.errors import Error, FileError
+from bnstudio.formats.cases import READ_EXTENSIONS
+from bnstudio.formats.common.reading import Reading
+from bnstudio.formats.common.writing import Options
+from bnstudio.formats.disk import write_atomically
+from bnstudio.formats.examples import Example
+from bnstudio.formats.registry import (
+    FORMATS,
+    NATIVE,
+    file_content,
+    format_by_start,
+    format_named_by,
+    read_file,
+)
+from bnstudio.gui.document import Document, Source
+from bnstudio.gui.files.recovery import Copy, Recovery, claim_orphan
+from bnstudio.gui.jobs.waiting import Cancelled, wait_for
+from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.shell.banners import Banners
+from bnstudio.gui.widgets.dialogs import Button, choose, choose_destination, tell
+from bnstudio.gui.widgets.typed_text import finish_typing
+from bnstudio.jobs import Checkpoint
+from bnstudio.model.project import Project
+from bnstudio.text import quoted
+
+MOST_NODES = 20_000
+"""In the window. The commands and Python have no such limit."""
+_MOST_RECENT = 10
+
+
+def recent_files() -> list[Path]:
+    saved = QSettings().value("recent", [], list)
+    return [Path(path) for path in saved] if isinstance(saved, list) else []
+
+
+def holds_cases(path: Path) -> bool:
+    """A network may be saved as .txt too, so the start of the file has the last word."""
+    if not path.name.lower().removesuffix(".gz").endswith(READ_EXTENSIONS):
+        return False
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return path.suffix.lower() not in (".txt", ".dat") or not format_by_start(
+                file.read(10**5)
+            )
+    except OSError:
+        return True
+
+
+def _set_recent(paths: list[Path]) -> None:
+    QSettings().setValue("recent", [str(path) for path in dict.fromkeys(paths)][:_MOST_RECENT])
+
+
+def _stamp_of(path: Path) -> int | None:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None
+
+
+class Files(QObject):
+    opening = Signal(str)
+    """The title of the file being read, or nothing once that is over."""
+    cases_chosen = Signal(Path, object)
+    """With the encoding, if one was named."""
+
+    def __init__(self, window: QWidget, document: Document, banners: Banners) -> None:
+        super().__init__(window)
+        self._window, self._document, self._banners = window, document, banners
+        self.lane = Lane(self)
+        self.recovery = Recovery(document)
+        self.recovery.failed.connect(lambda text: banners.show("recovery", text, problem=True))
+        self._orphan: Copy | None = None
+        self._stamp: int | None = None
+        """When the document's file was last changed, as far as this window knows."""
+
+    def new(self) -> None:
+        if self.may_discard():
+            self.cancel_opening()
+            self._document.replace(Project(), Source())
+
+    def choose_file(self) -> Path | None:
+        patterns = {f.name: " ".join(f"*{e} *{e}.gz" for e in f.extensions) for f in FORMATS}
+        kinds = {"Networks": " ".join(patterns.values()), **patterns, "All files": "*"}
+        filters = ";;".join(f"{name} ({pattern})" for name, pattern in kinds.items())
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), filters)
+        return Path(name) if name else None
+
+    def open_path(self, path: Path, encoding: str | None = None) -> None:
+        if holds_cases(path):
+            self.cases_chosen.emit(path, encoding)
+            return
+        stamp = _stamp_of(path)
+
+        def show(reading: Reading, native: bool) -> None:
+            self._document.replace(reading.project, Source(path.name, path.absolute(), native))
+            self._stamp = stamp
+            _set_recent([path.absolute(), *recent_files()])
+
+        self._read(path, path.name, show, encoding)
+
+    def open_example(self, example: Example) -> None:
+        source = Source(example.title)
+        self._read(
+            example.path, example.title, lambda r, _: self._document.replace(r.project, source)
+        )
+
+    def save(self) -> bool:
+        finish_typing(self._window)
+        _, path, native = self._document.source
+        if path and native and format_named_by(path) is NATIVE:
+            return self._may_overwrite(path) and self.save_to(path)
+        return self.save_as()
+
+    def save_as(self) -> bool:
+        finish_typing(self._window)
+        kinds = dict.fromkeys(NATIVE.extensions, NATIVE.name)
+        path = choose_destination(self._window, "Save As", self.suggested_path(), kinds)
+        return path is not None and self.save_to(path)
+
+    def suggested_path(self, ending: str = "") -> Path:
+        """Beside the document and named after it, with no extension."""
+        source = self._document.source
+        stem = Path(source.title.removesuffix(".gz")).stem if source.path else source.title
+        return self._folder() / f"{stem}{ending}"
+
+    def save_to(self, path: Path) -> bool:
+        try:
+            project = None
+            # A layout can arrive while a large network is being put into words.
+            while project is not self._document.project:
+                project = self._document.project
+                data, _ = wait_for("Saving", partial(file_content, project, path, Options()))
+            write_atomically(path, data)
+        except Cancelled:
+            return False
+        except Error as error:
+            tell(self._window, f"{error}\n\nNothing was saved, and any earlier file is as it was.")
+            return False
+        self._document.mark_saved(path)
+        self._stamp = _stamp_of(path)
+        _set_recent([path, *recent_files()])
+        return True
+
+    def clear_recent(self) -> None:
+        _set_recent([])
+
+    def may_discard(self) -> bool:
+        finish_typing(self._window)
+        if not self._document.modified:
+            return True
+        question = f"Save the changes to {quoted(self._document.source.title)}?"
+        answer = choose(
+            self._window, question, Button.Save | Button.Discard | Button.Cancel, Button.Save
+        )
+        return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def offer_recovery(self) -> None:
+        self._banners.hide("recovery")
+        self._orphan = orphan = claim_orphan()
+        if orphan is None:
+            return
+
+        def show(reading: Reading, _: bool) -> None:
+            file, copied = orphan.source.path, _stamp_of(orphan.path)
+            stamp = file and _stamp_of(file)
+            self._stamp = stamp if stamp and copied and stamp <= copied else None
+            self.recovery.adopt(orphan)
+            self._document.replace(reading.project, orphan.source, saved=False)
+            self.offer_recovery()
+
+        def discard() -> None:
+            orphan.discard()
+            self.offer_recovery()
+
+        title = orphan.source.title
+        self._banners.show(
+            "recovery",
+            f"BN Studio did not close properly. Unsaved work on {quoted(title)} was kept.",
+            {"Restore": lambda: self._read(orphan.path, title, show), "Discard": discard},
+        )
+
+    def close(self) -> None:
+        self.recovery.discard()
+        if self._orphan:
+            self._orphan.release()
+
+    def _may_overwrite(self, path: Path) -> bool:
+        if _stamp_of(path) in (self._stamp, None):
+            return True
+        question = f"{quoted(path.name)} has changed on disk since you opened it. Save over it?"
+        return (
+            choose(self._window, question, Button.Save | Button.Cancel, Button.Cancel)
+            == Button.Save
+        )
+
+    def _folder(self) -> Path:
+        known = [path for path in (self._document.source.path, *recent_files()) if path]
+        return known[0].parent if known else Path.cwd()
+
+    def _read(
+        self,
+        path: Path,
+        title: str,
+        show: Callable[[Reading, bool], None],
+        encoding: str | None = None,
+    ) -> None:
+        """The present work is given up only once the file is known to be good."""
+
+        def work(_: Checkpoint) -> Iterator[tuple[Reading, bool]]:
+            reading, found = read_file(path, encoding)
+            if (count := len(reading.project.network)) > MOST_NODES:
+                raise FileError(
+                    f"{path}: has {count:,} nodes, and the editor shows at most {MOST_NODES:,}. "
+                    "The commands and Python can still use it."
+                )
+            project = positioned(reading.project, imported=found is not NATIVE)
+            yield reading._replace(project=project), found is NATIVE
+
+        def receive(read: tuple[Reading, bool]) -> None:
+            self.cancel_opening()
+            document, had_changes = self._document, self._document.modified
+            if not self.may_discard():
+                return
+            # If the answer was to save over this very file, what was read is out of date.
+            if not (
+                had_changes and not document.modified and document.source.path == path.absolute()
+            ):
+                show(*read)
+                self._banners.show("file", "\n".join(read[0].notices))
+
+        def fail(error: Error) -> None:
+            self.cancel_opening()
+            tell(self._window, str(error))
+
+        self.opening.emit(title)
+        self.lane.submit(work, receive, fail)
+
+    def cancel_opening(self) -> None:
+        self.lane.cancel()
+        self.opening.emit("")

@@ -1,0 +1,88 @@
+"""Keeps posteriors in step with the document, on a worker."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from bnstudio.edits.invalidation import Change
+from bnstudio.gui.document import Document
+from bnstudio.gui.jobs.outcome import Outcome
+from bnstudio.gui.jobs.worker import Lane
+from bnstudio.inference.solver import Settings
+
+if TYPE_CHECKING:
+    from bnstudio.gui.jobs.live_solver import LiveSolver
+
+_MILLISECONDS_BEFORE_DIMMING = 40
+"""Most answers arrive sooner, and dimming for those would only flicker."""
+
+
+class LiveInference(QObject):
+    updated = Signal()
+    settings_changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.settings = Settings()
+        self.outcome = Outcome()
+        self.stale = False
+        """Whether `outcome` is for an earlier state of the document, and must be shown dimmed."""
+        self.cancelled = False
+        self.lane = Lane(self)
+        self._document = document
+        self._dimmer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_DIMMING)
+        self._dimmer.timeout.connect(self._dim)
+        document.changed.connect(self._follow)
+        document.replaced.connect(self._start_afresh)
+
+    @cached_property
+    def _solver(self) -> "LiveSolver":
+        from bnstudio.gui.jobs.live_solver import LiveSolver
+
+        return LiveSolver()
+
+    @property
+    def working(self) -> bool:
+        return not self.cancelled and (self.stale or self.outcome.progress < 1)
+
+    def use(self, settings: Settings) -> None:
+        self.settings = settings
+        self.settings_changed.emit()
+        self._restart()
+
+    def cancel(self) -> None:
+        """Stop, and keep the estimate so far."""
+        if self.working:
+            self.lane.cancel()
+            self.cancelled = True
+            self.updated.emit()
+
+    def _follow(self, change: Change) -> None:
+        if change.answers:
+            self._restart()
+
+    def _start_afresh(self) -> None:
+        self.outcome = Outcome()
+        self._dim()
+        self.use(Settings())
+
+    def _restart(self) -> None:
+        project, settings, solver = self._document.project, self.settings, self._solver
+        self.cancelled = False
+        if not self._dimmer.isActive():
+            self._dimmer.start()
+        self.lane.submit(
+            lambda checkpoint: solver.outcomes(project, settings, checkpoint),
+            self._receive,
+            lambda error: self._receive(Outcome(error=error)),
+        )
+
+    def _receive(self, outcome: Outcome) -> None:
+        self._dimmer.stop()
+        self.outcome, self.stale = outcome, False
+        self.updated.emit()
+
+    def _dim(self) -> None:
+        self.stale = True
+        self.updated.emit()

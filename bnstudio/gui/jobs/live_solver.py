@@ -1,0 +1,81 @@
+"""Works out the window's posteriors, and the prior and exact values that go beside them."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bnstudio.errors import ImpossibleEvidence, TooCostly
+from bnstudio.gui.jobs.outcome import Outcome
+from bnstudio.inference.answers import Beliefs
+from bnstudio.inference.catalogue import METHODS
+from bnstudio.inference.conflict import narrowed
+from bnstudio.inference.engine import Engine
+from bnstudio.inference.methods import refining_beliefs
+from bnstudio.inference.solver import Settings
+from bnstudio.jobs import Checkpoint
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.network import Network
+from bnstudio.model.project import Project
+
+_SECONDS_BETWEEN_REFINEMENTS = 0.06
+_MOST_TRAIL_POINTS = 150
+_REFERENCE_BYTES = 500 * 10**6
+
+
+class LiveSolver:
+    """The engines, which only the worker touches."""
+
+    def __init__(self) -> None:
+        self._engine = Engine(Network())
+        self._reference = Engine(Network(), memory_limit=_REFERENCE_BYTES)
+        self._prior: Beliefs | None = None
+
+    def outcomes(
+        self, project: Project, settings: Settings, checkpoint: Checkpoint
+    ) -> Iterator[Outcome]:
+        """The posteriors first, then the prior and the exact values that go beside them."""
+        network, evidence = project.network, project.conditions
+        if self._prior is not None and self._prior.network is not network:
+            self._prior = None
+        outcome = Outcome()
+        try:
+            for outcome in self._posteriors(project, settings, checkpoint):
+                yield outcome
+        except ImpossibleEvidence as error:
+            yield Outcome(error=error)
+            yield Outcome(error=narrowed(network, evidence, checkpoint))
+            return
+        if self._prior is None and outcome.beliefs is not None:
+            if not evidence and outcome.beliefs.exact:
+                self._prior = outcome.beliefs
+            else:
+                self._prior = self._affordable(project.under(Conditions()), checkpoint)
+            yield replace(outcome, prior=self._prior)
+
+    def _posteriors(
+        self, project: Project, settings: Settings, checkpoint: Checkpoint
+    ) -> Iterator[Outcome]:
+        network, evidence = project.network, project.conditions
+        exact = None if METHODS[settings.method].exact else self._affordable(project, checkpoint)
+        start = shown_at = time.perf_counter()
+        if settings.method == "auto":
+            self._engine.network = network
+            refinements = iter([(self._engine.beliefs(evidence, checkpoint), 1.0)])
+        else:
+            refinements = refining_beliefs(network, None, evidence, settings, checkpoint)
+        trail: list[Beliefs] = []
+        for beliefs, progress in refinements:
+            if len(trail) > _MOST_TRAIL_POINTS:
+                del trail[21::2]
+            trail.append(beliefs)
+            now = time.perf_counter()
+            if progress == 1 or now - shown_at > _SECONDS_BETWEEN_REFINEMENTS:
+                shown_at = now
+                yield Outcome(beliefs, None, now - start, progress, self._prior, exact, (*trail,))
+
+    def _affordable(self, project: Project, checkpoint: Checkpoint) -> Beliefs | None:
+        self._reference.network = project.network
+        try:
+            return self._reference.beliefs(project.conditions, checkpoint)
+        except TooCostly:
+            return None

@@ -1,0 +1,58 @@
+"""Typing into a cell, with a spreadsheet's keys."""
+
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from bnstudio.gui.node_editor.model import Index
+from bnstudio.model.numbers import BadNumber, parse_probability
+
+_MOVES = {
+    Qt.Key.Key_Return: Qt.Key.Key_Down,
+    Qt.Key.Key_Enter: Qt.Key.Key_Down,
+    Qt.Key.Key_Down: Qt.Key.Key_Down,
+    Qt.Key.Key_Up: Qt.Key.Key_Up,
+    Qt.Key.Key_Tab: Qt.Key.Key_Tab,
+    Qt.Key.Key_Backtab: Qt.Key.Key_Backtab,
+}
+
+
+class CellEditor(QStyledItemDelegate):
+    typed = Signal(int, int, float)
+    rejected = Signal(str)
+    left_by = Signal(Qt.Key)
+    """The editor has closed, and the cursor should move as this key moves it."""
+
+    def createEditor(self, parent: QWidget, _: QStyleOptionViewItem, __: Index) -> QWidget:
+        editor = QLineEdit(parent)
+        editor.setAlignment(Qt.AlignmentFlag.AlignRight)
+        return editor
+
+    def setModelData(self, editor: QWidget, _: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        if editor.isModified() and (value := self._value(editor)) is not None:
+            editor.setModified(False)
+            self.typed.emit(index.row(), index.column(), value)
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if not (pressed and isinstance(event, QKeyEvent) and isinstance(editor, QLineEdit)):
+            return super().eventFilter(editor, event)
+        key = Qt.Key(event.key())
+        at_end = editor.cursorPosition() == len(editor.text()) and not editor.hasSelectedText()
+        move = key if key == Qt.Key.Key_Right and at_end else _MOVES.get(key)
+        if move is None:
+            return super().eventFilter(editor, event)
+        # Text that is not a number keeps the editor open, so that it can be put right.
+        if not editor.text().strip() or self._value(editor) is not None:
+            self.commitData.emit(editor)
+            self.closeEditor.emit(editor)
+            self.left_by.emit(move)
+        return True
+
+    def _value(self, editor: QLineEdit) -> float | None:
+        try:
+            return parse_probability(editor.text()) if editor.text().strip() else None
+        except BadNumber as error:
+            self.rejected.emit(str(error))
+            return None

@@ -1,0 +1,183 @@
+"""A grid as rows and columns: the labels, the node's states, then the sum and the cases."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QSettings,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFont
+
+from bnstudio.gui.document import Document
+from bnstudio.gui.node_editor.grids import Filter, Grid, grid_of
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import tooltip
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array, Node
+from bnstudio.model.numbers import typed_text
+
+Index = QModelIndex | QPersistentModelIndex
+
+# Looked up once: each lookup of a Qt enum costs more than the rest of data() does.
+_Role = Qt.ItemDataRole
+_DISPLAY, _EDIT, _TIP, _FONT = _Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole, _Role.FontRole
+_INK, _PAPER, _ALIGN = _Role.ForegroundRole, _Role.BackgroundRole, _Role.TextAlignmentRole
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+# Labels are selectable too, or Qt would search through all of them for a selected cell that is.
+_LABEL = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_NUMBER = _LABEL | Qt.ItemFlag.ItemIsEditable
+_NO_PARENT = QModelIndex()
+_SHADED = "table/shaded"
+
+
+class GridModel(QAbstractTableModel):
+    def __init__(self, theme: Theme, parent: QObject | None) -> None:
+        super().__init__(parent)
+        self.grid: Grid | None = None
+        self.state_columns = range(0)
+        self.titles: list[str] = []
+        self.shaded = bool(QSettings().value(_SHADED, False, bool))
+        self._theme = theme
+        self._cases: Array | None = None
+        self._row_count = 0
+        self._italic = QFont()
+        self._italic.setItalic(True)
+
+    @property
+    def node(self) -> Node | None:
+        return self.grid.node if self.grid else None
+
+    def show(self, grid: Grid | None, cases: Array | None = None) -> None:
+        """`cases` has a count for each row of the whole table."""
+        titles = []
+        if grid:
+            last = [grid.last_title] * bool(grid.last_title) + ["Cases"] * (cases is not None)
+            titles = [*grid.titles, *grid.node.states, *last]
+        same = titles == self.titles and (grid and grid.outline) == (
+            self.grid and self.grid.outline
+        )
+        if not same:
+            self.beginResetModel()
+        self.grid, self._cases, self.titles = grid, cases, titles
+        self._row_count = grid.length if grid else 0
+        if grid:
+            self.state_columns = range(len(grid.titles), len(grid.titles) + len(grid.node.states))
+        if not same:
+            self.endResetModel()
+        elif grid:
+            last_cell = self.index(self._row_count - 1, len(titles) - 1)
+            self.dataChanged.emit(
+                self.index(0, self.state_columns.start), last_cell, [_DISPLAY, _PAPER]
+            )
+
+    def shade(self, shaded: bool) -> None:
+        self.shaded = shaded
+        QSettings().setValue(_SHADED, shaded)
+        self.show(self.grid, self._cases)
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return self._row_count
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return len(self.titles)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        typed = self.grid and index.column() - self.state_columns.start in self.grid.typed_states
+        return _NUMBER if typed else _LABEL
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        grid = self.grid
+        if grid is None or role not in (_DISPLAY, _TIP):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return str(grid.number(section) + 1) if role == _DISPLAY else tooltip(grid.tip(section))
+        return self.titles[section] if role == _DISPLAY else tooltip(self.titles[section])
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        grid, row, column = self.grid, index.row(), index.column()
+        if grid is None:
+            return None
+        colours, state = self._theme.colours, column - self.state_columns.start
+        if state < 0:
+            return grid.labels(row)[column] if role == _DISPLAY else None
+        is_state = column < self.state_columns.stop
+        if role == _DISPLAY and is_state:
+            value = grid.values(row)[state]
+            return ("●" if value else "○") if grid.certain else grid.text(value)
+        if role == _DISPLAY:
+            if self._cases is None or column < len(self.titles) - 1:
+                return grid.last_text(row)
+            return f"{self._cases[grid.number(row)]:,.1f}".removesuffix(".0")
+        if role == _ALIGN:
+            return _RIGHT
+        if role == _PAPER and grid.unfinished(row):
+            return colours.problem_wash
+        if role == _PAPER and is_state and self.shaded and not grid.faint(row, state):
+            # Green, since blue is the selection and amber a finding.
+            return QColor(0, 158, 115, round(140 * min(grid.values(row)[state], 1)))
+        if role == _INK and (grid.faint(row, state) if is_state else not grid.certain):
+            return colours.problem if grid.unfinished(row) else colours.muted
+        if role == _FONT and not grid.node.filled_in and grid.typed_states:
+            return self._italic
+        return typed_text(grid.values(row)[state]) if role == _EDIT and is_state else None
+
+
+class TableModel(GridModel):
+    """Shows the document's current node. Edits go to the document, and come back from it."""
+
+    followed = Signal()
+
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(theme, document)
+        self.kept: Filter = {}
+        self._document = document
+        self._counted: tuple[Network, Mapping[str, Array]] = Network(), {}
+        document.changed.connect(self.follow)
+        document.selection_changed.connect(self.follow)
+        document.replaced.connect(lambda: self.filter({}))
+
+    def filter(self, kept: Filter) -> None:
+        self.kept = kept
+        self._refresh()
+
+    def count(self, network: Network, cases: Mapping[str, Array]) -> None:
+        self._counted = network, cases
+        self._refresh()
+
+    def follow(self) -> None:
+        shown, name = self.grid and self.grid.node.name, self._document.current
+        if name != shown:
+            self.filter({})
+        elif self.grid and self.grid.network is not self._document.network:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        network, name = self._document.network, self._document.current
+        if name is None:
+            self.show(None)
+        else:
+            node, (counted, cases) = network.node(name), self._counted
+            wanted = {
+                parent: [state for state in network.states(parent) if state in self.kept[parent]]
+                for parent in node.parents
+                if parent in self.kept
+            }
+            self.kept = {p: s for p, s in wanted.items() if 0 < len(s) < len(network.states(p))}
+            # The counts depend on the parents' states alone, so typing numbers leaves them true.
+            behind = (
+                name in cases
+                and not node.noisy
+                and _headings(counted, name) == _headings(network, name)
+            )
+            self.show(grid_of(network, name, self.kept), cases[name] if behind else None)
+        self.followed.emit()
+
+
+def _headings(network: Network, variable: str) -> list[tuple[str, tuple[str, ...]]]:
+    return [(name, network.states(name)) for name in (*network.parents(variable), variable)]

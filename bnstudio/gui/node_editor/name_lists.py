@@ -1,0 +1,223 @@
+"""The lists of a node's states and parents, with buttons to change them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
+from PySide6.QtGui import QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QListView, QToolButton, QWidget
+
+from bnstudio.edits import states as state_edits
+from bnstudio.edits import structure as edits
+from bnstudio.formats.common.intervals import interval_name
+from bnstudio.gui.document import Document
+from bnstudio.gui.node_editor.model import Index
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import column, icon_button, row
+from bnstudio.gui.widgets.typed_text import finish_typing
+from bnstudio.model.project import Project
+from bnstudio.text import unused_name
+
+_ADD_STATE = "Add State"
+
+
+class _Names(QStringListModel):
+    """Passes a typed name on instead of keeping it: the document has the last word."""
+
+    def __init__(self, rename: Callable[[int, str], None]) -> None:
+        super().__init__()
+        self._rename = rename
+        self.details: dict[str, str] = {}
+        """Shown after a name, but no part of it."""
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        found = super().data(index, role)
+        if role == Qt.ItemDataRole.DisplayRole and found in self.details:
+            return f"{found}  ({self.details[found]})"
+        return found
+
+    def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        if (typed := str(value).strip()) and value != self.stringList()[index.row()]:
+            self._rename(index.row(), typed)
+        return False
+
+
+class NameListView(QListView):
+    """Edit > Delete and dragging act on its names, through its owner."""
+
+    def __init__(self, owner: "NameList") -> None:
+        super().__init__()
+        self._owner = owner
+        self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+
+    def delete(self) -> None:
+        self._owner.remove()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Delete:
+            self.delete()
+        else:
+            super().keyPressEvent(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        target = self.indexAt(event.position().toPoint())
+        event.setDropAction(Qt.DropAction.IgnoreAction)
+        self.setState(QAbstractItemView.State.NoState)
+        self._owner.move_to(target.row() if target.isValid() else self.model().rowCount() - 1)
+
+
+class NameList(QWidget):
+    """Shows names that belong to the document's current node."""
+
+    fewest = 0
+
+    def __init__(self, document: Document, theme: Theme, noun: str, *extra: QToolButton) -> None:
+        super().__init__()
+        self.document = document
+        self.names = _Names(self.rename)
+        self.view = NameListView(self)
+        self.view.setModel(self.names)
+        self.view.setAccessibleName(f"{noun.capitalize()}s")
+        self.remove_button = icon_button(theme, "remove", f"Remove {noun}", self.remove)
+        self.up_button = icon_button(
+            theme, "up", f"Move {noun} up", lambda: self.move_to(self.at - 1)
+        )
+        self.down_button = icon_button(
+            theme, "down", f"Move {noun} down", lambda: self.move_to(self.at + 1)
+        )
+        buttons = row(
+            *extra[:1],
+            self.remove_button,
+            *extra[1:],
+            None,
+            self.up_button,
+            self.down_button,
+            spacing=0,
+        )
+        self.setLayout(column((self.view, 1), buttons, spacing=2))
+        self.view.selectionModel().currentChanged.connect(self._enable_buttons)
+        document.changed.connect(self.follow)
+        document.selection_changed.connect(self.follow)
+
+    @property
+    def at(self) -> int:
+        return self.view.currentIndex().row()
+
+    def names_of(self, node: str) -> Sequence[str]:
+        raise NotImplementedError
+
+    def rename(self, at: int, name: str) -> None:
+        raise NotImplementedError
+
+    def without(self, project: Project, node: str, name: str) -> tuple[str, Project]:
+        raise NotImplementedError
+
+    def reordered(self, project: Project, node: str, names: list[str]) -> tuple[str, Project]:
+        raise NotImplementedError
+
+    def remove(self) -> None:
+        finish_typing(self.window())
+        if (node := self.document.current) and self.remove_button.isEnabled():
+            name = self.names.stringList()[self.at]
+            self.view.setFocus()
+            self.document.apply(*self.without(self.document.project, node, name))
+
+    def move_to(self, place: int) -> None:
+        finish_typing(self.window())
+        names = self.names.stringList()
+        if (node := self.document.current) and self.at >= 0 and 0 <= place < len(names):
+            names.insert(place, names.pop(self.at))
+            self.document.apply(*self.reordered(self.document.project, node, names))
+            self.view.setCurrentIndex(self.names.index(place))
+            self.view.setFocus()
+
+    def follow(self) -> None:
+        node, at = self.document.current, self.at
+        names = list(self.names_of(node)) if node else []
+        if names != self.names.stringList():
+            self.names.setStringList(names)
+            self.view.setCurrentIndex(self.names.index(min(max(at, 0), len(names) - 1)))
+        self._enable_buttons()
+
+    def _enable_buttons(self, _: QModelIndex | None = None) -> None:
+        count = self.names.rowCount()
+        self.remove_button.setEnabled(self.at >= 0 and count > self.fewest)
+        self.up_button.setEnabled(self.at > 0)
+        self.down_button.setEnabled(0 <= self.at < count - 1)
+
+
+class StateList(NameList):
+    fewest = 1
+    numbers_wanted = Signal()
+
+    def __init__(self, document: Document, theme: Theme) -> None:
+        self.add_button = icon_button(theme, "add", "Add state", lambda: self.add())
+        numbers = icon_button(
+            theme,
+            "numbers",
+            "Numbers or intervals of the states",
+            lambda: self.numbers_wanted.emit(),
+        )
+        super().__init__(document, theme, "state", self.add_button, numbers)
+        self.view.setToolTip("Double-click a state to rename it.")
+        self._just_added: Project | None = None
+
+    def add(self) -> None:
+        finish_typing(self.window())
+        if (node := self.document.current) is None:
+            return
+        states = self.names_of(node)
+        state = unused_name(f"state {len(states) + 1}", states)
+        if self.document.attempt(_ADD_STATE, lambda p: state_edits.add_state(p, node, state)):
+            self._just_added = self.document.project
+            self.begin_renaming(len(states))
+
+    def begin_renaming(self, at: int) -> None:
+        self.view.setFocus()
+        self.view.setCurrentIndex(self.names.index(at))
+        self.view.edit(self.names.index(at))
+
+    def names_of(self, node: str) -> Sequence[str]:
+        return self.document.network.states(node)
+
+    def follow(self) -> None:
+        node = self.document.current
+        intervals = self.document.network.node(node).intervals if node else {}
+        spelled = {state: interval_name(ends) for state, ends in intervals.items()}
+        self.names.details = {state: text for state, text in spelled.items() if text != state}
+        self.view.viewport().update()
+        super().follow()
+
+    def rename(self, at: int, name: str) -> None:
+        node, states = self.document.current, self.names.stringList()
+        assert node
+        adding = self._just_added is self.document.project and at == len(states) - 1
+        self.document.attempt(
+            _ADD_STATE if adding else "Rename State",
+            lambda project: state_edits.rename_state(project, node, states[at], name),
+            amend=adding,
+        )
+
+    def without(self, project: Project, node: str, name: str) -> tuple[str, Project]:
+        return "Remove State", state_edits.remove_state(project, node, name)
+
+    def reordered(self, project: Project, node: str, names: list[str]) -> tuple[str, Project]:
+        return "Reorder States", state_edits.reorder_states(project, node, names)
+
+
+class ParentList(NameList):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__(document, theme, "parent")
+        self.view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+
+    def names_of(self, node: str) -> Sequence[str]:
+        return self.document.network.parents(node)
+
+    def without(self, project: Project, node: str, name: str) -> tuple[str, Project]:
+        return "Remove Parent", edits.remove(project, arrows=[(name, node)])
+
+    def reordered(self, project: Project, node: str, names: list[str]) -> tuple[str, Project]:
+        return "Reorder Parents", edits.reorder_parents(project, node, names)

@@ -1,0 +1,234 @@
+"""The grid in which a table is typed."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QLocale, QModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView
+
+from bnstudio.edits import structure as edits
+from bnstudio.errors import Error
+from bnstudio.formats.workbook.clipboard import numbers_text, read_block, table_text
+from bnstudio.gui.document import Document
+from bnstudio.gui.jobs.waiting import wait_for
+from bnstudio.gui.node_editor.cell_editor import CellEditor
+from bnstudio.gui.node_editor.grid_view import GridView
+from bnstudio.gui.node_editor.grids import Grid, grid_of
+from bnstudio.gui.node_editor.model import TableModel
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array, Node
+from bnstudio.model.rows import Cells, completed, scaled, unfinished
+
+_Move = QAbstractItemView.CursorAction
+
+
+class TableView(GridView):
+    complained = Signal(str)
+
+    def __init__(self, document: Document, theme: Theme) -> None:
+        self.table = table = TableModel(document, theme)
+        super().__init__(table, theme, "Probability table")
+        self._document = document
+        self._tab_run = -1, -1, -1
+        editor = CellEditor(self)
+        editor.typed.connect(self._set_cell)
+        editor.rejected.connect(self.complained)
+        editor.left_by.connect(self._move_as)
+        self.setItemDelegate(editor)
+        self.clicked.connect(self._choose_clicked)
+        table.modelReset.connect(self._start)
+
+    @property
+    def grid(self) -> Grid:
+        assert self.table.grid
+        return self.table.grid
+
+    def go_to(self, row: int, state: int = -1) -> None:
+        """`row` counts through the whole table. A filter that hides it is lifted."""
+        if self.grid.place(row) is None:
+            self.table.filter({})
+        column = self._stops()[0] if state < 0 else self.table.state_columns.start + state
+        self._put_cursor(self.table.index(self.grid.place(row) or 0, column))
+        self.scrollTo(self.currentIndex())
+        self.setFocus()
+
+    def copy(self) -> None:
+        chosen = self.selected_cells()
+        if chosen.any():
+            block = self.grid.rows[np.ix_(chosen.any(axis=1), chosen.any(axis=0))]
+            _copy(partial(numbers_text, block))
+
+    def copy_with_headings(self) -> None:
+        _copy(partial(table_text, self._document.network, self.grid.node.name))
+
+    def cut(self) -> None:
+        self.copy()
+        self.delete()
+
+    def delete(self) -> None:
+        if not self.grid.certain and (chosen := self.selected_cells()).any():
+            self.set_rows("Clear Cells", np.where(chosen, 0.0, self.grid.rows))
+
+    def duplicate(self) -> None:
+        """Fill down from the first selected row or, if only one is selected, from the row above."""
+        grid, chosen = self.grid, self.selected_cells()
+        used = np.flatnonzero(chosen.any(axis=1))
+        if grid.certain:
+            chosen[used] = True
+        if len(used) and (source := used[0] - (len(used) == 1)) >= 0:
+            self.set_rows("Fill Down", grid.with_typed(grid.rows, chosen, grid.rows[source]))
+
+    def paste(self) -> None:
+        grid, node = self.grid, self.grid.node
+        # A noisy node's rows are not those of its parents' states.
+        network = Network([Node(node.name, node.states)]) if node.noisy else grid.network
+        text = QGuiApplication.clipboard().text()
+        try:
+            block = wait_for("Pasting", lambda: read_block(network, node.name, text))
+            if block.rows is None:
+                values = block.placed(self.selected_cells())
+            else:
+                grid = grid_of(network, node.name, {})
+                values = block.placed(np.zeros(grid.rows.shape, dtype=bool))
+        except Error as error:
+            self.complained.emit(str(error))
+        else:
+            self.set_rows("Paste", grid.with_typed(grid.rows, ~np.isnan(values), values), grid)
+
+    def scale_rows(self) -> None:
+        rows, wanted = self.grid.rows, self._rows_to_fix()
+        self.set_rows("Scale Rows", np.where(wanted[:, None], scaled(rows), rows))
+
+    def fill_remainder(self) -> None:
+        rows, wanted = self.grid.rows.copy(), self._rows_to_fix()
+        rows[wanted] = completed(rows[wanted], self.selected_cells()[wanted])
+        self.set_rows("Fill Remainder", rows)
+        if unfinished(rows)[wanted].any():
+            self.complained.emit("The other cells already add up to more than 1. Scale instead.")
+
+    def keep_uniform(self) -> None:
+        self.set_rows("Fill In Table", self.grid.rows)
+
+    def choose(self, state: int) -> None:
+        """Make it the outcome of the selected rows."""
+        chosen, rows = self.selected_cells().any(axis=1, keepdims=True), self.grid.rows
+        self.set_rows("Choose Outcome", np.where(chosen, np.arange(rows.shape[1]) == state, rows))
+
+    def set_rows(self, label: str, rows: Array, grid: Grid | None = None) -> None:
+        edited = (grid or self.grid).edited
+        self._document.attempt(label, lambda project: edits.with_nodes(project, edited(rows)))
+
+    def selected_cells(self) -> Cells:
+        """From the selection's ranges: listing its cells would take seconds on a big table."""
+        chosen, first = np.zeros(self.grid.rows.shape, dtype=bool), self.table.state_columns.start
+        spans = self.selectionModel().selection()
+        for span in map(spans.at, range(spans.count())):
+            left, right = max(span.left() - first, 0), max(span.right() + 1 - first, 0)
+            chosen[span.top() : span.bottom() + 1, left:right] = True
+        return chosen
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.table.grid is None:
+            # A view that was hidden while its window was inactive can still hold the focus.
+            event.ignore()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._move_as(Qt.Key.Key_Down)
+        elif event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete):
+            self.delete()
+        elif event.text() == "=":
+            self.fill_remainder()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.clearSelection()
+        elif self.grid.certain and event.text() and event.text().isprintable():
+            self._choose_by_key(event.text())
+        elif self.grid.node.noisy and event.text().isdigit() and not self._may_type():
+            self.complained.emit("The absent state takes what the others leave. Type in those.")
+        else:
+            super().keyPressEvent(event)
+
+    def moveCursor(self, action: _Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """The cursor stays among the numbers, and Tab wraps from one row to the next."""
+        now, stops = self.currentIndex(), self._stops()
+        if action in (_Move.MoveNext, _Move.MovePrevious) and now.column() in stops:
+            cell = now.row() * len(stops) + stops.index(now.column())
+            cell += 1 if action == _Move.MoveNext else -1
+            row, at = divmod(cell % (self.table.rowCount() * len(stops)), len(stops))
+            return self.table.index(row, stops[at])
+        moved = super().moveCursor(action, modifiers)
+        return moved.siblingAtColumn(min(max(moved.column(), stops[0]), stops[-1]))
+
+    def _stops(self) -> list[int]:
+        """The columns that the cursor visits."""
+        columns, grid = self.table.state_columns, self.table.grid
+        return [columns[at] for at in grid.typed_states] or [*columns] if grid else [0]
+
+    def _may_type(self) -> bool:
+        return bool(self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable)
+
+    def _start(self) -> None:
+        self.setCurrentIndex(self.table.index(0, self._stops()[0]))
+
+    def _choose_clicked(self, index: QModelIndex) -> None:
+        columns, plain = self.table.state_columns, not QGuiApplication.keyboardModifiers()
+        if self.grid.certain and plain and index.column() in columns:
+            self.choose(index.column() - columns.start)
+
+    def _choose_by_key(self, key: str) -> None:
+        """Space takes the cursor's state. A letter takes the next state that starts with it."""
+        now, states = self.currentIndex(), self.grid.node.states
+        matches = [
+            at for at, state in enumerate(states) if state.casefold().startswith(key.casefold())
+        ]
+        if key == " " and now.column() in self.table.state_columns:
+            matches = [now.column() - self.table.state_columns.start]
+        if matches:
+            present = self.grid.values(now.row()).argmax()
+            self.choose(next((at for at in matches if at > present), matches[0]))
+        if len(matches) == 1:
+            self._move_as(Qt.Key.Key_Down)
+
+    def _move_as(self, key: Qt.Key) -> None:
+        moves = {
+            Qt.Key.Key_Down: _Move.MoveDown,
+            Qt.Key.Key_Up: _Move.MoveUp,
+            Qt.Key.Key_Right: _Move.MoveRight,
+            Qt.Key.Key_Tab: _Move.MoveNext,
+            Qt.Key.Key_Backtab: _Move.MovePrevious,
+        }
+        now = self.currentIndex()
+        moved = self.moveCursor(moves[key], Qt.KeyboardModifier.NoModifier)
+        # As in a spreadsheet, Enter after a run of Tabs goes back to the column where it began.
+        row, began, reached = self._tab_run
+        in_run = (now.row(), now.column()) == (row, reached)
+        if key == Qt.Key.Key_Tab:
+            self._tab_run = now.row(), began if in_run else now.column(), moved.column()
+        elif key == Qt.Key.Key_Down and in_run:
+            # Below the last row there is none, so it goes on to the cell that is left to fill.
+            onward = self.moveCursor(_Move.MoveRight, Qt.KeyboardModifier.NoModifier)
+            moved = onward if moved.row() == now.row() else moved.siblingAtColumn(began)
+        self._put_cursor(moved)
+
+    def _put_cursor(self, index: QModelIndex) -> None:
+        selection = self.selectionModel()
+        selection.setCurrentIndex(index, selection.SelectionFlag.ClearAndSelect)
+
+    def _rows_to_fix(self) -> Cells:
+        """The unfinished rows in the selection or, if it has none, all that are shown."""
+        wrong = unfinished(self.grid.rows)
+        chosen: Cells = wrong & self.selected_cells().any(axis=1)
+        return chosen if chosen.any() else wrong
+
+    def _set_cell(self, row: int, column: int, value: float) -> None:
+        rows = self.grid.rows.copy()
+        typed = np.arange(rows.shape[1])[None] == column - self.table.state_columns.start
+        rows[[row]] = self.grid.with_typed(rows[[row]], typed, np.array(value))
+        self.set_rows("Edit Table", rows)
+
+
+def _copy(write: Callable[[str], str]) -> None:
+    """`write` is given the decimal point."""
+    text = wait_for("Copying", partial(write, QLocale().decimalPoint()))
+    QGuiApplication.clipboard().setText(text)

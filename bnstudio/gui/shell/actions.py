@@ -1,0 +1,92 @@
+"""Every command of the window as a row of data, and the menus and toolbar made from them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar, QWidget
+
+from bnstudio.gui.jobs.waiting import run_cancellable
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.typed_text import finish_typing
+
+Key = QKeySequence.StandardKey
+SEPARATOR = ""
+
+Choice = TypeVar("Choice")
+
+
+class Command(NamedTuple):
+    text: str
+    act: Callable[[], object]
+    keys: Sequence[Key | str] = ()
+    icon: str = ""
+    enabled: Callable[[], object] = lambda: True
+    on_text: bool = False
+    """Whether it acts on text that is being typed. Before any other, that text is entered."""
+    on_canvas: bool = False
+    """Whether its keys work only while the canvas has the focus."""
+    checked: Callable[[], bool] | None = None
+
+
+class Actions(dict[str, QAction]):
+    def __init__(
+        self, window: QWidget, canvas: QWidget, theme: Theme, commands: Mapping[str, Command]
+    ) -> None:
+        super().__init__()
+        self._commands = commands
+        for name, command in commands.items():
+            action = self[name] = QAction(command.text, window)
+            if keys := [found for key in command.keys for found in _sequences(key)]:
+                action.setShortcuts(list({key.toString(): key for key in keys}.values()))
+                shortcut = keys[0].toString(QKeySequence.SequenceFormat.NativeText)
+                action.setToolTip(f"{action.iconText()}  ({shortcut})")
+            if command.icon:
+                theme.give_icon(action, command.icon)
+            action.triggered.connect(partial(self._run, window, command))
+            if command.checked:
+                action.setCheckable(True)
+            if command.on_canvas:
+                action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            (canvas if command.on_canvas else window).addAction(action)
+
+    def _run(self, window: QWidget, command: Command, _checked: bool = False) -> None:
+        if not command.on_text:
+            finish_typing(window)
+        run_cancellable(command.act)
+        if command.checked:
+            self.refresh()
+
+    def refresh(self) -> None:
+        for name, command in self._commands.items():
+            self[name].setEnabled(bool(command.enabled()))
+            if command.checked:
+                self[name].setChecked(command.checked())
+
+    def fill(
+        self, holder: QMenu | QMenuBar | QToolBar, entries: Iterable[str | QMenu | QAction]
+    ) -> None:
+        for entry in entries:
+            if isinstance(entry, QMenu):
+                holder.addAction(entry.menuAction())
+            elif entry == SEPARATOR:
+                holder.addSeparator()
+            else:
+                holder.addAction(self[entry] if isinstance(entry, str) else entry)
+
+
+def fill_choices(
+    menu: QMenu, titles: Mapping[Choice, str], chosen: Choice, choose: Callable[[Choice], object]
+) -> None:
+    group = menu.findChild(QActionGroup) or QActionGroup(menu)
+    for choice, title in titles.items():
+        action = menu.addAction(title, partial(choose, choice))
+        action.setCheckable(True)
+        action.setChecked(choice == chosen)
+        group.addAction(action)
+
+
+def _sequences(key: Key | str) -> list[QKeySequence]:
+    return [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)

@@ -1,0 +1,87 @@
+"""Messages that lie over the top of the canvas, so that it never jumps when one appears."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import button, icon_button, label, row
+
+Remedies = Mapping[str, Callable[[], object]]
+"""The text of each button, and what it does."""
+
+_WIDEST = 1100
+_GAP = 6
+
+
+class Banner(QFrame):
+    def __init__(
+        self, text: str, remedies: Remedies, close: QWidget | None, *, problem: bool
+    ) -> None:
+        super().__init__()
+        self.setProperty("role", "problem-banner" if problem else "notice-banner")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.message: QLabel = label(text[:1500], wrap=True)
+        self.buttons = {title: button(title, act) for title, act in remedies.items()}
+        layout = row((self.message, 1), *self.buttons.values(), *([close] if close else []))
+        layout.setContentsMargins(10, 3, 5, 3)
+        self.setLayout(layout)
+
+
+class Banners(QObject):
+    """Each topic has at most one banner."""
+
+    def __init__(self, canvas: QWidget, theme: Theme) -> None:
+        super().__init__(canvas)
+        self._canvas, self._theme = canvas, theme
+        self.shown: dict[str, Banner] = {}
+        canvas.installEventFilter(self)
+
+    def show(
+        self,
+        topic: str,
+        text: str,
+        remedies: Remedies | None = None,
+        *,
+        problem: bool = False,
+        closable: bool = True,
+        seconds: float = 0,
+    ) -> None:
+        self.hide(topic)
+        if not text:
+            return
+        close = (
+            icon_button(self._theme, "close", "Dismiss", lambda: self.hide(topic))
+            if closable
+            else None
+        )
+        banner = self.shown[topic] = Banner(text, remedies or {}, close, problem=problem)
+        banner.setParent(self._canvas)
+        banner.show()
+        if seconds:
+            timer = QTimer(banner, singleShot=True)
+            timer.timeout.connect(lambda: self.hide(topic))
+            timer.start(round(seconds * 1000))
+        self._arrange()
+
+    def hide(self, topic: str) -> None:
+        if banner := self.shown.pop(topic, None):
+            banner.hide()
+            banner.deleteLater()
+            self._arrange()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
+
+    def _arrange(self) -> None:
+        top, room = _GAP, self._canvas.width()
+        for banner in self.shown.values():
+            text = banner.message.fontMetrics().size(0, banner.message.text()).width()
+            others = banner.sizeHint().width() - banner.message.sizeHint().width()
+            width = min(text + others + 8, room - 2 * _GAP, _WIDEST)
+            height = banner.heightForWidth(width)
+            banner.setGeometry((room - width) // 2, top, width, height)
+            top += height + _GAP

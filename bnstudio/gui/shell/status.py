@@ -1,0 +1,114 @@
+"""Reports on inference: P(e) and the time in the status bar, and any obstacle in a banner."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from bnstudio.errors import Error, ImpossibleEvidence, TooCostly, UnfinishedRow
+from bnstudio.gui.canvas.view import Canvas
+from bnstudio.gui.editing import editing
+from bnstudio.gui.jobs.live_inference import LiveInference
+from bnstudio.gui.shell.banners import Banners, Remedies
+from bnstudio.gui.widgets.basic import Line, button, label
+from bnstudio.inference.catalogue import METHODS
+from bnstudio.inference.solver import Settings
+from bnstudio.model.problems import not_filled_in, not_filled_in_notices
+from bnstudio.text import counted
+
+_TOPIC = "inference"
+
+
+class Status(QObject):
+    def __init__(
+        self, bar: QStatusBar, canvas: Canvas, banners: Banners, inference: LiveInference
+    ) -> None:
+        super().__init__(bar)
+        self._canvas, self._banners, self._inference = canvas, banners, inference
+        self._document = canvas.document
+        self._in_banner: object = None
+        self.line, self.size = Line(), label(role="muted")
+        self.line.setContentsMargins(6, 0, 0, 0)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedSize(140, 10)
+        self.progress.setAccessibleName("Progress of inference")
+        self.cancel_button = button(
+            "Cancel", inference.cancel, "Stop, and keep the estimate so far"
+        )
+        self.again_button = button("Run Again", lambda: inference.use(inference.settings))
+        self.line.setMinimumHeight(self.cancel_button.sizeHint().height())
+        bar.addWidget(self.line, 1)
+        for widget in (self.progress, self.cancel_button, self.again_button, self.size):
+            bar.addPermanentWidget(widget)
+        inference.updated.connect(self._show_outcome)
+        self._document.changed.connect(self._show_size)
+        canvas.zoomed.connect(self._show_size)
+        self._show_outcome()
+        self._show_size()
+
+    def _show_size(self) -> None:
+        self.size.setText(
+            f"{counted(len(self._document.network), 'node')} · {self._canvas.zoom:.0%}"
+        )
+
+    def _show_outcome(self) -> None:
+        inference, project = self._inference, self._document.project
+        outcome, stale = inference.outcome, inference.stale
+        bare = not_filled_in(project.network)
+        parts = [project.conditions.summary()]
+        if stale:
+            parts.append(
+                "cancelled: the bars are out of date" if inference.cancelled else "working…"
+            )
+        elif outcome.beliefs is not None:
+            seconds = outcome.seconds
+            took = (
+                f"{seconds:.1f} s"
+                if seconds >= 1
+                else f"{seconds * 1000:.{0 if seconds >= 0.01 else 1}f} ms"
+            )
+            parts += [
+                outcome.beliefs.report.summary(METHODS[outcome.beliefs.method].title.lower()),
+                took,
+            ]
+            parts += ["stopped early"] if inference.cancelled else []
+            parts += [f"{counted(len(bare), 'table')} not filled in"] if bare else []
+        elif outcome.error:
+            parts.append(f"no answer: {outcome.error}")
+        self.line.setText(" · ".join(parts) if project.network else "")
+        self.progress.setRange(0, 0 if stale else 1000)
+        self.progress.setValue(round(outcome.progress * 1000))
+        self.progress.setVisible(inference.working)
+        self.cancel_button.setVisible(inference.working)
+        self.again_button.setVisible(inference.cancelled)
+
+        doubts: list[str] = []
+        if outcome.beliefs is not None and not inference.working:
+            doubts = [
+                n for n in outcome.beliefs.report.notices if n not in not_filled_in_notices(bare)
+            ]
+        self._show_banner(None if stale else outcome.error, "" if stale else "\n".join(doubts))
+
+    def _show_banner(self, error: Error | None, doubts: str) -> None:
+        if (error or doubts) == self._in_banner:
+            return
+        self._in_banner, scene = error or doubts, self._canvas.network_scene
+        blamed = error.findings if isinstance(error, ImpossibleEvidence) else ()
+        scene.outline(blamed, scene.stage.colours.problem)
+        if error:
+            self._banners.show(_TOPIC, str(error), self._remedies(error), problem=True)
+        else:
+            self._banners.show(_TOPIC, doubts)
+
+    def _remedies(self, error: Error) -> Remedies:
+        document, inference = self._document, self._inference
+        if isinstance(error, UnfinishedRow):
+            return {"Go to Row": lambda: document.reveal(error.node, error.row)}
+        if isinstance(error, ImpossibleEvidence) and error.findings:
+            return {
+                "Retract the Last": lambda: editing.observe(document, error.findings[-1], None),
+                "Clear Evidence": lambda: editing.clear_evidence(document),
+            }
+        if inference.settings.method != "auto":
+            return {"Use Exact": lambda: inference.use(Settings())}
+        if isinstance(error, TooCostly):
+            return {"Estimate Instead": lambda: inference.use(Settings("likelihood-weighting"))}
+        return {}

@@ -1,0 +1,92 @@
+"""Shows one state's estimate closing in on its exact value."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from bnstudio.gui.document import Document
+from bnstudio.gui.jobs.live_inference import LiveInference
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import column, label, narrow_combo, row
+from bnstudio.inference.catalogue import METHODS
+
+if TYPE_CHECKING:
+    from bnstudio.gui.side_panels.plots import ConvergencePlot
+
+
+class ConvergencePanel(QWidget):
+    def __init__(self, document: Document, inference: LiveInference, theme: Theme) -> None:
+        super().__init__()
+        self._document, self._inference, self._theme = document, inference, theme
+        self.plot: ConvergencePlot | None = None
+        self.state = narrow_combo("State to plot")
+        self._states: tuple[str, ...] = ()
+        self.caption = label(role="muted", wrap=True)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._plot_slot = column()
+        self.setLayout(
+            column(row(label("State"), (self.state, 1)), self.caption, (self._plot_slot, 1))
+        )
+        self.state.activated.connect(self._show)
+        document.selection_changed.connect(self._show)
+        inference.updated.connect(self._show)
+        theme.changed.connect(self._show)
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        if not self.isVisible():
+            return
+        name, outcome = self._document.current, self._inference.outcome
+        beliefs = None if self._inference.stale else outcome.beliefs
+        states = self._document.network.states(name) if name else ()
+        if states != self._states:
+            self._states = states
+            self.state.clear()
+            self.state.addItems(states)
+        drawn = bool(
+            name
+            and beliefs
+            and not beliefs.exact
+            and name in beliefs
+            and beliefs.network.states(name) == states
+        )
+        if name and drawn:
+            self._plot(name, self.state.currentIndex())
+        elif name is None:
+            self.caption.setText("Click a node's name to follow its estimate.")
+        else:
+            estimating = not METHODS[self._inference.settings.method].exact
+            self.caption.setText(
+                "" if estimating else "Pick a method that estimates, and watch it converge."
+            )
+        if self.plot:
+            self.plot.widget.setVisible(drawn)
+
+    def _plot(self, name: str, state: int) -> None:
+        if self.plot is None:
+            from bnstudio.gui.side_panels.plots import ConvergencePlot
+
+            self.plot = ConvergencePlot()
+            self.plot.widget.setMinimumHeight(90)
+            self._plot_slot.addWidget(self.plot.widget)
+        outcome = self._inference.outcome
+        points = [beliefs.lists(name) for beliefs in outcome.trail]
+        errors = [found[state] for _, found in points if found is not None]
+        exact = outcome.exact.lists(name)[0][state] if outcome.exact else None
+        self.plot.show(
+            self._theme.colours,
+            [b.report.samples or b.report.iterations or 1 for b in outcome.trail],
+            np.array([values[state] for values, _ in points]),
+            np.array(errors) if errors else None,
+            exact,
+        )
+        against = "samples, ± 2 standard errors" if errors else "iterations"
+        reference = (
+            "The exact value is too costly." if exact is None else f"Dashed: exact, {exact:.4f}."
+        )
+        self.caption.setText(f"By {against}. {reference}")

@@ -1,0 +1,151 @@
+"""What it costs to answer the current node's query, under a heuristic or a typed order."""
+
+from collections.abc import Iterator
+from itertools import filterfalse
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QToolTip
+
+from bnstudio.edits.invalidation import Change
+from bnstudio.gui.document import Document
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import Field, column, label, row, set_role, tooltip
+from bnstudio.gui.widgets.page import Page
+from bnstudio.inference.exact.orders import HEURISTICS
+from bnstudio.inference.notation import parse_order, written
+from bnstudio.inference.query import Query
+from bnstudio.jobs import Checkpoint
+from bnstudio.text import big_number, counted, listing
+
+if TYPE_CHECKING:
+    from bnstudio.gui.side_panels.plots import CostPlot
+    from bnstudio.inference.cost import Cost
+
+TYPED = "typed order"
+PRUNE_TIP = "Drop the variables that are not ancestors of the query or the evidence"
+
+
+class CostPanel(Page):
+    def __init__(self, document: Document, theme: Theme) -> None:
+        super().__init__()
+        self._document, self._theme = document, theme
+        self.cost: Cost | None = None
+        self.plot: CostPlot | None = None
+        self.heuristic = QComboBox()
+        self.heuristic.addItems([*HEURISTICS, TYPED])
+        self.heuristic.setAccessibleName("Ordering heuristic")
+        self.heuristic.setMaxVisibleItems(len(HEURISTICS) + 1)
+        self.prune = QCheckBox("Prune")
+        self.prune.setChecked(True)
+        self.prune.setToolTip(PRUNE_TIP)
+        self.order = Field("Elimination order", "Type an order: A, B, C")
+        self.summary = label(wrap=True)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._plot_slot = column()
+        choice = row(label("Order"), (self.heuristic, 1), self.prune)
+        self.setLayout(
+            column(choice, self.order, self.progress, self.summary, (self._plot_slot, 1))
+        )
+
+        self.heuristic.currentIndexChanged.connect(self.refresh_if_shown)
+        self.prune.toggled.connect(self.refresh_if_shown)
+        self.order.textEdited.connect(self._use_typed_order)
+        document.changed.connect(self._follow)
+        document.replaced.connect(lambda: self.heuristic.setCurrentIndex(0))
+        document.selection_changed.connect(self.refresh_if_shown)
+        theme.changed.connect(self._draw)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._draw()
+        elif isinstance(event, QHelpEvent) and self.plot and self.cost:
+            at = self.plot.step_at(event.pos())
+            if 0 <= at < len(self.cost.steps):
+                step = self.cost.steps[at]
+                text = (
+                    f"Step {at + 1}: sum out {step.variable}\n"
+                    f"Product: {big_number(step.product_entries)} entries, over "
+                    f"{listing(step.product_scope, 10)}\nResult: {big_number(step.result_entries)}"
+                )
+                QToolTip.showText(event.globalPos(), tooltip(text), self)
+            return True
+        return False
+
+    def _follow(self, change: Change) -> None:
+        if change.structure or change.observed:
+            self.refresh_if_shown()
+
+    def _use_typed_order(self) -> None:
+        self.heuristic.setCurrentText(TYPED)
+        self.refresh_if_shown()
+
+    def refresh(self) -> None:
+        name, project = self._document.current, self._document.project
+        heuristic, text, prune = (
+            self.heuristic.currentText(),
+            self.order.text(),
+            self.prune.isChecked(),
+        )
+        if name is None:
+            self.show_nothing("Click a node's name to see what its query costs.")
+            return
+
+        from bnstudio.inference.cost import elimination_cost
+
+        def work(checkpoint: Checkpoint) -> Iterator[tuple["Cost", list[str]]]:
+            network, query = project.network, Query((name,)).under(project.conditions)
+            typed = parse_order(network, text) if heuristic == TYPED else None
+            cost = elimination_cost(
+                network, query, typed, heuristic, prune=prune, partial=True, checkpoint=checkpoint
+            )
+            yield (
+                cost,
+                [] if typed is None else list(filterfalse(set(typed).__contains__, cost.order)),
+            )
+
+        self.work(work, self._show)
+
+    def show_nothing(self, message: str, role: str = "muted") -> None:
+        self.cost = None
+        self.summary.setText(message)
+        set_role(self.summary, role)
+        if self.heuristic.currentText() != TYPED:
+            self.order.clear()
+        self._draw()
+
+    def _show(self, found: tuple["Cost", list[str]]) -> None:
+        self.cost, untyped = cost, _ = found
+        if self.heuristic.currentText() != TYPED:
+            self.order.setText(", ".join(map(written, cost.order)))
+            self.order.setCursorPosition(0)
+        lines = [f"Then, not typed: {listing(untyped, 3)}"] if untyped else []
+        if cost.steps:
+            largest = max(cost.steps, key=lambda step: step.product_entries)
+            lines += [
+                f"Largest factor: {counted(largest.product_entries, 'entry', 'entries')}, "
+                f"{counted(largest.product_variables, 'variable')}",
+                f"Total: {big_number(cost.total_entries)} in {counted(len(cost.steps), 'step')}"
+                + (f" · {len(cost.pruned):,} pruned" if cost.pruned else ""),
+            ]
+        else:
+            why = f": {counted(len(cost.pruned), 'variable')} pruned" if cost.pruned else ""
+            lines.append(f"Nothing is left to sum out{why}.")
+        self.summary.setText("\n".join([*lines, *cost.notices]))
+        set_role(self.summary, "")
+        self._draw()
+
+    def _draw(self) -> None:
+        steps = self.cost.steps if self.cost else ()
+        if self.plot is None and steps:
+            from bnstudio.gui.side_panels.plots import CostPlot
+
+            self.plot = CostPlot()
+            self.plot.widget.setMinimumHeight(90)
+            self._plot_slot.addWidget(self.plot.widget)
+            self.plot.widget.installEventFilter(self)
+        if self.plot:
+            self.plot.widget.setVisible(bool(steps))
+            entries = [step.product_entries for step in steps]
+            self.plot.show(self._theme.colours, [step.variable for step in steps], entries)

@@ -1,0 +1,163 @@
+"""The side panel's plots."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
+
+from bnstudio.drawing.colours import Colours
+from bnstudio.gui.widgets.plot import Plot, hatching, power_of_ten, redrawable, size_ticks
+from bnstudio.model.node import Array
+from bnstudio.text import big_number
+
+_BAR_PITCH = 18
+_AXIS_HEIGHT = 24
+
+
+class PosteriorPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("Posterior plot")
+        self.prior_bars, self.bars = self._add_bars(), self._add_bars()
+        self._hatching = self._add_bars()
+        self.error_bars = pyqtgraph.ErrorBarItem(x=np.zeros(0), y=np.zeros(0), beam=0.25)
+        self._item.addItem(self.error_bars)
+        self._item.invertY(True)
+        self._item.showAxis("right")
+        self._item.layout.setContentsMargins(0, 0, 0, 0)
+        for side in ("left", "right", "bottom"):
+            self._item.getAxis(side).setStyle(
+                tickLength=0, textFillLimits=[(0, 100)], hideOverlappingLabels=False
+            )
+
+    @redrawable
+    def show(
+        self,
+        colours: Colours,
+        states: Sequence[str],
+        values: Array,
+        texts: Sequence[str],
+        prior: Array | None,
+        errors: Array | None,
+        tone: str,
+        *,
+        estimate: bool,
+        stale: bool,
+        top: float,
+    ) -> None:
+        colour, places = QColor(getattr(colours, tone)), np.arange(len(states))
+        colour.setAlpha(70 if stale else 255)
+        behind = np.zeros(len(states)) if prior is None else prior
+        hatch = hatching(colours, estimate)
+        self.prior_bars.setOpts(x0=0, y=places, width=behind, height=0.78, brush=colours.prior)
+        self.bars.setOpts(x0=0, y=places, width=values, height=0.46, brush=colour)
+        self._hatching.setOpts(x0=0, y=places, width=values, height=0.46, brush=hatch)
+        self.error_bars.setVisible(errors is not None)
+        if errors is not None:
+            left, right = np.minimum(2 * errors, values), np.minimum(2 * errors, 1 - values)
+            self.error_bars.setData(x=values, y=places, left=left, right=right, pen=colours.text)
+        self._label_axis("left", [(at, self._short(state, 110)) for at, state in enumerate(states)])
+        self._label_axis("right", list(enumerate(texts)))
+        self._label_axis("bottom", [(at, f"{at:g}") for at in (0, top / 2, top)])
+        self._item.setRange(xRange=(0, top), yRange=(-0.55, len(states) - 0.45), padding=0)
+        self.widget.setMinimumHeight(len(states) * _BAR_PITCH + _AXIS_HEIGHT)
+        self.widget.setMaximumHeight(len(states) * 3 * _BAR_PITCH + _AXIS_HEIGHT)
+
+
+class CostPlot(Plot):
+    """A bar for each step, on a logarithmic scale."""
+
+    def __init__(self) -> None:
+        super().__init__("Elimination cost plot")
+        self.bars, self._largest = self._add_bars(), self._add_bars()
+        self._item.showGrid(y=True, alpha=0.5)
+        self._item.getAxis("left").setZValue(-1000)
+        self._item.getAxis("bottom").setStyle(tickLength=0)
+
+    def step_at(self, pixel: QPoint) -> int:
+        return round(self._across(pixel)) - 1
+
+    def _across(self, pixel: QPoint) -> float:
+        return float(self._item.getViewBox().mapSceneToView(self._plot.mapToScene(pixel)).x())
+
+    @redrawable
+    def show(self, colours: Colours, variables: Sequence[str], entries: Sequence[int]) -> None:
+        count = len(entries)
+        places, heights = np.arange(1, count + 1), np.array([math.log10(n) for n in entries])
+        top = max(heights.max(initial=0), 0.7)
+        width = 0.7 if count < 80 else 1.0
+        foot = -0.08 * top
+        for bars, chosen, colour in (
+            (self.bars, heights >= 0, colours.prior),
+            (self._largest, heights == heights.max(initial=0), colours.accent),
+        ):
+            bars.setOpts(
+                x0=places[chosen] - width / 2,
+                width=width,
+                y=None,
+                y0=foot,
+                height=heights[chosen] - foot,
+                brush=colour,
+            )
+        self._label_axis("left", size_ticks(top))
+        room = (self.widget.width() - 55) // max(count, 3)
+        if room >= 26:
+            self._label_axis(
+                "bottom",
+                [(at, self._short(name, room - 1)) for at, name in enumerate(variables, 1)],
+            )
+        else:
+            self._label_steps(1, count)
+        self._item.setRange(xRange=(0.4, max(count, 3) + 0.6), yRange=(foot, top * 1.1), padding=0)
+
+
+class ConvergencePlot(Plot):
+    """An estimate as the work goes on, with its error as a band and the exact value dashed."""
+
+    def __init__(self) -> None:
+        super().__init__("Convergence plot")
+        self._edges = pyqtgraph.PlotCurveItem(), pyqtgraph.PlotCurveItem()
+        self._band = pyqtgraph.FillBetweenItem(*self._edges)
+        self.curve = pyqtgraph.PlotCurveItem(antialias=True)
+        self.exact_line = pyqtgraph.InfiniteLine(angle=0)
+        for item in (self._band, self.curve, self.exact_line):
+            self._item.addItem(item)
+        self._item.getAxis("bottom").setStyle(hideOverlappingLabels=False)
+        self._item.getAxis("left").setWidth(52)
+        self._item.getAxis("left").enableAutoSIPrefix(False)
+        self._item.getAxis("left").setStyle(maxTickLevel=0)
+
+    @redrawable
+    def show(
+        self,
+        colours: Colours,
+        effort: Sequence[int],
+        values: Array,
+        errors: Array | None,
+        exact: float | None,
+    ) -> None:
+        across, spread = np.log10(effort), 0 if errors is None else 2 * errors
+        low, high = np.maximum(values - spread, 0), np.minimum(values + spread, 1)
+        for edge, heights in zip(self._edges, (low, high)):
+            edge.setData(across, heights)
+        self._band.setBrush(colours.accent_wash)
+        self.curve.setData(
+            across, values, pen=pyqtgraph.mkPen(colours.accent, width=2), antialias=True
+        )
+        self.exact_line.setVisible(exact is not None)
+        self.exact_line.setPos(exact or 0)
+        self.exact_line.setPen(pyqtgraph.mkPen(colours.text, style=Qt.PenStyle.DashLine))
+        decades = range(math.ceil(across[0]), math.floor(across[-1]) + 1)
+        ends = {across[at]: big_number(effort[at]) for at in (0, -1)}
+        self._label_axis(
+            "bottom",
+            [(n, power_of_ten(n)) for n in decades] if len(decades) > 1 else [*ends.items()],
+        )
+        extremes = [low.min(), high.max(), values[-1] if exact is None else exact]
+        self._item.setRange(
+            xRange=(across[0], max(across[-1], across[0] + 0.1)),
+            yRange=(min(extremes) - 0.002, max(extremes) + 0.002),
+            padding=0.08,
+        )

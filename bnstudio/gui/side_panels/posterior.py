@@ -1,0 +1,107 @@
+"""The current node's posterior, with its prior behind."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from bnstudio.gui.document import Document
+from bnstudio.gui.jobs.live_inference import LiveInference
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import Line, column, label
+from bnstudio.inference.answers import Answer
+from bnstudio.inference.query import Query
+
+if TYPE_CHECKING:
+    from bnstudio.gui.side_panels.plots import PosteriorPlot
+
+_MOST_STATES = 150
+
+
+class PosteriorPanel(QWidget):
+    def __init__(self, document: Document, inference: LiveInference, theme: Theme) -> None:
+        super().__init__()
+        self._document, self._inference, self._theme = document, inference, theme
+        self.plot: PosteriorPlot | None = None
+        self.heading, self.key = Line("heading"), Line("muted")
+        self.message = label(role="muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(
+            column(self.heading, self.key, (self._scroller, 1), (self.message, 1), spacing=3)
+        )
+        document.selection_changed.connect(self._show)
+        inference.updated.connect(self._show)
+        theme.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        name, project, inference = self._document.current, self._document.project, self._inference
+        beliefs = inference.outcome.beliefs
+        query = Query((name or "",)).under(project.conditions)
+        self.heading.setText(query.text(project.network) if name else "Posterior")
+        known = beliefs is not None and name in beliefs
+        self._scroller.setVisible(known)
+        self.message.setVisible(not known)
+        if name and beliefs is not None and known:
+            self._plot(beliefs[name], observed=name in project.evidence)
+            return
+        self.key.setText("")
+        if name is None:
+            self.message.setText("Click a node's name to see its posterior.")
+        elif inference.outcome.error and not inference.stale:
+            self.message.setText(str(inference.outcome.error))
+        else:
+            self.message.setText("Cancelled." if inference.cancelled else "Working…")
+
+    def _plot(self, answer: Answer, *, observed: bool) -> None:
+        if self.plot is None:
+            from bnstudio.gui.side_panels.plots import PosteriorPlot
+
+            self.plot = PosteriorPlot()
+            self._scroller.setWidget(self.plot.widget)
+        [name], states, colours = answer.variables, list(answer), self._theme.colours
+        prior, errors = self._inference.outcome.prior, answer.standard_error
+        shown = np.sort(np.argsort(-answer.array, kind="stable")[:_MOST_STATES])
+        stale, estimate = self._inference.stale, not answer.exact and not observed
+        # Many states have small probabilities, whose shape would be lost on a scale up to 1.
+        tallest = max(answer.array.max(), prior[name].array.max() if prior else 0)
+        top = next(
+            (top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if tallest <= top and len(states) > 6), 1
+        )
+        self.plot.show(
+            colours,
+            [states[at] for at in shown],
+            answer.array[shown],
+            [
+                "…" if stale else posterior_text(value, estimate=estimate)
+                for value in answer.array[shown]
+            ],
+            prior[name].array[shown] if prior else None,
+            errors.array[shown] if errors and estimate else None,
+            "finding" if observed else "accent",
+            estimate=estimate,
+            stale=stale,
+            top=top,
+        )
+        key = ["Observed"] if observed else []
+        if estimate:
+            key.append("Estimate ± 2 standard errors" if errors else "Estimate")
+        if top < 1:
+            key.append(f"Scale 0 to {top}")
+        if prior:
+            key.append("grey: prior" if key else "Grey: the prior, before any finding")
+        if len(shown) < len(states):
+            key.append(f"the {len(shown)} likeliest states")
+        self.key.setText(" · ".join(key))
+
+
+def posterior_text(value: float, *, estimate: bool = False) -> str:
+    if estimate:
+        return f"≈{value:.3f}"
+    if value in (0, 1):
+        return f"{value:.0f}"
+    return f"{value:.1e}" if value < 1e-4 else ">0.9999" if value > 0.9999 else f"{value:.4f}"

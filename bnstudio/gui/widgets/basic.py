@@ -1,0 +1,175 @@
+"""Small widgets that show users' text as plain text."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QToolButton,
+    QWidget,
+)
+
+from bnstudio.gui.jobs.waiting import run_cancellable
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.typed_text import finish_typing
+
+_LONGEST_MESSAGE = 600
+
+
+def tooltip(text: str) -> str:
+    """Qt would take a tooltip that looks like markup for markup."""
+    return f"<qt>{html.escape(text[:2000]).replace(chr(10), '<br>')}</qt>"
+
+
+def menu_text(text: str) -> str:
+    return " ".join(text[:80].split()).replace("&", "&&")
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("role", role)
+    if wrap:
+        # Or one long name would force its panel wide.
+        made.setMinimumWidth(40)
+    return made
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+class Line(QLabel):
+    """One line that is shortened to fit, and never makes its layout grow."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text[:2000].split()))
+        self.setToolTip(tooltip(text) if text else "")
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, self.fontMetrics().height())
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, area.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
+
+
+class Message(QLabel):
+    """A few lines that can be copied. What does not fit is in the tooltip."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.setMinimumWidth(40)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def say(self, *lines: str, role: str = "") -> None:
+        text = "\n".join(filter(None, lines))
+        long = len(text) > _LONGEST_MESSAGE
+        self.setText(text[:_LONGEST_MESSAGE] + "…" * long)
+        self.setToolTip(tooltip(text) if long else "")
+        self.setVisible(bool(text))
+        set_role(self, role)
+
+
+class Field(QLineEdit):
+    """A field that stays in the window. While nothing is typed in it, undo is the document's."""
+
+    def __init__(self, name: str, placeholder: str = "") -> None:
+        super().__init__(placeholderText=placeholder or name, maxLength=2**24)
+        self.setAccessibleName(name)
+
+    @property
+    def has_history(self) -> bool:
+        return self.isUndoAvailable() or self.isRedoAvailable()
+
+    def event(self, event: QEvent) -> bool:
+        asked = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if isinstance(event, QKeyEvent) and asked and not self.has_history:
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                return False
+        return super().event(event)
+
+
+def button(text: str, act: Callable[[], object], tip: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setToolTip(tip)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(lambda: _press(made, act))
+    return made
+
+
+def _press(pressed: QWidget, act: Callable[[], object]) -> None:
+    # A click leaves the focus where it is, and a rename must not land in the middle of the act.
+    finish_typing(pressed.window())
+    run_cancellable(act)
+
+
+def narrow_combo(name: str) -> QComboBox:
+    """One that long entries do not widen."""
+    made = QComboBox(maxVisibleItems=20)
+    made.setAccessibleName(name)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return made
+
+
+def icon_button(theme: Theme, icon: str, name: str, act: Callable[[], object]) -> QToolButton:
+    made = QToolButton()
+    made.setAutoRaise(True)
+    made.setToolTip(name)
+    made.setAccessibleName(name)
+    made.setIconSize(QSize(16, 16))
+    theme.give_icon(made, icon)
+    made.clicked.connect(lambda: act())
+    return made
+
+
+Piece = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
+"""A widget or a layout, with its stretch if it has one; or None for empty space."""
+
+
+def row(*pieces: Piece, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, pieces, margin, spacing)
+
+
+def column(*pieces: Piece, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, pieces, margin, spacing)
+
+
+def _box(
+    direction: QBoxLayout.Direction, pieces: tuple[Piece, ...], margin: int, spacing: int
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(spacing)
+    for piece in pieces:
+        content, stretch = piece if isinstance(piece, tuple) else (piece, 0)
+        if content is None:
+            box.addStretch(1)
+        elif isinstance(content, QLayout):
+            box.addLayout(content, stretch)
+        else:
+            box.addWidget(content, stretch)
+    return box

@@ -1,0 +1,60 @@
+"""What the samplers share: counting outcomes, and error bars that stay honest on few samples."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.errors import TooCostly
+from bnstudio.inference.approximate.forward import States
+from bnstudio.inference.solver import Question
+from bnstudio.model.node import Array
+from bnstudio.text import big_number
+
+MOST_JOINT_OUTCOMES = 2**16
+FEW_SAMPLES = 100
+
+
+def require_countable(question: Question) -> None:
+    if question.joint and len(question.targets) > 1 and question.starts[-1] > MOST_JOINT_OUTCOMES:
+        raise TooCostly(
+            f"These targets have {big_number(question.starts[-1])} joint outcomes, and a sampler "
+            f"estimates at most {MOST_JOINT_OUTCOMES:,}. Ask about fewer at once.",
+            question.starts[-1],
+            question.numbered.names(question.targets),
+        )
+
+
+def outcomes(
+    question: Question, slot_of: Mapping[int, int], states: States
+) -> Iterator[tuple[slice, NDArray[np.intp]]]:
+    """For each group, its place in a result and the number of each case's outcome."""
+    for group, start, end in zip(question.groups, question.starts, question.starts[1:]):
+        outcome = states[slot_of[group[0]]]
+        for variable in group[1:]:
+            outcome = outcome * question.numbered.sizes[variable] + states[slot_of[variable]]
+        yield slice(start, end), outcome
+
+
+def standard_errors(question: Question, flat: Array, measured: Array, effective: float) -> Array:
+    """The measured errors, but none below that of `effective` draws with four more split evenly.
+
+    A state that no sample reached would otherwise claim to be 0 with no error at all.
+    """
+    cautious = (flat * effective + 2) / (effective + 4)
+    floor = np.sqrt(cautious * (1 - cautious) / (effective + 4))
+    errors: Array = np.maximum(measured, floor)
+    known = question.numbered.with_certainties(question.findings)
+    for group, start, end in zip(question.groups, question.starts, question.starts[1:]):
+        if all(variable in known for variable in group):
+            errors[start:end] = 0
+    return errors
+
+
+def few_samples_notices(effective: float) -> tuple[str, ...]:
+    if effective >= FEW_SAMPLES:
+        return ()
+    return (
+        f"This estimate rests on an effective sample size of only {effective:.3g}, so neither it "
+        "nor its error is reliable. Draw more samples, or use another method.",
+    )

@@ -1,0 +1,1 @@
+"""Exact inference on many cases at once."""

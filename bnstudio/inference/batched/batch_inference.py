@@ -1,0 +1,168 @@
+"""Exact inference on many cases: which of them share a plan, and in what chunks they run."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.errors import TooCostly
+from bnstudio.graph.ordering.search import HOPELESS_ENTRIES
+from bnstudio.inference.batched.case_group_plan import Batch, Tables, Tally
+from bnstudio.inference.batched.flat_tables import Cells, Indices
+from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.exact.arithmetic import LOGARITHMS
+from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.model.cases import MISSING, Cases, Codes
+from bnstudio.model.node import Array
+
+# Work is counted in entries of a plan's tensors.
+_WORK_OF_A_STEP = 4_000
+_WORK_OF_PLANNING_A_STEP = 8_000
+_STEPS_BESIDE_THE_PLAN = 20
+_GROUP_SIZES = (1, 2, 4, 8, 32, 128)
+_SHARE_OF_A_HUB = 0.2
+_MOST_STEPS_KEPT = 300_000
+"""Some 200 MB of plans."""
+
+
+class Chunk(NamedTuple):
+    cases: Indices
+    log_likelihoods: Array
+    """Minus infinity for a case that is impossible."""
+    posteriors: Array
+    """The target's, with a column for each case. An impossible case has zeros."""
+
+
+class ManyCases:
+    """The `cases` are of the network's own variables and states. A column for `target` is unused.
+
+    One plan for all the cases must sum over whatever any of them lacks. Where that is costly, small
+    groups get a plan each, since their findings cut the network into pieces.
+    """
+
+    def __init__(
+        self,
+        numbered: Numbered,
+        cases: Cases,
+        target: int | None = None,
+        checkpoint: Checkpoint = carry_on,
+    ) -> None:
+        self._cases, self._target, self._checkpoint = cases, target, checkpoint
+        self._columns = np.array(numbered.numbers(cases.variables), dtype=np.intp)
+        ever = cases.codes.max(axis=1, initial=MISSING) > MISSING
+        self._used = np.flatnonzero(ever & (self._columns != target))
+        self.observed: list[int] = self._columns[self._used].tolist()
+        wanted = self.observed if target is None else [*self.observed, target]
+        self.cells = Cells(numbered, numbered.with_ancestors(wanted))
+        self._slots = [self.cells.slot_of[variable] for variable in self.observed]
+        self._kept: dict[int, Batch] = {}
+        self._steps_kept = 0
+
+        whole = np.ones(len(cases), dtype=bool)
+        parents = {p for v in self.cells.variables for p in numbered.families[v][:-1]}
+        for column, variable in zip(self._used, self.observed):
+            if variable in parents:
+                whole &= cases.codes[column] != MISSING
+        self.needs_inference = not (whole.all() and parents.issubset(self.observed))
+        """Whether any case lacks a variable that has children."""
+        self._groups: list[Indices] = []
+        for kind in (np.flatnonzero(whole), np.flatnonzero(~whole)):
+            if len(kind):
+                self._divide(kind)
+
+    def chunks(self, numbers: Array, counts: Array | None = None) -> Iterator[Chunk]:
+        """Every case once, under the tables in `numbers`. Expected counts are added to `counts`."""
+        tables, weights = Tables(numbers, LOGARITHMS.lift(numbers)), self._cases.weights
+        for number, group in enumerate(self._groups):
+            for batch, members in self._batches(number, group):
+                for chunk in np.array_split(members, math.ceil(len(members) / batch.chunk)):
+                    self._checkpoint()
+                    times = np.ones(len(chunk)) if weights is None else weights[chunk]
+                    tally = None if counts is None else Tally(counts, times)
+                    yield Chunk(chunk, *batch.solve(tables, self._codes(chunk), tally))
+
+    def _divide(self, cases: Indices) -> None:
+        """Into groups of the size that looks cheapest, judging by one group of each size."""
+        least, size, whole = math.inf, 1, None
+        for trial in [*[n for n in _GROUP_SIZES if n < len(cases)], len(cases)]:
+            spread = cases[np.arange(trial) * len(cases) // trial]
+            try:
+                batch = self._batch(spread, min(100 * least, HOPELESS_ENTRIES))
+            except TooCostly:
+                break
+            entries = sum(batch.plan.entries)
+            if entries > 2 * least:
+                # A larger group leaves more open, so it can only be dearer still.
+                break
+            steps = len(batch.plan.steps) + _STEPS_BESIDE_THE_PLAN
+            each = _WORK_OF_A_STEP / min(batch.chunk, trial) + _WORK_OF_PLANNING_A_STEP / trial
+            if (work := entries + steps * each) < least:
+                least, size = work, trial
+            if trial == len(cases):
+                whole = batch
+        if whole and (has_hub := self._have_hub(cases, whole)) is not None:
+            self._divide(cases[has_hub])
+            self._divide(cases[~has_hub])
+            return
+        if whole and size == len(cases):
+            self._kept[len(self._groups)] = whole
+        self._groups += [cases[at : at + size] for at in range(0, len(cases), size)]
+
+    def _have_hub(self, cases: Indices, batch: Batch) -> NDArray[np.bool_] | None:
+        """Which cases observe the variable that weighs most, if they deserve their own plan."""
+        plan = batch.plan
+        saved = dict.fromkeys(batch.found, 0)
+        for scope, entries in zip(plan.scopes, plan.entries):
+            for variable in saved.keys() & scope:
+                saved[variable] += entries - entries // plan.sizes[variable]
+        if not saved:
+            return None
+        hub = max(saved, key=saved.__getitem__)
+        have: NDArray[np.bool_] = self._cases.codes[self._columns == hub][0][cases] != MISSING
+        planning = (
+            len(_GROUP_SIZES)
+            * _WORK_OF_PLANNING_A_STEP
+            * (len(plan.steps) + _STEPS_BESIDE_THE_PLAN)
+        )
+        worthwhile = saved[hub] > _SHARE_OF_A_HUB * sum(plan.entries)
+        return have if worthwhile and saved[hub] * have.sum() > 2 * planning else None
+
+    def _batches(self, number: int, group: Indices) -> Iterator[tuple[Batch, Indices]]:
+        """The group's batch; or, if that would not fit in memory, one for each of its cases."""
+        try:
+            batch = self._kept.get(number) or self._batch(group)
+        except TooCostly:
+            batch = None
+        if batch is None:
+            yield from ((self._alone(case), case) for case in group[:, None])
+            return
+        if self._target is None and number not in self._kept:
+            self._steps_kept += len(batch.plan.steps)
+            if self._steps_kept < _MOST_STEPS_KEPT:
+                self._kept[number] = batch
+        yield batch, group
+
+    def _alone(self, case: Indices) -> Batch:
+        try:
+            return self._batch(case)
+        except TooCostly as error:
+            message = f"The case in row {self._cases.row_numbers[case[0]]:,}: {error}"
+            raise TooCostly(message, error.entries, error.variables) from None
+
+    def _batch(self, group: Indices, give_up_above: float = HOPELESS_ENTRIES) -> Batch:
+        self._checkpoint()
+        codes = self._cases.codes.take(group, axis=1)
+        seen, always = (
+            set(self._columns[self._used[extreme[self._used] > MISSING]].tolist())
+            for extreme in (codes.max(axis=1), codes.min(axis=1))
+        )
+        return Batch(self.cells, seen, always, self._target, give_up_above, self._checkpoint)
+
+    def _codes(self, chunk: Indices) -> Codes:
+        """With a row for each variable of `cells`."""
+        given = self._cases.codes
+        codes = np.full((len(self.cells.variables), len(chunk)), MISSING, dtype=given.dtype)
+        codes[self._slots] = given.take(chunk, axis=1)[self._used]
+        return codes

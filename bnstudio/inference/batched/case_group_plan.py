@@ -1,0 +1,221 @@
+"""One plan for a group of cases, run on many of them at once.
+
+A variable that every case of the group has observed is sliced away, each case taking its own slice.
+So is a childless one, whose table drops out of a case that lacks it. The rest are *open*: the plan
+sums over them, and a finding on one is a factor of 0s and a 1.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.graph.ordering.search import search_order
+from bnstudio.inference.batched.case_vectors import (
+    BUNDLED_FLOATS,
+    BUNDLED_LOGARITHMS,
+    bundled,
+    log_sum,
+    unbundled,
+)
+from bnstudio.inference.batched.flat_tables import Cells, Indices
+from bnstudio.inference.exact.arithmetic import SMALLEST_TRUSTED, Arithmetic
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.exact.execution import Run
+from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.plan import BYTES_PER_ENTRY
+from bnstudio.inference.exact.planner import Planner
+from bnstudio.jobs import Checkpoint
+from bnstudio.model.cases import MISSING, Codes
+from bnstudio.model.node import Array
+
+_CHUNK_BYTES = 64 * 2**20
+_LARGEST_CHUNK = 4096
+
+
+class Tables(NamedTuple):
+    """The numbers in the `Cells`."""
+
+    floats: Array
+    logs: Array
+
+
+class Tally(NamedTuple):
+    """Where to add each cell's expected count, and how many times each case counts."""
+
+    counts: Array
+    weights: Array
+
+
+class _Opened(Selection):
+    """The tables that hold an open variable, and then a factor for each one with findings."""
+
+    def __init__(self, cells: Cells, tables: list[int], opened: set[int], found: list[int]) -> None:
+        sliced = dict.fromkeys(cells.slot_of.keys() - opened, 0)
+        super().__init__(cells.numbered, tables, sliced)
+        scopes = [*self.factors.scopes, *[(variable,) for variable in found]]
+        self.factors = self.factors._replace(scopes=scopes)
+
+
+class Batch:
+    """For cases in which only `seen` variables have findings, and `always` ones never lack them.
+
+    With a `target` it gives that variable's posterior; without one it can count.
+    """
+
+    def __init__(
+        self,
+        cells: Cells,
+        seen: Collection[int],
+        always: Collection[int],
+        target: int | None,
+        give_up_above: float,
+        checkpoint: Checkpoint,
+    ) -> None:
+        numbered, families = cells.numbered, cells.numbered.families
+        kept = set() if target is None else {target}
+        variables = numbered.with_ancestors([*seen, *kept])
+        parents = {parent for variable in variables for parent in families[variable][:-1]}
+        opened = parents.difference(always) | kept
+        self._cells, self._checkpoint, self._opened = cells, checkpoint, opened
+        self._planned = [v for v in variables if not opened.isdisjoint(families[v])]
+        self.found = sorted(opened.intersection(seen))
+        self._settled = self._slots([v for v in variables if opened.isdisjoint(families[v])])
+        self._open = self._slots(opened)
+        self._leaves = self._slots([v for v in variables if v not in opened and v not in always])
+        self._in_logs = False
+
+        selection = _Opened(cells, self._planned, opened, self.found)
+        factors = selection.factors._replace(hidden=sorted(opened - kept))
+        ordering = search_order(factors, give_up_above, checkpoint=checkpoint)
+        planner = Planner(numbered, Budget(), checkpoint)
+        self.plan = planner.part(selection, ordering, reverse=target is None).plan
+        each = self.plan.peak_bytes(reverse=True) + 2 * BYTES_PER_ENTRY * len(cells.variables)
+        self.chunk = min(max(_CHUNK_BYTES // max(each, 1), 1), _LARGEST_CHUNK)
+        """How many cases to run at once."""
+
+    def solve(self, tables: Tables, codes: Codes, tally: Tally | None) -> tuple[Array, Array]:
+        """Each case's log-likelihood, and the target's posterior with a column for each case.
+
+        An impossible case has minus infinity and zeros, and adds nothing to the `tally`.
+        """
+        states = np.maximum(codes, 0)
+        states[self._open] = 0
+        picked = self._cells.picked(states)
+        lacking = codes[self._leaves] == MISSING
+        picked[self._leaves] = np.where(lacking, self._cells.spare, picked[self._leaves])
+        settled = picked[self._settled]
+        logs: Array = tables.logs.take(settled).sum(axis=0)
+        posteriors = np.zeros((self.plan.entries[self.plan.root], len(logs)))
+
+        waiting = np.flatnonzero(logs > -np.inf) if self._planned else np.arange(0)
+        for arithmetic in (BUNDLED_FLOATS, BUNDLED_LOGARITHMS)[self._in_logs :]:
+            if not len(waiting):
+                break
+            some = slice(None) if len(waiting) == len(logs) else waiting
+            share = tally and Tally(tally.counts, tally.weights[some])
+            totals, posteriors[:, some] = self._run(
+                arithmetic, tables, codes[:, some], picked[:, some], share
+            )
+            if arithmetic is BUNDLED_FLOATS:
+                # Floats cannot tell a tiny total from an impossible case.
+                done = totals > -np.inf
+                logs[waiting[done]] += totals[done]
+                waiting = waiting[~done]
+            else:
+                logs[some] += totals
+                tiny = (totals > -np.inf) & (totals < np.log(SMALLEST_TRUSTED))
+                self._in_logs = 2 * int(tiny.sum()) > len(logs)
+        if tally:
+            weights = np.where(logs > -np.inf, tally.weights, 0)
+            np.add.at(tally.counts, settled.ravel(), np.tile(weights, len(settled)))
+        return logs, posteriors
+
+    def _run(
+        self,
+        arithmetic: Arithmetic,
+        tables: Tables,
+        codes: Codes,
+        picked: Indices,
+        tally: Tally | None,
+    ) -> tuple[Array, Array]:
+        """The plan's part of `solve`. A case that is too unlikely for floats seems impossible."""
+        in_logs = arithmetic is BUNDLED_LOGARITHMS
+        run = Run(self.plan, arithmetic, record=False)
+        factors = self._factors(run, tables.logs if in_logs else tables.floats, codes, picked)
+        run.forward(factors, keep=tally is not None, checkpoint=self._checkpoint)
+        root = unbundled(run.values[self.plan.root].reshape(-1))
+        root = np.broadcast_to(root, (len(root), codes.shape[1]))
+        if in_logs:
+            logs = log_sum(root, axis=0)
+            totals, scale = np.where(logs > -np.inf, logs, 0), np.ones(len(logs))
+        else:
+            totals = root.sum(axis=0)
+            totals[totals <= SMALLEST_TRUSTED] = 0
+            logs = BUNDLED_LOGARITHMS.lift(totals)
+            scale = np.divide(1, totals, out=np.zeros(len(totals)), where=totals > 0)
+        if tally:
+            self._count(run, codes, picked, totals, Tally(tally.counts, tally.weights * scale))
+        return logs, arithmetic.weigh(root, arithmetic.lift(np.ones(1)), totals) * scale
+
+    def _factors(self, run: Run, numbers: Array, codes: Codes, picked: Indices) -> Iterator[Array]:
+        for factor in range(len(self._planned)):
+            taken = numbers.take(self._cells_of(factor, picked), mode="clip")
+            yield run.as_made(factor, bundled(taken))
+        for variable in self.found:
+            code = codes[self._cells.slot_of[variable]]
+            states = np.arange(self.plan.sizes[variable], dtype=code.dtype)[:, None]
+            allowed = (code == states) | (code == MISSING)
+            yield bundled(run.arithmetic.lift(allowed.astype(np.float64)))
+
+    def _count(self, run: Run, codes: Codes, picked: Indices, totals: Array, tally: Tally) -> None:
+        informed = self._informed(codes)
+        for factor, value, slope in run.reverse(range(len(self._planned)), self._checkpoint):
+            weights = tally.weights * informed[self._cells.slot_of[self._planned[factor]]]
+            joint = run.arithmetic.weigh(unbundled(value), unbundled(slope), totals)
+            joint, cells = joint.reshape(value.size, -1), self._cells_of(factor, picked).ravel()
+            if len(cells) == value.size and joint.shape[1] > 1:
+                tally.counts[cells] += joint @ weights
+            else:
+                np.minimum(cells, self._cells.spare, out=cells)
+                np.add.at(tally.counts, cells, (joint * weights).ravel())
+
+    def _informed(self, codes: Codes) -> NDArray[np.bool_]:
+        """Whether a case has a finding on or below a variable. If not, it says nothing of it."""
+        informed: NDArray[np.bool_] = codes != MISSING
+        for parent, child in self._arrows_upward:
+            informed[parent] |= informed[child]
+        return informed
+
+    def _cells_of(self, factor: int, picked: Indices) -> Indices:
+        """Laid out as the plan uses the factor, with a last axis for the cases if they differ."""
+        offsets, slot, shared = self._layouts[factor]
+        cells: Indices = np.add(offsets, picked[slot, :1] if shared else picked[slot], order="C")
+        return cells
+
+    @cached_property
+    def _layouts(self) -> Sequence[tuple[Indices, int, bool]]:
+        cells = self._cells
+        return [
+            (
+                cells.offsets(v, layout)[..., None],
+                cells.slot_of[v],
+                len(layout) == len(cells.shapes[v]),
+            )
+            for v, layout in zip(self._planned, self.plan.layouts)
+        ]
+
+    @cached_property
+    def _arrows_upward(self) -> list[tuple[int, int]]:
+        numbered, slot_of = self._cells.numbered, self._cells.slot_of
+        return [
+            (slot_of[parent], slot_of[child])
+            for child in reversed(numbered.parents_first(self._planned))
+            for parent in numbered.families[child][:-1]
+            if parent in self._opened
+        ]
+
+    def _slots(self, variables: Collection[int]) -> Indices:
+        return np.array([self._cells.slot_of[variable] for variable in variables], dtype=np.intp)

@@ -1,0 +1,1 @@
+"""The only way into the engine: a network and its conditions become plain tables and findings."""

@@ -1,0 +1,1 @@
+"""The fast exact engine: plan from the shapes, then execute."""

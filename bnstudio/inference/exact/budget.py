@@ -1,0 +1,40 @@
+"""The memory guard: a plan that would not fit is refused before anything is allocated."""
+
+import math
+
+from bnstudio.errors import TooCostly
+from bnstudio.graph.ordering.buckets import Scope
+from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.text import big_number, byte_size, names
+
+_NEVER_A_RISK = 32 * 10**6
+_SHARE_OF_FREE_MEMORY = 0.5
+
+
+class Budget:
+    """A limit in bytes; by default half of the memory that is free."""
+
+    def __init__(self, limit: float | None = None) -> None:
+        self._limit = limit
+
+    @property
+    def limit(self) -> int:
+        if self._limit is None:
+            import psutil
+
+            self._limit = psutil.virtual_memory().available * _SHARE_OF_FREE_MEMORY
+        return int(min(self._limit, 2**62))
+
+    def allows(self, size: int) -> bool:
+        return (self._limit is None and size < _NEVER_A_RISK) or size <= self.limit
+
+    def refusal(self, numbered: Numbered, widest: Scope, size: int) -> TooCostly:
+        variables = numbered.names(sorted(widest))
+        entries = math.prod(numbered.sizes[variable] for variable in widest)
+        return TooCostly(
+            f"An exact answer is too costly: it needs at least {byte_size(size)} of memory, and "
+            f"the limit is {byte_size(self.limit)}. Elimination reaches a table of "
+            f"{len(variables)} variables and {big_number(entries)} numbers: {names(variables, 4)}.",
+            entries,
+            variables,
+        )

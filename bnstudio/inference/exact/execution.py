@@ -1,0 +1,179 @@
+"""Runs a plan: forward for the total, then in reverse for the derivative by each tensor.
+
+A tensor's value times its derivative is the joint distribution of its variables with the evidence.
+Nothing is divided, so zeros are safe.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+
+import numpy as np
+
+from bnstudio.graph.ordering.buckets import Scope
+from bnstudio.inference.exact.arithmetic import Arithmetic
+from bnstudio.inference.exact.plan import Plan
+from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.model.node import Array
+
+Operation = Callable[[], object]
+
+_NOTHING = np.empty(0)
+_WORK_BETWEEN_CHECKPOINTS = 200_000
+_WORK_OF_A_CALL = 2_000
+
+
+class Run:
+    """With `record`, every array is kept and every numpy call is taped along with its arguments.
+
+    `update` then replays just the calls that a changed factor affects, with nothing to allocate or
+    reshape. Without `record`, each array is let go after its last use.
+    """
+
+    def __init__(self, plan: Plan, arithmetic: Arithmetic, *, record: bool) -> None:
+        self.plan = plan
+        self.arithmetic = arithmetic
+        self.record = record
+        self.values: list[Array] = [_NOTHING] * len(plan.scopes)
+        """Each tensor as its step uses it: a stack of matrices, with its axes as in `layouts`."""
+        self._forward_tape: dict[int, list[Operation]] = {}
+        self._reverse_tape: list[tuple[int, Operation]] = []
+        self._still_valid: set[int] | None = None
+
+    @property
+    def total(self) -> float:
+        return float(self.values[self.plan.root].item())
+
+    def forward(
+        self, factors: Iterable[Array], *, keep: bool, checkpoint: Checkpoint = carry_on
+    ) -> None:
+        """The factors are in this run's arithmetic. `keep` holds the values for a reverse pass."""
+        a: Array
+        b: Array
+        plan, values, record = self.plan, self.values, self.record
+        lift, product = self.arithmetic.lift, self.arithmetic.product
+        scopes, layouts = plan.scopes, plan.layouts
+        for tensor, factor in enumerate(factors):
+            if scopes[tensor] != layouts[tensor]:
+                factor = factor.transpose(_axes(scopes[tensor], layouts[tensor]))
+            values[tensor] = factor.copy() if record else factor
+        ones = {size: lift(np.ones(size)) for size in {plan.entries[t] for t in plan.ones}}
+        for tensor in plan.ones:
+            values[tensor] = ones[plan.entries[tensor]]
+
+        work = 0
+        for left, right, result, batch, rows, inner, columns in plan.steps:
+            work += batch * rows * inner * columns + _WORK_OF_A_CALL
+            if work > _WORK_BETWEEN_CHECKPOINTS:
+                work = 0
+                checkpoint()
+            if batch == 1:
+                a, b = values[left].reshape(rows, inner), values[right].reshape(inner, columns)
+            else:
+                a = values[left].reshape(batch, rows, inner)
+                b = values[right].reshape(batch, inner, columns)
+            values[left], values[right] = (a, b) if keep else (_NOTHING, _NOTHING)
+            kernel = product(batch, rows, inner, columns)
+            made = kernel(a, b)
+            if record:
+                tape = self._forward_tape[result] = [partial(kernel, a, b, made)]
+            if scopes[result] != layouts[result]:
+                view = self._transposed(made, scopes[result], layouts[result])
+                made = view.copy()
+                if record:
+                    tape.append(partial(made.__setitem__, ..., view))
+            values[result] = made
+
+    def reverse(
+        self, wanted: Collection[int], checkpoint: Checkpoint = carry_on
+    ) -> Iterator[tuple[int, Array, Array]]:
+        """Each wanted tensor's number, value and derivative, both laid out as in `layouts`."""
+        plan, values, record, tape = self.plan, self.values, self.record, self._reverse_tape
+        product, scopes, layouts = self.arithmetic.product, plan.scopes, plan.layouts
+        tape.clear()
+        needed = set(wanted)
+        for step in plan.steps:
+            if step[0] in needed or step[1] in needed:
+                needed.add(step[2])
+
+        slopes = {plan.root: self.arithmetic.lift(np.ones((1, 1)))}
+        work = 0
+        for left, right, result, batch, rows, inner, columns in reversed(plan.steps):
+            if result not in needed:
+                continue
+            work += batch * rows * inner * columns + _WORK_OF_A_CALL
+            if work > _WORK_BETWEEN_CHECKPOINTS:
+                work = 0
+                checkpoint()
+            slope = slopes.pop(result)
+            if scopes[result] != layouts[result]:
+                view = self._transposed(slope, layouts[result], scopes[result])
+                slope = view.copy()
+                if record:
+                    tape.append((result, partial(slope.__setitem__, ..., view)))
+                del view
+            a, b = values[left], values[right]
+            slope = slope.reshape((rows, columns) if batch == 1 else (batch, rows, columns))
+            if not record:
+                values[left] = values[right] = _NOTHING
+            if left in needed:
+                kernel, other = product(batch, rows, columns, inner), b.mT
+                slopes[left] = made = kernel(slope, other)
+                if record:
+                    tape.append((left, partial(kernel, slope, other, made)))
+                if left in wanted:
+                    yield left, a, made
+            if right in needed:
+                kernel, other = product(batch, inner, rows, columns), a.mT
+                slopes[right] = made = kernel(other, slope)
+                if record:
+                    tape.append((right, partial(kernel, other, slope, made)))
+                if right in wanted:
+                    yield right, b, made
+        self._still_valid = None
+
+    def update(self, factors: Mapping[int, Array]) -> None:
+        """Replace some factors of a recorded run, and redo the steps above them."""
+        plan, consumer = self.plan, self._consumer
+        stale: set[int] = set()
+        for tensor, factor in factors.items():
+            laid_out = factor.transpose(_axes(plan.scopes[tensor], plan.layouts[tensor]))
+            self.values[tensor].reshape(laid_out.shape)[...] = laid_out
+            while tensor >= 0 and tensor not in stale:
+                stale.add(tensor)
+                tensor = consumer[tensor]
+        if factors:
+            # The derivative by a tensor depends on every factor but those below it.
+            alone = len(factors) == 1 and self._still_valid is None
+            self._still_valid = stale if alone else set()
+        tape = self._forward_tape
+        for tensor in sorted(stale):
+            for operation in tape.get(tensor, ()):
+                operation()
+
+    def update_derivatives(self) -> None:
+        """Bring the arrays that `reverse` gave up to date."""
+        if (valid := self._still_valid) is not None:
+            for tensor, operation in self._reverse_tape:
+                if tensor not in valid:
+                    operation()
+            self._still_valid = None
+
+    def as_made(self, tensor: int, array: Array) -> Array:
+        """An array that is laid out as the tensor is used, with its axes back in scope order."""
+        scope, layout = self.plan.scopes[tensor], self.plan.layouts[tensor]
+        return array if scope == layout else self._transposed(array, layout, scope)
+
+    @cached_property
+    def _consumer(self) -> list[int]:
+        consumer = [-1] * len(self.plan.scopes)
+        for step in self.plan.steps:
+            consumer[step.left] = consumer[step.right] = step.result
+        return consumer
+
+    def _transposed(self, array: Array, scope: Scope, layout: Scope) -> Array:
+        sizes = self.plan.sizes
+        return array.reshape([sizes[v] for v in scope]).transpose(_axes(scope, layout))
+
+
+def _axes(scope: Scope, layout: Scope) -> list[int]:
+    return list(map(scope.index, layout))

@@ -1,0 +1,80 @@
+"""The tables that one computation takes, and the factors that they become."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+
+import numpy as np
+
+from bnstudio.graph.ordering.buckets import Scope
+from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.exact.arithmetic import Arithmetic
+from bnstudio.model.node import Array
+
+
+class Selection:
+    """The tables of `variables`, with the `sliced` findings cut away, to be summed down to `kept`.
+
+    Any other finding zeroes its variable's other states, so it can change under the same plan.
+
+    With `broods`, childless variables that have the same parents make one factor between them, over
+    those parents: the product of their findings' likelihoods. A diagnostic network is mostly such
+    siblings, and their posteriors follow from their parents' with one product each.
+    """
+
+    def __init__(
+        self,
+        numbered: Numbered,
+        variables: Sequence[int],
+        sliced: Findings,
+        kept: Collection[int] = (),
+        *,
+        broods: bool = False,
+    ) -> None:
+        self.variables = variables
+        self.sliced = sliced
+        found = _broods(numbered, variables, sliced) if broods else {}
+        siblings = set(chain.from_iterable(found.values()))
+        self._alone = [variable for variable in variables if variable not in siblings]
+        alone = numbered.factors(self._alone, sliced, kept)
+        self.factors = alone._replace(scopes=[*alone.scopes, *found]) if found else alone
+        self.broods = dict(enumerate(found.values(), len(self._alone)))
+        """The siblings in each factor that is a brood."""
+        self.factor_of = dict(zip(self._alone, range(len(self._alone))))
+        for factor, brood in self.broods.items():
+            self.factor_of.update(dict.fromkeys(brood, factor))
+
+    def suits(self, findings: Findings) -> bool:
+        return self.sliced.items() <= findings.items() and findings.keys() <= self.factor_of.keys()
+
+    def factor(
+        self, number: int, numbered: Numbered, findings: Findings, arithmetic: Arithmetic
+    ) -> Array:
+        if number in self.broods:
+            shape = [numbered.sizes[parent] for parent in self.factors.scopes[number]]
+            product = arithmetic.lift(np.ones(shape))
+            for sibling in self.broods[number]:
+                if sibling in findings:
+                    table = numbered.table(sibling, self.sliced)
+                    likelihood = table if sibling in self.sliced else table[..., findings[sibling]]
+                    product = arithmetic.times(product, arithmetic.lift(likelihood))
+            return product
+        variable = self._alone[number]
+        table = numbered.table(variable, self.sliced)
+        if variable in findings and variable not in self.sliced:
+            whole, table = table, np.zeros(table.shape)
+            table[..., findings[variable]] = whole[..., findings[variable]]
+        return arithmetic.lift(table)
+
+
+def _broods(
+    numbered: Numbered, variables: Sequence[int], sliced: Findings
+) -> dict[Scope, list[int]]:
+    """By the parents that are not sliced away."""
+    families = numbered.families
+    parents = set(chain.from_iterable([families[variable][:-1] for variable in variables]))
+    by_parents: dict[Scope, list[int]] = {}
+    for variable in variables:
+        if variable not in parents:
+            scope = tuple([parent for parent in families[variable][:-1] if parent not in sliced])
+            by_parents.setdefault(scope, []).append(variable)
+    return {scope: brood for scope, brood in by_parents.items() if scope and len(brood) > 1}

@@ -1,0 +1,127 @@
+"""The junction tree of a plan, with its messages open to inspection.
+
+Each bucket's variables make a clique. The tensor that it leaves is its message towards the root,
+and the derivative by that tensor is the message that comes back.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from bnstudio.errors import InvalidQuery
+from bnstudio.inference.answers import Table
+from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.exact.execution import Run
+from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.plan import Plan
+from bnstudio.inference.exact.planner import Planner
+from bnstudio.jobs import Checkpoint
+from bnstudio.model.node import Array
+from bnstudio.text import counted, text_table
+
+_MOST_PRINTED = 50
+
+
+class Clique(NamedTuple):
+    variables: tuple[str, ...]
+    tables: tuple[str, ...]
+    """The variables whose tables, and findings, are multiplied in here."""
+
+
+class Message(Table):
+    """Not normalised. Its true values are these times exp(`log_scale`), which is 1 unless they
+    are too small for floats."""
+
+    log_scale = 0.0
+
+
+class JunctionTree:
+    """Cliques are known by their place in `cliques`. The last is the root."""
+
+    def __init__(
+        self, numbered: Numbered, findings: Findings, budget: Budget, checkpoint: Checkpoint
+    ) -> None:
+        self._numbered = numbered
+        certain = numbered.with_certainties({})
+        planner = Planner(numbered, budget, checkpoint)
+        part = planner.part(Selection(numbered, range(len(numbered.sizes)), certain), reverse=True)
+        run = part.solve(numbered, findings, checkpoint, keep=True)
+        self.log_evidence = run.arithmetic.log(run.total) if findings else 0.0
+
+        scopes, tables, edges = _cliques_of(part.plan)
+        self.cliques = tuple(
+            Clique(numbered.names(sorted(scope)), numbered.names(sorted(members)))
+            for scope, members in zip(scopes, tables)
+        )
+        self.separators: Mapping[tuple[int, int], tuple[str, ...]] = {
+            edge: numbered.names(sorted(part.plan.scopes[tensor])) for tensor, edge in edges.items()
+        }
+        """The variables on each edge, which is given from the leaves towards the root."""
+        self._messages: dict[tuple[int, int], Message] = {}
+        for tensor, value, slope in run.reverse(edges, checkpoint):
+            child, parent = edges[tensor]
+            self._messages[child, parent] = self._message(run, tensor, value)
+            self._messages[parent, child] = self._message(run, tensor, slope)
+
+    @property
+    def schedule(self) -> list[tuple[int, int]]:
+        """Every message's sender and receiver, in an order in which they can be computed."""
+        inward = sorted(self.separators)
+        return inward + [(parent, child) for child, parent in reversed(inward)]
+
+    def message(self, sender: int, receiver: int) -> Message:
+        if (sender, receiver) not in self._messages:
+            raise InvalidQuery(f"Cliques {sender} and {receiver} are not neighbours in the tree.")
+        return self._messages[sender, receiver]
+
+    def __repr__(self) -> str:
+        above = {child: (parent, over) for (child, parent), over in self.separators.items()}
+        rows = [["clique", "variables", "sends to", "separator"]]
+        for number, clique in enumerate(self.cliques[:_MOST_PRINTED]):
+            parent, over = above.get(number, ("", ()))
+            rows.append([str(number), ", ".join(clique.variables), str(parent), ", ".join(over)])
+        return f"{text_table(rows)}\n{counted(len(self.cliques), 'clique')}"
+
+    def _message(self, run: Run, tensor: int, array: Array) -> Message:
+        layout = run.plan.layouts[tensor]
+        table = array.reshape([run.plan.sizes[v] for v in layout]).transpose(np.argsort(layout))
+        largest = float(table.max())
+        log_largest = run.arithmetic.log(largest)
+        weights = run.arithmetic.weigh(table, run.arithmetic.lift(np.ones(())), largest)
+        in_range = log_largest > -600
+        values = weights / weights.max() * (math.exp(log_largest) if in_range else 1)
+        message = Message(self._numbered.network, self._numbered.names(sorted(layout)), values)
+        message.log_scale = 0.0 if in_range else log_largest
+        return message
+
+
+def _cliques_of(plan: Plan) -> tuple[list[set[int]], list[list[int]], dict[int, tuple[int, int]]]:
+    """The maximal cliques' scopes and tables, children first, and each message's edge."""
+    first_result = plan.factor_count
+    taken = {factor for bucket in plan.buckets for factor in bucket.factors}
+    rest = [factor for factor in range(first_result + len(plan.buckets)) if factor not in taken]
+    scopes: list[set[int]] = []
+    tables: list[list[int]] = []
+    finished: list[int] = []
+    clique_of: dict[int, int] = {}
+    edges: dict[int, tuple[int, int]] = {}
+    # What is left at the end has no variables, so it joins the last clique, as do other components.
+    for result, (_, factors, scope) in enumerate([*plan.buckets, (0, rest, set())], first_result):
+        children = [factor for factor in factors if factor >= first_result]
+        host = next((c for c in reversed(children) if scope <= scopes[clique_of[c]]), None)
+        if host is None:
+            scopes.append(scope)
+            tables.append([])
+            finished.append(0)
+        clique = clique_of[result] = len(scopes) - 1 if host is None else clique_of[host]
+        finished[clique] = result
+        tables[clique] += [factor for factor in factors if factor < first_result]
+        edges |= {plan.tensor_of[c]: (clique_of[c], clique) for c in children if c != host}
+
+    order = sorted(range(len(scopes)), key=finished.__getitem__) if first_result else []
+    place = {clique: number for number, clique in enumerate(order)}
+    renumbered = {tensor: (place[a], place[b]) for tensor, (a, b) in edges.items()}
+    return [scopes[c] for c in order], [tables[c] for c in order], renumbered

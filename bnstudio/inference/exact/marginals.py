@@ -1,0 +1,169 @@
+"""Reads every variable's posterior off one reverse pass."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from bnstudio.inference.answers import normalised, starts_of
+from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.exact.execution import Run
+from bnstudio.inference.exact.plan import Plan
+from bnstudio.inference.exact.planned_query import Part
+from bnstudio.jobs import Checkpoint
+from bnstudio.model.node import Array
+
+_Tensor = tuple[int, Array, Array]
+"""Its number, its value and the derivative by it."""
+
+_LARGEST_GATHERED = 600
+"""Tensors up to this size are joined and summed at once, as a call costs more than they do."""
+
+
+class Marginals:
+    """Sums each variable's weights, not yet normalised, into a flat array of `length`.
+
+    `offsets` says where each wanted variable's states start.
+    """
+
+    def __init__(self, part: Part, offsets: Mapping[int, int], length: int) -> None:
+        self._plan, self._selection = plan, selection = part.plan, part.selection
+        self._offsets = offsets
+        self._length = length
+        alone = [v for v in offsets if selection.factor_of[v] not in selection.broods]
+        self._sources = _cheapest_sources(plan, alone)
+        for factor in selection.broods:
+            self._sources.setdefault(factor, [])
+        self._broods: list[_Tensor] = []
+        self._large: list[_Tensor] = []
+        self._values: list[Array] = []
+        self._slopes: list[Array] = []
+        self._targets = np.empty(0, dtype=np.intp)
+        self._recorded: Run | None = None
+
+    def read(
+        self, run: Run, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
+    ) -> Array:
+        weights = np.zeros(self._length)
+        if self._recorded is run:
+            run.update_derivatives()
+            for large in self._large:
+                self._sum_large(run, weights, *large)
+        else:
+            self._first_pass(run, weights, checkpoint)
+        for brood in self._broods:
+            self._read_brood(run, numbered, findings, weights, brood)
+        if self._values:
+            joint = run.arithmetic.weigh(
+                np.concatenate(self._values, axis=None),
+                np.concatenate(self._slopes, axis=None),
+                run.total,
+            )
+            weights += np.bincount(self._targets, joint, self._length)
+        return weights
+
+    def _first_pass(self, run: Run, weights: Array, checkpoint: Checkpoint) -> None:
+        plan, sizes = self._plan, self._plan.sizes
+        self._large, self._broods, self._values, self._slopes = [], [], [], []
+        self._recorded = None
+        spans: list[int] = []
+        gathered = 0
+        for tensor, value, slope in run.reverse(self._sources, checkpoint):
+            if tensor in self._selection.broods:
+                self._broods.append((tensor, value, slope))
+            entries = plan.entries[tensor]
+            if entries > _LARGEST_GATHERED:
+                self._sum_large(run, weights, tensor, value, slope)
+                if run.record:
+                    self._large.append((tensor, value, slope))
+                continue
+            stride, variables = entries, self._sources[tensor]
+            for variable in plan.layouts[tensor]:
+                stride //= sizes[variable]
+                if variable in variables:
+                    self._values.append(value)
+                    self._slopes.append(slope)
+                    spans += entries, gathered, stride, sizes[variable], self._offsets[variable]
+                    gathered += entries
+        table = np.array(spans, dtype=np.intp).reshape(-1, 5)
+        firsts, strides, counts, offsets = table[:, 1:].repeat(table[:, 0], axis=0).T
+        self._targets = (np.arange(gathered) - firsts) // strides % counts + offsets
+        self._recorded = run if run.record else None
+
+    def _read_brood(
+        self, run: Run, numbered: Numbered, findings: Findings, weights: Array, brood: _Tensor
+    ) -> None:
+        factor, value, slope = brood
+        joint = run.arithmetic.weigh(value, slope, run.total)
+        parents = run.as_made(factor, joint).ravel()
+        for sibling in self._selection.broods[factor]:
+            if (start := self._offsets.get(sibling)) is None:
+                continue
+            if sibling in findings:
+                weights[start + findings[sibling]] = 1
+            else:
+                rows = numbered.table(sibling, self._selection.sliced).reshape(len(parents), -1)
+                parents.dot(rows, weights[start : start + rows.shape[1]])
+
+    def _sum_large(self, run: Run, weights: Array, tensor: int, value: Array, slope: Array) -> None:
+        sizes, layout = self._plan.sizes, self._plan.layouts[tensor]
+        joint = run.arithmetic.weigh(value, slope, run.total)
+        for variable in self._sources[tensor]:
+            before = math.prod([sizes[v] for v in layout[: layout.index(variable)]])
+            rest = np.ones(before).dot(joint.reshape(before, -1)) if before > 1 else joint
+            start, size = self._offsets[variable], sizes[variable]
+            rest.reshape(size, -1).sum(axis=1, out=weights[start : start + size])
+
+
+def _cheapest_sources(plan: Plan, variables: list[int]) -> dict[int, list[int]]:
+    """For each tensor, the variables to read from it."""
+    entries, scopes = plan.entries, plan.scopes
+    # The derivative by a step's result is needed anyway, but one by a factor is extra work.
+    prices = entries.copy()
+    for left, right, _, batch, rows, inner, columns in plan.steps:
+        extra = 100 + batch * rows * inner * columns // 16
+        if left < plan.factor_count:
+            prices[left] += extra
+        if right < plan.factor_count:
+            prices[right] += extra
+    source: dict[int, int] = {}
+    for tensor in sorted(range(len(prices)), key=prices.__getitem__, reverse=True):
+        for variable in scopes[tensor]:
+            source[variable] = tensor
+    found: dict[int, list[int]] = {}
+    for variable in variables:
+        found.setdefault(source[variable], []).append(variable)
+    return found
+
+
+class PlannedMarginals:
+    """The posteriors of `targets`, end to end, each read from the first part that holds it."""
+
+    def __init__(self, numbered: Numbered, targets: Sequence[int], parts: list[Part]) -> None:
+        sizes = [numbered.sizes[target] for target in targets]
+        *starts, self._length = starts_of(sizes)
+        self._starts, self._sizes = np.array(starts, np.intp), np.array(sizes, np.intp)
+        unread = dict(zip(targets, starts))
+        sliced = parts[0].selection.sliced
+        self._certain = [unread.pop(v) + state for v, state in sliced.items() if v in unread]
+        self._readers = []
+        for part in parts:
+            offsets = {v: unread.pop(v) for v in part.selection.variables if v in unread}
+            self._readers.append((part, Marginals(part, offsets, self._length)))
+
+    def suits(self, findings: Findings) -> bool:
+        return all(part.selection.suits(findings) for part, _ in self._readers)
+
+    def compute(
+        self, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
+    ) -> tuple[Array, float]:
+        """The posteriors and log P(e)."""
+        weights = np.zeros(self._length)
+        for part, marginals in self._readers:
+            run = part.solve(numbered, findings, checkpoint, keep=True)
+            log_evidence = run.arithmetic.log(run.total)
+            weights += marginals.read(run, numbered, findings, checkpoint)
+        if self._certain:
+            weights[self._certain] = 1
+        flat = normalised(weights, self._starts, self._sizes)
+        return flat, min(log_evidence, 0.0) if findings else 0.0

@@ -1,0 +1,78 @@
+"""An elimination order for a query: by a named heuristic, or as the user gives it."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from bnstudio.errors import InvalidQuery
+from bnstudio.graph.ordering.buckets import fill_buckets
+from bnstudio.graph.ordering.greedy import greedy_order
+from bnstudio.graph.ordering.optimal import optimal_order
+from bnstudio.graph.ordering.search import GREEDY_RULES, Factors, search_order
+from bnstudio.graph.polytree import leaves_inward, require_polytree
+from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.jobs import Checkpoint
+from bnstudio.text import names, quoted, suggestion
+
+HEURISTICS = ("auto", *GREEDY_RULES, "topological", "polytree", "optimal")
+
+
+def heuristic_order(
+    numbered: Numbered,
+    variables: Sequence[int],
+    targets: Collection[int],
+    factors: Factors,
+    heuristic: str,
+    checkpoint: Checkpoint,
+) -> list[int]:
+    """`factors` are the tables of `variables`, to be summed down to `targets`."""
+    if heuristic in GREEDY_RULES:
+        rule = GREEDY_RULES[heuristic](factors.sizes)
+        return greedy_order(*factors, rule, checkpoint=checkpoint).order
+    if heuristic == "auto":
+        return search_order(factors, checkpoint=checkpoint).order
+    if heuristic == "topological":
+        return numbered.parents_first(factors.hidden)
+    if heuristic == "optimal":
+        return optimal_order(factors, checkpoint)
+    if heuristic == "polytree":
+        dag, among, hidden = numbered.network.dag, numbered.names(variables), set(factors.hidden)
+        require_polytree(dag, among, "The leaves-inward order")
+        inward = numbered.numbers(leaves_inward(dag, among, numbered.names(targets)))
+        return [variable for variable in inward if variable in hidden]
+    raise InvalidQuery(
+        f"There is no heuristic {quoted(heuristic)}; there are {names(HEURISTICS, 10)}."
+        + suggestion(heuristic, HEURISTICS)
+    )
+
+
+def given_order(
+    numbered: Numbered,
+    factors: Factors,
+    order: Sequence[str],
+    required: Collection[int],
+    checkpoint: Checkpoint,
+) -> tuple[list[int], tuple[str, ...]]:
+    """`order`, which must name all of `required`, with any other hidden variables after it.
+
+    Also a notice of the names that it skips.
+    """
+    if isinstance(order, str):
+        raise InvalidQuery("An order is a list of variables, not one text.")
+    typed = numbered.numbers(order)
+    if repeated := [name for name, count in Counter(order).items() if count > 1]:
+        raise InvalidQuery(f"The order names {names(repeated)} more than once.")
+    if missing := sorted(set(required) - set(typed)):
+        raise InvalidQuery(f"The order leaves out {names(numbered.names(missing))}.")
+    hidden = set(factors.hidden)
+    first = [variable for variable in typed if variable in hidden]
+    skipped = numbered.names(variable for variable in typed if variable not in hidden)
+
+    buckets, left = fill_buckets(factors.scopes, first)
+    scopes = [*factors.scopes, *(tuple(b.scope - {b.variable}) for b in buckets)]
+    rest = Factors(factors.sizes, [scopes[factor] for factor in left], hidden - set(first))
+    return first + search_order(rest, checkpoint=checkpoint).order, skipping_notices(skipped)
+
+
+def skipping_notices(skipped: Sequence[str]) -> tuple[str, ...]:
+    notice = f"The order skips {names(skipped)}: a target, observed or pruned, so not summed out."
+    return (notice,) if skipped else ()

@@ -1,0 +1,102 @@
+"""A planned computation on a network's tables, which picks its arithmetic by the evidence."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bnstudio.errors import ImpossibleEvidence
+from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.unfolding import impossible_under
+from bnstudio.inference.exact.arithmetic import (
+    FLOATS,
+    LOGARITHMS,
+    POSSIBILITY,
+    SMALLEST_TRUSTED,
+    Arithmetic,
+)
+from bnstudio.inference.exact.execution import Run
+from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.plan import Plan
+from bnstudio.jobs import Checkpoint
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.node import Array
+
+
+class _Recording(NamedTuple):
+    run: Run
+    numbered: Numbered
+    findings: Findings
+
+
+class Part:
+    """With `record`, it keeps its runs, and the next redoes only what has changed."""
+
+    def __init__(self, selection: Selection, plan: Plan, *, record: bool = False) -> None:
+        self.selection = selection
+        self.plan = plan
+        self._record = record
+        self._recordings: dict[Arithmetic, _Recording] = {}
+
+    def solve(
+        self, numbered: Numbered, findings: Findings, checkpoint: Checkpoint, *, keep: bool
+    ) -> Run:
+        """A finished forward pass that no underflow has harmed."""
+        run = self.run(FLOATS, numbered, findings, checkpoint, keep=keep)
+        total = run.values[self.plan.root].sum()
+        if total > SMALLEST_TRUSTED:
+            return run
+        del run
+        if total == 0 and not self.is_possible(numbered, findings, checkpoint):
+            raise impossible(numbered, findings)
+        return self.run(LOGARITHMS, numbered, findings, checkpoint, keep=keep)
+
+    def is_possible(self, numbered: Numbered, findings: Findings, checkpoint: Checkpoint) -> bool:
+        run = self.run(POSSIBILITY, numbered, findings, checkpoint, keep=False)
+        return bool(run.values[self.plan.root].any())
+
+    def run(
+        self,
+        arithmetic: Arithmetic,
+        numbered: Numbered,
+        findings: Findings,
+        checkpoint: Checkpoint,
+        *,
+        keep: bool,
+    ) -> Run:
+        selection = self.selection
+        # Taken out first, so that a cancelled pass leaves nothing half done behind.
+        if last := self._recordings.pop(arithmetic, None):
+            run = last.run
+            changed = {variable for variable, _ in last.findings.items() ^ findings.items()}
+            if last.numbered is not numbered:
+                was, now = last.numbered.network.nodes, numbered.network.nodes
+                changed.update(v for v in selection.variables if was[v] is not now[v])
+            stale = {selection.factor_of[variable] for variable in changed}
+            run.update({n: selection.factor(n, numbered, findings, arithmetic) for n in stale})
+        else:
+            run = Run(self.plan, arithmetic, record=self._record)
+            numbers = range(self.plan.factor_count)
+            factors = (selection.factor(n, numbered, findings, arithmetic) for n in numbers)
+            run.forward(factors, keep=keep or self._record, checkpoint=checkpoint)
+        if self._record:
+            self._recordings[arithmetic] = _Recording(run, numbered, findings)
+        return run
+
+
+def joint_of(run: Run, variables: Sequence[int]) -> tuple[Array, float]:
+    """The root of a forward pass as a distribution with an axis per variable, and log P(e)."""
+    plan = run.plan
+    scope, root = plan.scopes[plan.root], run.values[plan.root]
+    largest = float(root.max())
+    weights = run.arithmetic.weigh(root, run.arithmetic.lift(np.ones(())), largest)
+    log_total = run.arithmetic.log(largest) + math.log(weights.sum() / weights.max())
+    table = weights.reshape([plan.sizes[variable] for variable in scope]) / weights.sum()
+    return table.transpose([scope.index(variable) for variable in variables]), log_total
+
+
+def impossible(numbered: Numbered, findings: Findings) -> ImpossibleEvidence:
+    nodes = numbered.network.nodes
+    seen = {nodes[v].name: nodes[v].states[s] for v, s in findings.items()}
+    return impossible_under(numbered.network, Conditions(seen))

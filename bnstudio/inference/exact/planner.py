@@ -1,0 +1,125 @@
+"""Chooses what to slice, what to prune and in which order to eliminate the rest."""
+
+from collections.abc import Sequence
+
+from bnstudio.errors import TooCostly
+from bnstudio.graph.ordering.greedy import Ordering
+from bnstudio.graph.ordering.search import HOPELESS_ENTRIES, MOST_TRIES, search_order
+from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.plan import BYTES_PER_ENTRY, Plan
+from bnstudio.inference.exact.planned_query import Part
+from bnstudio.jobs import Checkpoint
+
+# Work is counted in entries of the textbook's products.
+_QUICK_ENTRIES = 5 * 10**7
+"""Up to this, one plan for any evidence answers each click faster than planning again would."""
+_ENTRIES_PER_PLANNED_VARIABLE = 20_000
+_LARGEST_RECORDING = 600 * 10**6
+
+
+class Planner:
+    def __init__(self, numbered: Numbered, budget: Budget, checkpoint: Checkpoint) -> None:
+        self.numbered = numbered
+        self._budget = budget
+        self._checkpoint = checkpoint
+
+    def part(
+        self,
+        selection: Selection,
+        ordering: Ordering | None = None,
+        *,
+        reverse: bool,
+        reusable: bool = False,
+    ) -> Part:
+        """Raises `TooCostly` if the plan would not fit."""
+        factors = selection.factors
+        if ordering is None:
+            ordering = search_order(factors, HOPELESS_ENTRIES, checkpoint=self._checkpoint)
+        if not ordering.complete:
+            size = ordering.entries * BYTES_PER_ENTRY // max(factors.sizes)
+            raise self._budget.refusal(self.numbered, ordering.widest, size)
+        plan = Plan(factors, ordering.order)
+        size = plan.peak_bytes(reverse=reverse)
+        if not self._budget.allows(size):
+            widest = max(ordering.widest, plan.scopes[plan.root], key=len)
+            raise self._budget.refusal(self.numbered, widest, size)
+        # A recording keeps each value and derivative, and a transposed copy of both.
+        recording = 4 * BYTES_PER_ENTRY * sum(plan.entries)
+        record = reusable and recording < _LARGEST_RECORDING and self._budget.allows(2 * recording)
+        return Part(selection, plan, record=record)
+
+    def parts_for_marginals(
+        self, variables: Sequence[int], findings: Findings, *, reusable: bool
+    ) -> list[Part]:
+        """Parts that between them cover `variables`, each holding all of the evidence.
+
+        In order of preference: one plan for any evidence, if it is to be used again; one plan with
+        the findings sliced away; or a pruned plan for each group of childless variables.
+        """
+        numbered = self.numbered
+        if reusable:
+            general = Selection(numbered, variables, numbered.with_certainties({}), broods=True)
+            ordering = self.order(general, 4 * _QUICK_ENTRIES)
+            if ordering.entries <= _QUICK_ENTRIES:
+                try:
+                    return [self.part(general, ordering, reverse=True, reusable=True)]
+                except TooCostly:
+                    pass
+
+        sliced = Selection(numbered, variables, numbered.with_certainties(findings), broods=True)
+        ordering = self.order(sliced, HOPELESS_ENTRIES)
+        try:
+            whole = self.part(sliced, ordering, reverse=True, reusable=reusable)
+        except TooCostly:
+            if pruned := self._pruned_parts(variables, findings, 100 * HOPELESS_ENTRIES):
+                return pruned
+            raise
+        if ordering.entries <= _QUICK_ENTRIES:
+            return [whole]
+        try:
+            return self._pruned_parts(variables, findings, ordering.entries // 2) or [whole]
+        except TooCostly:
+            return [whole]
+
+    def order(self, selection: Selection, give_up_above: int, tries: int = MOST_TRIES) -> Ordering:
+        return search_order(selection.factors, give_up_above, tries, self._checkpoint)
+
+    def _pruned_parts(
+        self, variables: Sequence[int], findings: Findings, allowance: int
+    ) -> list[Part] | None:
+        """Halve the childless variables until each group is cheap, or `allowance` is spent."""
+        numbered = self.numbered
+        sliced = numbered.with_certainties(findings)
+        parents = {parent for v in variables for parent in numbered.families[v][:-1]}
+        childless = [v for v in variables if v not in parents and v not in findings]
+        if len(childless) < 2:
+            return None
+        # Every part holds the evidence's ancestors, so none can be cheaper than they are.
+        core = self.order(
+            Selection(numbered, numbered.with_ancestors(findings), sliced), allowance, 3
+        )
+        parts, groups = [], _halves(childless)
+        while groups:
+            group = groups.pop()
+            members = numbered.with_ancestors([*group, *findings])
+            selection = Selection(numbered, members, sliced, broods=True)
+            planning = _ENTRIES_PER_PLANNED_VARIABLE * len(members)
+            cheap = 2 * (planning + core.entries)
+            last = len(group) == 1 or not core.complete
+            ordering = self.order(selection, HOPELESS_ENTRIES if last else cheap, 3)
+            allowance -= planning + (ordering.entries if last or ordering.complete else 0)
+            if allowance < 0:
+                return None
+            try:
+                parts.append(self.part(selection, ordering, reverse=True))
+            except TooCostly:
+                if last:
+                    raise
+                groups += _halves(group)
+        return parts
+
+
+def _halves(items: list[int]) -> list[list[int]]:
+    return [items[len(items) // 2 :], items[: len(items) // 2]]

@@ -1,0 +1,117 @@
+"""The exact methods. All but enumeration are one plan and one executor, under different orders."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from bnstudio.graph.ordering.buckets import fill_buckets
+from bnstudio.graph.ordering.greedy import Ordering
+from bnstudio.graph.polytree import require_polytree
+from bnstudio.inference.answers import Report
+from bnstudio.inference.compile.compiled import Findings
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.exact.enumeration import log_joint
+from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.marginals import PlannedMarginals
+from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
+from bnstudio.inference.exact.orders import given_order, heuristic_order
+from bnstudio.inference.exact.planned_query import impossible, joint_of
+from bnstudio.inference.exact.planner import Planner
+from bnstudio.inference.solver import Question, Result
+from bnstudio.model.node import Array
+
+
+def elimination(question: Question) -> Iterator[Result]:
+    """Variable elimination. For several posteriors, a reverse pass follows."""
+    yield _by_plan(question, heuristic=None)
+
+
+def junction_tree(question: Question) -> Iterator[Result]:
+    """Messages inward and then outward, which are the forward and the reverse pass."""
+    yield _by_plan(question, heuristic=None, both_ways=True)
+
+
+def sum_product(question: Question) -> Iterator[Result]:
+    network = question.numbered.network
+    require_polytree(network.dag, network.variables, "Sum-product")
+    yield _by_plan(question, heuristic="polytree", both_ways=True)
+
+
+def enumeration(question: Question) -> Iterator[Result]:
+    numbered, findings = question.numbered, question.findings
+    network = numbered.network
+    evidence = {network.variables[v]: network.nodes[v].states[s] for v, s in findings.items()}
+    free, logs = log_joint(
+        network, numbered.names(question.relevant), evidence, question.checkpoint
+    )
+    largest = float(logs.max())
+    if largest == -math.inf:
+        raise impossible(numbered, findings)
+    weights = np.exp(logs - largest)
+    axis_of = {variable: axis for axis, variable in enumerate(numbered.numbers(free))}
+    flat = np.zeros(question.starts[-1])
+    for group, start, end in zip(question.groups, question.starts, question.starts[1:]):
+        summed = np.einsum(weights, range(len(free)), [axis_of[v] for v in group if v in axis_of])
+        cells = tuple(slice(None) if v in axis_of else findings.get(v, 0) for v in group)
+        flat[start:end].reshape([numbered.sizes[v] for v in group])[cells] = summed / summed.sum()
+    yield _exact(question, flat, largest + math.log(weights.sum()))
+
+
+def _by_plan(question: Question, heuristic: str | None, *, both_ways: bool = False) -> Result:
+    numbered, targets, checkpoint = question.numbered, question.targets, question.checkpoint
+    findings = numbered.with_certainties(question.findings)
+    planner = Planner(numbered, Budget(question.settings.memory_limit), checkpoint)
+    forward_only = len(question.groups) == 1 and not (both_ways and len(targets) == 1)
+    kept = set(targets) if forward_only or not targets else set()
+    sliced = {v: state for v, state in findings.items() if v not in kept} if kept else findings
+    ordering, notices = _chosen_order(question, sliced, kept, heuristic)
+
+    if forward_only or not targets:
+        part = planner.part(
+            Selection(numbered, question.relevant, sliced, kept), ordering, reverse=False
+        )
+        run = part.solve(numbered, findings, checkpoint, keep=False)
+        table, log_evidence = joint_of(run, targets)
+        return _exact(question, table.ravel()[: question.starts[-1]], log_evidence, notices)
+
+    planned: Planned
+    if ordering:
+        whole = planner.part(Selection(numbered, question.relevant, sliced), ordering, reverse=True)
+        planned = PlannedMarginals(numbered, targets, [whole])
+    else:
+        folded = question.folded or numbered.network
+        planned = plan_marginals(
+            planner, folded, targets, question.relevant, findings, reusable=False
+        )
+    return _exact(question, *planned.compute(numbered, findings, checkpoint), notices)
+
+
+def _chosen_order(
+    question: Question, sliced: Findings, kept: set[int], heuristic: str | None
+) -> tuple[Ordering | None, tuple[str, ...]]:
+    """The order that the user or the method dictates, if either does."""
+    numbered, typed, checkpoint = question.numbered, question.settings.order, question.checkpoint
+    if typed is None and heuristic is None:
+        return None, ()
+    factors = numbered.factors(question.relevant, sliced, kept)
+    order: Sequence[int]
+    if typed is not None:
+        required = set(factors.hidden) - set(question.targets)
+        order, notices = given_order(numbered, factors, typed, required, checkpoint)
+    else:
+        assert heuristic
+        order = heuristic_order(numbered, question.relevant, kept, factors, heuristic, checkpoint)
+        notices = ()
+    scopes = [tuple(bucket.scope) for bucket in fill_buckets(factors.scopes, order)[0]]
+    entries = [math.prod(numbered.sizes[v] for v in scope) for scope in scopes]
+    widest = max(zip(entries, scopes), default=(0, ()))[1]
+    return Ordering(list(order), sum(entries), widest), notices
+
+
+def _exact(
+    question: Question, flat: Array, log_evidence: float, notices: tuple[str, ...] = ()
+) -> Result:
+    # With no findings P(e) is 1 by definition, whatever the rounding.
+    log_evidence = min(log_evidence, 0.0) if question.findings else 0.0
+    return Result(flat, Report(log_evidence, question.settings.method, notices=notices))

@@ -1,0 +1,91 @@
+"""What every method takes and gives."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+
+from bnstudio.errors import InvalidQuery
+from bnstudio.inference.answers import Report, normalised, starts_of
+from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str = "auto"
+    order: Sequence[str] | None = None
+    samples: int | None = None
+    seed: int = 0
+    memory_limit: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, least in (("samples", 1), ("seed", 0)):
+            value = getattr(self, name)
+            if (value is None and name == "samples") or (type(value) is int and value >= least):
+                continue
+            if not isinstance(value, Real) or not float(value) >= least or float(value) % 1:
+                raise InvalidQuery(
+                    f"The value of {name} must be a whole number, at least {least}, not {value}."
+                )
+            vars(self)[name] = int(value)  # type: ignore[call-overload]
+
+
+@dataclass(frozen=True)
+class Question:
+    """Asks for the `joint` distribution of the targets, or else for that of each one."""
+
+    numbered: Numbered
+    targets: Sequence[int]
+    findings: Findings
+    joint: bool
+    settings: Settings
+    checkpoint: Checkpoint = carry_on
+    folded: Network | None = None
+    """The user's own network, which `numbered` is the unfolding of."""
+
+    @cached_property
+    def relevant(self) -> Sequence[int]:
+        if len(self.targets) == len(self.numbered.sizes):
+            return range(len(self.targets))
+        return self.numbered.with_ancestors([*self.targets, *self.findings])
+
+    @cached_property
+    def groups(self) -> list[tuple[int, ...]]:
+        """The variables of each distribution that is wanted."""
+        return [tuple(self.targets)] if self.joint else [(target,) for target in self.targets]
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """Where each group's distribution starts in a result, and where the last one ends."""
+        sizes = self.numbered.sizes
+        if self.joint:
+            return [0, math.prod(sizes[target] for target in self.targets)]
+        return starts_of([sizes[target] for target in self.targets])
+
+    def normalised(self, weights: Array) -> Array:
+        starts = np.array(self.starts)
+        return normalised(weights, starts[:-1], np.diff(starts))
+
+
+class Result(NamedTuple):
+    flat: Array
+    """The groups' distributions, end to end."""
+    report: Report
+    errors: Array | None = None
+    progress: float = 1.0
+
+
+Solver = Callable[[Question], Iterator[Result]]
+"""Yields ever better results. The last is the answer."""
+
+
+def final(results: Iterator[Result]) -> Result:
+    return deque(results, maxlen=1)[0]

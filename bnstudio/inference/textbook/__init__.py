@@ -1,0 +1,1 @@
+"""Inference as the books give it, written to be read."""

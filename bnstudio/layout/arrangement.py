@@ -1,0 +1,67 @@
+"""A place for every node and note, for the formats that need one."""
+
+from dataclasses import replace
+
+from bnstudio.graph.dag import Dag
+from bnstudio.layout.layered import Sizes, completed, spread
+from bnstudio.model.node import Node
+from bnstudio.model.project import Note, Point, Project
+
+_MOST_ARRANGED_WITH_CARE = 2000
+"""Above this, plain rows keep the time linear. Nobody reads such a drawing as a whole."""
+_MARGIN = 100
+
+
+def arranged(dag: Dag, sizes: Sizes, given: dict[str, Point], *, apart: bool) -> dict[str, Point]:
+    """`given` is kept, but with `apart` it is stretched until no boxes overlap."""
+    if len(sizes) > _MOST_ARRANGED_WITH_CARE:
+        return _in_rows(dag, sizes, given)
+    given = spread(given, sizes)[0] if apart else given
+    return given if len(given) == len(sizes) else completed(dag, sizes, given)
+
+
+def on_a_page(project: Project, size: tuple[float, float]) -> Project:
+    """Every node is placed, at whole coordinates that keep its box of `size` off the negative."""
+    network, diagram = project.network, project.diagram
+    given = {name: at for name, at in diagram.positions.items() if name in network}
+    centres = arranged(network.dag, dict.fromkeys(network, size), given, apart=False)
+    points = [*centres.values(), *(note.position for note in diagram.notes)]
+    lowest = [min(axis) for axis in zip(*points)] or [0, 0]
+    right, down = (_MARGIN - low if low < extent / 2 else 0 for low, extent in zip(lowest, size))
+
+    def moved(at: Point) -> Point:
+        return round(at[0] + right), round(at[1] + down)
+
+    positions = {name: moved(centres[name]) for name in network}
+    notes = tuple(Note(text, moved(at)) for text, at in diagram.notes)
+    return replace(project, diagram=replace(diagram, positions=positions, notes=notes))
+
+
+def spread_for_cards(project: Project) -> Project:
+    """Another tool's positions, stretched to suit our cards, whose sizes are guessed generously."""
+
+    def size_of(node: Node) -> tuple[float, float]:
+        label = min(max(8 * max(map(len, node.state_titles)), 32), 160)
+        return max(label + 134, min(9 * len(node.title) + 38, 268)), 20 * len(
+            node.states
+        ) + 39 + 17 * min(len(node.title) // 24, 2)
+
+    sizes = {node.name: size_of(node) for node in project.network.nodes}
+    return with_spread_positions(project, sizes)
+
+
+def with_spread_positions(project: Project, sizes: Sizes) -> Project:
+    positions, stretch = spread(project.diagram.positions, sizes)
+    notes = tuple(Note(text, (x * stretch, y * stretch)) for text, (x, y) in project.diagram.notes)
+    return replace(project, diagram=replace(project.diagram, positions=positions, notes=notes))
+
+
+def _in_rows(dag: Dag, sizes: Sizes, given: dict[str, Point]) -> dict[str, Point]:
+    across, down = (max(axis) + 40 for axis in zip(*sizes.values()))
+    top = max((y + down for _, y in given.values()), default=0)
+    per_row = round(len(sizes) ** 0.5)
+    rest = (name for name in dag.topological_order if name not in given)
+    return given | {
+        name: (number % per_row * across, top + number // per_row * down)
+        for number, name in enumerate(rest)
+    }

@@ -1,0 +1,68 @@
+"""Sets of nodes that lie within each other, and a layout that keeps each set together."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from bnstudio.graph.dag import Dag
+from bnstudio.layout.layered import Sizes, layered
+from bnstudio.layout.routing import Point
+
+
+class Nest(NamedTuple):
+    number: int
+    nodes: frozenset[str]
+    inner: list[int]
+    """The numbers of the sets that lie within this one."""
+
+
+Nesting = list[Nest]
+
+
+def nested(sets: Sequence[Collection[str]]) -> Nesting:
+    """Each set comes after all those within it. Of two equal sets, the later is outside."""
+    nesting: Nesting = []
+    by_a_member: dict[str, Nesting] = {}
+    for number in sorted(range(len(sets)), key=lambda at: len(sets[at])):
+        nodes = frozenset(sets[number])
+        near = (nest for name in nodes for nest in by_a_member.get(name, ()))
+        nesting.append(Nest(number, nodes, [nest.number for nest in near if nest.nodes <= nodes]))
+        by_a_member.setdefault(min(nodes), []).append(nesting[-1])
+    return nesting
+
+
+def layered_in_blocks(
+    dag: Dag, sizes: Sizes, nesting: Nesting, padding: float, title: float
+) -> dict[str, Point]:
+    """Each set is laid out by itself, and then stands as one box with room for a title above."""
+    block_of, room = {name: name for name in sizes}, dict(sizes)
+    places: dict[str, Point] = dict.fromkeys(sizes, (0, 0))
+    for nodes in (*(nest.nodes for nest in nesting), frozenset(sizes)):
+        blocks = {block_of[name] for name in nodes}
+        members = [name for name in sizes if block_of[name] in blocks]
+        centres = layered(_between_blocks(dag, {n: block_of[n] for n in members}), room)
+        width, height = (
+            max(at[axis] + room[block][axis] / 2 for block, at in centres.items())
+            for axis in (0, 1)
+        )
+        for name in members:
+            (x, y), (across, down) = places[name], centres[block_of[name]]
+            places[name] = x + across - width / 2, y + down - (height - title) / 2
+            block_of[name] = members[0]
+        room[members[0]] = width + 2 * padding, height + 2 * padding + title
+    return {name: (round(x), round(y)) for name, (x, y) in places.items()}
+
+
+def _between_blocks(dag: Dag, block_of: dict[str, str]) -> Dag:
+    """Blocks may have arrows both ways, of which the layout can follow only one."""
+    import networkx
+
+    graph: networkx.DiGraph[str] = networkx.DiGraph()
+    graph.add_nodes_from(block_of[name] for name in dag.topological_order if name in block_of)
+    graph.add_edges_from(
+        (block_of[parent], block)
+        for child, block in block_of.items()
+        for parent in dag.parents[child]
+        if parent in block_of
+    )
+    finished = {block: at for at, block in enumerate(networkx.dfs_postorder_nodes(graph))}
+    return Dag({b: tuple(p for p in graph.pred[b] if finished[p] > finished[b]) for b in graph})

@@ -1,0 +1,1 @@
+"""Cases, made ready for learning or simulated."""

@@ -1,0 +1,68 @@
+"""Draws cases from a network."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from bnstudio.errors import InvalidQuery, TooCostly
+from bnstudio.inference.approximate.forward import ForwardSampler
+from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.compile.unfolding import unfold
+from bnstudio.inference.exact.budget import Budget
+from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.learning.parameters.options import require_between, whole_number
+from bnstudio.model.cases import MISSING, Cases, code_type
+from bnstudio.model.conditions import Conditions, Evidence
+from bnstudio.model.frozen import EMPTY
+from bnstudio.model.network import Network
+from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
+from bnstudio.text import byte_size, counted
+
+
+class Simulated(NamedTuple):
+    cases: Cases
+    notices: tuple[str, ...]
+
+
+def simulating(
+    network: Network,
+    count: int,
+    seed: int = 0,
+    missing: float = 0.0,
+    interventions: Evidence = EMPTY,
+    checkpoint: Checkpoint = carry_on,
+) -> Iterator[float | Simulated]:
+    """The share that is done, time and again, and last the result.
+
+    Each value is blanked with the chance `missing`. A seed gives the same cases at any such share.
+    """
+    count = whole_number(count, "number of cases", 1)
+    require_between(missing, "share missing", 0, 1)
+    for_states, for_holes = np.random.default_rng(whole_number(seed, "seed", 0)).spawn(2)
+    numbered = Numbered(unfold(network, Conditions(interventions=interventions)).network)
+    if not len(network):
+        raise InvalidQuery("The network has no nodes to simulate.")
+    require_finished_rows(numbered.network)
+    kind = code_type(max(numbered.sizes))
+    _require_room(count, 2 * (len(network) * kind.itemsize + 8))
+
+    sampler = ForwardSampler(numbered, range(len(numbered.sizes)), {})
+    codes = np.empty((len(network), count), dtype=kind)
+    for start in range(0, count, sampler.batch):
+        part = codes[:, start : start + sampler.batch]
+        part[...] = sampler.draw(part.shape[1], for_states, checkpoint)[0][: len(network)]
+        if missing:
+            np.putmask(part, for_holes.random(part.shape) < missing, MISSING)
+        yield (start + part.shape[1]) / count
+    cases = Cases({node.name: node.states for node in network.nodes}, codes)
+    yield Simulated(cases, not_filled_in_notices(not_filled_in(numbered.network)))
+
+
+def _require_room(count: int, bytes_each: int) -> None:
+    budget = Budget()
+    if not budget.allows(count * bytes_each):
+        raise TooCostly(
+            f"{counted(count, 'case')} need {byte_size(count * bytes_each)} of memory, and the "
+            f"limit is {byte_size(budget.limit)}."
+        )

@@ -1,0 +1,1 @@
+"""Predicting cases, and scoring the predictions."""

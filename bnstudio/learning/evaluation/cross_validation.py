@@ -1,0 +1,87 @@
+"""Cross-validation: each case is predicted by tables that were learnt without it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.errors import InvalidQuery
+from bnstudio.inference.compile.compiled import require_network
+from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.learning.data.align import fitted
+from bnstudio.learning.evaluation.predict import Predictions, predicting
+from bnstudio.learning.finishing import result_of
+from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.parameters.options import Options, whole_number
+from bnstudio.learning.parameters.result import Iteration, cases_text
+from bnstudio.model.cases import MISSING, Cases, InvalidCases
+from bnstudio.model.network import Network
+from bnstudio.text import quoted
+
+
+def cross_validating(
+    network: Network,
+    cases: Cases,
+    target: str,
+    folds: int,
+    options: Options,
+    checkpoint: Checkpoint = carry_on,
+) -> Iterator[float | Predictions]:
+    """The share that is done, time and again, and last the result."""
+    states = require_network(network).states(target)
+    folds = whole_number(folds, "number of folds", 2)
+    cases, notices = fitted(network, cases)
+    if target not in cases.states or cases.column(target).max() == MISSING:
+        raise InvalidCases(f"Cross-validation needs cases with a value for {quoted(target)}.")
+    cases, fold_of = dealt(cases, target, folds, options.seed)
+    posteriors = np.empty((len(cases), len(states)))
+    remarks: dict[str, None] = dict.fromkeys(notices)
+    for fold in range(folds):
+        held_out = fold_of == fold
+        if not held_out.any():
+            continue
+        for step in learning_tables(network, cases.take(~held_out), options, checkpoint):
+            if isinstance(step, Iteration):
+                yield (fold + step.progress) / folds
+            else:
+                learnt = step
+        steps = predicting(learnt.network, cases.take(held_out), target, checkpoint)
+        found: Predictions = result_of(steps)
+        posteriors[held_out] = found.posteriors
+        remarks |= dict.fromkeys(found.remarks)
+        if not fold:
+            remarks |= {f"In the first fold: {notice}": None for notice in learnt.notices}
+        elif not learnt.converged:
+            remarks["In some folds, EM stopped before it had converged."] = None
+        yield (fold + 1) / folds
+    yield Predictions(cases, target, states, posteriors, tuple(remarks), folds)
+
+
+def dealt(cases: Cases, target: str, folds: int, seed: int) -> tuple[Cases, NDArray[np.intp]]:
+    """The cases and the fold of each, with the target's states spread evenly over the folds.
+
+    A row that counts several times is so many cases, and comes back once for each fold that gets
+    some. Kept whole, it would be predicted by tables that had never seen its like.
+    """
+    copies = np.ones(len(cases)) if cases.weights is None else np.ceil(cases.weights)
+    if folds > copies.sum():
+        raise InvalidQuery(f"{folds:,} folds are too many for {cases_text(copies.sum())}.")
+    chance = np.random.default_rng(seed)
+    shuffled = chance.permutation(len(cases))
+    order = shuffled[np.lexsort((cases.column(target)[shuffled], copies[shuffled] == 0))]
+    fold_of = np.empty(len(cases), dtype=np.intp)
+    fold_of[order] = np.arange(len(cases)) % folds
+    if cases.weights is None or copies.max() <= 1:
+        return cases, fold_of
+    others = np.clip(copies - 1, 0, 2**62).astype(np.int64)
+    pieces = []
+    for fold in range(folds):
+        drawn = chance.binomial(others, 1 / (folds - fold))
+        others -= drawn
+        drawn += fold_of == fold
+        held = np.flatnonzero(drawn)
+        pieces.append([held, np.full(len(held), fold), drawn[held]])
+    whole = np.concatenate(pieces, axis=1)
+    case, fold_of, count = whole[:, np.argsort(whole[0], kind="stable")]
+    weights = count * (cases.weights[case] / np.maximum(copies[case], 1))
+    return Cases(cases.states, cases.codes[:, case], weights, cases.row_numbers[case]), fold_of

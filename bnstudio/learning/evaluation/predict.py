@@ -1,0 +1,112 @@
+"""Each case's posterior for a target."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.inference.batched.batch_inference import ManyCases
+from bnstudio.inference.compile.compiled import Numbered, require_network
+from bnstudio.inference.compile.unfolding import unfold
+from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.learning.data.align import fitted, in_rows
+from bnstudio.learning.data.counting import distinct
+from bnstudio.learning.evaluation.metrics import LEAST_PROBABILITY, Score, most_probable
+from bnstudio.learning.parameters.result import cases_text
+from bnstudio.model.cases import MISSING, Cases, Codes
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array
+from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
+from bnstudio.text import quoted
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predictions:
+    cases: Cases
+    target: str
+    states: tuple[str, ...]
+    posteriors: Array
+    """A row for each case, given all its values but the target's. An impossible case has zeros."""
+    remarks: tuple[str, ...] = ()
+    """The notices that are not about single cases."""
+    folds: int | None = None
+
+    @cached_property
+    def possible(self) -> NDArray[np.bool_]:
+        return np.asarray(self.posteriors.any(axis=1))
+
+    @cached_property
+    def predicted(self) -> Codes:
+        """Each case's most probable state, or -1 if it is impossible."""
+        return np.where(self.possible, most_probable(self.posteriors), MISSING)
+
+    @cached_property
+    def actual(self) -> Codes:
+        if self.target in self.cases.states:
+            return self.cases.column(self.target)
+        return np.full(len(self.cases), MISSING)
+
+    @cached_property
+    def score(self) -> Score | None:
+        """On the possible cases that have a value for the target, if there are any."""
+        if not (scored := self._scored).any():
+            return None
+        weights = self.cases.weights
+        times = np.ones(scored.sum()) if weights is None else weights[scored]
+        return Score(self.states, self.posteriors[scored], self.actual[scored], times)
+
+    @cached_property
+    def notices(self) -> tuple[str, ...]:
+        notices, rows, target = list(self.remarks), self.cases.row_numbers, quoted(self.target)
+        if not self.possible.all():
+            impossible = in_rows(rows[~self.possible])
+            notices.append(f"Impossible in this network, so not predicted or scored: {impossible}.")
+        if (unknown := self.actual == MISSING).all():
+            notices.append(f"No case has a value for {target}, so there is no score.")
+        elif unknown.any():
+            notices.append(
+                f"Without a value for {target}, so not scored: {in_rows(rows[unknown])}."
+            )
+        if self.score and self.score.ruled_out.any():
+            notices.append(
+                f"The log loss is too low: it takes {LEAST_PROBABILITY:.1e} for a smaller "
+                "posterior of the actual state in "
+                f"{in_rows(rows[self._scored][self.score.ruled_out])}."
+            )
+        return tuple(notices)
+
+    def text(self) -> str:
+        how = f", by {self.folds}-fold cross-validation" if self.folds else ""
+        title = f"Predicted {quoted(self.target)} for {cases_text(self.cases.total)}{how}."
+        return f"{title}\n{self.score.text()}" if self.score else title
+
+    __repr__ = text
+
+    @cached_property
+    def _scored(self) -> NDArray[np.bool_]:
+        weights = self.cases.weights
+        scored: NDArray[np.bool_] = self.possible & (self.actual != MISSING)
+        return scored if weights is None else scored & (weights > 0)
+
+
+def predicting(
+    network: Network, cases: Cases, target: str, checkpoint: Checkpoint = carry_on
+) -> Iterator[float | Predictions]:
+    """The share that is done, time and again, and last the result."""
+    states = require_network(network).states(target)
+    cases, notices = fitted(network, cases)
+    require_finished_rows(network)
+    merged, places = distinct(cases)
+    numbered = Numbered(unfold(network, {}).network)
+    many = ManyCases(numbered, merged, network.numbers[target], checkpoint)
+    posteriors, done = np.empty((len(merged), len(states))), 0
+    for chunk in many.chunks(many.cells.joined()):
+        posteriors[chunk.cases] = chunk.posteriors.T
+        before, done = done, done + len(chunk.cases)
+        if 100 * before // len(merged) < 100 * done // len(merged):
+            yield done / len(merged)
+    used = (node for v, node in enumerate(network.nodes) if v in many.cells.slot_of)
+    notices += not_filled_in_notices(node.name for node in used if not node.filled_in)
+    yield Predictions(cases, target, states, posteriors[places], notices)

@@ -1,0 +1,153 @@
+"""Tests in the cases the independences that a network's arrows imply."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bnstudio.errors import InvalidQuery
+from bnstudio.graph.dag import Dag
+from bnstudio.graph.separation import connected_to
+from bnstudio.inference.compile.compiled import require_network
+from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
+from bnstudio.learning.data.align import fitted
+from bnstudio.learning.data.counting import distinct
+from bnstudio.learning.independence.g_test import (
+    LEVEL,
+    GTest,
+    chi_squared_tail,
+    g_test,
+    p_text,
+    statistic_text,
+)
+from bnstudio.model.cases import Cases, InvalidCases
+from bnstudio.model.network import Network
+from bnstudio.text import counted, names, on_one_line, text_table
+
+MOST_VARIABLES = 1200
+_MOST_SUBSETS = 256
+_MOST_PRINTED = 20
+
+
+class Checked(NamedTuple):
+    test: GTest
+    corrected_p: float
+    """For thin counts, by Williams's method; and for the number of tests, by Holm's."""
+    refuted: bool
+
+
+@dataclass(frozen=True, repr=False)
+class StructureCheck:
+    tests: tuple[Checked, ...]
+    """The most doubtful independence first."""
+    level: float
+    notices: tuple[str, ...]
+
+    @property
+    def refuted(self) -> tuple[Checked, ...]:
+        return tuple(checked for checked in self.tests if checked.refuted)
+
+    def summary(self) -> str:
+        if not self.tests:
+            return "The arrows imply no independence that these cases can test."
+        tested = f"{counted(len(self.tests), 'independence')} tested"
+        level = f"at the {self.level * 100:g}% level, corrected for the number of tests"
+        if self.refuted:
+            return f"The cases refute this structure: {len(self.refuted):,} of {tested} ({level})."
+        return (
+            f"The cases do not refute this structure: {tested} ({level}). That does not prove it."
+        )
+
+    def text(self, most: int = _MOST_PRINTED) -> str:
+        rows = [["X", "Y", "given", "G²", "df", "p", "corrected p", ""]]
+        for test, corrected, refuted in self.tests[:most]:
+            variables = map(on_one_line, (test.one, test.other, ", ".join(test.given)))
+            figures = statistic_text(test.statistic), f"{test.degrees_of_freedom:,}"
+            remark = ", ".join(["refuted"] * refuted + ["thin counts"] * test.thin)
+            rows.append([*variables, *figures, p_text(test.p_value), p_text(corrected), remark])
+        more = len(self.tests) - most
+        table = text_table(rows) + (f"\n… and {more:,} more" if more > 0 else "")
+        return f"{self.summary()}\n{table}" if self.tests else self.summary()
+
+    __repr__ = text
+
+
+def check_structure(
+    network: Network,
+    cases: Cases,
+    level: float = LEVEL,
+    checkpoint: Checkpoint = carry_on,
+    progress: Progress = unreported,
+) -> StructureCheck:
+    """One test for each pair of nodes without an arrow, given few nodes that separate them.
+
+    If the structure is right, the chance that anything is refuted is at most about `level`.
+    """
+    if not 0 < level < 1:
+        raise InvalidQuery(f"The level must be above 0 and below 1, as 0.05 is, not {level}.")
+    cases, unused = fitted(require_network(network), cases)
+    seen = {name for name in cases.variables if cases.column(name).max() >= 0}
+    if len(seen) > MOST_VARIABLES:
+        raise InvalidCases(f"A structure can be checked on at most {MOST_VARIABLES:,} columns.")
+    cases, _ = distinct(cases)
+    tests, untestable, pairs = [], 0, len(seen) * (len(seen) - 1) / 2
+    for done, claim in enumerate(_implied(network.dag, seen, checkpoint)):
+        checkpoint()
+        progress(done / pairs)
+        try:
+            test = g_test(cases, *claim)
+        except InvalidCases:
+            test = None
+        if test and test.degrees_of_freedom:
+            tests.append(test)
+        else:
+            untestable += 1
+
+    checked = [Checked(test, p, p < level) for test, p in _corrected(tests)]
+    notices = list(unused)
+    if hidden := [name for name in network if name not in seen]:
+        notices.append(f"The cases have no values for {names(hidden)}, so no test involves them.")
+    if untestable:
+        notices.append(
+            f"{counted(untestable, 'independence')} cannot be tested: too few of the "
+            "combinations of states occur in the cases."
+        )
+    if thin := sum(test.thin for test in tests):
+        notices.append(f"The counts are thin in {counted(thin, 'test')}, whose p-values are rough.")
+    if any(test.left_out for test in tests):
+        notices.append("Each test leaves out the cases that lack one of its variables.")
+    return StructureCheck(tuple(checked), level, tuple(notices))
+
+
+def _corrected(tests: Sequence[GTest]) -> Iterator[tuple[GTest, float]]:
+    """Unless it is scaled down, G² from thin counts refutes many a true independence."""
+    scaled = [chi_squared_tail(t.statistic / t.inflation, t.degrees_of_freedom) for t in tests]
+    order = np.lexsort(([-test.statistic for test in tests], scaled))
+    holm = np.maximum.accumulate(np.take(scaled, order) * np.arange(len(tests), 0, -1))
+    return zip((tests[at] for at in order), np.minimum(holm, 1).tolist())
+
+
+def _implied(
+    dag: Dag, seen: set[str], checkpoint: Checkpoint
+) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+    """A node's parents separate it from every earlier node. Fewer often do, and thin the counts
+    less. Where a parent is hidden, other nodes may stand in."""
+    order = [name for name in dag.topological_order if name in seen]
+    for at, later in enumerate(order):
+        parents = [parent for parent in dag.parents[later] if parent in seen]
+        pending = [earlier for earlier in order[:at] if earlier not in parents]
+        subsets = (s for size in range(len(parents)) for s in itertools.combinations(parents, size))
+        for given in (*itertools.islice(subsets, _MOST_SUBSETS), tuple(parents)):
+            if pending:
+                joined = connected_to(dag, later, given)
+                yield from ((earlier, later, given) for earlier in pending if earlier not in joined)
+                pending = [earlier for earlier in pending if earlier in joined]
+        for earlier in pending:
+            import networkx
+
+            checkpoint()
+            found = networkx.find_minimal_d_separator(dag.digraph, earlier, later, restricted=seen)
+            if found is not None:
+                yield earlier, later, tuple(name for name in order if name in found)

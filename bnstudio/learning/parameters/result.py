@@ -1,0 +1,110 @@
+"""What learning tables gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bnstudio.model.network import Network
+from bnstudio.model.node import Array
+from bnstudio.text import counted, on_one_line, text_table
+
+_MOST_PRINTED = 50
+OVERWRITTEN = (
+    "Hidden nodes' present numbers are replaced by estimates from the other columns. Lock a node "
+    "to keep its table."
+)
+
+
+class Iteration(NamedTuple):
+    start: int
+    """From 0."""
+    number: int
+    """From 1, in each start."""
+    log_likelihood: float
+    penalised: float
+    """The log-likelihood plus Σ prior count × log of the cell's number. This never falls."""
+    progress: float
+    """A guess at the share of the whole job that is done."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Learnt:
+    network: Network
+    learnt: tuple[str, ...]
+    """The nodes that have new numbers."""
+    hidden: tuple[str, ...]
+    overwritten: tuple[str, ...]
+    """The hidden nodes that had numbers, and now have others."""
+    total: float
+    """The number of cases."""
+    log_likelihood: float
+    """The natural logarithm of the cases' probability under `network`."""
+    penalised: float
+    converged: bool
+    trails: tuple[tuple[Iteration, ...], ...]
+    """One for each start of EM; none if counting was enough."""
+    best_start: int
+    row_cases: Mapping[str, Array]
+    """How many cases stand behind each row of each learnt table: an expected number, under EM.
+    For a noisy-MAX node the rows are each parent's states in turn, and then the leak."""
+    recorded: Mapping[str, Array]
+    """Of `row_cases`, those that have a value for the node and for the row's parents."""
+    notices: tuple[str, ...]
+
+    def is_expected(self, name: str) -> bool:
+        """Whether a table's `row_cases` include cases that EM filled in."""
+        return not np.allclose(self.row_cases[name], self.recorded[name], rtol=1e-9)
+
+    @property
+    def history(self) -> tuple[Iteration, ...]:
+        """The trail of the start that was kept."""
+        return self.trails[self.best_start] if self.trails else ()
+
+    @property
+    def iterations(self) -> int:
+        """Counting is one."""
+        return len(self.history) or 1
+
+    def summary(self) -> str:
+        how = f"EM in {counted(self.iterations, 'iteration')}" if self.trails else "counting"
+        if len(self.trails) > 1:
+            how += f", the best of {len(self.trails)} starts"
+        tables = counted(len(self.learnt), "table")
+        return (
+            f"Learnt {tables} from {cases_text(self.total)} by {how}"
+            f"{'' if self.converged else ', not converged'}. "
+            f"Log-likelihood: {self.log_likelihood:,.4f}"
+        )
+
+    def text(self) -> str:
+        """With the tables whose rows have the fewest cases first."""
+        thinnest = sorted(self.learnt, key=lambda name: self.recorded[name].min())
+        rows = [["node", "rows", "fewest cases in a row", "most"]]
+        filled = any(map(self.is_expected, thinnest))
+        rows[0] += ["expected, with what EM filled in"] * filled
+        for name in thinnest[:_MOST_PRINTED]:
+            behind, expected = self.recorded[name], self.row_cases[name]
+            extremes = map(count_text, (behind.min(), behind.max()))
+            span = " to ".join(dict.fromkeys(map(count_text, (expected.min(), expected.max()))))
+            rows.append([on_one_line(name), f"{len(behind):,}", *extremes, *[span] * filled])
+        more = len(thinnest) - _MOST_PRINTED
+        table = text_table(rows) + (f"\n… and {more:,} more" if more > 0 else "")
+        return f"{self.summary()}\n{table}" if thinnest else self.summary()
+
+    __repr__ = text
+
+
+def count_text(count: float) -> str:
+    """
+    >>> count_text(12000.0), count_text(2.718), count_text(0.004)
+    ('12,000', '2.72', '<0.01')
+    """
+    if 0 < count < 0.01:
+        return "<0.01"
+    return f"{count:,.2f}".rstrip("0").removesuffix(".")
+
+
+def cases_text(count: float) -> str:
+    return f"{count_text(count)} {'case' if count == 1 else 'cases'}"

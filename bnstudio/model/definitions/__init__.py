@@ -1,0 +1,1 @@
+"""The kinds of node: a class for each way to give a node's numbers."""

@@ -1,0 +1,137 @@
+"""Numbers and lists of names, as messages and tables spell them."""
+
+import difflib
+import itertools
+import math
+import re
+from collections.abc import Container, Iterable, Sequence
+from unicodedata import east_asian_width
+
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def quoted(name: object, limit: int = 60) -> str:
+    text = str(name)
+    return f'"{text}"' if len(text) <= limit else f'"{text[:limit]}…"'
+
+
+def on_one_line(text: str) -> str:
+    """Control characters, which could drive a terminal or break a table, become spaces."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def short_number(number: float) -> str:
+    """Exact, and without the ".0" of a whole number."""
+    return repr(float(number)).removesuffix(".0")
+
+
+def listing(items: Iterable[str], limit: int = 6, conjunction: str = "and") -> str:
+    """
+    >>> listing("abc"), listing("abcde", limit=3)
+    ('a, b and c', 'a, b, c and 2 more')
+    """
+    shown = list(items)
+    if len(shown) > limit + 1:
+        shown[limit:] = [f"{len(shown) - limit:,} more"]
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}"
+
+
+def names(items: Iterable[str], limit: int = 6) -> str:
+    return listing(map(quoted, items), limit)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{big_number(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def suggestion(typed: object, choices: Iterable[str]) -> str:
+    """A sentence, with a leading space, that offers the nearest choice; or nothing."""
+    folded = {choice.casefold(): choice for choice in choices}
+    nearest = difflib.get_close_matches(str(typed)[:200].casefold(), folded, n=1)
+    return f" Did you mean {quoted(folded[nearest[0]])}?" if nearest else ""
+
+
+def unused_name(wanted: str, taken: Container[str]) -> str:
+    """
+    >>> unused_name("Rain", {"Wet"}), unused_name("Node 1", {"Node 1", "Node 2"})
+    ('Rain', 'Node 3')
+    """
+    if wanted not in taken:
+        return wanted
+    stem = re.sub(r" \d+$", "", wanted)
+    return next(name for n in itertools.count(2) if (name := f"{stem} {n}") not in taken)
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
+
+
+def _mantissa_and_exponent(log10: float, digits: int) -> tuple[str, int]:
+    exponent = math.floor(log10)
+    mantissa = round(10 ** (log10 - exponent), digits - 1)
+    if mantissa >= 10:
+        mantissa, exponent = mantissa / 10, exponent + 1
+    return f"{mantissa:.{digits - 1}f}", exponent
+
+
+def big_number(count: int, most_digits: int = 10) -> str:
+    """
+    >>> big_number(1234567), big_number(2**4000)
+    ('1,234,567', '1.3×10¹²⁰⁴')
+    """
+    if count < 10**most_digits:
+        return f"{count:,}"
+    mantissa, exponent = _mantissa_and_exponent(math.log10(count), 2)
+    return f"{mantissa}×10{superscript(exponent)}"
+
+
+def byte_size(size: int) -> str:
+    for unit, scale in (("kB", 10**3), ("MB", 10**6), ("GB", 10**9), ("TB", 10**12)):
+        if size < 999.5 * scale:
+            return f"{size / scale:.3g} {unit}"
+    return f"{big_number(size // 10**12)} TB"
+
+
+def probability_from_log(log_probability: float, digits: int = 4) -> str:
+    """A probability that may lie far below the smallest float.
+
+    >>> probability_from_log(math.log(0.25)), probability_from_log(-5000)
+    ('0.25', '3.370e-2172')
+    """
+    if log_probability > -700:
+        return f"{math.exp(log_probability):.{digits}g}"
+    mantissa, exponent = _mantissa_and_exponent(log_probability / math.log(10), digits)
+    return f"{mantissa}e{exponent}"
+
+
+def percentage(probability: float) -> str:
+    """To one decimal. Only what is certain reads as 0% or 100%.
+
+    >>> [percentage(p) for p in (0, 1e-9, 0.284, 0.99999, 1)]
+    ['0%', '<0.1%', '28.4%', '>99.9%', '100%']
+    """
+    if probability in (0, 1):
+        return f"{probability:.0%}"
+    if probability < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if probability >= 0.9995 else f"{probability:.1%}"
+
+
+def assignments(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    return [f"{variable}={state}" for variable, state in pairs]
+
+
+def text_table(rows: Sequence[Sequence[str]]) -> str:
+    """Rows of text in aligned columns."""
+    widths = [max(map(_columns, column)) for column in zip(*rows)]
+    padded = (
+        (cell + " " * (width - _columns(cell)) for cell, width in zip(row, widths)) for row in rows
+    )
+    return "\n".join("  ".join(cells).rstrip() for cells in padded)
+
+
+def _columns(text: str) -> int:
+    """In a terminal, Chinese and Japanese characters are two columns wide."""
+    return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))
