@@ -14,7 +14,7 @@ from bnstudio.formats.cases.matching import match
 from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.formats.cases.writing import write_cases
 from bnstudio.learning.parameters.learn import learning_tables
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.options import LearningOptions
 
 TARGET = "HYPOVOLEMIA"
 PEER_PREDICTIONS = 5_000
@@ -38,7 +38,7 @@ def fastest(work, *arguments):
 
 def first_iteration(network, cases):
     """Planning and two E-steps: one to move the tables, and one to report their likelihood."""
-    return next(learning_tables(bare(network), cases, Options()))
+    return next(learning_tables(bare(network), cases, LearningOptions()))
 
 
 def peer_learner(peer, path):
@@ -154,7 +154,7 @@ def large_networks():
         holes = bnstudio.sample(network, count, missing=0.2)
         counted, _ = timed(bnstudio.learn, network, whole)
         predicted, _ = timed(bnstudio.predict, network, holes, network.dag.topological_order[0])
-        steps = learning_tables(bare(network), holes, Options())
+        steps = learning_tables(bare(network), holes, LearningOptions())
         iterations = [timed(next, steps)[0] for _ in range(2)]
         rows.append([name, f"{count:,}", *map(ms, (drawn, counted, predicted, *iterations))])
     print_table("Larger networks, ms; predicting and EM with a fifth missing", rows)

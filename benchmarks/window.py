@@ -22,7 +22,7 @@ from bnstudio.gui.editing import editing
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.window import MainWindow
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 
 LEFT, MIDDLE, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -246,11 +246,11 @@ def main():
         "21%": gestures(window, 0.21),
     }
     columns |= {"10%": gestures(window, 0.1), "all in sight": gestures(window, None)}
-    window.inference.use(Settings("gibbs", samples=10**7))
+    window.inference.use(InferenceOptions("gibbs", samples=10**7))
     busy = [gestures(window, 1), gestures(window, None)]
     columns["while inference runs"] = {name: max(b.get(name, 0) for b in busy) for name in busy[0]}
     assert window.inference.working
-    window.inference.use(Settings())
+    window.inference.use(InferenceOptions())
     limits = dict.fromkeys(columns, 0.033) | {"100%": 0.016, "while inference runs": 0.05}
     rows = [
         [name, *(ms(c[name]) if name in c else "" for c in columns.values())]

@@ -14,7 +14,7 @@ from bnstudio.inference.compile.unfolding import impossible_under
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.marginals import PlannedMarginals
 from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
-from bnstudio.inference.exact.planned_query import Part
+from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Checkpoint, carry_on
@@ -116,7 +116,7 @@ def _under_each_state(
         size = sum(first.plan.entries) * _RECORDED_BYTES_PER_ENTRY
         # With a recording, each further state redoes only what depends on the target.
         record = not rest and size < _LARGEST_RECORDING and budget.allows(size)
-        parts = [Part(first.selection, first.plan, record=record), *rest]
+        parts = [PlannedQuery(first.selection, first.plan, record=record), *rest]
         return PlannedMarginals(numbered, targets, parts)
 
     planned = None if network.noisy_nodes else planned_for(findings)

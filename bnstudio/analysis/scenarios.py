@@ -7,9 +7,8 @@ from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.formats.export.csv_tables import csv_text
 from bnstudio.formats.workbook.clipboard import inert
 from bnstudio.inference.answers import Beliefs, probability_text
-from bnstudio.inference.conflict import narrowed
-from bnstudio.inference.methods import refining_beliefs
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.methods import iter_posteriors
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
@@ -104,12 +103,12 @@ def comparison_of(
     if not scenarios:
         raise InvalidQuery("There are no scenarios to compare.")
     targets = tuple(dict.fromkeys(targets or network))
-    settings = Settings(memory_limit=memory_limit)
+    settings = InferenceOptions(memory_limit=memory_limit)
     found: dict[str, Beliefs | None] = {}
     notices: list[str] = []
     for name, conditions in scenarios.items():
         try:
-            [(beliefs, _)] = refining_beliefs(network, targets, conditions, settings, checkpoint)
+            [(beliefs, _)] = iter_posteriors(network, targets, conditions, settings, checkpoint)
         except ImpossibleEvidence:
             found[name] = None
             notices.append(f"{quoted(name)}: {narrowed(network, conditions, checkpoint)}")

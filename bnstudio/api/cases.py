@@ -20,7 +20,7 @@ from bnstudio.learning.independence import check_structure as checking
 from bnstudio.learning.independence import g_test as independence
 from bnstudio.learning.independence.check_structure import StructureCheck
 from bnstudio.learning.independence.g_test import LEVEL, GTest
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.structure.cpdag import Arrow
 from bnstudio.learning.structure.learn import Structure, filled_in, find_structure
 from bnstudio.learning.structure.options import Method, Score, Search, bare_network
@@ -177,7 +177,7 @@ def discover(
     The methods "naive-bayes" and "tan" need a `class_node`. `sample_size` is that of BDeu's prior.
     """
     search = Search(method, score, max_parents, required, forbidden, class_node, sample_size, seed)
-    options = Options(prior, seed=seed)
+    options = LearningOptions(prior, seed=seed)
     if start is not None:
         source, cases = require_network(start), as_cases(cases, start)
     elif isinstance(cases, Cases):

@@ -15,7 +15,7 @@ from bnstudio.errors import warn
 from bnstudio.formats.registry import PathLike
 from bnstudio.graph import separation
 from bnstudio.inference.temporal import filtering as chains
-from bnstudio.model.exercise import Exercise, Kind
+from bnstudio.model.exercise import Exercise, ExerciseKind
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices
 from bnstudio.model.project import Evidence, Project
@@ -74,7 +74,7 @@ def over_time(network: Network, evidence: Evidence | None = None) -> chains.Over
 
 
 def exercises(
-    network: Network, count: int = 5, *, seed: int = 0, kinds: Sequence[Kind] | None = None
+    network: Network, count: int = 5, *, seed: int = 0, kinds: Sequence[ExerciseKind] | None = None
 ) -> list[Exercise]:
     return generate(network, count, seed, kinds)
 

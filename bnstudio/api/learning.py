@@ -14,7 +14,7 @@ from bnstudio.learning.evaluation.predict import Predictions, predicting
 from bnstudio.learning.evaluation.prediction_file import write_predictions
 from bnstudio.learning.finishing import result_of
 from bnstudio.learning.parameters.learn import learning_tables
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import Learnt
 from bnstudio.model.cases import Cases
 from bnstudio.model.conditions import Evidence
@@ -42,8 +42,8 @@ def learn(
     locked: Collection[str] = (),
     deterministic: bool = False,
     seed: int = 0,
-    starts: int = Options.starts,
-    most_iterations: int = Options.most_iterations,
+    starts: int = LearningOptions.starts,
+    most_iterations: int = LearningOptions.most_iterations,
     skip_impossible: bool = False,
     progress: Progress = unreported,
 ) -> Learnt:
@@ -54,7 +54,7 @@ def learn(
     """
     if prior is not None and table_weight is not None:
         raise InvalidQuery("Give a prior count or a table_weight, not both.")
-    options = Options(
+    options = LearningOptions(
         prior, table_weight, locked, deterministic, seed, starts, most_iterations, skip_impossible
     )
     learnt: Learnt = result_of(
@@ -85,7 +85,9 @@ def cross_validate(
     **learning: Any,
 ) -> Predictions:
     """As `predict`, with each fold's tables learnt from the others. It takes `learn`'s options."""
-    steps = cross_validating(network, as_cases(cases, network), target, folds, Options(**learning))
+    steps = cross_validating(
+        network, as_cases(cases, network), target, folds, LearningOptions(**learning)
+    )
     predictions: Predictions = result_of(steps, progress)
     warn(predictions.notices)
     return predictions

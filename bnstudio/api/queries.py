@@ -12,10 +12,10 @@ from bnstudio.inference.cost import Cost, elimination_cost
 from bnstudio.inference.event import event_probability
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.junction_tree import JunctionTree
-from bnstudio.inference.methods import joint_answer, refining_beliefs
+from bnstudio.inference.methods import iter_posteriors, joint_answer
 from bnstudio.inference.notation import is_notation, parse_query, with_conditions
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import carry_on
 from bnstudio.model.conditions import Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
@@ -41,7 +41,7 @@ def ask(
 ) -> Answer:
     """The posterior of one variable, or the joint posterior of several, keyed by tuples."""
     query = query_from(network, target, as_conditions(evidence, likelihoods, do))
-    settings = Settings(method, order, samples, seed, memory_limit)
+    settings = InferenceOptions(method, order, samples, seed, memory_limit)
     answer = joint_answer(network, query.targets, query.conditions, settings)
     warn(answer.report.notices)
     return answer
@@ -62,9 +62,9 @@ def posteriors(
 ) -> Beliefs:
     """The posterior of each of `variables`; by default of every variable, observed ones too."""
     targets = None if variables is None else query_from(network, variables, None).targets
-    settings = Settings(method, order, samples, seed, memory_limit)
+    settings = InferenceOptions(method, order, samples, seed, memory_limit)
     given = as_conditions(evidence, likelihoods, do) if likelihoods or do else evidence or {}
-    [(beliefs, _)] = deque(refining_beliefs(network, targets, given, settings), maxlen=1)
+    [(beliefs, _)] = deque(iter_posteriors(network, targets, given, settings), maxlen=1)
     warn(beliefs.report.notices)
     return beliefs
 
@@ -83,7 +83,7 @@ def probability(
         query = replace(query, event=event)
     if not query.asks_one_number:
         raise InvalidQuery(f"{query} is a distribution. Give each target a state, or use ask().")
-    found = event_probability(network, query, Settings())
+    found = event_probability(network, query, InferenceOptions())
     warn(found.report.notices)
     return found.value
 

@@ -34,7 +34,7 @@ _PAGE_WIDTH, _WIDEST_TABLE, _NUMBER_WIDTH = 84, 115, 8
 """In characters. A table that is a little wider than the page is shrunk."""
 
 
-class Report(NamedTuple):
+class ModelReport(NamedTuple):
     blocks: list[Block]
     notices: list[str]
 
@@ -43,7 +43,9 @@ def title_of(network: Network, file_name: str) -> str:
     return network.name or PurePath(file_name.removesuffix(".gz")).stem or "Bayesian network"
 
 
-def report_of(project: Project, checkpoint: Checkpoint = carry_on, file_name: str = "") -> Report:
+def report_of(
+    project: Project, checkpoint: Checkpoint = carry_on, file_name: str = ""
+) -> ModelReport:
     """Of the model itself: the findings play no part."""
     network = project.network
     notices = list(not_filled_in_notices(not_filled_in(network)))
@@ -75,7 +77,7 @@ def report_of(project: Project, checkpoint: Checkpoint = carry_on, file_name: st
     for form in forms:
         checkpoint()
         blocks += _section(network, form, priors)
-    return Report(blocks, notices)
+    return ModelReport(blocks, notices)
 
 
 def _words(description: str, title: str, source: str) -> list[Block]:

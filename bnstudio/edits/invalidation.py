@@ -6,7 +6,7 @@ from bnstudio.model.project import Project
 
 
 @dataclass(frozen=True)
-class Change:
+class Invalidation:
     """Names of the nodes that differ. A renamed node is removed and added."""
 
     added: tuple[str, ...]
@@ -31,7 +31,7 @@ class Change:
         return self.network or bool(self.observed)
 
 
-def change_between(old: Project, new: Project) -> Change:
+def invalidation_between(old: Project, new: Project) -> Invalidation:
     before, after = old.network, new.network
     added = removed = edited = moved = tuple[str, ...]()
     structure = False
@@ -56,4 +56,4 @@ def change_between(old: Project, new: Project) -> Change:
         getattr(old.diagram, style) != getattr(new.diagram, style)
         for style in ("colours", "notes", "groups", "compact")
     )
-    return Change(added, removed, edited, moved, observed, restyled, structure)
+    return Invalidation(added, removed, edited, moved, observed, restyled, structure)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from bnstudio.errors import FileError, InvalidNetwork, TooCostly, warn
 from bnstudio.formats.common.reading import Malformed, Reading
-from bnstudio.formats.common.writing import LIBRARIES, Options, Posteriors, Writing
+from bnstudio.formats.common.writing import LIBRARIES, Posteriors, WriteOptions, Writing
 from bnstudio.formats.disk import read_text, unix_lines, write_atomically
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
@@ -36,7 +36,7 @@ class Format(NamedTuple):
         reading: Reading = import_module(f"{__package__}.{self.reader}").read(unix_lines(text))
         return reading
 
-    def write(self, project: Project, options: Options) -> Writing:
+    def write(self, project: Project, options: WriteOptions) -> Writing:
         writing: Writing = import_module(f"{__package__}.{self.writer}").write(project, options)
         return writing
 
@@ -140,7 +140,7 @@ def write_file(
     Figures draw `posteriors` as bars, marked as estimates unless `exact`. A script uses `library`.
     """
     path = Path(path)
-    data, notices = file_content(project, path, Options(posteriors, exact, library))
+    data, notices = file_content(project, path, WriteOptions(posteriors, exact, library))
     write_atomically(path, data)
     if format_named_by(path) is UAI:
         from bnstudio.formats.uai.evidence import write_findings
@@ -149,7 +149,9 @@ def write_file(
     return notices
 
 
-def file_content(project: Project, path: Path, options: Options) -> tuple[bytes, tuple[str, ...]]:
+def file_content(
+    project: Project, path: Path, options: WriteOptions
+) -> tuple[bytes, tuple[str, ...]]:
     """What `write_file` writes, and its notices."""
     chosen = format_named_by(path)
     if chosen is None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from bnstudio.edits.invalidation import change_between
+from bnstudio.edits.invalidation import invalidation_between
 from bnstudio.errors import Error
 from bnstudio.gui.jobs.worker import workers_paused
 from bnstudio.model.network import Network
@@ -162,7 +162,7 @@ class Document(QObject):
 
     def show(self, project: Project, selection: Selection) -> None:
         """For the history alone: others use `apply`."""
-        change = change_between(self.project, project)
+        change = invalidation_between(self.project, project)
         if not (
             change.network or change.moved or project.diagram.notes != self.project.diagram.notes
         ):

@@ -21,7 +21,7 @@ from bnstudio.gui.editing.evidence import evidence_commands
 from bnstudio.gui.files.exports import Exports
 from bnstudio.gui.files.files import Files
 from bnstudio.gui.jobs.live_inference import LiveInference
-from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.node_editor.commands import table_commands
 from bnstudio.gui.node_editor.slot import TableSlot
 from bnstudio.gui.shell import windows
@@ -51,7 +51,7 @@ class MainWindow(QMainWindow):
         self.theme = theme
         self.document = document = Document(self)
         self.inference = LiveInference(document)
-        self.layout_lane = Lane(self)
+        self.layout_lane = LatestJobWorker(self)
         self.canvas = Canvas(NetworkScene(document, self.inference, theme))
         self.banners = Banners(self.canvas, theme)
         self.overview = Overview(self.canvas, theme)
@@ -95,7 +95,7 @@ class MainWindow(QMainWindow):
 
     @property
     def busy(self) -> bool:
-        return any(lane.busy for lane in self.findChildren(Lane))
+        return any(lane.busy for lane in self.findChildren(LatestJobWorker))
 
     def open_another(self) -> "MainWindow":
         window = MainWindow(self.theme)
@@ -118,7 +118,7 @@ class MainWindow(QMainWindow):
             self.docks.remember()
             self.files.close()
             self.document.history.blockSignals(True)
-            for lane in self.findChildren(Lane):
+            for lane in self.findChildren(LatestJobWorker):
                 lane.stop()
             self._open.remove(self)
 

@@ -18,7 +18,7 @@ Outcome = Any
 _MOST_PRINTED = 200
 
 
-class Report(NamedTuple):
+class Diagnostics(NamedTuple):
     """How an answer was reached, and how far to trust it."""
 
     log_evidence: float
@@ -47,7 +47,7 @@ class Report(NamedTuple):
 
 
 class _Reported:
-    report: Report
+    report: Diagnostics
 
     @property
     def log_evidence(self) -> float:
@@ -71,7 +71,7 @@ class _Reported:
         return self.report.converged
 
 
-class Table(Mapping[Outcome, float]):
+class StateTable(Mapping[Outcome, float]):
     """A number for each state of a variable, or for each tuple of states of several."""
 
     def __init__(self, network: Network, variables: Sequence[str], array: Array) -> None:
@@ -109,7 +109,7 @@ class Table(Mapping[Outcome, float]):
         )
 
 
-class Answer(Table, _Reported):
+class Answer(StateTable, _Reported):
     """A posterior distribution."""
 
     def __init__(
@@ -117,7 +117,7 @@ class Answer(Table, _Reported):
         network: Network,
         variables: Sequence[str],
         array: Array,
-        report: Report,
+        report: Diagnostics,
         errors: Array | None = None,
     ) -> None:
         super().__init__(network, variables, array)
@@ -125,9 +125,13 @@ class Answer(Table, _Reported):
         self._errors = errors
 
     @property
-    def standard_error(self) -> Table | None:
+    def standard_error(self) -> StateTable | None:
         """Given by the samplers only."""
-        return None if self._errors is None else Table(self._network, self.variables, self._errors)
+        return (
+            None
+            if self._errors is None
+            else StateTable(self._network, self.variables, self._errors)
+        )
 
     @property
     def moments(self) -> Moments | None:
@@ -164,7 +168,7 @@ class Beliefs(Mapping[str, Answer], _Reported):
         network: Network,
         offsets: Mapping[str, int],
         flat: Array,
-        report: Report,
+        report: Diagnostics,
         errors: Array | None = None,
     ) -> None:
         self.network = network

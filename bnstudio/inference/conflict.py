@@ -8,7 +8,7 @@ from bnstudio.errors import ImpossibleEvidence, TooCostly
 from bnstudio.inference.compile.compiled import Numbered
 from bnstudio.inference.compile.unfolding import impossible_under, unfold
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.conditions import Conditions, Given, as_conditions
@@ -53,7 +53,7 @@ def conflict_in(
     return None if search.possible(search.suspects) else search.conflict()
 
 
-def narrowed(
+def minimal_conflict_error(
     network: Network, given: Given, checkpoint: Checkpoint = carry_on
 ) -> ImpossibleEvidence:
     """The error for impossible evidence, naming only the findings that are to blame."""
@@ -67,7 +67,7 @@ def narrowing(network: Network, given: Given, checkpoint: Checkpoint = carry_on)
     try:
         yield
     except ImpossibleEvidence:
-        raise narrowed(network, given, checkpoint) from None
+        raise minimal_conflict_error(network, given, checkpoint) from None
 
 
 class _Search:
@@ -102,7 +102,9 @@ class _Search:
         findings, relevant = numbered.with_certainties(seen), numbered.with_ancestors(seen)
         self._spend(_WORK_OF_A_TRIAL + len(relevant) + len(plain) // 10)
         planner = Planner(numbered, self._budget, self._checkpoint)
-        part = planner.part(Selection(numbered, relevant, findings, broods=True), reverse=False)
+        part = planner.part(
+            FactorSet(numbered, relevant, findings, sibling_leaves=True), reverse=False
+        )
         self._allowance -= sum(part.plan.entries) // _ENTRIES_PER_PLANNED_VARIABLE
         return part.is_possible(numbered, findings, self._checkpoint)
 

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from bnstudio.errors import ImpossibleEvidence, warn
-from bnstudio.inference.answers import Beliefs, Report, starts_of
+from bnstudio.inference.answers import Beliefs, Diagnostics, starts_of
 from bnstudio.inference.compile.compiled import Numbered, require_network
 from bnstudio.inference.compile.unfolding import impossible_under, seen_absent, unfold
 from bnstudio.inference.exact.budget import Budget
@@ -58,7 +58,7 @@ class Engine:
             flat, log_evidence = self._planned.compute(numbered, findings, checkpoint)
         except ImpossibleEvidence:
             raise impossible_under(network, conditions) from None
-        report = Report(log_evidence, notices=prepared.notices)
+        report = Diagnostics(log_evidence, notices=prepared.notices)
         return Beliefs(network, prepared.offsets, flat, report)
 
     def _prepare(self, conditions: Conditions) -> "_Prepared":

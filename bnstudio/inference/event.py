@@ -5,23 +5,25 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bnstudio.errors import ImpossibleEvidence
-from bnstudio.inference.answers import Report
+from bnstudio.inference.answers import Diagnostics
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.methods import joint_answer, refining_beliefs
+from bnstudio.inference.methods import iter_posteriors, joint_answer
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.model.network import Network
 
 
 class EventProbability(NamedTuple):
     value: float
-    report: Report
+    report: Diagnostics
     error: float | None = None
     log_value: float | None = None
     """Given where the value is too small for a float."""
 
 
-def event_probability(network: Network, query: Query, settings: Settings) -> EventProbability:
+def event_probability(
+    network: Network, query: Query, settings: InferenceOptions
+) -> EventProbability:
     """An exact method gives P(event, e) / P(e), so no table over the targets is ever built."""
     for variable, state in query.event.items():
         network.state_number(variable, state)
@@ -31,12 +33,12 @@ def event_probability(network: Network, query: Query, settings: Settings) -> Eve
         outcome, errors = tuple(query.event.values()), answer.standard_error
         return EventProbability(answer[outcome], answer.report, errors[outcome] if errors else None)
 
-    [(given, _)] = refining_beliefs(network, (), query.conditions, replace(settings, order=None))
+    [(given, _)] = iter_posteriors(network, (), query.conditions, replace(settings, order=None))
     if any(query.evidence.get(name, state) != state for name, state in query.event.items()):
         return EventProbability(0.0, given.report)
     try:
         with_event = replace(query, evidence={**query.evidence, **query.event}).conditions
-        [(both, _)] = refining_beliefs(network, (), with_event, settings)
+        [(both, _)] = iter_posteriors(network, (), with_event, settings)
     except ImpossibleEvidence:
         return EventProbability(0.0, given.report)
     log_value = min(both.log_evidence - given.log_evidence, 0.0)

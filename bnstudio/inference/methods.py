@@ -8,7 +8,7 @@ from bnstudio.inference.answers import Answer, Beliefs
 from bnstudio.inference.catalogue import METHODS, solver_of
 from bnstudio.inference.compile.compiled import Numbered
 from bnstudio.inference.compile.unfolding import in_own_terms, unfold
-from bnstudio.inference.solver import Question, Result, Settings, final
+from bnstudio.inference.solver import InferenceOptions, Result, SolverInput, final
 from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.conditions import Given
 from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES, Network
@@ -16,11 +16,11 @@ from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
 from bnstudio.text import big_number, names, quoted, suggestion
 
 
-def refining_beliefs(
+def iter_posteriors(
     network: Network,
     targets: Sequence[str] | None,
     evidence: Given,
-    settings: Settings,
+    settings: InferenceOptions,
     checkpoint: Checkpoint = carry_on,
 ) -> Iterator[tuple[Beliefs, float]]:
     """Each target's posterior, or every variable's, with the share of the work done so far."""
@@ -35,7 +35,7 @@ def joint_answer(
     network: Network,
     targets: Sequence[str],
     evidence: Given,
-    settings: Settings,
+    settings: InferenceOptions,
     checkpoint: Checkpoint = carry_on,
 ) -> Answer:
     if not targets:
@@ -60,11 +60,11 @@ def _question(
     network: Network,
     targets: Sequence[str] | None,
     evidence: Given,
-    settings: Settings,
+    settings: InferenceOptions,
     checkpoint: Checkpoint,
     *,
     joint: bool,
-) -> Question:
+) -> SolverInput:
     if settings.method not in METHODS:
         raise InvalidQuery(
             f"There is no method {quoted(settings.method)}; there are {names(METHODS, 10)}."
@@ -79,10 +79,10 @@ def _question(
     asked = range(len(network)) if targets is None else numbered.numbers(dict.fromkeys(targets))
     findings = numbered.findings(evidence)
     require_finished_rows(plain)
-    return Question(numbered, asked, findings, joint, settings, checkpoint, network)
+    return SolverInput(numbered, asked, findings, joint, settings, checkpoint, network)
 
 
-def _results(question: Question) -> Iterator[Result]:
+def _results(question: SolverInput) -> Iterator[Result]:
     nodes = question.numbered.network.nodes
     uniform = not_filled_in_notices(
         nodes[v].name for v in question.relevant if not nodes[v].filled_in

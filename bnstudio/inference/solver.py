@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.inference.answers import Report, normalised, starts_of
+from bnstudio.inference.answers import Diagnostics, normalised, starts_of
 from bnstudio.inference.compile.compiled import Findings, Numbered
 from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.network import Network
@@ -19,7 +19,7 @@ from bnstudio.model.node import Array
 
 
 @dataclass(frozen=True)
-class Settings:
+class InferenceOptions:
     method: str = "auto"
     order: Sequence[str] | None = None
     samples: int | None = None
@@ -39,14 +39,14 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Question:
+class SolverInput:
     """Asks for the `joint` distribution of the targets, or else for that of each one."""
 
     numbered: Numbered
     targets: Sequence[int]
     findings: Findings
     joint: bool
-    settings: Settings
+    settings: InferenceOptions
     checkpoint: Checkpoint = carry_on
     folded: Network | None = None
     """The user's own network, which `numbered` is the unfolding of."""
@@ -78,12 +78,12 @@ class Question:
 class Result(NamedTuple):
     flat: Array
     """The groups' distributions, end to end."""
-    report: Report
+    report: Diagnostics
     errors: Array | None = None
     progress: float = 1.0
 
 
-Solver = Callable[[Question], Iterator[Result]]
+Solver = Callable[[SolverInput], Iterator[Result]]
 """Yields ever better results. The last is the answer."""
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bnstudio.model.frozen import frozen
 
-Kind = Literal["classify", "independence", "factor", "order", "posterior"]
+ExerciseKind = Literal["classify", "independence", "factor", "order", "posterior"]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Exercise:
     so when it is used.
     """
 
-    kind: Kind
+    kind: ExerciseKind
     targets: tuple[str, ...]
     """For `independence`, the two variables."""
     evidence: Mapping[str, str] = field(default_factory=dict)

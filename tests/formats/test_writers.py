@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import bnstudio
 from bnstudio import Diagram, Exercise, Network, Node, Notice, Project
 from bnstudio.formats.common.identifiers import PLAIN, identifiers
-from bnstudio.formats.common.writing import Options
+from bnstudio.formats.common.writing import WriteOptions
 from bnstudio.formats.registry import format_named_by, read_file, write_file
 from tests.formats.samples import SAMPLES, awkward_project, opened
 
@@ -61,7 +61,7 @@ def test_any_text_leaves_the_numbers_exact(extension, names, prose):
     network = Network([first, second, Node(names[2], names, names[:2], table)], prose, prose)
     diagram = Diagram(dict.fromkeys(names, (0, 0)), notes=[bnstudio.Note(prose, (0, 0))])
     known = format_named_by(Path(f"x.{extension}"))
-    back = known.read(known.write(Project(network, diagram), Options()).text).project.network
+    back = known.read(known.write(Project(network, diagram), WriteOptions()).text).project.network
     assert [n.table.tolist() for n in back.nodes] == [n.table.tolist() for n in network.nodes]
     assert back.nodes[2].parents == back.variables[:2]
 

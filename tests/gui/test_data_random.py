@@ -6,7 +6,7 @@ from bnstudio import Node
 from bnstudio.edits import states as state_edits
 from bnstudio.edits import structure as edits
 from bnstudio.gui.data.tabs import DataTabs
-from bnstudio.gui.widgets.result_grid import Grid
+from bnstudio.gui.widgets.result_grid import ResultGrid
 from tests.gui.data_driver import cells, drop_cases
 
 FILES = (
@@ -34,14 +34,14 @@ def edit_at_random(chance, document):
 
 def use_at_random(chance, editor, page):
     """Anything in sight that opens no dialog."""
-    kinds = (QPushButton, QComboBox, Grid)
+    kinds = (QPushButton, QComboBox, ResultGrid)
     usable = [
         w for kind in kinds for w in page.findChildren(kind) if w.isVisible() and w.isEnabled()
     ]
     if not usable:
         return
     widget = chance.choice(usable)
-    if isinstance(widget, Grid):
+    if isinstance(widget, ResultGrid):
         rows = cells(widget)[:5]
         if rows:
             place = chance.randrange(len(rows)), chance.randrange(len(rows[0]))

@@ -11,7 +11,7 @@ from bnstudio import Diagram, Network, Node, Project
 from bnstudio.bundled import bundled
 from bnstudio.cli import main
 from bnstudio.drawing.colours import LIGHT
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from tests.gui.test_classroom import submit
 from tests.support import SHARED, needs_shared
 
@@ -93,7 +93,7 @@ def test_plots_export_in_colours_for_paper(editor):
     side = editor.window.side
     assert {"no", "yes"} <= set(texts_of(side.posterior.plot.picture().svg()))
     assert "Rain" in texts_of(side.cost.plot.picture().svg())
-    editor.window.inference.use(Settings("gibbs", samples=2000))
+    editor.window.inference.use(InferenceOptions("gibbs", samples=2000))
     editor.settle()
     editor.choose_file("plot.png")
     editor.window.exports.plot(side.convergence.plot.picture)

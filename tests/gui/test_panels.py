@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 from bnstudio import Network, Node, Project
 from bnstudio.gui.jobs.live_solver import LiveSolver
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from tests.support import grid, structure
 
 
@@ -99,7 +99,7 @@ def test_each_method_can_be_picked_and_estimates_are_marked(editor, name):
 def test_an_estimate_refines_live_and_cancel_keeps_it(editor, qtbot):
     editor.open("asia")
     inference = editor.window.inference
-    inference.use(Settings("likelihood-weighting", samples=10**10))
+    inference.use(InferenceOptions("likelihood-weighting", samples=10**10))
     for least in (1, 200_000):
         qtbot.waitUntil(lambda least=least: (inference.outcome.beliefs.report.samples or 0) > least)
     editor.push(editor.window.status.cancel_button)

@@ -10,7 +10,7 @@ import pytest
 import bnstudio
 from bnstudio import ImpossibleEvidence, Network, Node
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.conflict import narrowed
+from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.exact import planned_query
 from tests.support import brute_force, largest_gap, random_evidence, random_network
 
@@ -174,7 +174,7 @@ def test_the_findings_blamed_are_impossible_and_none_can_be_spared(seed):
         return outcome(bnstudio.posteriors, network, seen, method="enumeration") is not None
 
     if not possible(evidence):
-        blamed = set(narrowed(network, evidence).findings)
+        blamed = set(minimal_conflict_error(network, evidence).findings)
         assert not possible(blamed)
         assert all(possible(blamed - {name}) for name in blamed)
 

@@ -7,7 +7,7 @@ import pytest
 import bnstudio
 from bnstudio import Network, Node
 from bnstudio.learning.parameters.learn import learning_tables
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.model.cases import Cases, InvalidCases
 from bnstudio.model.definitions.noisy_max import NoisyMax
 from tests.support import TF, binary, random_network
@@ -239,7 +239,7 @@ def test_a_checkpoint_cancels():
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        list(learning_tables(PAIR, SIX, Options(), cancel))
+        list(learning_tables(PAIR, SIX, LearningOptions(), cancel))
 
 
 def test_progress_rises_to_one_through_every_start():

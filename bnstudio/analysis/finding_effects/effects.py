@@ -10,7 +10,7 @@ from bnstudio.inference.answers import Answer
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.methods import joint_answer
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
@@ -75,7 +75,7 @@ def effects_on(
     conditions.check(network)
     relevant = network.dag.with_ancestors([network.node(target).name, *conditions.variables])
     pruned = network.made_of(node for node in network.nodes if node.name in relevant)
-    settings, budget = Settings(memory_limit=memory_limit), Budget(memory_limit)
+    settings, budget = InferenceOptions(memory_limit=memory_limit), Budget(memory_limit)
 
     def answer(given: Conditions) -> Answer:
         return joint_answer(pruned, [target], given, settings, checkpoint)

@@ -14,11 +14,11 @@ from bnstudio.analysis.setup import Setup
 from bnstudio.errors import ImpossibleEvidence, TooCostly
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.exact.factor_set import Selection
-from bnstudio.inference.exact.perturbed_runs import Changes, Passes
+from bnstudio.inference.exact.factor_set import FactorSet
+from bnstudio.inference.exact.perturbed_runs import Changes, PerturbedRuns
 from bnstudio.inference.exact.planner import Planner
-from bnstudio.inference.methods import refining_beliefs
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.methods import iter_posteriors
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
@@ -50,14 +50,14 @@ def chances_without(
         setup = Setup(network, _as_likelihoods(network, conditions, softened))
         numbered, findings = setup.numbered, setup.findings
         switches = _switches(setup, set(free) - set(inner) | set(softened))
-        selection = Selection(numbered, range(len(numbered.sizes)), findings)
+        selection = FactorSet(numbered, range(len(numbered.sizes)), findings)
         planner = Planner(numbered, budget, checkpoint)
         spared = _ENTRIES_PER_PLANNED_VARIABLE * len(network) * len(softened)
         ordering = planner.order(selection, spared or HOPELESS_ENTRIES)
         with suppress(TooCostly):
             replayed = any(len(switch) > 1 for switch in switches.values())
             part = planner.part(selection, ordering, reverse=True, reusable=replayed)
-            passes = Passes(part, numbered, findings, checkpoint)
+            passes = PerturbedRuns(part, numbered, findings, checkpoint)
             [(variable, state)] = numbered.findings(dict([event])).items()
             mask = passes.weighted({variable: numbered.indicator(variable, state)})
             given, both = (_shares(passes, switches, c, checkpoint) for c in ({}, mask))
@@ -74,11 +74,13 @@ def chances_alone(
 ) -> dict[str, float]:
     """By Bayes' rule, from the posteriors with and without the event, where those are cheap."""
     names = [name for name in conditions.variables if name not in conditions.interventions]
-    settings = Settings(memory_limit=_QUICK_BYTES if budget.allows(_QUICK_BYTES) else budget.limit)
+    settings = InferenceOptions(
+        memory_limit=_QUICK_BYTES if budget.allows(_QUICK_BYTES) else budget.limit
+    )
     chances = {}
     with suppress(ImpossibleEvidence, TooCostly):
-        [(overall, _)] = refining_beliefs(network, names, {}, settings, checkpoint)
-        [(given, _)] = refining_beliefs(network, names, dict([event]), settings, checkpoint)
+        [(overall, _)] = iter_posteriors(network, names, {}, settings, checkpoint)
+        [(given, _)] = iter_posteriors(network, names, dict([event]), settings, checkpoint)
         prior = math.exp(given.log_evidence)
         for name in names:
             weights = _weights_on(network, conditions, name)
@@ -111,7 +113,10 @@ def _switches(setup: Setup, names: Collection[str]) -> dict[str, list[int]]:
 
 
 def _shares(
-    passes: Passes, switches: Mapping[str, list[int]], changes: Changes, checkpoint: Checkpoint
+    passes: PerturbedRuns,
+    switches: Mapping[str, list[int]],
+    changes: Changes,
+    checkpoint: Checkpoint,
 ) -> dict[str, float]:
     """The total with each switch's tables left out, divided by P(e)."""
     factor_of = passes.selection.factor_of

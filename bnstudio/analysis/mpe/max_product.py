@@ -19,9 +19,9 @@ from bnstudio.inference.exact.arithmetic import (
     Arithmetic,
 )
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.exact.execution import Run
-from bnstudio.inference.exact.factor_set import Selection
-from bnstudio.inference.exact.planned_query import Part
+from bnstudio.inference.exact.execution import Execution
+from bnstudio.inference.exact.factor_set import FactorSet
+from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.node import Array
@@ -80,7 +80,7 @@ class Maximiser:
     def scopes(self) -> Sequence[Scope]:
         return self._selection.factors.scopes
 
-    def _run(self) -> Run:
+    def _run(self) -> Execution:
         run = self._part.run(MAXIMA, self._numbered, self._findings, self._checkpoint, keep=True)
         # A sum that underflowed was below this bound, so it cannot be part of anything above it.
         if run.total < np.log(SMALLEST_TRUSTED) and self._selection.widen():
@@ -89,7 +89,7 @@ class Maximiser:
         return run
 
 
-class _WithSums(Selection):
+class _WithSums(FactorSet):
     """Some tables as they are, and then the result of each of `sums`."""
 
     def __init__(
@@ -97,7 +97,7 @@ class _WithSums(Selection):
         numbered: Numbered,
         tables: Sequence[int],
         findings: Findings,
-        sums: Sequence[Part],
+        sums: Sequence[PlannedQuery],
         kept: Collection[int],
         checkpoint: Checkpoint,
     ) -> None:
@@ -149,7 +149,7 @@ def _sums(
     findings: Findings,
     planner: Planner,
     checkpoint: Checkpoint,
-) -> Iterator[Part]:
+) -> Iterator[PlannedQuery]:
     hidden = set(relevant) - kept - findings.keys()
     if not hidden:
         return
@@ -165,11 +165,11 @@ def _sums(
     for variable in ordering.order:
         orders[group_of[variable]].append(variable)
     for group, variables in tables.items():
-        selection = Selection(numbered, variables, findings, kept)
+        selection = FactorSet(numbered, variables, findings, kept)
         yield planner.part(selection, ordering._replace(order=orders[group]), reverse=False)
 
 
-def _traced_back(run: Run) -> dict[int, int]:
+def _traced_back(run: Execution) -> dict[int, int]:
     """From the last step to the first, the first states that gave each its maximum."""
     plan, values, sizes = run.plan, run.values, run.plan.sizes
     states: dict[int, int] = {}

@@ -9,9 +9,9 @@ from bnstudio.analysis.mpe.wide_noisy import settled_families
 from bnstudio.analysis.setup import Setup
 from bnstudio.errors import InvalidQuery, TooCostly
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.methods import refining_beliefs
+from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.network import Network
 from bnstudio.text import probability_from_log, text_table
@@ -75,8 +75,8 @@ def most_probable(
         advice = "Ask about other variables, or fewer: the rest are then summed out."
         raise TooCostly(f"{error} {advice}", error.entries, error.variables) from None
     if settled:
-        settings = Settings(memory_limit=memory_limit)
-        [(given, _)] = refining_beliefs(network, (), conditions, settings, checkpoint)
+        settings = InferenceOptions(memory_limit=memory_limit)
+        [(given, _)] = iter_posteriors(network, (), conditions, settings, checkpoint)
         log_evidence = given.log_evidence
     else:
         log_evidence = maximiser.log_evidence() if conditions else 0.0

@@ -17,9 +17,9 @@ from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import starts_of
 from bnstudio.inference.compile.compiled import Findings, Numbered
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.exact.execution import Run
-from bnstudio.inference.exact.factor_set import Selection
-from bnstudio.inference.exact.perturbed_runs import Passes
+from bnstudio.inference.exact.execution import Execution
+from bnstudio.inference.exact.factor_set import FactorSet
+from bnstudio.inference.exact.perturbed_runs import PerturbedRuns
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.notation import query_text
 from bnstudio.inference.query import Query
@@ -53,10 +53,10 @@ def sensitivity_of(
         largest = max(active, key=lambda block: block.size)
         raise budget.refusal(numbered, numbered.families[largest.variable], size)
 
-    selection = Selection(numbered, relevant, findings)
+    selection = FactorSet(numbered, relevant, findings)
     part = Planner(numbered, budget, checkpoint).part(selection, reverse=True)
     places = {selection.factor_of[b.variable]: (b, at) for b, at in zip(active, starts)}
-    passes = Passes(part, numbered, findings, checkpoint)
+    passes = PerturbedRuns(part, numbered, findings, checkpoint)
     tables = (numbered.table(block.variable) for block in active)
     rows = Rows(active, np.concatenate([np.zeros(0), *tables], axis=None))
 
@@ -95,7 +95,7 @@ def _ways_to_fail(event: Masks) -> Iterator[Masks]:
 
 
 def _gradient(
-    run: Run,
+    run: Execution,
     numbered: Numbered,
     places: Mapping[int, tuple[Block, int]],
     sliced: Findings,

@@ -9,7 +9,7 @@ from bnstudio.graph.separation import connected_to
 from bnstudio.inference.cost import elimination_cost
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Checkpoint, carry_on
-from bnstudio.model.exercise import Exercise, Kind
+from bnstudio.model.exercise import Exercise, ExerciseKind
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.text import listing, names
@@ -23,7 +23,7 @@ def generate(
     network: Network,
     count: int,
     seed: int = 0,
-    kinds: Sequence[Kind] | None = None,
+    kinds: Sequence[ExerciseKind] | None = None,
     checkpoint: Checkpoint = carry_on,
 ) -> list[Exercise]:
     """The kinds take turns. A network that runs out of questions gives fewer."""
@@ -50,7 +50,7 @@ def generate(
 
 
 def _candidates(
-    network: Network, kind: Kind, chance: random.Random, checkpoint: Checkpoint
+    network: Network, kind: ExerciseKind, chance: random.Random, checkpoint: Checkpoint
 ) -> Iterator[Exercise]:
     """The wanted answer is drawn first, so that no answer is the safe guess."""
     wish = chance.random()
@@ -132,7 +132,7 @@ def _on_independence(
 
 def _to_work_out(
     network: Network,
-    kind: Kind,
+    kind: ExerciseKind,
     target: str,
     given: dict[str, str],
     chance: random.Random,

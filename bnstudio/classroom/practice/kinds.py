@@ -4,11 +4,11 @@ from bnstudio.classroom.practice.on_numbers import NextFactor, Posterior
 from bnstudio.classroom.practice.on_structure import Cheaper, Classify, Independent
 from bnstudio.classroom.practice.posed import Posed
 from bnstudio.errors import InvalidQuery
-from bnstudio.model.exercise import Exercise, Kind
+from bnstudio.model.exercise import Exercise, ExerciseKind
 from bnstudio.model.network import Network
 from bnstudio.text import names, quoted
 
-KINDS: dict[Kind, type[Posed]] = {
+KINDS: dict[ExerciseKind, type[Posed]] = {
     "classify": Classify,
     "independence": Independent,
     "factor": NextFactor,

@@ -10,15 +10,15 @@ from bnstudio.classroom.practice.posed import Posed
 from bnstudio.classroom.solutions.by_elimination import Elimination
 from bnstudio.classroom.solutions.factors import case_at, entries_over, factor_table, states_of
 from bnstudio.classroom.solutions.solving import solve
-from bnstudio.classroom.solutions.worked_problem import Setting
+from bnstudio.classroom.solutions.worked_problem import WorkedProblem
 from bnstudio.documents.render.text import plain
 from bnstudio.documents.symbols import joined, number, p_of_query
 from bnstudio.documents.tree import Block, Figure, Heading, Math, Name, Paragraph, Space
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.event import event_probability
-from bnstudio.inference.methods import refining_beliefs
+from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import carry_on
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.model.problems import require_finished_rows
@@ -87,7 +87,7 @@ class NextFactor(_Numbers):
     def _prepare(self) -> None:
         require_finished_rows(self.network)
         order = self.exercise.order
-        setting = Setting(
+        setting = WorkedProblem(
             self.network,
             Query(self.query.targets, self.query.evidence),
             self.exercise.prune,
@@ -195,7 +195,7 @@ class Posterior(_Numbers):
 
     @cached_property
     def _evidence(self) -> float:
-        [(given, _)] = refining_beliefs(self.network, (), self.query.evidence, Settings())
+        [(given, _)] = iter_posteriors(self.network, (), self.query.evidence, InferenceOptions())
         return math.exp(given.log_evidence)
 
     def _column(self, evidence: Evidence) -> list[float]:
@@ -203,7 +203,7 @@ class Posterior(_Numbers):
         events = ({**self.query.event, **states_of(self.network, case)} for case in cases)
         return [
             event_probability(
-                self.network, Query(self.query.targets, evidence, event), Settings()
+                self.network, Query(self.query.targets, evidence, event), InferenceOptions()
             ).value
             for event in events
         ]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bnstudio.classroom.solutions.factors import Factor, entries_over, factor_table, product
 from bnstudio.classroom.solutions.solution import Solution, Step
-from bnstudio.classroom.solutions.worked_problem import Setting
+from bnstudio.classroom.solutions.worked_problem import WorkedProblem
 from bnstudio.documents.focus import Edge, Focus, Tag
 from bnstudio.documents.render.text import plain
 from bnstudio.documents.symbols import (
@@ -40,7 +40,7 @@ class Worked(NamedTuple):
     result: Factor
 
 
-def affordable(setting: Setting, steps: int, multiplications: int) -> bool:
+def affordable(setting: WorkedProblem, steps: int, multiplications: int) -> bool:
     """Whether so much working is worth doing in full. Reading the tables counts too."""
     tables = sum(setting.network.table(variable).size for variable in setting.relevant)
     most = _MOST_FRACTIONS if setting.fractions else _MOST_ENTRIES
@@ -54,7 +54,7 @@ def affordable(setting: Setting, steps: int, multiplications: int) -> bool:
 class Elimination:
     def __init__(
         self,
-        setting: Setting,
+        setting: WorkedProblem,
         order: Sequence[str] | None,
         heuristic: str = "auto",
         *,
@@ -246,7 +246,7 @@ class Elimination:
         return Focus(tags, moral, [edge for edges in fills for edge in edges])
 
 
-def by_elimination(setting: Setting, elimination: Elimination) -> Solution:
+def by_elimination(setting: WorkedProblem, elimination: Elimination) -> Solution:
     joint, cost = elimination.joint(), elimination.cost
     titles, facts = ("Add up to get P(e)", "Normalise"), {"order": cost.order}
     return setting.solution(
@@ -254,7 +254,7 @@ def by_elimination(setting: Setting, elimination: Elimination) -> Solution:
     )
 
 
-def joint_by_any_means(setting: Setting) -> Factor | None:
+def joint_by_any_means(setting: WorkedProblem) -> Factor | None:
     """Exact fractions need the working; decimals come faster from the engine."""
     return Elimination(setting, None).joint() if setting.fractions else setting.joint_by_engine()
 

@@ -15,7 +15,7 @@ from bnstudio.classroom.solutions.factors import (
     states_of,
 )
 from bnstudio.classroom.solutions.solution import Solution, Step
-from bnstudio.classroom.solutions.worked_problem import MOST_OUTCOMES_WRITTEN, Setting
+from bnstudio.classroom.solutions.worked_problem import MOST_OUTCOMES_WRITTEN, WorkedProblem
 from bnstudio.documents.symbols import (
     Number,
     equation,
@@ -33,7 +33,7 @@ _MOST_LOOKUPS_WRITTEN = 130
 _MOST_TREE_LEAVES, _MOST_TREE_LEVELS = 16, 10
 
 
-def by_enumeration(setting: Setting) -> Solution:
+def by_enumeration(setting: WorkedProblem) -> Solution:
     nest = _Nest(setting)
     joint = nest.joint() if nest.readable else joint_by_any_means(setting)
     steps = [
@@ -53,7 +53,7 @@ def by_enumeration(setting: Setting) -> Solution:
 class _Nest:
     """The sums in topological order, with each table outside every sum that it can leave."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: WorkedProblem) -> None:
         self._setting = setting
         network, hidden = setting.network, setting.hidden
         depth_of = {variable: depth for depth, variable in enumerate(hidden, 1)}

@@ -13,7 +13,7 @@ from bnstudio.classroom.solutions.factors import (
     table_factor,
 )
 from bnstudio.classroom.solutions.solution import Solution, Step
-from bnstudio.classroom.solutions.worked_problem import Setting
+from bnstudio.classroom.solutions.worked_problem import WorkedProblem
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.documents.render.shapes import box_size
 from bnstudio.documents.symbols import function, joined, sum_over, variables_in_prose
@@ -40,7 +40,7 @@ from bnstudio.text import big_number, counted, listing
 _MOST_CLIQUES_DRAWN = 12
 
 
-def by_junction_tree(setting: Setting) -> Solution:
+def by_junction_tree(setting: WorkedProblem) -> Solution:
     """The tree is built once for all queries, so nothing is pruned."""
     setting = replace(setting, prune=False)
     titles = ("Add up to get P(e)", "Normalise")
@@ -60,7 +60,7 @@ def by_junction_tree(setting: Setting) -> Solution:
 
 
 class _Passing:
-    def __init__(self, setting: Setting, tree: JunctionTree) -> None:
+    def __init__(self, setting: WorkedProblem, tree: JunctionTree) -> None:
         self._setting, self._tree, self._schedule = setting, tree, tree.schedule
         network = setting.network
         self._neighbours: list[list[int]] = [[] for _ in tree.cliques]

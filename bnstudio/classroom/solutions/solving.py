@@ -6,7 +6,7 @@ from bnstudio.classroom.solutions.by_elimination import Elimination, by_eliminat
 from bnstudio.classroom.solutions.by_enumeration import by_enumeration
 from bnstudio.classroom.solutions.by_junction_tree import by_junction_tree
 from bnstudio.classroom.solutions.solution import METHOD_TITLES, Solution
-from bnstudio.classroom.solutions.worked_problem import Setting
+from bnstudio.classroom.solutions.worked_problem import WorkedProblem
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.compile.unfolding import in_textbook_terms
 from bnstudio.inference.query import Query
@@ -48,7 +48,7 @@ def solve(
     require_valid(network, query)
     network, query, reworded = in_textbook_terms(network, query)
     require_finished_rows(network)
-    setting = Setting(network, query, prune, fractions, checkpoint, reworded)
+    setting = WorkedProblem(network, query, prune, fractions, checkpoint, reworded)
     if method == "elimination":
         return by_elimination(setting, Elimination(setting, order, heuristic, partial=partial))
     return by_enumeration(setting) if method == "enumeration" else by_junction_tree(setting)

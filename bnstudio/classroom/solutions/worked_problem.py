@@ -40,10 +40,10 @@ from bnstudio.documents.tree import (
     Upright,
 )
 from bnstudio.errors import ImpossibleEvidence, TooCostly
-from bnstudio.inference.conflict import narrowed
-from bnstudio.inference.methods import joint_answer, refining_beliefs
+from bnstudio.inference.conflict import minimal_conflict_error
+from bnstudio.inference.methods import iter_posteriors, joint_answer
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in_notices
@@ -55,7 +55,7 @@ EVIDENCE = Math(Name("P"), "(", Name("e"), ")")
 
 
 @dataclass(frozen=True)
-class Setting:
+class WorkedProblem:
     network: Network
     query: Query
     prune: bool
@@ -145,7 +145,9 @@ class Setting:
                 return Factor(Math(), (), np.array(self._probability_of(self.fixed), dtype=object))
             if entries_over(self.network, self.free) > _MOST_OUTCOMES:
                 return None
-            answer = joint_answer(self.network, self.free, self.fixed, Settings(), self.checkpoint)
+            answer = joint_answer(
+                self.network, self.free, self.fixed, InferenceOptions(), self.checkpoint
+            )
         except TooCostly:
             return None
         shares = np.array([Decimal(repr(share)) for share in answer.array.ravel().tolist()])
@@ -205,7 +207,9 @@ class Setting:
 
     def _probability_of(self, states: Mapping[str, str]) -> Decimal:
         try:
-            [(found, _)] = refining_beliefs(self.network, (), states, Settings(), self.checkpoint)
+            [(found, _)] = iter_posteriors(
+                self.network, (), states, InferenceOptions(), self.checkpoint
+            )
         except ImpossibleEvidence:
             return Decimal(0)
         return Decimal(found.log_evidence).exp()
@@ -217,7 +221,7 @@ class Setting:
                 self._probability_of(self.query.evidence) if self.query.evidence else 1
             )
         if not total:
-            raise narrowed(self.network, self.query.evidence, self.checkpoint)
+            raise minimal_conflict_error(self.network, self.query.evidence, self.checkpoint)
         return total
 
     def _answer(self, joint: Factor, total: Number) -> dict[tuple[str, ...], Number]:

@@ -8,8 +8,8 @@ from bnstudio.drawing.export import export
 from bnstudio.errors import FileError
 from bnstudio.formats.common.writing import LIBRARIES
 from bnstudio.formats.registry import NATIVE, PICTURES, format_named_by, read_file
-from bnstudio.inference.methods import refining_beliefs
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.methods import iter_posteriors
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.layout.arrangement import spread_for_cards
 from bnstudio.model.project import Project
 
@@ -41,7 +41,9 @@ def run(options: argparse.Namespace) -> int:
     beliefs = None
     if with_bars:
         project = project.under(conditions_of(project, options))
-        *_, (beliefs, _) = refining_beliefs(project.network, None, project.conditions, Settings())
+        *_, (beliefs, _) = iter_posteriors(
+            project.network, None, project.conditions, InferenceOptions()
+        )
         notify(beliefs.report.notices)
     library = options.library or LIBRARIES[0]
     notices = export(project, Path(options.out), beliefs, library, options.dpi)

@@ -17,7 +17,7 @@ from bnstudio.errors import InvalidQuery
 from bnstudio.inference.notation import variable_named
 from bnstudio.learning.data.discretise import parse_cut
 from bnstudio.learning.data.nodes_from_columns import start_from
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.structure.cpdag import Arrow
 from bnstudio.learning.structure.learn import filled_in, find_structure
 from bnstudio.learning.structure.options import METHODS, SCORES, Search
@@ -46,7 +46,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a network whose nodes and arrows to start from",
     )
-    add("--prior", type=float, default=Options.prior, metavar="COUNT", help="for each table cell")
+    add(
+        "--prior",
+        type=float,
+        default=LearningOptions.prior,
+        metavar="COUNT",
+        help="for each table cell",
+    )
     add("--seed", type=int, default=0, metavar="N")
     add(
         "--cut",
@@ -61,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     check_output(options)
-    tables = Options(options.prior, seed=options.seed)
+    tables = LearningOptions(options.prior, seed=options.seed)
     start, cases = _started(options)
     source = start.network
 

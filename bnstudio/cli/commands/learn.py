@@ -13,7 +13,7 @@ from bnstudio.layout.arrangement import spread_for_cards
 from bnstudio.learning.data.align import ImpossibleCases
 from bnstudio.learning.finishing import result_of
 from bnstudio.learning.parameters.learn import learning_tables
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import Learnt
 from bnstudio.model.network import Network
 
@@ -43,9 +43,9 @@ def add_learning_arguments(parser: argparse.ArgumentParser, title: str) -> None:
         "--learn-deterministic", action="store_true", help="learn deterministic nodes too"
     )
     for flag, default, meaning in (
-        ("--seed", Options.seed, "of what is random"),
-        ("--starts", Options.starts, "of EM, if a node is hidden"),
-        ("--max-iterations", Options.most_iterations, "of EM, in each start"),
+        ("--seed", LearningOptions.seed, "of what is random"),
+        ("--starts", LearningOptions.starts, "of EM, if a node is hidden"),
+        ("--max-iterations", LearningOptions.most_iterations, "of EM, in each start"),
     ):
         help_text = f"{meaning}; {default} by default"
         group.add_argument(flag, type=int, default=default, metavar="N", help=help_text)
@@ -54,8 +54,8 @@ def add_learning_arguments(parser: argparse.ArgumentParser, title: str) -> None:
     )
 
 
-def learning_options(network: Network, options: argparse.Namespace) -> Options:
-    return Options(
+def learning_options(network: Network, options: argparse.Namespace) -> LearningOptions:
+    return LearningOptions(
         options.prior,
         options.table_weight,
         [variable_named(network, name) for name in options.lock],

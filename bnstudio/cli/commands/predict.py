@@ -19,7 +19,7 @@ from bnstudio.learning.evaluation.metrics import Score
 from bnstudio.learning.evaluation.predict import Predictions, predicting
 from bnstudio.learning.evaluation.prediction_file import write_predictions
 from bnstudio.learning.finishing import result_of
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.options import LearningOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
         check_destination(options.out)
     network = read_project(options).network
     target, choices = variable_named(network, options.target), learning_options(network, options)
-    if options.folds is None and choices != Options(seed=choices.seed):
+    if options.folds is None and choices != LearningOptions(seed=choices.seed):
         raise InvalidQuery("The options for learning need --folds, or the tables stay as they are.")
     source = match_cases(options, network)
     if options.folds is None:

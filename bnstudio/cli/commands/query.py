@@ -20,9 +20,9 @@ from bnstudio.inference.answers import Answer, Beliefs, probability_text
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.event import event_probability
-from bnstudio.inference.methods import joint_answer, refining_beliefs
+from bnstudio.inference.methods import iter_posteriors, joint_answer
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.model.network import Network
 from bnstudio.text import probability_from_log
 
@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
     project = read_project(options)
     network = project.network
     query, notation = query_of(project, options)
-    settings = Settings(
+    settings = InferenceOptions(
         options.method,
         order_of(network, options),
         options.samples,
@@ -75,12 +75,12 @@ def _megabytes(text: str) -> int:
 def _answer(
     network: Network,
     query: Query,
-    settings: Settings,
+    settings: InferenceOptions,
     options: argparse.Namespace,
     *,
     as_joint: bool,
 ) -> None:
-    for refinement in refining_beliefs(network, query.targets or None, query.conditions, settings):
+    for refinement in iter_posteriors(network, query.targets or None, query.conditions, settings):
         beliefs, progress = refinement
         show_progress(progress)
     notices, content = beliefs.report.notices, _content(beliefs) if options.json else {}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from bnstudio.formats.common.identifiers import PLAIN, identifiers, with_identifiers
 from bnstudio.formats.common.properties import customary_properties, network_properties
 from bnstudio.formats.common.writing import (
-    Options,
+    WriteOptions,
     Writing,
     extras_left_out,
     row_texts,
@@ -24,7 +24,7 @@ _STATES = _NAMES._replace(whole=r"[A-Za-z]|(?:0|[1-9][0-9]{0,8})\Z")
 _RISKY = re.compile(r'\\["\\]|[;{}/]|v(?=ariable)|p(?=robability|roperty)|t(?=ype)')
 
 
-def write(project: Project, _options: Options) -> Writing:
+def write(project: Project, _options: WriteOptions) -> Writing:
     fit, renamings = with_identifiers(project, _NAMES, _STATES)
     notices = renamings + extras_left_out(project) + table_notices(project.network)
     notices += single_states(project.network, "pyAgrum")

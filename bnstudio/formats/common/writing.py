@@ -13,7 +13,7 @@ LIBRARIES = ("bnstudio", "pgmpy", "pyagrum")
 Posteriors = Mapping[str, Mapping[str, float]]
 
 
-class Options(NamedTuple):
+class WriteOptions(NamedTuple):
     posteriors: Posteriors | None = None
     """For figures: variable → state → probability, drawn as bars."""
     exact: bool = True

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import SimpleNamespace
 
-from bnstudio.formats.common.writing import Options, Writing, left_out, table_notices
+from bnstudio.formats.common.writing import WriteOptions, Writing, left_out, table_notices
 from bnstudio.formats.workbook.clipboard import inert
 from bnstudio.inference.answers import Answer, Beliefs
 from bnstudio.model.frozen import EMPTY
@@ -15,7 +15,7 @@ from bnstudio.model.project import Project
 _RESULT = ("probability", "kind", "standard_error")
 
 
-def write(project: Project, _options: Options) -> Writing:
+def write(project: Project, _options: WriteOptions) -> Writing:
     network = project.network
     most_parents = max((len(node.parents) for node in network.nodes), default=0)
     given = (f"parent_{n}{end}" for n in range(1, most_parents + 1) for end in ("", "_state"))

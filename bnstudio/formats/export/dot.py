@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator
 
 from bnstudio.formats.common.identifiers import UNPRINTABLE, Rules, identifiers
-from bnstudio.formats.common.writing import Options, Writing
+from bnstudio.formats.common.writing import WriteOptions, Writing
 from bnstudio.formats.export.figure import BAR_WIDTH, INK, INTERVENTION_COLOUR, Bar, Card, figure_of
 from bnstudio.model.project import Point, Project
 
@@ -15,11 +15,11 @@ _MOST_ARROWS_ROUTED = 150
 """Routing arrows round the nodes takes Graphviz minutes on a large network."""
 
 
-def write(project: Project, options: Options) -> Writing:
+def write(project: Project, options: WriteOptions) -> Writing:
     return Writing("\n".join(_lines(project, options)) + "\n")
 
 
-def _lines(project: Project, options: Options) -> Iterator[str]:
+def _lines(project: Project, options: WriteOptions) -> Iterator[str]:
     network, figure = project.network, figure_of(project, options)
     wanted = [f"note\n{number}" for number in range(1, len(figure.captions) + 1)]
     wanted += [f"group\n{number}" for number in range(1, len(figure.frames) + 1)]

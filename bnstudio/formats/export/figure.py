@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.formats.common.writing import Options
+from bnstudio.formats.common.writing import WriteOptions
 from bnstudio.graph.dag import Dag
 from bnstudio.layout.arrangement import arranged
 from bnstudio.layout.nesting import nested
@@ -92,7 +92,7 @@ class Figure(NamedTuple):
     """The outer ones first."""
 
 
-def figure_of(project: Project, options: Options) -> Figure:
+def figure_of(project: Project, options: WriteOptions) -> Figure:
     network, diagram = project.network, project.diagram
     cards = [_card(project, node, options) for node in network.nodes]
     captions = [Caption(_wrapped(note.text)) for note in diagram.notes]
@@ -131,7 +131,7 @@ def _frames(
     return list(reversed(frames.values()))
 
 
-def _card(project: Project, node: Node, options: Options) -> Card:
+def _card(project: Project, node: Node, options: WriteOptions) -> Card:
     """Findings and interventions are shown only along with the bars that they lead to."""
     posterior, title = (options.posteriors or {}).get(node.name), _one_line(node.title)
     fill = project.diagram.colours.get(node.name, FILL)

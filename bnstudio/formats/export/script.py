@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from bnstudio.errors import FileError
 from bnstudio.formats.common.writing import (
     LIBRARIES,
-    Options,
+    WriteOptions,
     Writing,
     left_out,
     row_texts,
@@ -17,7 +17,7 @@ from bnstudio.model.project import Project
 from bnstudio.text import listing, quoted
 
 
-def write(project: Project, options: Options) -> Writing:
+def write(project: Project, options: WriteOptions) -> Writing:
     if options.library not in LIBRARIES:
         choices = listing(LIBRARIES, conjunction="or")
         raise FileError(f"A script can use {choices}, but not {quoted(options.library)}.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bnstudio.formats.common.writing import Options, Writing
+from bnstudio.formats.common.writing import WriteOptions, Writing
 from bnstudio.formats.export import figure as look
 from bnstudio.formats.export.figure import Caption, Card, Figure, Frame, figure_of
 from bnstudio.formats.export.latex_text import escaped, preamble
@@ -20,7 +20,7 @@ _STYLES = r"""  font=\sffamily\fontsize{9}{11}\selectfont, every node/.style={in
 \def\fitted#1#2{\resizebox{\ifdim\width>#1pt #1pt\else\width\fi}{!}{#2}}"""
 
 
-def write(project: Project, options: Options) -> Writing:
+def write(project: Project, options: WriteOptions) -> Writing:
     figure = figure_of(project, options)
     parts: list[tuple[Card | Caption | Frame, Point]] = [
         *figure.cards,

@@ -7,7 +7,7 @@ from bnstudio.edits.states import reorder_states
 from bnstudio.formats.common.identifiers import UNPRINTABLE, Rules, identifiers, with_identifiers
 from bnstudio.formats.common.properties import interval_properties, state_label_properties
 from bnstudio.formats.common.writing import (
-    Options,
+    WriteOptions,
     Writing,
     extras_left_out,
     row_texts,
@@ -28,7 +28,7 @@ _SIZE = (100, 40)
 _FONT = '<font color="000000" name="Arial" size="8" />'
 
 
-def write(project: Project, _options: Options) -> Writing:
+def write(project: Project, _options: WriteOptions) -> Writing:
     fit, notices = with_identifiers(project, _NAMES, _NAMES)
     orders, expanded = {}, []
     for node in fit.network.noisy_nodes:

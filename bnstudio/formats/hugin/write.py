@@ -13,7 +13,7 @@ from bnstudio.formats.common.properties import (
     state_label_properties,
 )
 from bnstudio.formats.common.writing import (
-    Options,
+    WriteOptions,
     Writing,
     extras_left_out,
     nested_table,
@@ -36,7 +36,7 @@ _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\x22", "\n": r"\n", "\r": r"\r", "
 _SIZE = (100, 40)
 
 
-def write(project: Project, _options: Options) -> Writing:
+def write(project: Project, _options: WriteOptions) -> Writing:
     fit, renamings = with_identifiers(project, _NAMES, _STATES)
     notices = renamings + extras_left_out(project) + table_notices(project.network)
     notices += single_states(project.network, "pyAgrum")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from bnstudio.model.exercise import Kind
+from bnstudio.model.exercise import ExerciseKind
 
 VERSION = 1
 
@@ -68,7 +68,7 @@ class NoteEntry(msgspec.Struct, forbid_unknown_fields=True):
 class ExerciseEntry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     """A question for students. Its answer is never stored."""
 
-    kind: Kind
+    kind: ExerciseKind
     targets: Annotated[list[Name], Meta(min_length=1)]
     event: dict[str, str] = {}
     evidence: dict[str, str] = {}

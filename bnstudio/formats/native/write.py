@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from bnstudio.formats.common.writing import Options, Writing
+from bnstudio.formats.common.writing import WriteOptions, Writing
 from bnstudio.formats.native.entries import (
     VERSION,
     ExerciseEntry,
@@ -20,7 +20,7 @@ from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
 
 
-def write(project: Project, _: Options) -> Writing:
+def write(project: Project, _: WriteOptions) -> Writing:
     """One table row to a line, so that versions of a file compare well."""
     network = project.network
     lines = _lines(

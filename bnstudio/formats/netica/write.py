@@ -6,7 +6,7 @@ from bnstudio.formats.common.identifiers import PLAIN, identifiers, with_identif
 from bnstudio.formats.common.intervals import boundaries_of, values_of
 from bnstudio.formats.common.properties import interval_properties
 from bnstudio.formats.common.writing import (
-    Options,
+    WriteOptions,
     Writing,
     extras_left_out,
     nested_table,
@@ -22,7 +22,7 @@ _NAMES = PLAIN._replace(longest=30)
 _SIZE = (160, 80)
 
 
-def write(project: Project, _options: Options) -> Writing:
+def write(project: Project, _options: WriteOptions) -> Writing:
     fit, renamings = with_identifiers(project, _NAMES, _NAMES)
     notices = extras_left_out(project) + table_notices(project.network, holds_gaps=True)
     return Writing("\n".join(_lines(on_a_page(fit, _SIZE))) + "\n", renamings + notices)

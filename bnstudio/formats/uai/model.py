@@ -8,7 +8,13 @@ import numpy as np
 from bnstudio.formats.common.assembly import Assembly, Draft, Family
 from bnstudio.formats.common.reading import PYAGRUM_DOUBT, Reading
 from bnstudio.formats.common.scanner import Scanner, token
-from bnstudio.formats.common.writing import Options, Writing, left_out, row_texts, table_notices
+from bnstudio.formats.common.writing import (
+    WriteOptions,
+    Writing,
+    left_out,
+    row_texts,
+    table_notices,
+)
 from bnstudio.model.node import Array, misses_one
 from bnstudio.model.project import Project
 from bnstudio.text import counted, quoted
@@ -92,7 +98,7 @@ def _in_pgmpys_order(tables: dict[str, Array], widths: dict[str, int]) -> bool:
         )
 
 
-def write(project: Project, _options: Options) -> Writing:
+def write(project: Project, _options: WriteOptions) -> Writing:
     network = project.network
     sizes = (str(len(node.states)) for node in network.nodes)
     lines = ["BAYES", str(len(network)), " ".join(sizes), str(len(network))]

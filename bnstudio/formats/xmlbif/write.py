@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bnstudio.formats.common.identifiers import TEXT, identifiers, with_identifiers
 from bnstudio.formats.common.properties import customary_properties, network_properties
 from bnstudio.formats.common.writing import (
-    Options,
+    WriteOptions,
     Writing,
     extras_left_out,
     row_texts,
@@ -19,7 +19,7 @@ from bnstudio.model.project import Project
 _STATES = TEXT._replace(whole=rf"(?!{WEKA_INTERVAL}\Z){TEXT.whole}")
 
 
-def write(project: Project, _options: Options) -> Writing:
+def write(project: Project, _options: WriteOptions) -> Writing:
     fit, renamings = with_identifiers(project, TEXT, _STATES)
     notices = renamings + extras_left_out(project) + table_notices(project.network)
     return Writing("\n".join(_lines(fit)) + "\n", notices)

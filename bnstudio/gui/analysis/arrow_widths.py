@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from bnstudio.analysis.arrow_strength import strengths_of
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Arrow
-from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.jobs import Checkpoint
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ class ArrowWidths(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._document, self._scene = window.document, window.canvas.network_scene
-        self._lane = Lane(self)
+        self._lane = LatestJobWorker(self)
         self._on = False
         self._cut: set[str] = set()
         window.document.changed.connect(self._follow)
@@ -32,7 +32,7 @@ class ArrowWidths(QObject):
             self._lane.cancel()
             self._scene.weigh_arrows({})
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         if self._on and (change.network or self._cut != set(self._document.project.interventions)):
             self._weigh()
 

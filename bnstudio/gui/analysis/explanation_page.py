@@ -10,11 +10,11 @@ from bnstudio.documents.focus import Focus, Tag
 from bnstudio.gui.analysis.page import Page
 from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.widgets.basic import button, column, label, narrow_combo, row
-from bnstudio.gui.widgets.result_grid import Cell, Content, Grid, listed
+from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, listed
 from bnstudio.inference.answers import Beliefs
-from bnstudio.inference.methods import refining_beliefs
+from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
@@ -39,7 +39,7 @@ class ExplanationPage(Page):
         self.states: dict[str, str] = {}
         self.scope = narrow_combo("Nodes to explain")
         self.scope.addItems(["all the nodes", "the selected nodes, with the rest summed out"])
-        self.table = Grid("Most probable states", window.theme, wide=3)
+        self.table = ResultGrid("Most probable states", window.theme, wide=3)
         self.observe_button = button(
             "Observe These", self._observe, "Enter these states as findings"
         )
@@ -121,5 +121,7 @@ def _explained(
     network: Network, query: Query, memory_limit: float | None, checkpoint: Checkpoint
 ) -> _Outcome:
     best = most_probable(network, query, memory_limit, checkpoint)
-    [(beliefs, _)] = refining_beliefs(network, list(best), query.conditions, Settings(), checkpoint)
+    [(beliefs, _)] = iter_posteriors(
+        network, list(best), query.conditions, InferenceOptions(), checkpoint
+    )
     return _Outcome(best, beliefs, best.notices)

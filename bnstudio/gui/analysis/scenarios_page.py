@@ -23,7 +23,7 @@ from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.side_panels.posterior import posterior_text
 from bnstudio.gui.widgets.basic import button, column, row
 from bnstudio.gui.widgets.dialogs import fill_in
-from bnstudio.gui.widgets.result_grid import Cell, Grid, listed
+from bnstudio.gui.widgets.result_grid import Cell, ResultGrid, listed
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
@@ -45,7 +45,7 @@ class ScenariosPage(Page):
         self._names: list[str] = []
         self._listed = self.document.project.scenarios
         self._chosen: str | None = None
-        self.table = Grid("Scenarios", window.theme, wide=1)
+        self.table = ResultGrid("Scenarios", window.theme, wide=1)
         self.view = RowsView("Posteriors by scenario", window.theme)
         self.save_button = button("Save…", self.save, "Save the present evidence under a name")
         self.buttons = {

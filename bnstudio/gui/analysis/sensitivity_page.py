@@ -22,7 +22,7 @@ from bnstudio.gui.widgets.basic import (
     narrow_combo,
     row,
 )
-from bnstudio.gui.widgets.result_grid import Grid, listed, number
+from bnstudio.gui.widgets.result_grid import ResultGrid, listed, number
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.network import Network
@@ -62,7 +62,7 @@ class SensitivityPage(Page):
         self.wanted = Field("Probability to reach", "e.g. 0.3")
         self.wanted.setMaximumWidth(self.fontMetrics().height() * 6)
         self.verdict = Message()
-        self.changes = Grid("Changes that reach the probability", window.theme, wide=0)
+        self.changes = ResultGrid("Changes that reach the probability", window.theme, wide=0)
         self.apply_button = button("Apply", self._apply, "Make the selected change")
         key = Line("muted")
         key.setText(_KEY)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
 from bnstudio.gui.widgets.basic import button, label, narrow_combo, row
 from bnstudio.inference.query import Query
@@ -63,7 +63,7 @@ class Target(QWidget):
         project = self._document.project
         return name in project.evidence or name in project.interventions
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         if change.network:
             self._list_nodes()
             if self._name in self._document.network:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from PySide6.QtCore import QObject
 
 from bnstudio.drawing.placement import gathered
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.canvas.selecting import children, parents
 from bnstudio.gui.canvas.view import Canvas
-from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.shell.banners import Banners
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.project import Point
@@ -22,7 +22,7 @@ class Neighbourhood(QObject):
         super().__init__(canvas)
         self._canvas, self._banners = canvas, banners
         self._scene, self._document = canvas.network_scene, canvas.document
-        self._lane = Lane(self)
+        self._lane = LatestJobWorker(self)
         self._centres: tuple[str, ...] = ()
         self._diagram = self._document.project.diagram
         self.reach = 1
@@ -96,7 +96,7 @@ class Neighbourhood(QObject):
             closable=False,
         )
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         """The whole network comes back for a change that could not be seen without it."""
         was, now = self._diagram, self._document.project.diagram
         self._diagram = now

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsScene
 
 from bnstudio.documents.focus import Focus, Tag
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.canvas.arrows import ArrowLayer
 from bnstudio.gui.canvas.backdrop import Backdrop, NoteItem
 from bnstudio.gui.canvas.hits import Hit, hit_at
@@ -163,7 +163,7 @@ class NetworkScene(QGraphicsScene):
         self._show_overlays()
         self.placed.emit()
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         project = self.document.project
         if self.gathered is not None:
             self._follow_gathered(self.gathered, change)
@@ -198,7 +198,7 @@ class NetworkScene(QGraphicsScene):
             self.arrow_layer.show_cuts(self.cards[name])
         return resized
 
-    def _follow_gathered(self, gathered: dict[str, Point], change: Change) -> None:
+    def _follow_gathered(self, gathered: dict[str, Point], change: Invalidation) -> None:
         """New cards join those in sight. One that stands where another stood was renamed."""
         positions = self.document.project.diagram.positions
         left = [gathered.pop(name) for name in change.removed if name in gathered]

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from bnstudio.edits.diagram import GRID, snapped
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.canvas.draw_arrow import DrawArrow
 from bnstudio.gui.canvas.gestures import Band, Carry, Gesture, Pan
 from bnstudio.gui.canvas.hits import Hit, selection_for_menu, selection_of
@@ -30,7 +30,7 @@ from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.tips import selection_in_words, tip_for
 from bnstudio.gui.canvas.viewport import ZoomingView
 from bnstudio.gui.editing import editing, evidence
-from bnstudio.gui.editing.editing import NODE_KINDS, NodeKind
+from bnstudio.gui.editing.editing import NODE_KINDS, StatePreset
 from bnstudio.gui.editing.grouping import edit_group
 from bnstudio.gui.editing.properties import edit_note
 from bnstudio.gui.files import clipboard
@@ -77,7 +77,10 @@ class Canvas(ZoomingView):
         self.zoomed.connect(self.name_editor.finish)
 
     def add_node(
-        self, at: QPointF | None = None, kind: NodeKind = NODE_KINDS[0], parent: str | None = None
+        self,
+        at: QPointF | None = None,
+        kind: StatePreset = NODE_KINDS[0],
+        parent: str | None = None,
     ) -> None:
         """Add a node, by default in a free spot near the middle, and start naming it."""
         self.name_editor.finish()
@@ -300,7 +303,7 @@ class Canvas(ZoomingView):
         if gesture:
             gesture.cancel()
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         if change.structure or change.moved or change.restyled:
             self._cancel_gesture()
             self._set_hover(Hit())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from bnstudio.documents.focus import Focus
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Checkpoint
@@ -81,7 +81,7 @@ class Lesson(QObject):
     def focus_on(self, focus: Focus) -> None:
         self.focused.emit(focus)
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         network, asked, order = self.document.network, self.asked, self.choices.order
         if change.structure:
             if asked and not all(

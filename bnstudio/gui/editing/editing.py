@@ -17,26 +17,26 @@ from bnstudio.text import unused_name
 ADD_NODE = "Add Node"
 
 
-class NodeKind(NamedTuple):
+class StatePreset(NamedTuple):
     title: str
     states: tuple[str, ...]
 
 
-SIGNED = NodeKind("Plus / minus", ("+r", "-r"))
+SIGNED = StatePreset("Plus / minus", ("+r", "-r"))
 """Its states follow the node's name. These are those of a node named R."""
 
 NODE_KINDS = (
-    NodeKind("Yes / no", ("yes", "no")),
-    NodeKind("True / false", ("true", "false")),
-    NodeKind("Three levels", ("low", "medium", "high")),
-    NodeKind("Five levels", ("very low", "low", "medium", "high", "very high")),
-    NodeKind("0 / 1", ("0", "1")),
+    StatePreset("Yes / no", ("yes", "no")),
+    StatePreset("True / false", ("true", "false")),
+    StatePreset("Three levels", ("low", "medium", "high")),
+    StatePreset("Five levels", ("very low", "low", "medium", "high", "very high")),
+    StatePreset("0 / 1", ("0", "1")),
     SIGNED,
 )
 
 
 def add_node(
-    document: Document, at: Point, kind: NodeKind = NODE_KINDS[0], parents: Iterable[str] = ()
+    document: Document, at: Point, kind: StatePreset = NODE_KINDS[0], parents: Iterable[str] = ()
 ) -> str | None:
     name = unused_name("Node 1", document.network)
     states = _signed(name) if kind is SIGNED else kind.states

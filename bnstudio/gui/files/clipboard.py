@@ -9,7 +9,7 @@ from bnstudio.drawing.note import note_rect
 from bnstudio.drawing.placement import diagram_rects
 from bnstudio.edits import diagram as diagram_edits
 from bnstudio.errors import Error
-from bnstudio.formats.common.writing import Options
+from bnstudio.formats.common.writing import WriteOptions
 from bnstudio.formats.registry import NATIVE
 from bnstudio.gui.document import Document, Selection
 from bnstudio.gui.jobs.waiting import wait_for
@@ -22,7 +22,7 @@ _PASTE_GAP = 30
 def copy_selection(document: Document) -> None:
     """The clipboard gets a small network file, which is also readable as text."""
     if copied := _excerpt(document):
-        text = wait_for("Copying", lambda: NATIVE.write(copied, Options()).text)
+        text = wait_for("Copying", lambda: NATIVE.write(copied, WriteOptions()).text)
         content = QMimeData()
         content.setData(_NODES_TYPE, text.encode(errors="backslashreplace"))
         content.setText(text)

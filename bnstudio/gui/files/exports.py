@@ -15,7 +15,7 @@ from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import EXPORTS, FORMATS, PICTURES
 from bnstudio.gui.jobs.relay import Relay
 from bnstudio.gui.jobs.waiting import wait_for
-from bnstudio.gui.jobs.worker import Lane, Value
+from bnstudio.gui.jobs.worker import LatestJobWorker, Value
 from bnstudio.gui.widgets.dialogs import Button, choose, choose_destination, fill_in, tell
 from bnstudio.inference.answers import Beliefs
 from bnstudio.jobs import Checkpoint
@@ -35,7 +35,7 @@ class Exports(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
-        self.lane = Lane(self)
+        self.lane = LatestJobWorker(self)
         self._relay = Relay(self)
 
     def network(self) -> None:

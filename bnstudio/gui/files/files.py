@@ -11,7 +11,7 @@ from bnstudio.drawing.placement import positioned
 from bnstudio.errors import Error, FileError
 from bnstudio.formats.cases import READ_EXTENSIONS
 from bnstudio.formats.common.reading import Reading
-from bnstudio.formats.common.writing import Options
+from bnstudio.formats.common.writing import WriteOptions
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.examples import Example
 from bnstudio.formats.registry import (
@@ -25,7 +25,7 @@ from bnstudio.formats.registry import (
 from bnstudio.gui.document import Document, Source
 from bnstudio.gui.files.recovery import Copy, Recovery, claim_orphan
 from bnstudio.gui.jobs.waiting import Cancelled, wait_for
-from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.shell.banners import Banners
 from bnstudio.gui.widgets.dialogs import Button, choose, choose_destination, tell
 from bnstudio.gui.widgets.typed_text import finish_typing
@@ -76,7 +76,7 @@ class Files(QObject):
     def __init__(self, window: QWidget, document: Document, banners: Banners) -> None:
         super().__init__(window)
         self._window, self._document, self._banners = window, document, banners
-        self.lane = Lane(self)
+        self.lane = LatestJobWorker(self)
         self.recovery = Recovery(document)
         self.recovery.failed.connect(lambda text: banners.show("recovery", text, problem=True))
         self._orphan: Copy | None = None
@@ -139,7 +139,7 @@ class Files(QObject):
             # A layout can arrive while a large network is being put into words.
             while project is not self._document.project:
                 project = self._document.project
-                data, _ = wait_for("Saving", partial(file_content, project, path, Options()))
+                data, _ = wait_for("Saving", partial(file_content, project, path, WriteOptions()))
             write_atomically(path, data)
         except Cancelled:
             return False

@@ -11,7 +11,7 @@ from bnstudio.errors import Error, FileError
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import write_file
 from bnstudio.gui.document import Document, Source
-from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.project import Project
 
@@ -79,7 +79,7 @@ class Recovery(QObject):
         self._document = document
         self._copy = Copy(os.urandom(12).hex())
         self._copied = self._warned = False
-        self.lane = Lane(self)
+        self.lane = LatestJobWorker(self)
         self._timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_COPY)
         self._timer.timeout.connect(self._write)
         document.status_changed.connect(self._follow)

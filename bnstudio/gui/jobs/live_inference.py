@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
 from bnstudio.gui.jobs.outcome import Outcome
-from bnstudio.gui.jobs.worker import Lane
-from bnstudio.inference.solver import Settings
+from bnstudio.gui.jobs.worker import LatestJobWorker
+from bnstudio.inference.solver import InferenceOptions
 
 if TYPE_CHECKING:
     from bnstudio.gui.jobs.live_solver import LiveSolver
@@ -24,12 +24,12 @@ class LiveInference(QObject):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.settings = Settings()
+        self.settings = InferenceOptions()
         self.outcome = Outcome()
         self.stale = False
         """Whether `outcome` is for an earlier state of the document, and must be shown dimmed."""
         self.cancelled = False
-        self.lane = Lane(self)
+        self.lane = LatestJobWorker(self)
         self._document = document
         self._dimmer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_DIMMING)
         self._dimmer.timeout.connect(self._dim)
@@ -46,7 +46,7 @@ class LiveInference(QObject):
     def working(self) -> bool:
         return not self.cancelled and (self.stale or self.outcome.progress < 1)
 
-    def use(self, settings: Settings) -> None:
+    def use(self, settings: InferenceOptions) -> None:
         self.settings = settings
         self.settings_changed.emit()
         self._restart()
@@ -58,14 +58,14 @@ class LiveInference(QObject):
             self.cancelled = True
             self.updated.emit()
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         if change.answers:
             self._restart()
 
     def _start_afresh(self) -> None:
         self.outcome = Outcome()
         self._dim()
-        self.use(Settings())
+        self.use(InferenceOptions())
 
     def _restart(self) -> None:
         project, settings, solver = self._document.project, self.settings, self._solver

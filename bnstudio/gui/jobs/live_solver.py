@@ -8,10 +8,10 @@ from bnstudio.errors import ImpossibleEvidence, TooCostly
 from bnstudio.gui.jobs.outcome import Outcome
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.conflict import narrowed
+from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.engine import Engine
-from bnstudio.inference.methods import refining_beliefs
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.methods import iter_posteriors
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
@@ -31,7 +31,7 @@ class LiveSolver:
         self._prior: Beliefs | None = None
 
     def outcomes(
-        self, project: Project, settings: Settings, checkpoint: Checkpoint
+        self, project: Project, settings: InferenceOptions, checkpoint: Checkpoint
     ) -> Iterator[Outcome]:
         """The posteriors first, then the prior and the exact values that go beside them."""
         network, evidence = project.network, project.conditions
@@ -43,7 +43,7 @@ class LiveSolver:
                 yield outcome
         except ImpossibleEvidence as error:
             yield Outcome(error=error)
-            yield Outcome(error=narrowed(network, evidence, checkpoint))
+            yield Outcome(error=minimal_conflict_error(network, evidence, checkpoint))
             return
         if self._prior is None and outcome.beliefs is not None:
             if not evidence and outcome.beliefs.exact:
@@ -53,7 +53,7 @@ class LiveSolver:
             yield replace(outcome, prior=self._prior)
 
     def _posteriors(
-        self, project: Project, settings: Settings, checkpoint: Checkpoint
+        self, project: Project, settings: InferenceOptions, checkpoint: Checkpoint
     ) -> Iterator[Outcome]:
         network, evidence = project.network, project.conditions
         exact = None if METHODS[settings.method].exact else self._affordable(project, checkpoint)
@@ -62,7 +62,7 @@ class LiveSolver:
             self._engine.network = network
             refinements = iter([(self._engine.beliefs(evidence, checkpoint), 1.0)])
         else:
-            refinements = refining_beliefs(network, None, evidence, settings, checkpoint)
+            refinements = iter_posteriors(network, None, evidence, settings, checkpoint)
         trail: list[Beliefs] = []
         for beliefs, progress in refinements:
             if len(trail) > _MOST_TRAIL_POINTS:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.widgets.basic import button, row
 
 _MILLISECONDS_UNANNOUNCED, _MILLISECONDS_BETWEEN_LOOKS = 100, 25
@@ -23,11 +23,14 @@ class Reporter(QObject):
             self.advanced.emit(share)
 
 
-class Progress(QWidget):
+class ProgressRow(QWidget):
     """A bar and a Cancel button, which appear once the work of `lane` has taken a while."""
 
     def __init__(
-        self, lane: Lane, cancel: Callable[[], object], restart: Callable[[], object] = lambda: None
+        self,
+        lane: LatestJobWorker,
+        cancel: Callable[[], object],
+        restart: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__()
         self._lane = lane

@@ -39,7 +39,7 @@ def workers_paused() -> Iterator[None]:
         _window_is_free.set()
 
 
-class Lane(QThread):
+class LatestJobWorker(QThread):
     """Its owner must call `stop`, since Qt aborts if a running thread is destroyed."""
 
     _produced = Signal(object, object)

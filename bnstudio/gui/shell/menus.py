@@ -22,7 +22,7 @@ from bnstudio.gui.shell.actions import fill_choices
 from bnstudio.gui.shell.theme import CHOICES
 from bnstudio.gui.widgets.basic import menu_text
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.model.kinds import KINDS
 
 if TYPE_CHECKING:
@@ -169,7 +169,7 @@ def _fill_methods(window: "MainWindow", menu: QMenu) -> None:
     titles = {name: method.title for name, method in METHODS.items()}
     inference = window.inference
     fill_choices(
-        menu, titles, inference.settings.method, lambda name: inference.use(Settings(name))
+        menu, titles, inference.settings.method, lambda name: inference.use(InferenceOptions(name))
     )
 
 

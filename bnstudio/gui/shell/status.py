@@ -10,7 +10,7 @@ from bnstudio.gui.jobs.live_inference import LiveInference
 from bnstudio.gui.shell.banners import Banners, Remedies
 from bnstudio.gui.widgets.basic import Line, button, label
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices
 from bnstudio.text import counted
 
@@ -108,7 +108,9 @@ class Status(QObject):
                 "Clear Evidence": lambda: editing.clear_evidence(document),
             }
         if inference.settings.method != "auto":
-            return {"Use Exact": lambda: inference.use(Settings())}
+            return {"Use Exact": lambda: inference.use(InferenceOptions())}
         if isinstance(error, TooCostly):
-            return {"Estimate Instead": lambda: inference.use(Settings("likelihood-weighting"))}
+            return {
+                "Estimate Instead": lambda: inference.use(InferenceOptions("likelihood-weighting"))
+            }
         return {}

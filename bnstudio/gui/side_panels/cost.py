@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QToolTip
 
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Field, column, label, row, set_role, tooltip
@@ -73,7 +73,7 @@ class CostPanel(Page):
             return True
         return False
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         if change.structure or change.observed:
             self.refresh_if_shown()
 

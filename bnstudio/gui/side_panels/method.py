@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from bnstudio.gui.jobs.live_inference import LiveInference
 from bnstudio.gui.widgets.basic import button, column, label, row
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.solver import Settings
+from bnstudio.inference.solver import InferenceOptions
 
 
 class MethodPicker(QWidget):
@@ -28,7 +28,9 @@ class MethodPicker(QWidget):
         self.redraw_button = button("Draw Again", self._redraw, "Sample again, with the next seed")
         self._sampling.setLayout(row((self.samples, 1), self.redraw_button))
         self.setLayout(column(row(label("Method"), (self.method, 1)), self._sampling))
-        self.method.activated.connect(lambda: inference.use(Settings(self.method.currentData())))
+        self.method.activated.connect(
+            lambda: inference.use(InferenceOptions(self.method.currentData()))
+        )
         self.samples.activated.connect(
             lambda: inference.use(replace(inference.settings, samples=self.samples.currentData()))
         )

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.canvas.view import NODE_KIND_TYPE
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing.editing import NODE_KINDS
@@ -169,7 +169,7 @@ class NodesPanel(QWidget):
             self._document.reveal(self._found[index.row()].name)
             self._follow_selection()
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         if change.network:
             self._list_matches()
 

@@ -5,7 +5,7 @@ import itertools
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices, problems
 
@@ -27,7 +27,7 @@ class ProblemsPanel(QListWidget):
         document.changed.connect(self._follow)
         self._refill()
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         if change.network:
             self._refill()
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from bnstudio.gui.jobs.progress import Progress
-from bnstudio.gui.jobs.worker import Lane, Value
+from bnstudio.gui.jobs.progress import ProgressRow
+from bnstudio.gui.jobs.worker import LatestJobWorker, Value
 from bnstudio.jobs import Checkpoint
 
 NO_NODES = "There are no nodes yet. Double-click the canvas, or choose File > Open Example."
@@ -18,8 +18,8 @@ class Page(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lane = Lane(self)
-        self.progress = Progress(self.lane, self.cancel, self.refresh_if_shown)
+        self.lane = LatestJobWorker(self)
+        self.progress = ProgressRow(self.lane, self.cancel, self.refresh_if_shown)
         self._too_long = QTimer(self, singleShot=True, interval=150)
         self._too_long.timeout.connect(lambda: self.show_nothing("Working…"))
         # A static singleShot that is still pending when the window closes would keep the page.

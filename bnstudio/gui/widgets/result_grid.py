@@ -108,7 +108,7 @@ class _Model(QAbstractTableModel):
         return getattr(self._theme.colours, f"{tone}_wash") if tone and role == _PAPER else None
 
 
-class Grid(QTableView):
+class ResultGrid(QTableView):
     moved = Signal(int, int)
     """The user went to another row or column."""
 

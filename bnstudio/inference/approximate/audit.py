@@ -16,7 +16,7 @@ from bnstudio.errors import NoEstimate, TooCostly
 from bnstudio.inference.approximate import loopy, mean_field
 from bnstudio.inference.approximate.factor_graph import FactorGraph
 from bnstudio.inference.exact.solvers import elimination
-from bnstudio.inference.solver import Question, Result, Settings, final
+from bnstudio.inference.solver import InferenceOptions, Result, SolverInput, final
 from bnstudio.text import counted, names, probability_from_log
 
 _CHEAP_BYTES = 200 * 10**6
@@ -30,7 +30,7 @@ _MISSED = (
 
 
 class Audit:
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: SolverInput) -> None:
         self._question = question
 
     @cached_property
@@ -38,7 +38,7 @@ class Audit:
         limit = min(self._question.settings.memory_limit or _CHEAP_BYTES, _CHEAP_BYTES)
         try:
             return final(
-                elimination(replace(self._question, settings=Settings(memory_limit=limit)))
+                elimination(replace(self._question, settings=InferenceOptions(memory_limit=limit)))
             )
         except TooCostly:
             return None
@@ -121,7 +121,7 @@ class Audit:
         return f"{source} differs by up to {gaps.max():.2g}, on {where}."
 
 
-def audited_loopy(question: Question) -> Iterator[Result]:
+def audited_loopy(question: SolverInput) -> Iterator[Result]:
     caution = "Belief propagation has no error bound on a network with loops."
     audit, looped = Audit(question), loopy.has_loop(FactorGraph(question))
     for result in loopy.propagate(question):
@@ -133,7 +133,7 @@ def audited_loopy(question: Question) -> Iterator[Result]:
         yield audit.unbounded(result, caution if looped else None)
 
 
-def audited_mean_field(question: Question) -> Iterator[Result]:
+def audited_mean_field(question: SolverInput) -> Iterator[Result]:
     caution = "Mean-field has no error bound, and is often far too sure of itself."
     audit = Audit(question)
     audit.require_possible()

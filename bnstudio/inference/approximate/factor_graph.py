@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.errors import ImpossibleEvidence, TooCostly
-from bnstudio.inference.answers import Report, starts_of
+from bnstudio.inference.answers import Diagnostics, starts_of
 from bnstudio.inference.approximate.forward import own_table
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.exact.planned_query import impossible
-from bnstudio.inference.solver import Question, Result, Solver, final
+from bnstudio.inference.solver import Result, Solver, SolverInput, final
 from bnstudio.model.node import Array
 
 MOST_ITERATIONS = 300
@@ -39,7 +39,7 @@ class Stack(NamedTuple):
 class FactorGraph:
     """The findings are sliced away. The free variables' states lie end to end in flat arrays."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: SolverInput) -> None:
         self._question = question
         numbered = question.numbered
         self._known = known = numbered.with_certainties(question.findings)
@@ -102,7 +102,7 @@ class FactorGraph:
                 flat[start + self._known[target]] = 1
             else:
                 flat[start:end] = beliefs[self._start_of[target] :][: end - start]
-        report = Report(
+        report = Diagnostics(
             min(log_evidence, 0.0) if question.findings else 0.0,
             question.settings.method,
             exact=False,
@@ -115,7 +115,7 @@ class FactorGraph:
 def with_joints(marginals: Solver) -> Solver:
     """Gives joint distributions to a method that has only marginals, as P(A) P(B | A) …"""
 
-    def solver(question: Question) -> Iterator[Result]:
+    def solver(question: SolverInput) -> Iterator[Result]:
         if len(question.targets) < 2 or not question.joint:
             yield from marginals(question)
             return

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bnstudio.inference.answers import Report, starts_of
+from bnstudio.inference.answers import Diagnostics, starts_of
 from bnstudio.inference.approximate.audit import Audit
 from bnstudio.inference.approximate.forward import ForwardSampler, States, own_table
 from bnstudio.inference.approximate.tally import (
@@ -21,7 +21,7 @@ from bnstudio.inference.approximate.tally import (
 )
 from bnstudio.inference.catalogue import GIBBS_SAMPLES
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
-from bnstudio.inference.solver import Question, Result
+from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
 _SWEEPS_WANTED = 200
@@ -30,7 +30,7 @@ _MOST_STARTING_DRAWS = 200_000
 _LARGEST_R_HAT = 1.1
 
 
-def gibbs(question: Question) -> Iterator[Result]:
+def gibbs(question: SolverInput) -> Iterator[Result]:
     require_countable(question)
     wanted = question.settings.samples or GIBBS_SAMPLES
     count = min(max(wanted // _SWEEPS_WANTED, _FEWEST_CHAINS), _MOST_CHAINS)
@@ -51,7 +51,7 @@ def gibbs(question: Question) -> Iterator[Result]:
             yield audit.checked(result._replace(progress=sweep / sweeps), chains.log_unseen_share)
 
 
-def _result(question: Question, means: Array, sweeps: int, log_evidence: float) -> Result:
+def _result(question: SolverInput, means: Array, sweeps: int, log_evidence: float) -> Result:
     """`means` has a row for each outcome and a column for each chain."""
     count = means.shape[1]
     flat, between = question.normalised(means.sum(axis=1)), means.var(axis=1, ddof=1)
@@ -67,7 +67,7 @@ def _result(question: Question, means: Array, sweeps: int, log_evidence: float) 
             "errors given are their whole spread. Draw more samples, or use another method.",
         )
     measured = np.sqrt(between / count if converged else between)
-    report = Report(
+    report = Diagnostics(
         log_evidence,
         question.settings.method,
         exact=False,
@@ -82,7 +82,7 @@ def _result(question: Question, means: Array, sweeps: int, log_evidence: float) 
 class _Chains:
     """All tables lie end to end in one array, and each chain knows its present cell in each."""
 
-    def __init__(self, question: Question, count: int) -> None:
+    def __init__(self, question: SolverInput, count: int) -> None:
         numbered, variables = question.numbered, question.relevant
         self._count = count
         self._checkpoint = question.checkpoint

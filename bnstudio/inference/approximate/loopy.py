@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bnstudio.inference.approximate.factor_graph import MOST_ITERATIONS, FactorGraph, with_joints
-from bnstudio.inference.solver import Question, Result
+from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
 _TOLERANCE = 1e-8
@@ -27,7 +27,7 @@ def has_loop(graph: FactorGraph) -> bool:
 
 
 @with_joints
-def propagate(question: Question) -> Iterator[Result]:
+def propagate(question: SolverInput) -> Iterator[Result]:
     """Messages are logarithms. A zero is a true zero, so it can prove evidence impossible."""
     graph = FactorGraph(question)
     looped = has_loop(graph)

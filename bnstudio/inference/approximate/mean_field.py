@@ -13,7 +13,7 @@ from bnstudio.inference.approximate.factor_graph import (
     Stack,
     with_joints,
 )
-from bnstudio.inference.solver import Question, Result
+from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
 _TOLERANCE = 1e-7
@@ -22,7 +22,7 @@ _LOG_OF_ZERO = -750.0
 
 
 @with_joints
-def ascend(question: Question) -> Iterator[Result]:
+def ascend(question: SolverInput) -> Iterator[Result]:
     """Coordinate ascent. Variables that share no table move together, so the bound never falls."""
     graph = FactorGraph(question)
     stacks = [stack._replace(logs=np.maximum(stack.logs, _LOG_OF_ZERO)) for stack in graph.stacks]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bnstudio.errors import TooCostly
 from bnstudio.inference.approximate.forward import States
-from bnstudio.inference.solver import Question
+from bnstudio.inference.solver import SolverInput
 from bnstudio.model.node import Array
 from bnstudio.text import big_number
 
@@ -15,7 +15,7 @@ MOST_JOINT_OUTCOMES = 2**16
 FEW_SAMPLES = 100
 
 
-def require_countable(question: Question) -> None:
+def require_countable(question: SolverInput) -> None:
     if question.joint and len(question.targets) > 1 and question.starts[-1] > MOST_JOINT_OUTCOMES:
         raise TooCostly(
             f"These targets have {big_number(question.starts[-1])} joint outcomes, and a sampler "
@@ -26,7 +26,7 @@ def require_countable(question: Question) -> None:
 
 
 def outcomes(
-    question: Question, slot_of: Mapping[int, int], states: States
+    question: SolverInput, slot_of: Mapping[int, int], states: States
 ) -> Iterator[tuple[slice, NDArray[np.intp]]]:
     """For each group, its place in a result and the number of each case's outcome."""
     for group, start, end in zip(question.groups, question.starts, question.starts[1:]):
@@ -36,7 +36,7 @@ def outcomes(
         yield slice(start, end), outcome
 
 
-def standard_errors(question: Question, flat: Array, measured: Array, effective: float) -> Array:
+def standard_errors(question: SolverInput, flat: Array, measured: Array, effective: float) -> Array:
     """The measured errors, but none below that of `effective` draws with four more split evenly.
 
     A state that no sample reached would otherwise claim to be 0 with no error at all.

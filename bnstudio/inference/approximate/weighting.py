@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bnstudio.inference.answers import Report
+from bnstudio.inference.answers import Diagnostics
 from bnstudio.inference.approximate.audit import Audit
 from bnstudio.inference.approximate.forward import ForwardSampler, States
 from bnstudio.inference.approximate.tally import (
@@ -15,22 +15,22 @@ from bnstudio.inference.approximate.tally import (
     standard_errors,
 )
 from bnstudio.inference.catalogue import DRAWN_CASES
-from bnstudio.inference.solver import Question, Result
+from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
 _FIRST_BATCH = 128
 _HARMLESS_SHARE = 0.002
 
 
-def rejection(question: Question) -> Iterator[Result]:
+def rejection(question: SolverInput) -> Iterator[Result]:
     return _sample(question, clamp=False)
 
 
-def likelihood_weighting(question: Question) -> Iterator[Result]:
+def likelihood_weighting(question: SolverInput) -> Iterator[Result]:
     return _sample(question, clamp=True)
 
 
-def _sample(question: Question, *, clamp: bool) -> Iterator[Result]:
+def _sample(question: SolverInput, *, clamp: bool) -> Iterator[Result]:
     require_countable(question)
     findings, wanted = question.findings, question.settings.samples or DRAWN_CASES
     sampler = ForwardSampler(question.numbered, question.relevant, findings if clamp else {})
@@ -61,7 +61,7 @@ def _sample(question: Question, *, clamp: bool) -> Iterator[Result]:
 class _WeightedTally:
     """Sums of weights and of their squares, relative to the greatest weight so far."""
 
-    def __init__(self, question: Question, sampler: ForwardSampler) -> None:
+    def __init__(self, question: SolverInput, sampler: ForwardSampler) -> None:
         self._question = question
         self._slot_of = sampler.slot_of
         self._log_unit = -math.inf
@@ -94,7 +94,7 @@ class _WeightedTally:
         elsewhere = np.maximum(self._total_square - self._squares, 0)
         measured = np.sqrt(self._squares * (1 - flat) ** 2 + elsewhere * flat**2) / self.total
         effective = float(self.total**2 / self._total_square)
-        report = Report(
+        report = Diagnostics(
             min(self.log_total - math.log(drawn), 0.0),
             question.settings.method,
             exact=False,

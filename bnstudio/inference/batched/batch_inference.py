@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from bnstudio.errors import TooCostly
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES
-from bnstudio.inference.batched.case_group_plan import Batch, Tables, Tally
-from bnstudio.inference.batched.flat_tables import Cells, Indices
+from bnstudio.inference.batched.case_group_plan import CaseGroupPlan, Tables, Tally
+from bnstudio.inference.batched.flat_tables import FlatTables, Indices
 from bnstudio.inference.compile.compiled import Numbered
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.jobs import Checkpoint, carry_on
@@ -35,7 +35,7 @@ class Chunk(NamedTuple):
     """The target's, with a column for each case. An impossible case has zeros."""
 
 
-class ManyCases:
+class BatchInference:
     """The `cases` are of the network's own variables and states. A column for `target` is unused.
 
     One plan for all the cases must sum over whatever any of them lacks. Where that is costly, small
@@ -55,9 +55,9 @@ class ManyCases:
         self._used = np.flatnonzero(ever & (self._columns != target))
         self.observed: list[int] = self._columns[self._used].tolist()
         wanted = self.observed if target is None else [*self.observed, target]
-        self.cells = Cells(numbered, numbered.with_ancestors(wanted))
+        self.cells = FlatTables(numbered, numbered.with_ancestors(wanted))
         self._slots = [self.cells.slot_of[variable] for variable in self.observed]
-        self._kept: dict[int, Batch] = {}
+        self._kept: dict[int, CaseGroupPlan] = {}
         self._steps_kept = 0
 
         whole = np.ones(len(cases), dtype=bool)
@@ -110,7 +110,7 @@ class ManyCases:
             self._kept[len(self._groups)] = whole
         self._groups += [cases[at : at + size] for at in range(0, len(cases), size)]
 
-    def _have_hub(self, cases: Indices, batch: Batch) -> NDArray[np.bool_] | None:
+    def _have_hub(self, cases: Indices, batch: CaseGroupPlan) -> NDArray[np.bool_] | None:
         """Which cases observe the variable that weighs most, if they deserve their own plan."""
         plan = batch.plan
         saved = dict.fromkeys(batch.found, 0)
@@ -129,7 +129,7 @@ class ManyCases:
         worthwhile = saved[hub] > _SHARE_OF_A_HUB * sum(plan.entries)
         return have if worthwhile and saved[hub] * have.sum() > 2 * planning else None
 
-    def _batches(self, number: int, group: Indices) -> Iterator[tuple[Batch, Indices]]:
+    def _batches(self, number: int, group: Indices) -> Iterator[tuple[CaseGroupPlan, Indices]]:
         """The group's batch; or, if that would not fit in memory, one for each of its cases."""
         try:
             batch = self._kept.get(number) or self._batch(group)
@@ -144,21 +144,23 @@ class ManyCases:
                 self._kept[number] = batch
         yield batch, group
 
-    def _alone(self, case: Indices) -> Batch:
+    def _alone(self, case: Indices) -> CaseGroupPlan:
         try:
             return self._batch(case)
         except TooCostly as error:
             message = f"The case in row {self._cases.row_numbers[case[0]]:,}: {error}"
             raise TooCostly(message, error.entries, error.variables) from None
 
-    def _batch(self, group: Indices, give_up_above: float = HOPELESS_ENTRIES) -> Batch:
+    def _batch(self, group: Indices, give_up_above: float = HOPELESS_ENTRIES) -> CaseGroupPlan:
         self._checkpoint()
         codes = self._cases.codes.take(group, axis=1)
         seen, always = (
             set(self._columns[self._used[extreme[self._used] > MISSING]].tolist())
             for extreme in (codes.max(axis=1), codes.min(axis=1))
         )
-        return Batch(self.cells, seen, always, self._target, give_up_above, self._checkpoint)
+        return CaseGroupPlan(
+            self.cells, seen, always, self._target, give_up_above, self._checkpoint
+        )
 
     def _codes(self, chunk: Indices) -> Codes:
         """With a row for each variable of `cells`."""

@@ -20,11 +20,11 @@ from bnstudio.inference.batched.case_vectors import (
     log_sum,
     unbundled,
 )
-from bnstudio.inference.batched.flat_tables import Cells, Indices
+from bnstudio.inference.batched.flat_tables import FlatTables, Indices
 from bnstudio.inference.exact.arithmetic import SMALLEST_TRUSTED, Arithmetic
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.exact.execution import Run
-from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.execution import Execution
+from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import BYTES_PER_ENTRY
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Checkpoint
@@ -36,7 +36,7 @@ _LARGEST_CHUNK = 4096
 
 
 class Tables(NamedTuple):
-    """The numbers in the `Cells`."""
+    """The numbers in the `FlatTables`."""
 
     floats: Array
     logs: Array
@@ -49,17 +49,19 @@ class Tally(NamedTuple):
     weights: Array
 
 
-class _Opened(Selection):
+class _Opened(FactorSet):
     """The tables that hold an open variable, and then a factor for each one with findings."""
 
-    def __init__(self, cells: Cells, tables: list[int], opened: set[int], found: list[int]) -> None:
+    def __init__(
+        self, cells: FlatTables, tables: list[int], opened: set[int], found: list[int]
+    ) -> None:
         sliced = dict.fromkeys(cells.slot_of.keys() - opened, 0)
         super().__init__(cells.numbered, tables, sliced)
         scopes = [*self.factors.scopes, *[(variable,) for variable in found]]
         self.factors = self.factors._replace(scopes=scopes)
 
 
-class Batch:
+class CaseGroupPlan:
     """For cases in which only `seen` variables have findings, and `always` ones never lack them.
 
     With a `target` it gives that variable's posterior; without one it can count.
@@ -67,7 +69,7 @@ class Batch:
 
     def __init__(
         self,
-        cells: Cells,
+        cells: FlatTables,
         seen: Collection[int],
         always: Collection[int],
         target: int | None,
@@ -143,7 +145,7 @@ class Batch:
     ) -> tuple[Array, Array]:
         """The plan's part of `solve`. A case that is too unlikely for floats seems impossible."""
         in_logs = arithmetic is BUNDLED_LOGARITHMS
-        run = Run(self.plan, arithmetic, record=False)
+        run = Execution(self.plan, arithmetic, record=False)
         factors = self._factors(run, tables.logs if in_logs else tables.floats, codes, picked)
         run.forward(factors, keep=tally is not None, checkpoint=self._checkpoint)
         root = unbundled(run.values[self.plan.root].reshape(-1))
@@ -160,7 +162,9 @@ class Batch:
             self._count(run, codes, picked, totals, Tally(tally.counts, tally.weights * scale))
         return logs, arithmetic.weigh(root, arithmetic.lift(np.ones(1)), totals) * scale
 
-    def _factors(self, run: Run, numbers: Array, codes: Codes, picked: Indices) -> Iterator[Array]:
+    def _factors(
+        self, run: Execution, numbers: Array, codes: Codes, picked: Indices
+    ) -> Iterator[Array]:
         for factor in range(len(self._planned)):
             taken = numbers.take(self._cells_of(factor, picked), mode="clip")
             yield run.as_made(factor, bundled(taken))
@@ -170,11 +174,13 @@ class Batch:
             allowed = (code == states) | (code == MISSING)
             yield bundled(run.arithmetic.lift(allowed.astype(np.float64)))
 
-    def _count(self, run: Run, codes: Codes, picked: Indices, totals: Array, tally: Tally) -> None:
+    def _count(
+        self, run: Execution, codes: Codes, picked: Indices, totals: Array, tally: Tally
+    ) -> None:
         informed = self._informed(codes)
-        for factor, value, slope in run.reverse(range(len(self._planned)), self._checkpoint):
+        for factor, value, gradient in run.reverse(range(len(self._planned)), self._checkpoint):
             weights = tally.weights * informed[self._cells.slot_of[self._planned[factor]]]
-            joint = run.arithmetic.weigh(unbundled(value), unbundled(slope), totals)
+            joint = run.arithmetic.weigh(unbundled(value), unbundled(gradient), totals)
             joint, cells = joint.reshape(value.size, -1), self._cells_of(factor, picked).ravel()
             if len(cells) == value.size and joint.shape[1] > 1:
                 tally.counts[cells] += joint @ weights

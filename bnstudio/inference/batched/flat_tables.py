@@ -14,7 +14,7 @@ from bnstudio.model.node import Array
 Indices = NDArray[np.intp]
 
 
-class Cells:
+class FlatTables:
     """Numbers the cells of the tables of `variables`, which hold all their own parents.
 
     One more cell, `spare`, comes last. It holds 1, and stands for a table that a case leaves out.

@@ -89,14 +89,14 @@ FLOATS = Arithmetic(
     np.asarray,
     np.multiply,
     _float_product,
-    lambda value, slope, _: value * slope,
+    lambda value, gradient, _: value * gradient,
     _log_or_minus_infinity,
 )
 LOGARITHMS = Arithmetic(
     _log_of,
     np.add,
     lambda *_: _log_product,
-    lambda value, slope, total: np.exp(value + slope - total),
+    lambda value, gradient, total: np.exp(value + gradient - total),
     float,
 )
 MAXIMA = LOGARITHMS._replace(product=lambda *_: _largest_sum)

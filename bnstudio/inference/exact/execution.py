@@ -11,7 +11,7 @@ import numpy as np
 
 from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.inference.exact.arithmetic import Arithmetic
-from bnstudio.inference.exact.plan import Plan
+from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.jobs import Checkpoint, carry_on
 from bnstudio.model.node import Array
 
@@ -22,14 +22,14 @@ _WORK_BETWEEN_CHECKPOINTS = 200_000
 _WORK_OF_A_CALL = 2_000
 
 
-class Run:
+class Execution:
     """With `record`, every array is kept and every numpy call is taped along with its arguments.
 
     `update` then replays just the calls that a changed factor affects, with nothing to allocate or
     reshape. Without `record`, each array is let go after its last use.
     """
 
-    def __init__(self, plan: Plan, arithmetic: Arithmetic, *, record: bool) -> None:
+    def __init__(self, plan: ContractionPlan, arithmetic: Arithmetic, *, record: bool) -> None:
         self.plan = plan
         self.arithmetic = arithmetic
         self.record = record
@@ -95,7 +95,7 @@ class Run:
             if step[0] in needed or step[1] in needed:
                 needed.add(step[2])
 
-        slopes = {plan.root: self.arithmetic.lift(np.ones((1, 1)))}
+        gradients = {plan.root: self.arithmetic.lift(np.ones((1, 1)))}
         work = 0
         for left, right, result, batch, rows, inner, columns in reversed(plan.steps):
             if result not in needed:
@@ -104,29 +104,29 @@ class Run:
             if work > _WORK_BETWEEN_CHECKPOINTS:
                 work = 0
                 checkpoint()
-            slope = slopes.pop(result)
+            gradient = gradients.pop(result)
             if scopes[result] != layouts[result]:
-                view = self._transposed(slope, layouts[result], scopes[result])
-                slope = view.copy()
+                view = self._transposed(gradient, layouts[result], scopes[result])
+                gradient = view.copy()
                 if record:
-                    tape.append((result, partial(slope.__setitem__, ..., view)))
+                    tape.append((result, partial(gradient.__setitem__, ..., view)))
                 del view
             a, b = values[left], values[right]
-            slope = slope.reshape((rows, columns) if batch == 1 else (batch, rows, columns))
+            gradient = gradient.reshape((rows, columns) if batch == 1 else (batch, rows, columns))
             if not record:
                 values[left] = values[right] = _NOTHING
             if left in needed:
                 kernel, other = product(batch, rows, columns, inner), b.mT
-                slopes[left] = made = kernel(slope, other)
+                gradients[left] = made = kernel(gradient, other)
                 if record:
-                    tape.append((left, partial(kernel, slope, other, made)))
+                    tape.append((left, partial(kernel, gradient, other, made)))
                 if left in wanted:
                     yield left, a, made
             if right in needed:
                 kernel, other = product(batch, inner, rows, columns), a.mT
-                slopes[right] = made = kernel(other, slope)
+                gradients[right] = made = kernel(other, gradient)
                 if record:
-                    tape.append((right, partial(kernel, other, slope, made)))
+                    tape.append((right, partial(kernel, other, gradient, made)))
                 if right in wanted:
                     yield right, b, made
         self._still_valid = None

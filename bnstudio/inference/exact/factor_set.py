@@ -11,12 +11,12 @@ from bnstudio.inference.exact.arithmetic import Arithmetic
 from bnstudio.model.node import Array
 
 
-class Selection:
+class FactorSet:
     """The tables of `variables`, with the `sliced` findings cut away, to be summed down to `kept`.
 
     Any other finding zeroes its variable's other states, so it can change under the same plan.
 
-    With `broods`, childless variables that have the same parents make one factor between them, over
+    With `sibling_leaves`, childless variables that have the same parents make one factor between them, over
     those parents: the product of their findings' likelihoods. A diagnostic network is mostly such
     siblings, and their posteriors follow from their parents' with one product each.
     """
@@ -28,19 +28,19 @@ class Selection:
         sliced: Findings,
         kept: Collection[int] = (),
         *,
-        broods: bool = False,
+        sibling_leaves: bool = False,
     ) -> None:
         self.variables = variables
         self.sliced = sliced
-        found = _broods(numbered, variables, sliced) if broods else {}
+        found = _sibling_leaves(numbered, variables, sliced) if sibling_leaves else {}
         siblings = set(chain.from_iterable(found.values()))
         self._alone = [variable for variable in variables if variable not in siblings]
         alone = numbered.factors(self._alone, sliced, kept)
         self.factors = alone._replace(scopes=[*alone.scopes, *found]) if found else alone
-        self.broods = dict(enumerate(found.values(), len(self._alone)))
+        self.sibling_leaves = dict(enumerate(found.values(), len(self._alone)))
         """The siblings in each factor that is a brood."""
         self.factor_of = dict(zip(self._alone, range(len(self._alone))))
-        for factor, brood in self.broods.items():
+        for factor, brood in self.sibling_leaves.items():
             self.factor_of.update(dict.fromkeys(brood, factor))
 
     def suits(self, findings: Findings) -> bool:
@@ -49,10 +49,10 @@ class Selection:
     def factor(
         self, number: int, numbered: Numbered, findings: Findings, arithmetic: Arithmetic
     ) -> Array:
-        if number in self.broods:
+        if number in self.sibling_leaves:
             shape = [numbered.sizes[parent] for parent in self.factors.scopes[number]]
             product = arithmetic.lift(np.ones(shape))
-            for sibling in self.broods[number]:
+            for sibling in self.sibling_leaves[number]:
                 if sibling in findings:
                     table = numbered.table(sibling, self.sliced)
                     likelihood = table if sibling in self.sliced else table[..., findings[sibling]]
@@ -66,7 +66,7 @@ class Selection:
         return arithmetic.lift(table)
 
 
-def _broods(
+def _sibling_leaves(
     numbered: Numbered, variables: Sequence[int], sliced: Findings
 ) -> dict[Scope, list[int]]:
     """By the parents that are not sliced away."""

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.inference.answers import Table
+from bnstudio.inference.answers import StateTable
 from bnstudio.inference.compile.compiled import Findings, Numbered
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.exact.execution import Run
-from bnstudio.inference.exact.factor_set import Selection
-from bnstudio.inference.exact.plan import Plan
+from bnstudio.inference.exact.execution import Execution
+from bnstudio.inference.exact.factor_set import FactorSet
+from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.node import Array
@@ -31,7 +31,7 @@ class Clique(NamedTuple):
     """The variables whose tables, and findings, are multiplied in here."""
 
 
-class Message(Table):
+class Message(StateTable):
     """Not normalised. Its true values are these times exp(`log_scale`), which is 1 unless they
     are too small for floats."""
 
@@ -47,7 +47,7 @@ class JunctionTree:
         self._numbered = numbered
         certain = numbered.with_certainties({})
         planner = Planner(numbered, budget, checkpoint)
-        part = planner.part(Selection(numbered, range(len(numbered.sizes)), certain), reverse=True)
+        part = planner.part(FactorSet(numbered, range(len(numbered.sizes)), certain), reverse=True)
         run = part.solve(numbered, findings, checkpoint, keep=True)
         self.log_evidence = run.arithmetic.log(run.total) if findings else 0.0
 
@@ -61,10 +61,10 @@ class JunctionTree:
         }
         """The variables on each edge, which is given from the leaves towards the root."""
         self._messages: dict[tuple[int, int], Message] = {}
-        for tensor, value, slope in run.reverse(edges, checkpoint):
+        for tensor, value, gradient in run.reverse(edges, checkpoint):
             child, parent = edges[tensor]
             self._messages[child, parent] = self._message(run, tensor, value)
-            self._messages[parent, child] = self._message(run, tensor, slope)
+            self._messages[parent, child] = self._message(run, tensor, gradient)
 
     @property
     def schedule(self) -> list[tuple[int, int]]:
@@ -85,7 +85,7 @@ class JunctionTree:
             rows.append([str(number), ", ".join(clique.variables), str(parent), ", ".join(over)])
         return f"{text_table(rows)}\n{counted(len(self.cliques), 'clique')}"
 
-    def _message(self, run: Run, tensor: int, array: Array) -> Message:
+    def _message(self, run: Execution, tensor: int, array: Array) -> Message:
         layout = run.plan.layouts[tensor]
         table = array.reshape([run.plan.sizes[v] for v in layout]).transpose(np.argsort(layout))
         largest = float(table.max())
@@ -98,7 +98,9 @@ class JunctionTree:
         return message
 
 
-def _cliques_of(plan: Plan) -> tuple[list[set[int]], list[list[int]], dict[int, tuple[int, int]]]:
+def _cliques_of(
+    plan: ContractionPlan,
+) -> tuple[list[set[int]], list[list[int]], dict[int, tuple[int, int]]]:
     """The maximal cliques' scopes and tables, children first, and each message's edge."""
     first_result = plan.factor_count
     taken = {factor for bucket in plan.buckets for factor in bucket.factors}

@@ -7,9 +7,9 @@ import numpy as np
 
 from bnstudio.inference.answers import normalised, starts_of
 from bnstudio.inference.compile.compiled import Findings, Numbered
-from bnstudio.inference.exact.execution import Run
-from bnstudio.inference.exact.plan import Plan
-from bnstudio.inference.exact.planned_query import Part
+from bnstudio.inference.exact.execution import Execution
+from bnstudio.inference.exact.plan import ContractionPlan
+from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.node import Array
 
@@ -26,23 +26,23 @@ class Marginals:
     `offsets` says where each wanted variable's states start.
     """
 
-    def __init__(self, part: Part, offsets: Mapping[int, int], length: int) -> None:
+    def __init__(self, part: PlannedQuery, offsets: Mapping[int, int], length: int) -> None:
         self._plan, self._selection = plan, selection = part.plan, part.selection
         self._offsets = offsets
         self._length = length
-        alone = [v for v in offsets if selection.factor_of[v] not in selection.broods]
+        alone = [v for v in offsets if selection.factor_of[v] not in selection.sibling_leaves]
         self._sources = _cheapest_sources(plan, alone)
-        for factor in selection.broods:
+        for factor in selection.sibling_leaves:
             self._sources.setdefault(factor, [])
-        self._broods: list[_Tensor] = []
+        self._sibling_leaves: list[_Tensor] = []
         self._large: list[_Tensor] = []
         self._values: list[Array] = []
-        self._slopes: list[Array] = []
+        self._gradients: list[Array] = []
         self._targets = np.empty(0, dtype=np.intp)
-        self._recorded: Run | None = None
+        self._recorded: Execution | None = None
 
     def read(
-        self, run: Run, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
+        self, run: Execution, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
     ) -> Array:
         weights = np.zeros(self._length)
         if self._recorded is run:
@@ -51,38 +51,38 @@ class Marginals:
                 self._sum_large(run, weights, *large)
         else:
             self._first_pass(run, weights, checkpoint)
-        for brood in self._broods:
+        for brood in self._sibling_leaves:
             self._read_brood(run, numbered, findings, weights, brood)
         if self._values:
             joint = run.arithmetic.weigh(
                 np.concatenate(self._values, axis=None),
-                np.concatenate(self._slopes, axis=None),
+                np.concatenate(self._gradients, axis=None),
                 run.total,
             )
             weights += np.bincount(self._targets, joint, self._length)
         return weights
 
-    def _first_pass(self, run: Run, weights: Array, checkpoint: Checkpoint) -> None:
+    def _first_pass(self, run: Execution, weights: Array, checkpoint: Checkpoint) -> None:
         plan, sizes = self._plan, self._plan.sizes
-        self._large, self._broods, self._values, self._slopes = [], [], [], []
+        self._large, self._sibling_leaves, self._values, self._gradients = [], [], [], []
         self._recorded = None
         spans: list[int] = []
         gathered = 0
-        for tensor, value, slope in run.reverse(self._sources, checkpoint):
-            if tensor in self._selection.broods:
-                self._broods.append((tensor, value, slope))
+        for tensor, value, gradient in run.reverse(self._sources, checkpoint):
+            if tensor in self._selection.sibling_leaves:
+                self._sibling_leaves.append((tensor, value, gradient))
             entries = plan.entries[tensor]
             if entries > _LARGEST_GATHERED:
-                self._sum_large(run, weights, tensor, value, slope)
+                self._sum_large(run, weights, tensor, value, gradient)
                 if run.record:
-                    self._large.append((tensor, value, slope))
+                    self._large.append((tensor, value, gradient))
                 continue
             stride, variables = entries, self._sources[tensor]
             for variable in plan.layouts[tensor]:
                 stride //= sizes[variable]
                 if variable in variables:
                     self._values.append(value)
-                    self._slopes.append(slope)
+                    self._gradients.append(gradient)
                     spans += entries, gathered, stride, sizes[variable], self._offsets[variable]
                     gathered += entries
         table = np.array(spans, dtype=np.intp).reshape(-1, 5)
@@ -91,12 +91,12 @@ class Marginals:
         self._recorded = run if run.record else None
 
     def _read_brood(
-        self, run: Run, numbered: Numbered, findings: Findings, weights: Array, brood: _Tensor
+        self, run: Execution, numbered: Numbered, findings: Findings, weights: Array, brood: _Tensor
     ) -> None:
-        factor, value, slope = brood
-        joint = run.arithmetic.weigh(value, slope, run.total)
+        factor, value, gradient = brood
+        joint = run.arithmetic.weigh(value, gradient, run.total)
         parents = run.as_made(factor, joint).ravel()
-        for sibling in self._selection.broods[factor]:
+        for sibling in self._selection.sibling_leaves[factor]:
             if (start := self._offsets.get(sibling)) is None:
                 continue
             if sibling in findings:
@@ -105,9 +105,11 @@ class Marginals:
                 rows = numbered.table(sibling, self._selection.sliced).reshape(len(parents), -1)
                 parents.dot(rows, weights[start : start + rows.shape[1]])
 
-    def _sum_large(self, run: Run, weights: Array, tensor: int, value: Array, slope: Array) -> None:
+    def _sum_large(
+        self, run: Execution, weights: Array, tensor: int, value: Array, gradient: Array
+    ) -> None:
         sizes, layout = self._plan.sizes, self._plan.layouts[tensor]
-        joint = run.arithmetic.weigh(value, slope, run.total)
+        joint = run.arithmetic.weigh(value, gradient, run.total)
         for variable in self._sources[tensor]:
             before = math.prod([sizes[v] for v in layout[: layout.index(variable)]])
             rest = np.ones(before).dot(joint.reshape(before, -1)) if before > 1 else joint
@@ -115,7 +117,7 @@ class Marginals:
             rest.reshape(size, -1).sum(axis=1, out=weights[start : start + size])
 
 
-def _cheapest_sources(plan: Plan, variables: list[int]) -> dict[int, list[int]]:
+def _cheapest_sources(plan: ContractionPlan, variables: list[int]) -> dict[int, list[int]]:
     """For each tensor, the variables to read from it."""
     entries, scopes = plan.entries, plan.scopes
     # The derivative by a step's result is needed anyway, but one by a factor is extra work.
@@ -139,7 +141,9 @@ def _cheapest_sources(plan: Plan, variables: list[int]) -> dict[int, list[int]]:
 class PlannedMarginals:
     """The posteriors of `targets`, end to end, each read from the first part that holds it."""
 
-    def __init__(self, numbered: Numbered, targets: Sequence[int], parts: list[Part]) -> None:
+    def __init__(
+        self, numbered: Numbered, targets: Sequence[int], parts: list[PlannedQuery]
+    ) -> None:
         sizes = [numbered.sizes[target] for target in targets]
         *starts, self._length = starts_of(sizes)
         self._starts, self._sizes = np.array(starts, np.intp), np.array(sizes, np.intp)

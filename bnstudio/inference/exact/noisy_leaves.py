@@ -12,10 +12,10 @@ import numpy as np
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES
 from bnstudio.inference.answers import starts_of
 from bnstudio.inference.compile.compiled import Findings, Numbered
-from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.marginals import PlannedMarginals
-from bnstudio.inference.exact.perturbed_runs import Passes
-from bnstudio.inference.exact.planned_query import Part
+from bnstudio.inference.exact.perturbed_runs import PerturbedRuns
+from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.network import Network
@@ -34,7 +34,7 @@ class PeeledMarginals:
         self,
         targets: Sequence[int],
         leaves: dict[int, Node],
-        core: Part,
+        core: PlannedQuery,
         rest: PlannedMarginals,
     ) -> None:
         self._targets, self._leaves, self._core, self._rest = targets, leaves, core, rest
@@ -50,7 +50,7 @@ class PeeledMarginals:
         sizes = [numbered.sizes[target] for target in self._targets]
         flat = np.empty(sum(sizes))
         flat[np.repeat([target not in self._leaves for target in self._targets], sizes)] = others
-        passes = Passes(self._core, numbered, findings, checkpoint)
+        passes = PerturbedRuns(self._core, numbered, findings, checkpoint)
         for target, start, size in zip(self._targets, starts_of(sizes), sizes):
             if target in self._leaves:
                 flat[start : start + size] = _posterior(self._leaves[target], numbered, passes)
@@ -81,11 +81,11 @@ def plan_marginals(
     if len(leaves) > 1:
         others = [target for target in targets if target not in leaves]
         parents = numbered.numbers({p for node in leaves.values() for p in node.parents})
-        core = Selection(numbered, numbered.with_ancestors([*parents, *findings]), findings)
+        core = FactorSet(numbered, numbered.with_ancestors([*parents, *findings]), findings)
         ordering = planner.order(core, HOPELESS_ENTRIES)
         passes = sum(len(node.states) - 1 for node in leaves.values())
         price = passes * (ordering.entries + _ENTRIES_PER_PASS)
-        whole = Selection(numbered, variables, findings, broods=True)
+        whole = FactorSet(numbered, variables, findings, sibling_leaves=True)
         if price < _MOST_ENTRIES and not planner.order(whole, price, tries=1).complete:
             kept = numbered.with_ancestors([*others, *findings])
             parts = planner.parts_for_marginals(kept, findings, reusable=False)
@@ -96,7 +96,7 @@ def plan_marginals(
     return PlannedMarginals(numbered, targets, parts)
 
 
-def _posterior(node: Node, numbered: Numbered, passes: Passes) -> Array:
+def _posterior(node: Node, numbered: Numbered, passes: PerturbedRuns) -> Array:
     assert node.noisy
     weakest_first, parents = list(node.noisy.ranking[::-1]), numbered.numbers(node.parents)
 

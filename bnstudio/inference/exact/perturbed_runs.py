@@ -7,8 +7,8 @@ import numpy as np
 
 from bnstudio.inference.compile.compiled import Findings, Numbered
 from bnstudio.inference.exact.arithmetic import FLOATS
-from bnstudio.inference.exact.execution import Run
-from bnstudio.inference.exact.planned_query import Part
+from bnstudio.inference.exact.execution import Execution
+from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.node import Array
 
@@ -20,11 +20,11 @@ _LARGEST_LOG = 600
 """The derivative by an entry of 0 can exceed P(e) by more than a float holds."""
 
 
-class Passes:
-    """Raises `ImpossibleEvidence` if it is. The part's selection must have no broods."""
+class PerturbedRuns:
+    """Raises `ImpossibleEvidence` if it is. The part's selection must have no sibling_leaves."""
 
     def __init__(
-        self, part: Part, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
+        self, part: PlannedQuery, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
     ) -> None:
         self.selection, self._checkpoint = part.selection, checkpoint
         self._run = part.solve(numbered, findings, checkpoint, keep=False)
@@ -48,7 +48,7 @@ class Passes:
         numbers = [self.selection.factor_of[variable] for variable in variables]
         return {n: self._arithmetic.lift(np.ones(self._factors[n].shape)) for n in numbers}
 
-    def run(self, changes: Changes, *, keep: bool = False) -> Run:
+    def run(self, changes: Changes, *, keep: bool = False) -> Execution:
         """It holds until the next. `keep` makes it ready for a reverse pass."""
         self._checkpoint()
         run, factors, before = self._run, self._factors, self._changed
@@ -57,7 +57,7 @@ class Passes:
             run.update(restored | {n: f for n, f in changes.items() if f is not before.get(n)})
             self._changed = changes
             return run
-        run = Run(run.plan, run.arithmetic, record=False)
+        run = Execution(run.plan, run.arithmetic, record=False)
         changed = (changes.get(number, factor) for number, factor in enumerate(factors))
         run.forward(changed, keep=keep, checkpoint=self._checkpoint)
         return run
@@ -68,7 +68,7 @@ class Passes:
             return numbers / self._total
         return np.asarray(np.exp(np.minimum(numbers - self._total, _LARGEST_LOG)))
 
-    def share(self, run: Run) -> float:
+    def share(self, run: Execution) -> float:
         """Its total divided by P(e)."""
         if self._arithmetic is FLOATS:
             return run.total / self._total

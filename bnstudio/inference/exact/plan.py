@@ -20,7 +20,7 @@ _MOST_WEIGHED, _SMALLEST_WEIGHED = 6, 500
 """Weighing every pair pays only in a bucket with few tensors, one of them large."""
 
 
-class Step(NamedTuple):
+class Contraction(NamedTuple):
     """result[batch, rows, columns] = Σ over inner of left[batch, rows, inner] × right[…]."""
 
     left: int
@@ -32,7 +32,7 @@ class Step(NamedTuple):
     columns: int
 
 
-class Plan:
+class ContractionPlan:
     """A tree of contractions, whose tensors are numbered from the given factors on.
 
     Every tensor but the root feeds one step. It is made with its axes in the order of `scopes`, and
@@ -47,7 +47,7 @@ class Plan:
         self.scopes: list[Scope] = list(factors.scopes)
         self.layouts: list[Scope] = list(factors.scopes)
         self.entries = [math.prod(map(size_of, scope)) for scope in self.scopes]
-        self.steps: list[Step] = []
+        self.steps: list[Contraction] = []
         self.ones: list[int] = []
         self._holders = dict(Counter(chain.from_iterable(self.scopes)))
         for kept in self._holders.keys() - set(order):
@@ -127,7 +127,7 @@ class Plan:
         row_count, column_count = entries[left] // shared_size, entries[right] // shared_size
         result = self._add(batch + rows + columns, batch_size * row_count * column_count)
         self.steps.append(
-            Step(left, right, result, batch_size, row_count, inner_size, column_count)
+            Contraction(left, right, result, batch_size, row_count, inner_size, column_count)
         )
         return result
 

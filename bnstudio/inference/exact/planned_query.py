@@ -16,24 +16,26 @@ from bnstudio.inference.exact.arithmetic import (
     SMALLEST_TRUSTED,
     Arithmetic,
 )
-from bnstudio.inference.exact.execution import Run
-from bnstudio.inference.exact.factor_set import Selection
-from bnstudio.inference.exact.plan import Plan
+from bnstudio.inference.exact.execution import Execution
+from bnstudio.inference.exact.factor_set import FactorSet
+from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.node import Array
 
 
 class _Recording(NamedTuple):
-    run: Run
+    run: Execution
     numbered: Numbered
     findings: Findings
 
 
-class Part:
+class PlannedQuery:
     """With `record`, it keeps its runs, and the next redoes only what has changed."""
 
-    def __init__(self, selection: Selection, plan: Plan, *, record: bool = False) -> None:
+    def __init__(
+        self, selection: FactorSet, plan: ContractionPlan, *, record: bool = False
+    ) -> None:
         self.selection = selection
         self.plan = plan
         self._record = record
@@ -41,7 +43,7 @@ class Part:
 
     def solve(
         self, numbered: Numbered, findings: Findings, checkpoint: Checkpoint, *, keep: bool
-    ) -> Run:
+    ) -> Execution:
         """A finished forward pass that no underflow has harmed."""
         run = self.run(FLOATS, numbered, findings, checkpoint, keep=keep)
         total = run.values[self.plan.root].sum()
@@ -64,7 +66,7 @@ class Part:
         checkpoint: Checkpoint,
         *,
         keep: bool,
-    ) -> Run:
+    ) -> Execution:
         selection = self.selection
         # Taken out first, so that a cancelled pass leaves nothing half done behind.
         if last := self._recordings.pop(arithmetic, None):
@@ -76,7 +78,7 @@ class Part:
             stale = {selection.factor_of[variable] for variable in changed}
             run.update({n: selection.factor(n, numbered, findings, arithmetic) for n in stale})
         else:
-            run = Run(self.plan, arithmetic, record=self._record)
+            run = Execution(self.plan, arithmetic, record=self._record)
             numbers = range(self.plan.factor_count)
             factors = (selection.factor(n, numbered, findings, arithmetic) for n in numbers)
             run.forward(factors, keep=keep or self._record, checkpoint=checkpoint)
@@ -85,7 +87,7 @@ class Part:
         return run
 
 
-def joint_of(run: Run, variables: Sequence[int]) -> tuple[Array, float]:
+def joint_of(run: Execution, variables: Sequence[int]) -> tuple[Array, float]:
     """The root of a forward pass as a distribution with an axis per variable, and log P(e)."""
     plan = run.plan
     scope, root = plan.scopes[plan.root], run.values[plan.root]

@@ -7,9 +7,9 @@ from bnstudio.graph.ordering.greedy import Ordering
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES, MOST_TRIES, search_order
 from bnstudio.inference.compile.compiled import Findings, Numbered
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.exact.factor_set import Selection
-from bnstudio.inference.exact.plan import BYTES_PER_ENTRY, Plan
-from bnstudio.inference.exact.planned_query import Part
+from bnstudio.inference.exact.factor_set import FactorSet
+from bnstudio.inference.exact.plan import BYTES_PER_ENTRY, ContractionPlan
+from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.jobs import Checkpoint
 
 # Work is counted in entries of the textbook's products.
@@ -27,12 +27,12 @@ class Planner:
 
     def part(
         self,
-        selection: Selection,
+        selection: FactorSet,
         ordering: Ordering | None = None,
         *,
         reverse: bool,
         reusable: bool = False,
-    ) -> Part:
+    ) -> PlannedQuery:
         """Raises `TooCostly` if the plan would not fit."""
         factors = selection.factors
         if ordering is None:
@@ -40,7 +40,7 @@ class Planner:
         if not ordering.complete:
             size = ordering.entries * BYTES_PER_ENTRY // max(factors.sizes)
             raise self._budget.refusal(self.numbered, ordering.widest, size)
-        plan = Plan(factors, ordering.order)
+        plan = ContractionPlan(factors, ordering.order)
         size = plan.peak_bytes(reverse=reverse)
         if not self._budget.allows(size):
             widest = max(ordering.widest, plan.scopes[plan.root], key=len)
@@ -48,11 +48,11 @@ class Planner:
         # A recording keeps each value and derivative, and a transposed copy of both.
         recording = 4 * BYTES_PER_ENTRY * sum(plan.entries)
         record = reusable and recording < _LARGEST_RECORDING and self._budget.allows(2 * recording)
-        return Part(selection, plan, record=record)
+        return PlannedQuery(selection, plan, record=record)
 
     def parts_for_marginals(
         self, variables: Sequence[int], findings: Findings, *, reusable: bool
-    ) -> list[Part]:
+    ) -> list[PlannedQuery]:
         """Parts that between them cover `variables`, each holding all of the evidence.
 
         In order of preference: one plan for any evidence, if it is to be used again; one plan with
@@ -60,7 +60,9 @@ class Planner:
         """
         numbered = self.numbered
         if reusable:
-            general = Selection(numbered, variables, numbered.with_certainties({}), broods=True)
+            general = FactorSet(
+                numbered, variables, numbered.with_certainties({}), sibling_leaves=True
+            )
             ordering = self.order(general, 4 * _QUICK_ENTRIES)
             if ordering.entries <= _QUICK_ENTRIES:
                 try:
@@ -68,7 +70,9 @@ class Planner:
                 except TooCostly:
                     pass
 
-        sliced = Selection(numbered, variables, numbered.with_certainties(findings), broods=True)
+        sliced = FactorSet(
+            numbered, variables, numbered.with_certainties(findings), sibling_leaves=True
+        )
         ordering = self.order(sliced, HOPELESS_ENTRIES)
         try:
             whole = self.part(sliced, ordering, reverse=True, reusable=reusable)
@@ -83,12 +87,12 @@ class Planner:
         except TooCostly:
             return [whole]
 
-    def order(self, selection: Selection, give_up_above: int, tries: int = MOST_TRIES) -> Ordering:
+    def order(self, selection: FactorSet, give_up_above: int, tries: int = MOST_TRIES) -> Ordering:
         return search_order(selection.factors, give_up_above, tries, self._checkpoint)
 
     def _pruned_parts(
         self, variables: Sequence[int], findings: Findings, allowance: int
-    ) -> list[Part] | None:
+    ) -> list[PlannedQuery] | None:
         """Halve the childless variables until each group is cheap, or `allowance` is spent."""
         numbered = self.numbered
         sliced = numbered.with_certainties(findings)
@@ -98,13 +102,13 @@ class Planner:
             return None
         # Every part holds the evidence's ancestors, so none can be cheaper than they are.
         core = self.order(
-            Selection(numbered, numbered.with_ancestors(findings), sliced), allowance, 3
+            FactorSet(numbered, numbered.with_ancestors(findings), sliced), allowance, 3
         )
         parts, groups = [], _halves(childless)
         while groups:
             group = groups.pop()
             members = numbered.with_ancestors([*group, *findings])
-            selection = Selection(numbered, members, sliced, broods=True)
+            selection = FactorSet(numbered, members, sliced, sibling_leaves=True)
             planning = _ENTRIES_PER_PLANNED_VARIABLE * len(members)
             cheap = 2 * (planning + core.entries)
             last = len(group) == 1 or not core.complete

@@ -8,37 +8,37 @@ import numpy as np
 from bnstudio.graph.ordering.buckets import fill_buckets
 from bnstudio.graph.ordering.greedy import Ordering
 from bnstudio.graph.polytree import require_polytree
-from bnstudio.inference.answers import Report
+from bnstudio.inference.answers import Diagnostics
 from bnstudio.inference.compile.compiled import Findings
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.enumeration import log_joint
-from bnstudio.inference.exact.factor_set import Selection
+from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.marginals import PlannedMarginals
 from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.exact.orders import given_order, heuristic_order
 from bnstudio.inference.exact.planned_query import impossible, joint_of
 from bnstudio.inference.exact.planner import Planner
-from bnstudio.inference.solver import Question, Result
+from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
 
-def elimination(question: Question) -> Iterator[Result]:
+def elimination(question: SolverInput) -> Iterator[Result]:
     """Variable elimination. For several posteriors, a reverse pass follows."""
     yield _by_plan(question, heuristic=None)
 
 
-def junction_tree(question: Question) -> Iterator[Result]:
+def junction_tree(question: SolverInput) -> Iterator[Result]:
     """Messages inward and then outward, which are the forward and the reverse pass."""
     yield _by_plan(question, heuristic=None, both_ways=True)
 
 
-def sum_product(question: Question) -> Iterator[Result]:
+def sum_product(question: SolverInput) -> Iterator[Result]:
     network = question.numbered.network
     require_polytree(network.dag, network.variables, "Sum-product")
     yield _by_plan(question, heuristic="polytree", both_ways=True)
 
 
-def enumeration(question: Question) -> Iterator[Result]:
+def enumeration(question: SolverInput) -> Iterator[Result]:
     numbered, findings = question.numbered, question.findings
     network = numbered.network
     evidence = {network.variables[v]: network.nodes[v].states[s] for v, s in findings.items()}
@@ -58,7 +58,7 @@ def enumeration(question: Question) -> Iterator[Result]:
     yield _exact(question, flat, largest + math.log(weights.sum()))
 
 
-def _by_plan(question: Question, heuristic: str | None, *, both_ways: bool = False) -> Result:
+def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = False) -> Result:
     numbered, targets, checkpoint = question.numbered, question.targets, question.checkpoint
     findings = numbered.with_certainties(question.findings)
     planner = Planner(numbered, Budget(question.settings.memory_limit), checkpoint)
@@ -69,7 +69,7 @@ def _by_plan(question: Question, heuristic: str | None, *, both_ways: bool = Fal
 
     if forward_only or not targets:
         part = planner.part(
-            Selection(numbered, question.relevant, sliced, kept), ordering, reverse=False
+            FactorSet(numbered, question.relevant, sliced, kept), ordering, reverse=False
         )
         run = part.solve(numbered, findings, checkpoint, keep=False)
         table, log_evidence = joint_of(run, targets)
@@ -77,7 +77,7 @@ def _by_plan(question: Question, heuristic: str | None, *, both_ways: bool = Fal
 
     planned: Planned
     if ordering:
-        whole = planner.part(Selection(numbered, question.relevant, sliced), ordering, reverse=True)
+        whole = planner.part(FactorSet(numbered, question.relevant, sliced), ordering, reverse=True)
         planned = PlannedMarginals(numbered, targets, [whole])
     else:
         folded = question.folded or numbered.network
@@ -88,7 +88,7 @@ def _by_plan(question: Question, heuristic: str | None, *, both_ways: bool = Fal
 
 
 def _chosen_order(
-    question: Question, sliced: Findings, kept: set[int], heuristic: str | None
+    question: SolverInput, sliced: Findings, kept: set[int], heuristic: str | None
 ) -> tuple[Ordering | None, tuple[str, ...]]:
     """The order that the user or the method dictates, if either does."""
     numbered, typed, checkpoint = question.numbered, question.settings.order, question.checkpoint
@@ -110,8 +110,8 @@ def _chosen_order(
 
 
 def _exact(
-    question: Question, flat: Array, log_evidence: float, notices: tuple[str, ...] = ()
+    question: SolverInput, flat: Array, log_evidence: float, notices: tuple[str, ...] = ()
 ) -> Result:
     # With no findings P(e) is 1 by definition, whatever the rounding.
     log_evidence = min(log_evidence, 0.0) if question.findings else 0.0
-    return Result(flat, Report(log_evidence, question.settings.method, notices=notices))
+    return Result(flat, Diagnostics(log_evidence, question.settings.method, notices=notices))

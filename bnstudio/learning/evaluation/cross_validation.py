@@ -12,7 +12,7 @@ from bnstudio.learning.data.align import fitted
 from bnstudio.learning.evaluation.predict import Predictions, predicting
 from bnstudio.learning.finishing import result_of
 from bnstudio.learning.parameters.learn import learning_tables
-from bnstudio.learning.parameters.options import Options, whole_number
+from bnstudio.learning.parameters.options import LearningOptions, whole_number
 from bnstudio.learning.parameters.result import Iteration, cases_text
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.network import Network
@@ -24,7 +24,7 @@ def cross_validating(
     cases: Cases,
     target: str,
     folds: int,
-    options: Options,
+    options: LearningOptions,
     checkpoint: Checkpoint = carry_on,
 ) -> Iterator[float | Predictions]:
     """The share that is done, time and again, and last the result."""

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.inference.batched.batch_inference import ManyCases
+from bnstudio.inference.batched.batch_inference import BatchInference
 from bnstudio.inference.compile.compiled import Numbered, require_network
 from bnstudio.inference.compile.unfolding import unfold
 from bnstudio.jobs import Checkpoint, carry_on
@@ -100,7 +100,7 @@ def predicting(
     require_finished_rows(network)
     merged, places = distinct(cases)
     numbered = Numbered(unfold(network, {}).network)
-    many = ManyCases(numbered, merged, network.numbers[target], checkpoint)
+    many = BatchInference(numbered, merged, network.numbers[target], checkpoint)
     posteriors, done = np.empty((len(merged), len(states))), 0
     for chunk in many.chunks(many.cells.joined()):
         posteriors[chunk.cases] = chunk.posteriors.T

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bnstudio.jobs import Progress
-from bnstudio.learning.parameters.free_parameters import Parameters
+from bnstudio.learning.parameters.free_parameters import FreeParameters
 from bnstudio.model.node import Array
 
 Expectation = Callable[[Array], tuple[Array, float]]
@@ -27,7 +27,7 @@ class Point(NamedTuple):
     penalised: float
 
 
-def climb(parameters: Parameters, expect: Expectation, start: Array) -> Iterator[Point]:
+def climb(parameters: FreeParameters, expect: Expectation, start: Array) -> Iterator[Point]:
     """Ever better tables, without end.
 
     Plain EM crawls where much is missing. So after two steps it tries a leap along their curve

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from bnstudio.inference.answers import normalised
-from bnstudio.inference.batched.flat_tables import Cells
+from bnstudio.inference.batched.flat_tables import FlatTables
 from bnstudio.inference.compile.unfolding import Helper, Unfolded
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
@@ -17,17 +17,17 @@ _SHARE_OF_UNIFORM = 0.1
 """Blended into a start, since EM can never leave a zero."""
 
 
-class Parameters:
+class FreeParameters:
     """The `cells` of the `unfolded` network, of which those of the `chosen` nodes are free."""
 
     def __init__(
         self,
         network: Network,
         unfolded: Unfolded,
-        cells: Cells,
+        cells: FlatTables,
         chosen: Collection[str],
         hidden: Collection[int],
-        options: Options,
+        options: LearningOptions,
     ) -> None:
         self._network, self._cells = network, cells
         self._present = cells.joined()

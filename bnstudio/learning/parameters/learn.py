@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from bnstudio.inference.batched.batch_inference import ManyCases
+from bnstudio.inference.batched.batch_inference import BatchInference
 from bnstudio.inference.compile.compiled import Numbered, require_network
 from bnstudio.inference.compile.unfolding import unfold
 from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
 from bnstudio.learning.data.align import ImpossibleCases, fitted, in_rows
 from bnstudio.learning.data.counting import distinct, recorded_rows
 from bnstudio.learning.parameters.em import SETTLED, Meter, Point, climb
-from bnstudio.learning.parameters.free_parameters import Parameters, log_likelihood
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.free_parameters import FreeParameters, log_likelihood
+from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import OVERWRITTEN, Iteration, Learnt, cases_text
 from bnstudio.model.cases import Cases, InvalidCases
 from bnstudio.model.network import Network
@@ -30,7 +30,7 @@ _CLEARLY_BETTER = 0.01
 def learning_tables(
     network: Network,
     cases: Cases,
-    options: Options,
+    options: LearningOptions,
     checkpoint: Checkpoint = carry_on,
     progress: Progress = unreported,
 ) -> Iterator[Iteration | Learnt]:
@@ -58,7 +58,7 @@ class _Learner:
         self,
         network: Network,
         cases: Cases,
-        options: Options,
+        options: LearningOptions,
         checkpoint: Checkpoint,
         progress: Progress,
     ) -> None:
@@ -77,13 +77,15 @@ class _Learner:
         unfolded = unfold(usable, {}, noisy_rows=0)
         merged, self._places = distinct(cases)
         self._merged = merged
-        self._many = many = ManyCases(Numbered(unfolded.network), merged, None, checkpoint)
+        self._many = many = BatchInference(Numbered(unfolded.network), merged, None, checkpoint)
         self._weights = np.ones(len(merged)) if merged.weights is None else merged.weights
         if not many.observed:
             raise InvalidCases("Every value in the cases is missing.")
         hidden = [v for v in sorted(many.cells.slot_of.keys() - many.observed) if v < len(network)]
         self._hidden = [network.variables[variable] for variable in hidden]
-        self._parameters = Parameters(network, unfolded, many.cells, self._chosen, hidden, options)
+        self._parameters = FreeParameters(
+            network, unfolded, many.cells, self._chosen, hidden, options
+        )
         self._overwritten = tuple(
             n for n in self._hidden if n in self._parameters.learnt and network.node(n).filled_in
         )

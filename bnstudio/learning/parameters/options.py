@@ -11,7 +11,7 @@ _LARGEST_COUNT = 1e15
 
 
 @dataclass(frozen=True)
-class Options:
+class LearningOptions:
     prior: float | None = None
     """Added to the count of every cell: 1 by default."""
     table_weight: float | None = None

@@ -10,7 +10,7 @@ from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
 from bnstudio.learning.data.counting import distinct
 from bnstudio.learning.finishing import result_of
 from bnstudio.learning.parameters.learn import learning_tables
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import Learnt
 from bnstudio.learning.structure.cpdag import Arrow, undecided_arrows
 from bnstudio.learning.structure.family_scores import FamilyScores
@@ -113,7 +113,11 @@ def find_structure(
 
 
 def filled_in(
-    structure: Structure, cases: Cases, source: Network, options: Options, progress: Progress
+    structure: Structure,
+    cases: Cases,
+    source: Network,
+    options: LearningOptions,
+    progress: Progress,
 ) -> Structure:
     """With tables learnt from the cases. The nodes keep the labels and intervals of `source`."""
     nodes = [

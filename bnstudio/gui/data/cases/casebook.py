@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from bnstudio.edits.invalidation import Change
+from bnstudio.edits.invalidation import Invalidation
 from bnstudio.errors import Error
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.matching import Matching
@@ -16,7 +16,7 @@ from bnstudio.gui.data.cases.choices import Choices
 from bnstudio.gui.data.cases.remembered import recall, remember
 from bnstudio.gui.document import Document
 from bnstudio.gui.jobs.progress import Reporter
-from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.cases import MISSING, Cases
 from bnstudio.model.conditions import Conditions
@@ -56,7 +56,11 @@ class Casebook(QObject):
         """None unless they fit the present network."""
         self.fault = ""
         self.waiting = False
-        self.lane, self.preview_lane, self._matching_lane = Lane(self), Lane(self), Lane(self)
+        self.lane, self.preview_lane, self._matching_lane = (
+            LatestJobWorker(self),
+            LatestJobWorker(self),
+            LatestJobWorker(self),
+        )
         self.reporter = Reporter(self)
         self._vocabulary: object = None
         self._edited: list[Network] = []
@@ -144,7 +148,7 @@ class Casebook(QObject):
         self._edited = []
         self._match()
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Invalidation) -> None:
         if self.file and change.network and self._vocabulary != _vocabulary(self.document.network):
             self._edited.append(self.document.network)
             self._match()

@@ -15,7 +15,7 @@ from bnstudio.gui.data.fields import offer
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, row
-from bnstudio.gui.widgets.result_grid import Grid
+from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.text import listing, names, quoted
 
 _SPECIAL = ("(not used)", "(counts of cases)")
@@ -37,7 +37,7 @@ class ColumnEditor(QWidget):
         self._text = 0
         self.column: Column | None = None
         self.columns, self.node = narrow_combo("Column"), narrow_combo("The column's node")
-        self.values = Grid("The column's values", theme, wide=2)
+        self.values = ResultGrid("The column's values", theme, wide=2)
         self.value, self.state = Line(), narrow_combo("The value's state")
         self.add_button = button("Add Node", self.add_wanted.emit, "Make a node of this column")
         self.cut_button = button(

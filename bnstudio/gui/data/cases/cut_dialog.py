@@ -18,7 +18,7 @@ from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, column, label
 from bnstudio.gui.widgets.dialogs import fill_in
-from bnstudio.gui.widgets.result_grid import Cell, Content, Grid, cases_cell, listed, number
+from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, cases_cell, listed, number
 from bnstudio.jobs import Checkpoint
 from bnstudio.learning.data.discretise import MOST_STATES, Cut, parse_points
 from bnstudio.learning.data.nodes_from_columns import node_for
@@ -52,7 +52,7 @@ class CutForm(QWidget):
         self.method = choice("Cut", _METHODS)
         self.intervals = whole_number(2, MOST_STATES, Cut().intervals)
         self.points = QLineEdit(placeholderText="Such as 18, 65")
-        self.plot, self.grid = CutPlot(), Grid("Intervals", theme, wide=0)
+        self.plot, self.grid = CutPlot(), ResultGrid("Intervals", theme, wide=0)
         self.note = Message()
         self.plot.widget.setFixedHeight(170)
         self.grid.setMinimumHeight(150)

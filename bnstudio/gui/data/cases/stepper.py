@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QWidget
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.fields import offer
 from bnstudio.gui.widgets.basic import Line, button, label, narrow_combo, row
-from bnstudio.gui.widgets.result_grid import Grid
+from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.text import quoted
 
 
 class Stepper(QWidget):
-    def __init__(self, book: Casebook, grid: Grid) -> None:
+    def __init__(self, book: Casebook, grid: ResultGrid) -> None:
         super().__init__()
         self._book, self._grid = book, grid
         self._observed = -1

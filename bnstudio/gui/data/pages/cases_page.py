@@ -14,11 +14,11 @@ from bnstudio.gui.data.cases.readings import Readings
 from bnstudio.gui.data.cases.stepper import Stepper
 from bnstudio.gui.data.fields import offer
 from bnstudio.gui.data.tick_list import ask_to_tick
-from bnstudio.gui.jobs.progress import Progress
+from bnstudio.gui.jobs.progress import ProgressRow
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Line, Message, button, column, label, narrow_combo, row
-from bnstudio.gui.widgets.result_grid import Content, Grid
+from bnstudio.gui.widgets.result_grid import Content, ResultGrid
 from bnstudio.learning.parameters.result import cases_text
 from bnstudio.text import counted, names, quoted
 
@@ -39,8 +39,8 @@ class CasesPage(QWidget):
         self.readings: Readings | None = None
         self.title, self.message, self.activity = Line("heading"), Message(), Message()
         self.sheet = narrow_combo("Sheet")
-        self.progress = Progress(book.lane, self.cancel)
-        self.grid = Grid("Cases", theme, by_cell=True)
+        self.progress = ProgressRow(book.lane, self.cancel)
+        self.grid = ResultGrid("Cases", theme, by_cell=True)
         # Qt would shorten a heading's two lines as if they were one.
         self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.editor = ColumnEditor(book, theme)
@@ -195,7 +195,7 @@ class CasesPage(QWidget):
         self.grid.go_to(case, at)
         self.editor.show_column(self.readings, at)
         if own in self.readings.wrong:
-            self.grid.scrollTo(self.grid.currentIndex(), Grid.ScrollHint.PositionAtCenter)
+            self.grid.scrollTo(self.grid.currentIndex(), ResultGrid.ScrollHint.PositionAtCenter)
 
     def _show_cell(self, case: int, at: int) -> None:
         if self.readings:

@@ -8,7 +8,7 @@ from bnstudio.gui.data.fields import NumberBox
 from bnstudio.gui.data.pages.job_page import MOST_LINKS, JobPage, Work
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, label, row
-from bnstudio.gui.widgets.result_grid import Cell, Content, Grid, number
+from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, number
 from bnstudio.jobs import Checkpoint
 from bnstudio.learning.independence.check_structure import StructureCheck, check_structure
 from bnstudio.learning.independence.g_test import LEVEL, p_text, statistic_text
@@ -26,7 +26,7 @@ class CheckPage(JobPage[StructureCheck]):
         )
         self.level = NumberBox("Level", 0.0001, 50, 100 * LEVEL, "%")
         self.level.setToolTip("The chance that a right structure is refuted")
-        self.grid, self.detail = Grid("Tests", theme, wide=1), Message()
+        self.grid, self.detail = ResultGrid("Tests", theme, wide=1), Message()
         self.arrange(
             [row(label("Level"), self.level, None, self.run_button)], [(self.grid, 1), self.detail]
         )

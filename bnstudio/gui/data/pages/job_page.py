@@ -11,8 +11,8 @@ from bnstudio.errors import Error
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import ChoiceButton
-from bnstudio.gui.jobs.progress import Progress, Reporter
-from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.jobs.progress import ProgressRow, Reporter
+from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.widgets.basic import Message, Piece, button, column
 from bnstudio.jobs import Checkpoint
 from bnstudio.model.cases import Cases
@@ -36,8 +36,8 @@ class JobPage(QWidget, Generic[Result]):
         self.result: Result | None = None
         self._purpose = purpose
         self._basis: tuple[object, ...] | None = None
-        self.lane = Lane(self)
-        self.progress = Progress(self.lane, self.cancel)
+        self.lane = LatestJobWorker(self)
+        self.progress = ProgressRow(self.lane, self.cancel)
         reporter = Reporter(self)
         reporter.advanced.connect(self.progress.show_share)
         self.report = reporter.report

@@ -12,10 +12,10 @@ from bnstudio.gui.data.fields import choice, form, offer, whole_number
 from bnstudio.gui.data.pages.job_page import JobPage, Work
 from bnstudio.gui.data.pages.tables_page import TablesPage
 from bnstudio.gui.files.exports import Exports
-from bnstudio.gui.jobs.worker import Lane
+from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, row
-from bnstudio.gui.widgets.result_grid import Cell, Content, Grid, cases_cell, number
+from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, cases_cell, number
 from bnstudio.jobs import Checkpoint
 from bnstudio.learning.evaluation.cross_validation import cross_validating
 from bnstudio.learning.evaluation.metrics import Calibration, Roc, Score
@@ -52,11 +52,11 @@ class ScorePage(JobPage[Predictions]):
         self.folds.setSuffix(" folds")
         self.folds.setAccessibleName("Folds")
         self.export_button = button("Export Posteriors…", self.export)
-        self.confusion = Grid("Confusion matrix", theme, by_cell=True)
+        self.confusion = ResultGrid("Confusion matrix", theme, by_cell=True)
         self.state, self.area = narrow_combo("State to plot"), Line("muted")
-        self.each = Grid("Each case's posterior", theme)
+        self.each = ResultGrid("Each case's posterior", theme)
         self.plots: tuple[SquarePlot, SquarePlot] | None = None
-        self._plot_lane, self._plot_slot = Lane(self), row()
+        self._plot_lane, self._plot_slot = LatestJobWorker(self), row()
         self.views, self.summary, cases = QTabWidget(), QWidget(), QWidget()
         self.summary.setLayout(
             column(

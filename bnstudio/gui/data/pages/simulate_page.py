@@ -12,7 +12,7 @@ from bnstudio.gui.files.exports import Exports
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import button, row
 from bnstudio.gui.widgets.page import NO_NODES
-from bnstudio.gui.widgets.result_grid import Cell, Content, Grid
+from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid
 from bnstudio.jobs import Checkpoint
 from bnstudio.learning.data.simulate import Simulated, simulating
 from bnstudio.model.cases import MISSING, Cases
@@ -28,7 +28,7 @@ class SimulatePage(JobPage[Simulated]):
         self.count.setSingleStep(1000)
         self.missing = NumberBox("Share missing", 0, 100, 0, "% of values")
         self.missing.setSingleStep(5)
-        self.grid = Grid("Simulated cases", theme)
+        self.grid = ResultGrid("Simulated cases", theme)
         self.use_button = button("Use as the Cases", self.use, "In place of any that are open")
         self.save_button = button("Save As…", self.save)
         fields = form([("Cases", self.count), ("Seed", self.seed)], [("Missing", self.missing)])

@@ -15,7 +15,7 @@ from bnstudio.gui.data.suggestions import Suggestion, accepted, suggestions
 from bnstudio.gui.document import Arrow
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import button, narrow_combo, row
-from bnstudio.gui.widgets.result_grid import Cell, Content, Grid, number
+from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, number
 from bnstudio.jobs import Checkpoint
 from bnstudio.learning.structure.learn import Structure, find_structure
 from bnstudio.learning.structure.options import SCORE_TITLES, SCORES, Method, Search
@@ -48,7 +48,7 @@ class StructurePage(JobPage[Structure]):
         self.most_parents.setSpecialValueText("No limit")
         self.required = ArrowsButton("Required Arrows", self.document)
         self.forbidden = ArrowsButton("Forbidden Arrows", self.document)
-        self.grid = Grid("Suggested arrows", theme, wide=1)
+        self.grid = ResultGrid("Suggested arrows", theme, wide=1)
         self.accept_button = button("Accept", lambda: self._accept(self._current()))
         self.turn_button = button(
             "Accept Reversed", self._accept_reversed, "For an arrow of undecided direction"

@@ -16,10 +16,10 @@ from bnstudio.gui.data.table_changes import TableChange, overview
 from bnstudio.gui.node_editor.panel import TablePanel
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, button, column, row
-from bnstudio.gui.widgets.result_grid import Grid
+from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.jobs import Checkpoint
 from bnstudio.learning.parameters.learn import learning_tables
-from bnstudio.learning.parameters.options import Options
+from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import OVERWRITTEN, Iteration, Learnt
 from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
@@ -52,7 +52,7 @@ class TablesPage(JobPage[Proposal]):
         self._plot_timer.timeout.connect(self._draw)
         self.plot: LikelihoodPlot | None = None
         self._plot_slot = column()
-        usual = Options()
+        usual = LearningOptions()
         self.prior = choice("Prior", ["A count in each cell", "The present tables"])
         self.count = NumberBox("Prior count", 0, 1e9, 1, " per cell")
         self.weight = NumberBox("Weight of the present tables", 0, 1e9, 10, " cases per row")
@@ -64,8 +64,8 @@ class TablesPage(JobPage[Proposal]):
         self.deterministic = QCheckBox("Learn deterministic nodes too")
         self.skip = QCheckBox("Leave out impossible cases")
         self.skip.setToolTip("Those that a locked or deterministic table rules out")
-        self.nodes = Grid("What would change", theme, wide=0)
-        self.rows = Grid("The rows of one table", theme)
+        self.nodes = ResultGrid("What would change", theme, wide=0)
+        self.rows = ResultGrid("The rows of one table", theme)
         self.apply_button = button("Apply", self.apply, "Put these tables into the network")
         self.warning = Message()
         self.keep_button = button("Lock Them", self._lock_hidden, "Lock them, and learn again")
@@ -87,8 +87,8 @@ class TablesPage(JobPage[Proposal]):
         theme.changed.connect(self._draw)
 
     @property
-    def options(self) -> Options:
-        return Options(
+    def options(self) -> LearningOptions:
+        return LearningOptions(
             prior=self.count.value(),
             table_weight=self.weight.value() if self.prior.currentIndex() else None,
             locked=self.locked.chosen,
