@@ -2,23 +2,45 @@
 
 from collections.abc import Callable, Generator
 
-Checkpoint = Callable[[], None]
-"""Called between steps of long work. To cancel the work, it raises."""
+
+class Job:
+    """The link between long work and whoever waits for it. This base class watches nothing."""
+
+    def check(self) -> None:
+        """Raises if the work is to stop. The work calls it between steps."""
+
+    def report(self, share: float, partial: object = None) -> None:
+        """Tells the share of the work that is done, and any result so far. It also checks."""
+        self.check()
+
+    def stage(self, start: float, end: float) -> "Job":
+        """The job for a stage that takes the work from one share to another."""
+        return _Stage(self, start, end)
 
 
-def carry_on() -> None:
-    """The checkpoint of work that nobody cancels."""
+class _Stage(Job):
+    def __init__(self, whole: Job, start: float, end: float) -> None:
+        self._whole, self._start, self._end = whole, start, end
+
+    def check(self) -> None:
+        self._whole.check()
+
+    def report(self, share: float, partial: object = None) -> None:
+        self._whole.report(self._start + share * (self._end - self._start), partial)
+
+
+UNWATCHED = Job()
 
 
 Steps = Generator[None, None, None]
 """Work that pauses after each short step, so that its caller can choose the thread."""
 
-TakeSteps = Callable[[Steps, Checkpoint], None]
+TakeSteps = Callable[[Steps, Job], None]
 
 
-def take_here(steps: Steps, checkpoint: Checkpoint) -> None:
+def take_here(steps: Steps, job: Job) -> None:
     for _ in steps:
-        checkpoint()
+        job.check()
 
 
 Progress = Callable[[float], None]

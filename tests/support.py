@@ -10,12 +10,24 @@ import numpy as np
 import pytest
 
 from bnstudio import Network, Node
+from bnstudio.jobs import Job
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared networks are absent")
 
 TF = ("true", "false")
+
+
+class Watching(Job):
+    """Calls `on_check`, which may raise to cancel, and keeps each share that is reported."""
+
+    def __init__(self, on_check=lambda: None):
+        self.check, self.shares = on_check, []
+
+    def report(self, share, partial=None):
+        self.shares.append(share)
+        self.check()
 
 
 def published_answers():

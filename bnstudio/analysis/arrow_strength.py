@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
@@ -13,7 +13,7 @@ from bnstudio.model.problems import not_filled_in, not_filled_in_notices, requir
 
 
 def strengths_of(
-    network: Network, cut: Collection[str] = (), checkpoint: Checkpoint = carry_on
+    network: Network, cut: Collection[str] = (), job: Job = UNWATCHED
 ) -> dict[tuple[str, str], float]:
     """By parent and child, the strongest first. Arrows into the `cut` nodes are left out.
 
@@ -25,7 +25,7 @@ def strengths_of(
     for node in network.nodes:
         if node.name not in cut:
             for parent, rows in zip(node.parents, _rows_by_parent(node)):
-                strengths[parent, node.name] = _largest_distance(rows, checkpoint)
+                strengths[parent, node.name] = _largest_distance(rows, job)
     return dict(sorted(strengths.items(), key=lambda item: -round(item[1], 12)))
 
 
@@ -34,10 +34,10 @@ def strength_notices(network: Network, cut: Collection[str] = ()) -> tuple[str, 
     return not_filled_in_notices(v for v in blank if network.parents(v) and v not in cut)
 
 
-def _largest_distance(rows: Array, checkpoint: Checkpoint) -> float:
+def _largest_distance(rows: Array, job: Job) -> float:
     largest = 0.0
     for state in range(1, len(rows)):
-        checkpoint()
+        job.check()
         largest = max(largest, float(np.abs(rows[:state] - rows[state]).sum(axis=-1).max()) / 2)
     return min(largest, 1.0)
 

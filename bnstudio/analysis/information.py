@@ -17,7 +17,7 @@ from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.text import text_table
@@ -67,7 +67,7 @@ def information_about(
     network: Network,
     query: Query,
     memory_limit: float | None = None,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Information:
     """From all the posteriors under each state of the target, on one plan."""
     if len(query.targets) != 1 or query.event:
@@ -76,7 +76,7 @@ def information_about(
     setup = Setup(network, conditions)
     fixed = setup.unfolded.evidence
     logs, posteriors = [], []
-    for flat, log_evidence in _under_each_state(setup, network, target, memory_limit, checkpoint):
+    for flat, log_evidence in _under_each_state(setup, network, target, memory_limit, job):
         logs.append(log_evidence)
         posteriors.append(flat)
     if not logs:
@@ -100,12 +100,12 @@ def information_about(
 
 
 def _under_each_state(
-    setup: Setup, network: Network, target: str, memory_limit: float | None, checkpoint: Checkpoint
+    setup: Setup, network: Network, target: str, memory_limit: float | None, job: Job
 ) -> Iterator[tuple[Array, float]]:
     """The posteriors end to end, and log P(state, e), for each state that is possible."""
     numbered, findings = setup.numbered, setup.findings
     [variable], budget = numbered.numbers([target]), Budget(memory_limit)
-    planner = Planner(numbered, budget, checkpoint)
+    planner = Planner(numbered, budget, job)
     states = [findings[variable]] if variable in findings else range(numbered.sizes[variable])
 
     def planned_for(given: Findings) -> Planned:
@@ -127,7 +127,7 @@ def _under_each_state(
             del planned
             planned = planned_for(supposed)
         with suppress(ImpossibleEvidence):
-            yield planned.compute(numbered, supposed, checkpoint)
+            yield planned.compute(numbered, supposed, job)
 
 
 def _log2(probabilities: Array) -> Array:

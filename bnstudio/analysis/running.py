@@ -5,7 +5,7 @@ from typing import Protocol, TypeVar
 
 from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 
 
@@ -15,7 +15,7 @@ class _Noticed(Protocol):
 
 
 Result = TypeVar("Result", bound=_Noticed)
-Analysis = Callable[[Network, Query, float | None, Checkpoint], Result]
+Analysis = Callable[[Network, Query, float | None, Job], Result]
 """Its third argument is a limit on memory, in bytes."""
 
 
@@ -24,8 +24,8 @@ def outcome_of(
     network: Network,
     query: Query,
     memory_limit: float | None = None,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Result:
     """Impossible evidence is reported by the findings that are to blame."""
-    with narrowing(network, query.conditions, checkpoint):
-        return analysis(network, query, memory_limit, checkpoint)
+    with narrowing(network, query.conditions, job):
+        return analysis(network, query, memory_limit, job)

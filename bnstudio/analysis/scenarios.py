@@ -9,7 +9,7 @@ from bnstudio.formats.workbook.clipboard import inert
 from bnstudio.inference.answers import Beliefs, probability_text
 from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
@@ -97,7 +97,7 @@ def comparison_of(
     scenarios: Mapping[str, Conditions],
     targets: Sequence[str],
     memory_limit: float | None = None,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Comparison:
     """Of `targets` or, with none, of every variable."""
     if not scenarios:
@@ -108,10 +108,10 @@ def comparison_of(
     notices: list[str] = []
     for name, conditions in scenarios.items():
         try:
-            [(beliefs, _)] = iter_posteriors(network, targets, conditions, settings, checkpoint)
+            [(beliefs, _)] = iter_posteriors(network, targets, conditions, settings, job)
         except ImpossibleEvidence:
             found[name] = None
-            notices.append(f"{quoted(name)}: {narrowed(network, conditions, checkpoint)}")
+            notices.append(f"{quoted(name)}: {minimal_conflict_error(network, conditions, job)}")
         else:
             found[name] = beliefs
             notices += beliefs.report.notices

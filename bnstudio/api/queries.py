@@ -16,7 +16,7 @@ from bnstudio.inference.methods import iter_posteriors, joint_answer
 from bnstudio.inference.notation import is_notation, parse_query, with_conditions
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import carry_on
+from bnstudio.jobs import UNWATCHED
 from bnstudio.model.conditions import Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
@@ -112,7 +112,7 @@ def junction_tree(
     numbered = Numbered(network)
     findings = numbered.findings(evidence or {})
     require_finished_rows(network)
-    tree = JunctionTree(numbered, findings, Budget(memory_limit), carry_on)
+    tree = JunctionTree(numbered, findings, Budget(memory_limit), UNWATCHED)
     warn(not_filled_in_notices(not_filled_in(network)))
     return tree
 

@@ -22,7 +22,7 @@ from bnstudio.documents.tree import (
 )
 from bnstudio.errors import InvalidQuery
 from bnstudio.graph.separation import Junction, Path, connected_to, markov_blanket, paths_between
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.text import quoted
 
@@ -57,7 +57,7 @@ def of_pair(
     one: str,
     other: str,
     given: Collection[str],
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Independence:
     for name in (one, other, *given):
         network.node(name)
@@ -67,7 +67,7 @@ def of_pair(
         raise InvalidQuery(
             f"{quoted(seen)} is itself given, so nothing more can be learnt about it."
         )
-    paths, complete = paths_between(network.dag, one, other, given, _MOST_PATHS, checkpoint)
+    paths, complete = paths_between(network.dag, one, other, given, _MOST_PATHS, job)
     separated = not any(path.open for path in paths)
     tags = dict.fromkeys(given, Tag("given", "finding")) | dict.fromkeys(
         (one, other), Tag("asked", "accent")

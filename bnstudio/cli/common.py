@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,7 +22,7 @@ from bnstudio.inference.notation import (
     with_conditions,
 )
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
@@ -118,8 +118,16 @@ def print_json(content: dict[str, Any]) -> None:
     print(json.dumps(content, allow_nan=False))
 
 
+class _Ticking(Job):
+    def __init__(self, tick: Callable[[], None]) -> None:
+        self._tick = tick
+
+    def check(self) -> None:
+        self._tick()
+
+
 @contextmanager
-def ticking() -> Iterator[Checkpoint]:
+def ticking() -> Iterator[Job]:
     """For work of unknown length: its checkpoints count the seconds on a terminal."""
     start, shown = time.monotonic(), 0
 
@@ -130,7 +138,7 @@ def ticking() -> Iterator[Checkpoint]:
             print(f"\rWorking… {seconds} s", end="", file=sys.stderr, flush=True)
 
     try:
-        yield tick if sys.stderr.isatty() else carry_on
+        yield _Ticking(tick) if sys.stderr.isatty() else UNWATCHED
     finally:
         if shown:
             print(f"\r{' ' * 20}\r", end="", file=sys.stderr, flush=True)

@@ -20,7 +20,7 @@ from bnstudio.formats.common.intervals import interval_name
 from bnstudio.formats.workbook.form import Form
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.engine import Engine
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.kinds import kind_name
 from bnstudio.model.moments import moments
 from bnstudio.model.network import Network
@@ -43,14 +43,12 @@ def title_of(network: Network, file_name: str) -> str:
     return network.name or PurePath(file_name.removesuffix(".gz")).stem or "Bayesian network"
 
 
-def report_of(
-    project: Project, checkpoint: Checkpoint = carry_on, file_name: str = ""
-) -> ModelReport:
+def report_of(project: Project, job: Job = UNWATCHED, file_name: str = "") -> ModelReport:
     """Of the model itself: the findings play no part."""
     network = project.network
     notices = list(not_filled_in_notices(not_filled_in(network)))
     try:
-        priors = Engine(network).beliefs({}, checkpoint=checkpoint) if len(network) else None
+        priors = Engine(network).beliefs({}, job=job) if len(network) else None
     except (TooCostly, UnfinishedRow) as error:
         priors = None
         notices.append(f"The report has no priors. {error}")
@@ -75,7 +73,7 @@ def report_of(
     ]
     blocks += [Heading("Scenarios"), Bullets(scenarios)] if scenarios else []
     for form in forms:
-        checkpoint()
+        job.check()
         blocks += _section(network, form, priors)
     return ModelReport(blocks, notices)
 

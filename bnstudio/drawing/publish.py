@@ -8,7 +8,7 @@ from bnstudio.documents.render import render
 from bnstudio.documents.tree import Block
 from bnstudio.errors import FileError
 from bnstudio.formats.disk import write_atomically
-from bnstudio.jobs import Checkpoint, TakeSteps, carry_on, take_here
+from bnstudio.jobs import UNWATCHED, Job, TakeSteps, take_here
 from bnstudio.model.project import Project
 from bnstudio.qt_checks import require_libraries
 from bnstudio.text import listing
@@ -27,7 +27,7 @@ _MOST_ROWS = 512
 def publish(
     blocks: Sequence[Block],
     path: Path,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
     take: TakeSteps = take_here,
 ) -> None:
     if (kind := _kind_of(path)) == "PDF":
@@ -35,7 +35,7 @@ def publish(
         from bnstudio.drawing.paper import write_pdf
 
         content = bytearray()
-        take(write_pdf(content, blocks, _MOST_ROWS), checkpoint)
+        take(write_pdf(content, blocks, _MOST_ROWS), job)
         write_atomically(path, bytes(content))
     else:
         write_atomically(path, render(blocks, kind.lower(), _MOST_ROWS).encode())
@@ -44,14 +44,14 @@ def publish(
 def publish_report(
     project: Project,
     path: Path,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
     file_name: str = "",
     take: TakeSteps = take_here,
 ) -> list[str]:
     """Returns notices."""
     _kind_of(path)
-    blocks, notices = report_of(project, checkpoint, file_name)
-    publish(blocks, path, checkpoint, take)
+    blocks, notices = report_of(project, job, file_name)
+    publish(blocks, path, job, take)
     return notices
 
 

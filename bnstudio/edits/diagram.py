@@ -109,13 +109,15 @@ def _at(box: Box, axis: Axis, value: float) -> Point:
 def excerpt(project: Project, variables: Collection[str], notes: Collection[int]) -> Project:
     """What copying takes: these nodes and notes, and each group that is copied whole."""
     diagram, chosen = project.diagram, set(variables)
-    copied = with_notes(edits.excerpt(project, chosen), (diagram.notes[n] for n in sorted(notes)))
+    copied = with_notes(
+        edits.excerpt_nodes(project, chosen), (diagram.notes[n] for n in sorted(notes))
+    )
     return _with_groups(copied, (g for g in diagram.groups if chosen.issuperset(g.nodes)))
 
 
 def paste(project: Project, copied: Project, offset: Point) -> tuple[Project, list[str]]:
     """Add an excerpt, whose notes go last. Also returns the names that its nodes get."""
-    grown, added = edits.paste(project, copied, offset)
+    grown, added = edits.paste_nodes(project, copied, offset)
     new = dict(zip((name for name in copied.network if name in copied.diagram.positions), added))
     notes = (_shifted(note, offset) for note in copied.diagram.notes)
     groups = (g._replace(nodes=tuple(new[name] for name in g.nodes)) for g in copied.diagram.groups)

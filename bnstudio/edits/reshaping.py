@@ -10,7 +10,7 @@ import numpy as np
 from bnstudio.edits import structure as edits
 from bnstudio.errors import InvalidNetwork
 from bnstudio.graph.dag import Dag, trace
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network, table_shape
 from bnstudio.model.node import Node
 from bnstudio.model.problems import require_finished_rows
@@ -45,9 +45,7 @@ def reverse_arrow(project: Project, parent: str, child: str) -> Reshaped:
     return Reshaped(reshaped, _notices(project, reshaped, [parent, child], reversed_arrow=True))
 
 
-def absorb(
-    project: Project, variables: Iterable[str], checkpoint: Checkpoint = carry_on
-) -> Reshaped:
+def absorb(project: Project, variables: Iterable[str], job: Job = UNWATCHED) -> Reshaped:
     """Sum these nodes out. Their children gain the arrows that the rest of the joint needs."""
     reshaped, touched = project, []
     for name in dict.fromkeys(variables):
@@ -61,7 +59,7 @@ def absorb(
             # The structure alone goes first, to refuse a table too large before any is computed.
             for working in (ChainMap(bare, nodes), nodes):
                 for child in children:
-                    checkpoint()
+                    job.check()
                     _reverse(working, name, child, parent_is_needed=child != children[-1])
             reshaped = edits.with_nodes(reshaped, *(nodes[child] for child in children))
         reshaped = edits.remove(reshaped, [name])

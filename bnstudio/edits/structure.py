@@ -112,7 +112,7 @@ def reorder_parents(project: Project, variable: str, parents: Sequence[str]) -> 
     return with_nodes(project, _with_parents(node, parents, table))
 
 
-def excerpt(project: Project, variables: Collection[str]) -> Project:
+def excerpt_nodes(project: Project, variables: Collection[str]) -> Project:
     """What copying takes: these nodes, and their other parents as bare nodes with no position."""
     network, chosen = project.network, set(variables)
     outside = {parent for name in chosen for parent in network.parents(name)} - chosen
@@ -125,7 +125,7 @@ def excerpt(project: Project, variables: Collection[str]) -> Project:
     return Project(Network(nodes), replace(diagram, notes=(), groups=()))
 
 
-def paste(project: Project, copied: Project, offset: Point) -> tuple[Project, list[str]]:
+def paste_nodes(project: Project, copied: Project, offset: Point) -> tuple[Project, list[str]]:
     """Add the positioned nodes of an excerpt under free names, which are returned too.
 
     A copy keeps an outside parent where the project has a node of that name and those states.

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from bnstudio.graph.dag import Dag
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 
 _Visit = tuple[str, bool]
 """A node, and whether the walk came into it along an arrow."""
@@ -47,7 +47,7 @@ def paths_between(
     target: str,
     observed: Collection[str],
     most: int,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> tuple[list[Path], bool]:
     """The shortest paths, with an open one among them if there is one; and whether that is all."""
     import networkx
@@ -55,7 +55,7 @@ def paths_between(
     found: list[tuple[str, ...]] = []
     try:
         for nodes in networkx.shortest_simple_paths(dag.digraph.to_undirected(), source, target):
-            checkpoint()
+            job.check()
             found.append(tuple(nodes))
             if len(found) > most:
                 break

@@ -10,7 +10,7 @@ from bnstudio.inference.compile.unfolding import impossible_under, unfold
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.planner import Planner
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.conditions import Conditions, Given, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished_rows
@@ -44,38 +44,36 @@ class Conflict(NamedTuple):
         return f"In conflict: {listing(self.terms, len(self.terms))}. {self.quality}"
 
 
-def conflict_in(
-    network: Network, given: Given, checkpoint: Checkpoint = carry_on
-) -> Conflict | None:
+def conflict_in(network: Network, given: Given, job: Job = UNWATCHED) -> Conflict | None:
     """A smallest conflict, where that can be afforded; or None if the evidence is possible."""
-    search = _Search(network, as_conditions(given), checkpoint)
+    search = _Search(network, as_conditions(given), job)
     require_finished_rows(network)
     return None if search.possible(search.suspects) else search.conflict()
 
 
 def minimal_conflict_error(
-    network: Network, given: Given, checkpoint: Checkpoint = carry_on
+    network: Network, given: Given, job: Job = UNWATCHED
 ) -> ImpossibleEvidence:
     """The error for impossible evidence, naming only the findings that are to blame."""
-    conflict = _Search(network, as_conditions(given), checkpoint).conflict()
+    conflict = _Search(network, as_conditions(given), job).conflict()
     return impossible_under(network, conflict.conditions)
 
 
 @contextmanager
-def narrowing(network: Network, given: Given, checkpoint: Checkpoint = carry_on) -> Iterator[None]:
+def narrowing(network: Network, given: Given, job: Job = UNWATCHED) -> Iterator[None]:
     """Impossible evidence within is reported by the findings that are to blame."""
     try:
         yield
     except ImpossibleEvidence:
-        raise minimal_conflict_error(network, given, checkpoint) from None
+        raise minimal_conflict_error(network, given, job) from None
 
 
 class _Search:
     """Interventions stay in force while it runs, since lifting one can make a new conflict."""
 
-    def __init__(self, network: Network, conditions: Conditions, checkpoint: Checkpoint) -> None:
+    def __init__(self, network: Network, conditions: Conditions, job: Job) -> None:
         conditions.check(network)
-        self._network, self._conditions, self._checkpoint = network, conditions, checkpoint
+        self._network, self._conditions, self._job = network, conditions, job
         self._interventions = dict(conditions.interventions)
         ruling_out = [name for name, weights in conditions.likelihoods.items() if 0 in weights]
         self.suspects = self._blamed = list(dict.fromkeys([*conditions.evidence, *ruling_out]))
@@ -101,12 +99,12 @@ class _Search:
         seen = numbered.findings(evidence)
         findings, relevant = numbered.with_certainties(seen), numbered.with_ancestors(seen)
         self._spend(_WORK_OF_A_TRIAL + len(relevant) + len(plain) // 10)
-        planner = Planner(numbered, self._budget, self._checkpoint)
+        planner = Planner(numbered, self._budget, self._job)
         part = planner.part(
             FactorSet(numbered, relevant, findings, sibling_leaves=True), reverse=False
         )
         self._allowance -= sum(part.plan.entries) // _ENTRIES_PER_PLANNED_VARIABLE
-        return part.is_possible(numbered, findings, self._checkpoint)
+        return part.is_possible(numbered, findings, self._job)
 
     def _narrow(self) -> None:
         """Drops ever shorter runs of findings, for as long as the rest stays impossible."""
@@ -167,7 +165,7 @@ class _Search:
         return Conditions(kept.evidence, kept.likelihoods, self._interventions)
 
     def _spend(self, work: int) -> None:
-        self._checkpoint()
+        self._job.check()
         if self._allowance < 0:
             raise TooCostly("The search for a conflict is too costly.")
         self._allowance -= work

@@ -12,7 +12,7 @@ from bnstudio.inference.compile.compiled import Numbered, require_network
 from bnstudio.inference.compile.unfolding import in_textbook_terms
 from bnstudio.inference.exact.orders import given_order, heuristic_order
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.text import big_number, counted, listing, text_table
 
@@ -103,7 +103,7 @@ def elimination_cost(
     *,
     prune: bool = True,
     partial: bool = False,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Cost:
     """With no target, every unobserved variable is summed out. A `partial` order is completed."""
     own = len(require_network(network))
@@ -115,10 +115,10 @@ def elimination_cost(
     factors = numbered.factors(variables, findings, set(targets))
     notices: tuple[str, ...] = ()
     if order is None:
-        chosen = heuristic_order(numbered, variables, targets, factors, heuristic, checkpoint)
+        chosen = heuristic_order(numbered, variables, targets, factors, heuristic, job)
     else:
         required = () if partial else [v for v in factors.hidden if v < own]
-        chosen, notices = given_order(numbered, factors, order, required, checkpoint)
+        chosen, notices = given_order(numbered, factors, order, required, job)
 
     size_of = numbered.sizes.__getitem__
     sources: list[str | int] = [*numbered.names(variables), *range(len(chosen))]
@@ -139,13 +139,11 @@ def elimination_cost(
 
 
 def best_cost(
-    network: Network, query: Query, *, prune: bool, checkpoint: Checkpoint = carry_on
+    network: Network, query: Query, *, prune: bool, job: Job = UNWATCHED
 ) -> tuple[Cost, bool]:
     """The cheapest order that can be found quickly, and whether it is proven the best."""
-    found = elimination_cost(network, query, prune=prune, checkpoint=checkpoint)
+    found = elimination_cost(network, query, prune=prune, job=job)
     if len(found.steps) <= _MOST_PROVEN_QUICKLY:
         with contextlib.suppress(TooCostly):
-            return elimination_cost(
-                network, query, None, "optimal", prune=prune, checkpoint=checkpoint
-            ), True
+            return elimination_cost(network, query, None, "optimal", prune=prune, job=job), True
     return found, False

@@ -10,7 +10,7 @@ from bnstudio.inference.compile.unfolding import impossible_under, seen_absent, 
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.exact.planner import Planner
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.conditions import Conditions, Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
@@ -37,11 +37,11 @@ class Engine:
         likelihoods: GivenWeights | None = None,
         do: Evidence | None = None,
     ) -> Beliefs:
-        beliefs = self.beliefs(as_conditions(evidence, likelihoods, do), carry_on)
+        beliefs = self.beliefs(as_conditions(evidence, likelihoods, do), UNWATCHED)
         warn(beliefs.report.notices)
         return beliefs
 
-    def beliefs(self, given: Given, checkpoint: Checkpoint) -> Beliefs:
+    def beliefs(self, given: Given, job: Job) -> Beliefs:
         """As `posteriors`, but it can be cancelled and leaves its notices in the report."""
         network, conditions = self.network, as_conditions(given)
         prepared = self._prepare(conditions)
@@ -50,12 +50,12 @@ class Engine:
         if self._planned is None or not self._planned.suits(findings):
             self._planned = None  # Frees its arrays before the new plan is sized up.
             everything = range(len(numbered.sizes))
-            planner = Planner(numbered, Budget(self._memory_limit), checkpoint)
+            planner = Planner(numbered, Budget(self._memory_limit), job)
             self._planned = plan_marginals(
                 planner, network, range(len(network)), everything, findings, reusable=True
             )
         try:
-            flat, log_evidence = self._planned.compute(numbered, findings, checkpoint)
+            flat, log_evidence = self._planned.compute(numbered, findings, job)
         except ImpossibleEvidence:
             raise impossible_under(network, conditions) from None
         report = Diagnostics(log_evidence, notices=prepared.notices)

@@ -9,7 +9,7 @@ from bnstudio.inference.catalogue import METHODS, solver_of
 from bnstudio.inference.compile.compiled import Numbered
 from bnstudio.inference.compile.unfolding import in_own_terms, unfold
 from bnstudio.inference.solver import InferenceOptions, Result, SolverInput, final
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.conditions import Given
 from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES, Network
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
@@ -21,10 +21,10 @@ def iter_posteriors(
     targets: Sequence[str] | None,
     evidence: Given,
     settings: InferenceOptions,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Iterator[tuple[Beliefs, float]]:
     """Each target's posterior, or every variable's, with the share of the work done so far."""
-    question = _question(network, targets, evidence, settings, checkpoint, joint=False)
+    question = _question(network, targets, evidence, settings, job, joint=False)
     offsets = dict(zip(question.numbered.names(question.targets), question.starts))
     with in_own_terms(network, evidence):
         for flat, report, errors, progress in _results(question):
@@ -36,11 +36,11 @@ def joint_answer(
     targets: Sequence[str],
     evidence: Given,
     settings: InferenceOptions,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Answer:
     if not targets:
         raise InvalidQuery("Name at least one variable to ask about.")
-    question = _question(network, targets, evidence, settings, checkpoint, joint=True)
+    question = _question(network, targets, evidence, settings, job, joint=True)
     variables, entries = question.numbered.names(question.targets), question.starts[-1]
     if entries > MOST_TABLE_ENTRIES or len(variables) > MOST_PARENTS:
         raise TooCostly(
@@ -61,7 +61,7 @@ def _question(
     targets: Sequence[str] | None,
     evidence: Given,
     settings: InferenceOptions,
-    checkpoint: Checkpoint,
+    job: Job,
     *,
     joint: bool,
 ) -> SolverInput:
@@ -79,7 +79,7 @@ def _question(
     asked = range(len(network)) if targets is None else numbered.numbers(dict.fromkeys(targets))
     findings = numbered.findings(evidence)
     require_finished_rows(plain)
-    return SolverInput(numbered, asked, findings, joint, settings, checkpoint, network)
+    return SolverInput(numbered, asked, findings, joint, settings, job, network)
 
 
 def _results(question: SolverInput) -> Iterator[Result]:

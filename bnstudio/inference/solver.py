@@ -13,7 +13,7 @@ import numpy as np
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import Diagnostics, normalised, starts_of
 from bnstudio.inference.compile.compiled import Findings, Numbered
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 
@@ -47,7 +47,7 @@ class SolverInput:
     findings: Findings
     joint: bool
     settings: InferenceOptions
-    checkpoint: Checkpoint = carry_on
+    job: Job = UNWATCHED
     folded: Network | None = None
     """The user's own network, which `numbered` is the unfolding of."""
 

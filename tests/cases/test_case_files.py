@@ -15,7 +15,7 @@ from bnstudio.formats.cases import WRITTEN_EXTENSIONS
 from bnstudio.formats.cases.matching import match
 from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.formats.workbook.worksheets import read_sheets, write_sheets
-from tests.support import SHARED
+from tests.support import SHARED, Watching
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.errors.Notice")
 
@@ -192,13 +192,13 @@ def test_long_files_are_read_as_the_csv_module_reads_them(tmp_path, seed):
 def test_reading_reports_progress_and_can_be_cancelled(saved):
     shares = []
 
-    def checkpoint():
+    def check():
         if len(shares) == 2:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         read_case_file(
-            saved("A,B\n" + "x,y\n" * 10**5), checkpoint=checkpoint, progress=shares.append
+            saved("A,B\n" + "x,y\n" * 10**5), job=Watching(check), progress=shares.append
         )
     assert 0 < shares[0] < shares[1] < 1
 

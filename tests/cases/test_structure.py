@@ -13,6 +13,7 @@ from bnstudio.cli import main
 from bnstudio.learning.structure.cpdag import undecided_arrows
 from bnstudio.learning.structure.family_scores import FamilyScores
 from tests import support
+from tests.support import Watching
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.errors.Notice")
 
@@ -183,7 +184,7 @@ def test_the_command_writes_a_network_with_tables(tmp_path, capsys):
 def test_bits_and_weighted_passes_give_the_same_gains(seed, score):
     cases = bnstudio.sample(support.random_network(seed), 100 + seed, seed=seed)
     weighted = bnstudio.Cases(cases.states, cases.codes, np.ones(len(cases)))
-    one, other = (FamilyScores(each, score, 2, lambda: None) for each in (cases, weighted))
+    one, other = (FamilyScores(each, score, 2, Watching()) for each in (cases, weighted))
     for child in range(len(cases.variables)):
         parents = tuple(range(child))[-2:]
         own, gains = one.around(child, parents)

@@ -11,7 +11,7 @@ from bnstudio.classroom.solutions.solving import solve
 from bnstudio.documents.render.text import plain
 from bnstudio.documents.tree import Formula
 from bnstudio.inference.query import Query
-from tests.support import binary, grid, random_evidence, random_network, umbrella
+from tests.support import Watching, binary, grid, random_evidence, random_network, umbrella
 
 METHODS = ("enumeration", "elimination", "junction-tree")
 
@@ -103,7 +103,7 @@ def test_steps_can_be_read_after_the_job_that_solved_them_is_over(method):
         bnstudio.example("asia"),
         Query(("asia", "dysp")),
         method,
-        checkpoint=lambda: calls.append(1),
+        job=Watching(lambda: calls.append(1)),
     )
     calls.clear()
     assert solution.render()

@@ -5,9 +5,7 @@ import numpy as np
 import pytest
 
 import bnstudio
-from bnstudio import Conditions, Diagram, FileError, Group, Node, Project
-from bnstudio.edits import states as state_edits
-from bnstudio.edits import structure as edits
+from bnstudio import Conditions, Diagram, FileError, Group, Node, Project, edits
 from bnstudio.formats.registry import read_file, write_file
 from tests.noisy import many_causes, noisy_network, random_conditions
 from tests.support import SHARED, needs_shared
@@ -89,16 +87,16 @@ def test_edits_keep_a_noisy_nodes_numbers_and_the_scenarios(seed):
     edited = edits.add_arrow(edited, "New", "Sink")
     edited = edits.reorder_parents(edited, "Sink", edited.network.parents("Sink")[::-1])
     for name in ("Sink", parent):
-        edited = state_edits.add_state(edited, name, "extra")
-        edited = state_edits.reorder_states(edited, name, edited.network.states(name)[::-1])
+        edited = edits.add_state(edited, name, "extra")
+        edited = edits.reorder_states(edited, name, edited.network.states(name)[::-1])
     edited = edits.rename_node(edited, parent, "Renamed")
     before, after = bnstudio.posteriors(network), bnstudio.posteriors(edited.network)
     assert dict(after["Sink"]) == pytest.approx({**before["Sink"], "extra": 0})
 
     edited = edits.remove(edits.rename_node(edited, "Renamed", parent), ["New"])
     for name in ("Sink", parent):
-        edited = state_edits.remove_state(edited, name, "extra")
-        edited = state_edits.reorder_states(edited, name, network.states(name))
+        edited = edits.remove_state(edited, name, "extra")
+        edited = edits.reorder_states(edited, name, network.states(name))
     edited = edits.reorder_parents(edited, "Sink", network.parents("Sink"))
     assert edited.network.node("Sink") == network.node("Sink")
     assert (edited.scenarios, edited.conditions) == (project.scenarios, project.conditions)

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 import bnstudio
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from tests.analysis.oracle import noisy_or
 from tests.gui.data_driver import cells
 from tests.support import binary

@@ -5,9 +5,8 @@ from PySide6.QtGui import QFontMetricsF, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from bnstudio import Diagram, Network, Node, Project
+from bnstudio import Diagram, Network, Node, Project, edits
 from bnstudio.drawing.card_shape import CardShape, title_font
-from bnstudio.edits import states as state_edits
 from bnstudio.gui.editing import editing
 from tests.support import structure
 
@@ -170,6 +169,6 @@ def test_signed_states_follow_their_nodes_name_until_they_are_edited(editor):
     editing.observe(document, "R", "-r")
     editing.rename_node(document, "R", "T", just_added=False)
     assert document.project.evidence == {"T": "-t"}
-    document.apply("Edit", state_edits.rename_state(document.project, "T", "+t", "jam"))
+    document.apply("Edit", edits.rename_state(document.project, "T", "+t", "jam"))
     editing.rename_node(document, "T", "L", just_added=False)
     assert document.network.states("L") == ("jam", "-t")

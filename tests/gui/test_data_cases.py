@@ -2,9 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from bnstudio import Network, Node
-from bnstudio.edits import states as state_edits
-from bnstudio.edits import structure as edits
+from bnstudio import Network, Node, edits
 from bnstudio.formats.workbook.worksheets import write_sheets
 from bnstudio.gui.data.cases.cut_dialog import CutForm
 from tests.gui.data_driver import (
@@ -99,8 +97,8 @@ def test_cases_stay_matched_through_renames_deletions_and_undo(editor):
     first = read(tabs)
     for edit in (
         lambda project: edits.rename_node(project, "Rain", "Storm"),
-        lambda project: state_edits.rename_state(project, "Storm", "yes", "heavy"),
-        lambda project: state_edits.reorder_states(project, "Wet", ["no", "yes"]),
+        lambda project: edits.rename_state(project, "Storm", "yes", "heavy"),
+        lambda project: edits.reorder_states(project, "Wet", ["no", "yes"]),
     ):
         document.attempt("Edit", edit)
         assert tabs.book.cases is None
@@ -120,9 +118,7 @@ def test_a_rename_in_a_hurry_is_followed_too(editor):
     tabs, document = drop_cases(editor, "Rain,Wet\nyes,no\n"), editor.document
     document.attempt("Edit", lambda project: edits.rename_node(project, "Rain", "Storm"))
     document.attempt("Edit", lambda project: edits.rename_node(project, "Wet", "Soaked"))
-    document.attempt(
-        "Edit", lambda project: state_edits.rename_state(project, "Soaked", "no", "dry")
-    )
+    document.attempt("Edit", lambda project: edits.rename_state(project, "Soaked", "no", "dry"))
     editor.settle()
     assert read(tabs) == [{"Storm": "yes", "Soaked": "dry"}]
 

@@ -9,8 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QPushButton
 
 import bnstudio
-from bnstudio import Network, Node
-from bnstudio.edits import structure as edits
+from bnstudio import Network, Node, edits
 from bnstudio.gui.data.pages import tables_page
 from bnstudio.gui.data.tabs import DataTabs
 from tests.gui.data_driver import (

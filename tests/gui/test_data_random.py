@@ -2,9 +2,7 @@ import random
 
 from PySide6.QtWidgets import QApplication, QComboBox, QPushButton
 
-from bnstudio import Node
-from bnstudio.edits import states as state_edits
-from bnstudio.edits import structure as edits
+from bnstudio import Node, edits
 from bnstudio.gui.data.tabs import DataTabs
 from bnstudio.gui.widgets.result_grid import ResultGrid
 from tests.gui.data_driver import cells, drop_cases
@@ -25,9 +23,9 @@ def edit_at_random(chance, document):
         lambda p: edits.remove(p, [one] * (one in network)),
         lambda p: edits.add_arrow(p, one, other),
         lambda p: edits.add_node(p, Node(name, ["true", "false"]), (0, 0)),
-        lambda p: state_edits.add_state(p, one, name),
-        lambda p: state_edits.remove_state(p, one, network.states(one)[0]),
-        lambda p: state_edits.rename_state(p, one, network.states(one)[0], name),
+        lambda p: edits.add_state(p, one, name),
+        lambda p: edits.remove_state(p, one, network.states(one)[0]),
+        lambda p: edits.rename_state(p, one, network.states(one)[0], name),
     )
     document.attempt("Edit", chance.choice(choices))
 

@@ -143,7 +143,7 @@ def test_an_unexpected_exception_shows_a_message_and_keeps_the_document(editor, 
     editor.open("asia")
     before = editor.document.project
     monkeypatch.setattr(sys, "excepthook", app.report_exception)
-    monkeypatch.setattr("bnstudio.edits.structure.excerpt", lambda *_: 1 / 0)
+    monkeypatch.setattr("bnstudio.edits.excerpt", lambda *_: 1 / 0)
     editor.press("Ctrl+D")
     qtbot.waitUntil(lambda: bool(messages(editor)))
     QApplication.processEvents()

@@ -59,11 +59,11 @@ def test_bars_dim_while_the_worker_is_busy_and_the_newest_edit_wins(editor, qtbo
     editor.open("wet-grass")
     gate, outcomes, finished = threading.Event(), LiveSolver.outcomes, []
 
-    def slow(solver, project, settings, checkpoint):
+    def slow(solver, project, settings, job):
         gate.wait(20)
-        checkpoint()
+        job.check()
         finished.append(dict(project.evidence))
-        return outcomes(solver, project, settings, checkpoint)
+        return outcomes(solver, project, settings, job)
 
     monkeypatch.setattr(LiveSolver, "outcomes", slow)
     editor.click(editor.state("Wet", "yes"))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
 import bnstudio
-from bnstudio.edits import states as state_edits
+from bnstudio import edits
 from bnstudio.gui.editing import editing
 
 NAMES = [
@@ -65,7 +65,7 @@ def random_edit(editor, chance):
         (
             1,
             lambda: document.attempt(
-                "Add", lambda p: state_edits.add_state(p, name, chance.choice("xy"))
+                "Add", lambda p: edits.add_state(p, name, chance.choice("xy"))
             ),
         ),
         (1, editor.canvas.copy),

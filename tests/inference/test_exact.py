@@ -12,7 +12,7 @@ from bnstudio import ImpossibleEvidence, Network, Node
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.exact import planned_query
-from tests.support import brute_force, largest_gap, random_evidence, random_network
+from tests.support import Watching, brute_force, largest_gap, random_evidence, random_network
 
 SEEDS = range(120)
 
@@ -126,12 +126,13 @@ def test_a_cancelled_engine_gives_right_answers_afterwards(stop_at, monkeypatch)
     network, calls = bnstudio.example("asia"), itertools.count()
     engine = bnstudio.Engine(network)
 
-    def checkpoint():
+    @Watching
+    def job():
         if next(calls) == stop_at:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        engine.beliefs({"xray": "yes"}, checkpoint)
+        engine.beliefs({"xray": "yes"}, job)
     for evidence in ({"dysp": "no"}, {"xray": "yes"}):
         assert_agree(
             engine.posteriors(evidence),

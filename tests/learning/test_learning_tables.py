@@ -10,7 +10,7 @@ from bnstudio.learning.parameters.learn import learning_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.model.cases import Cases, InvalidCases
 from bnstudio.model.definitions.noisy_max import NoisyMax
-from tests.support import TF, binary, random_network
+from tests.support import TF, Watching, binary, random_network
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.Notice")
 
@@ -235,6 +235,7 @@ def test_bad_options_are_refused(options):
 
 
 def test_a_checkpoint_cancels():
+    @Watching
     def cancel():
         raise InterruptedError
 

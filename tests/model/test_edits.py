@@ -2,9 +2,7 @@ import numpy as np
 import pytest
 
 import bnstudio
-from bnstudio import Diagram, Network, Node, Project
-from bnstudio.edits import states as state_edits
-from bnstudio.edits import structure as edits
+from bnstudio import Diagram, Network, Node, Project, edits
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.model.rows import completed, scaled, with_typed_cells
 from tests.support import brute_force, random_network
@@ -28,7 +26,7 @@ def test_reordering_renaming_and_new_arrows_keep_the_joint_distribution(seed):
         project = edits.reorder_parents(
             project, name, chance.permutation(network.parents(name)).tolist()
         )
-        project = state_edits.reorder_states(
+        project = edits.reorder_states(
             project, name, chance.permutation(network.states(name)).tolist()
         )
     first, *_, last = [*project.network.dag.topological_order] * 2
@@ -42,9 +40,9 @@ def test_reordering_renaming_and_new_arrows_keep_the_joint_distribution(seed):
 def test_adding_then_removing_a_state_or_an_arrow_restores_every_bit(seed):
     project = project_of(random_network(seed))
     for name in project.network:
-        grown = state_edits.add_state(project, name, "new")
+        grown = edits.add_state(project, name, "new")
         assert bnstudio.ask(grown.network, name)["new"] == 0
-        assert state_edits.remove_state(grown, name, "new") == project
+        assert edits.remove_state(grown, name, "new") == project
         spare = edits.add_node(project, Node("spare", ["x", "y", "z"]), (0, 0))
         assert edits.remove(edits.add_arrow(spare, "spare", name), ["spare"]) == project
 
@@ -58,14 +56,14 @@ def test_a_removed_parent_averages_the_rows():
 def test_a_removed_state_leaves_the_others_in_proportion_and_takes_its_finding():
     rows = [[0.1, 0.3, 0.6], [0, 0, 1], [0.2, 0.2, 0.1]]
     network = Network([Node("P", [*"pqr"]), Node("C", [*"xyz"], ["P"], rows)])
-    project = state_edits.remove_state(Project(network, evidence={"C": "z"}), "C", "z")
+    project = edits.remove_state(Project(network, evidence={"C": "z"}), "C", "z")
     assert project.network.rows("C") == pytest.approx(np.array([[0.25, 0.75], [0, 0], [0.2, 0.2]]))
     assert not project.evidence
 
 
 def test_findings_follow_renames():
     project = edits.observe(project_of(bnstudio.example("wet-grass")), "Rain", "yes")
-    project = state_edits.rename_state(edits.rename_node(project, "Rain", "R"), "R", "yes", "+r")
+    project = edits.rename_state(edits.rename_node(project, "Rain", "R"), "R", "yes", "+r")
     assert project.evidence == {"R": "+r"}
 
 
@@ -79,9 +77,9 @@ def test_words_colours_and_exercises_follow_every_edit():
         network, Diagram({"A": (0, 0), "B": (9, 9)}, {"A": "#112233"}), {}, [exercise]
     )
     project = edits.set_table(edits.add_arrow(project, "B", "A"), "A", [[1, 0], [0, 1]])
-    project = state_edits.rename_state(edits.rename_node(project, "A", "Z"), "Z", "x", "w")
-    project = state_edits.remove_state(project, "Z", "y")
-    project, _ = edits.paste(project, edits.excerpt(project, ["Z"]), (5, 5))
+    project = edits.rename_state(edits.rename_node(project, "A", "Z"), "Z", "x", "w")
+    project = edits.remove_state(project, "Z", "y")
+    project, _ = edits.paste_nodes(project, edits.excerpt_nodes(project, ["Z"]), (5, 5))
     for name in ("Z", "Z 2"):
         node = project.network.node(name)
         assert (node.label, node.state_labels, node.intervals) == (
@@ -95,14 +93,14 @@ def test_words_colours_and_exercises_follow_every_edit():
 
 def test_a_copy_keeps_its_parents_where_they_exist_and_averages_them_out_elsewhere():
     project = project_of(bnstudio.example("wet-grass"))
-    copied = edits.excerpt(project, ["Rain", "Wet"])
-    here, names = edits.paste(project, copied, (5, 6))
+    copied = edits.excerpt_nodes(project, ["Rain", "Wet"])
+    here, names = edits.paste_nodes(project, copied, (5, 6))
     assert names == ["Rain 2", "Wet 2"]
     assert here.network.parents("Wet 2") == ("Rain 2", "Sprinkler")
     assert np.array_equal(here.network.table("Wet 2"), project.network.table("Wet"))
     assert here.network.node("Sprinkler") == project.network.node("Sprinkler")
     assert here.diagram.positions["Wet 2"] == (5, 6)
-    elsewhere, _ = edits.paste(Project(), copied, (0, 0))
+    elsewhere, _ = edits.paste_nodes(Project(), copied, (0, 0))
     assert elsewhere.network.variables == ("Rain", "Wet")
     assert elsewhere.network.rows("Wet")[:, 0] == pytest.approx([0.55, 0.055])
 

@@ -11,7 +11,7 @@ from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.methods import joint_answer
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.text import text_table
@@ -66,7 +66,7 @@ def effects_on(
     network: Network,
     query: Query,
     memory_limit: float | None = None,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Effects:
     """On the state that the query names or, if it names none, on the one that rose most."""
     if len(query.targets) != 1:
@@ -78,7 +78,7 @@ def effects_on(
     settings, budget = InferenceOptions(memory_limit=memory_limit), Budget(memory_limit)
 
     def answer(given: Conditions) -> Answer:
-        return joint_answer(pruned, [target], given, settings, checkpoint)
+        return joint_answer(pruned, [target], given, settings, job)
 
     after, before = answer(conditions), answer(Conditions())
     rises = (after.array - before.array).round(12)
@@ -87,7 +87,7 @@ def effects_on(
     posterior, prior, variables = after[state], before[state], conditions.variables
 
     def chance(given: Conditions) -> float | None:
-        checkpoint()
+        job.check()
         try:
             return answer(given)[state]
         except ImpossibleEvidence:
@@ -97,8 +97,8 @@ def effects_on(
     free = [name for name in variables if name not in conditions.interventions]
     without, rounding = {name: posterior for name in free if name != target}, 0.0
     if target not in conditions.evidence and target not in conditions.interventions:
-        without, rounding = chances_without(pruned, conditions, (target, state), budget, checkpoint)
-    alone = chances_alone(pruned, conditions, (target, state), budget, checkpoint)
+        without, rounding = chances_without(pruned, conditions, (target, state), budget, job)
+    alone = chances_alone(pruned, conditions, (target, state), budget, job)
 
     effects = []
     for name in variables:

@@ -19,7 +19,7 @@ from bnstudio.inference.exact.perturbed_runs import Changes, PerturbedRuns
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
@@ -36,7 +36,7 @@ def chances_without(
     conditions: Conditions,
     event: tuple[str, str],
     budget: Budget,
-    checkpoint: Checkpoint,
+    job: Job,
 ) -> tuple[dict[str, float], float]:
     """By the variable left out, for those where that is cheap; and the results' rounding error.
 
@@ -51,16 +51,16 @@ def chances_without(
         numbered, findings = setup.numbered, setup.findings
         switches = _switches(setup, set(free) - set(inner) | set(softened))
         selection = FactorSet(numbered, range(len(numbered.sizes)), findings)
-        planner = Planner(numbered, budget, checkpoint)
+        planner = Planner(numbered, budget, job)
         spared = _ENTRIES_PER_PLANNED_VARIABLE * len(network) * len(softened)
         ordering = planner.order(selection, spared or HOPELESS_ENTRIES)
         with suppress(TooCostly):
             replayed = any(len(switch) > 1 for switch in switches.values())
             part = planner.part(selection, ordering, reverse=True, reusable=replayed)
-            passes = PerturbedRuns(part, numbered, findings, checkpoint)
+            passes = PerturbedRuns(part, numbered, findings, job)
             [(variable, state)] = numbered.findings(dict([event])).items()
             mask = passes.weighted({variable: numbered.indicator(variable, state)})
-            given, both = (_shares(passes, switches, c, checkpoint) for c in ({}, mask))
+            given, both = (_shares(passes, switches, c, job) for c in ({}, mask))
             return {name: min(both[name] / given[name], 1.0) for name in given}, passes.rounding
     return {}, 0.0
 
@@ -70,7 +70,7 @@ def chances_alone(
     conditions: Conditions,
     event: tuple[str, str],
     budget: Budget,
-    checkpoint: Checkpoint,
+    job: Job,
 ) -> dict[str, float]:
     """By Bayes' rule, from the posteriors with and without the event, where those are cheap."""
     names = [name for name in conditions.variables if name not in conditions.interventions]
@@ -79,8 +79,8 @@ def chances_alone(
     )
     chances = {}
     with suppress(ImpossibleEvidence, TooCostly):
-        [(overall, _)] = iter_posteriors(network, names, {}, settings, checkpoint)
-        [(given, _)] = iter_posteriors(network, names, dict([event]), settings, checkpoint)
+        [(overall, _)] = iter_posteriors(network, names, {}, settings, job)
+        [(given, _)] = iter_posteriors(network, names, dict([event]), settings, job)
         prior = math.exp(given.log_evidence)
         for name in names:
             weights = _weights_on(network, conditions, name)
@@ -116,12 +116,12 @@ def _shares(
     passes: PerturbedRuns,
     switches: Mapping[str, list[int]],
     changes: Changes,
-    checkpoint: Checkpoint,
+    job: Job,
 ) -> dict[str, float]:
     """The total with each switch's tables left out, divided by P(e)."""
     factor_of = passes.selection.factor_of
     single = {factor_of[first]: name for name, (first, *more) in switches.items() if not more}
-    slopes = passes.run(changes, keep=True).reverse(single, checkpoint)
+    slopes = passes.run(changes, keep=True).reverse(single, job)
     shares = {single[n]: float(passes.over_evidence(slope).sum()) for n, _, slope in slopes}
     for name, variables in switches.items():
         if name not in shares:

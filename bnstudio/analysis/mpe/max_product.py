@@ -23,7 +23,7 @@ from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.node import Array
 
 
@@ -36,25 +36,25 @@ class Maximiser:
         chosen: Collection[int],
         findings: Findings,
         budget: Budget,
-        checkpoint: Checkpoint,
+        job: Job,
     ) -> None:
-        planner = Planner(numbered, budget, checkpoint)
-        self._numbered, self._findings, self._checkpoint = numbered, findings, checkpoint
+        planner = Planner(numbered, budget, job)
+        self._numbered, self._findings, self._job = numbered, findings, job
         everything = range(len(numbered.sizes))
         relevant: Sequence[int] = everything
         if len({*chosen, *findings}) < len(everything):
             relevant = numbered.with_ancestors([*chosen, *findings])
         self.relevant = relevant
         kept = set(chosen) - findings.keys()
-        sums = list(_sums(numbered, relevant, kept, findings, planner, checkpoint))
+        sums = list(_sums(numbered, relevant, kept, findings, planner, job))
         summed = {variable for part in sums for variable in part.selection.variables}
         tables = [variable for variable in relevant if variable not in summed]
-        self._selection = _WithSums(numbered, tables, findings, sums, kept, checkpoint)
+        self._selection = _WithSums(numbered, tables, findings, sums, kept, job)
         self._part = planner.part(self._selection, reverse=True)
 
     def log_evidence(self) -> float:
         """Raises `ImpossibleEvidence` if it is."""
-        run = self._part.solve(self._numbered, self._findings, self._checkpoint, keep=False)
+        run = self._part.solve(self._numbered, self._findings, self._job, keep=False)
         return min(run.arithmetic.log(run.total), 0.0)
 
     def best(self) -> tuple[dict[int, int], float]:
@@ -68,7 +68,7 @@ class Maximiser:
         plan, sizes = run.plan, run.plan.sizes
         holder = {v: n for n in range(plan.factor_count) for v in plan.scopes[n] if v in variables}
         found, total = {}, run.total
-        for tensor, value, slope in run.reverse(set(holder.values()), self._checkpoint):
+        for tensor, value, slope in run.reverse(set(holder.values()), self._job):
             layout = plan.layouts[tensor]
             logs = (value.ravel() + slope.ravel()).reshape([sizes[v] for v in layout])
             for axis, variable in enumerate(layout):
@@ -81,7 +81,7 @@ class Maximiser:
         return self._selection.factors.scopes
 
     def _run(self) -> Execution:
-        run = self._part.run(MAXIMA, self._numbered, self._findings, self._checkpoint, keep=True)
+        run = self._part.run(MAXIMA, self._numbered, self._findings, self._job, keep=True)
         # A sum that underflowed was below this bound, so it cannot be part of anything above it.
         if run.total < np.log(SMALLEST_TRUSTED) and self._selection.widen():
             del run
@@ -99,12 +99,12 @@ class _WithSums(FactorSet):
         findings: Findings,
         sums: Sequence[PlannedQuery],
         kept: Collection[int],
-        checkpoint: Checkpoint,
+        job: Job,
     ) -> None:
         super().__init__(numbered, tables, findings)
         scopes = [*self.factors.scopes, *(part.plan.scopes[part.plan.root] for part in sums)]
         self.factors = self.factors._replace(scopes=scopes, hidden=sorted(kept))
-        self._sums, self._checkpoint = sums, checkpoint
+        self._sums, self._job = sums, job
         self._summing = FLOATS
         self._results: dict[tuple[int, Arithmetic], Array] = {}
 
@@ -123,7 +123,7 @@ class _WithSums(FactorSet):
             return MAXIMA.lift(result) if self._summing is FLOATS else result
         if (number, arithmetic) not in self._results:
             part = self._sums[number - len(self.variables)]
-            run = part.run(arithmetic, numbered, findings, self._checkpoint, keep=False)
+            run = part.run(arithmetic, numbered, findings, self._job, keep=False)
             shape = [numbered.sizes[variable] for variable in self.factors.scopes[number]]
             self._results[number, arithmetic] = run.values[part.plan.root].reshape(shape)
         return self._results[number, arithmetic]
@@ -148,7 +148,7 @@ def _sums(
     kept: set[int],
     findings: Findings,
     planner: Planner,
-    checkpoint: Checkpoint,
+    job: Job,
 ) -> Iterator[PlannedQuery]:
     hidden = set(relevant) - kept - findings.keys()
     if not hidden:
@@ -160,7 +160,7 @@ def _sums(
         if members:
             tables.setdefault(group_of[min(members)], []).append(variable)
     factors = numbered.factors([v for group in tables.values() for v in group], findings, kept)
-    ordering = search_order(factors, HOPELESS_ENTRIES, checkpoint=checkpoint)
+    ordering = search_order(factors, HOPELESS_ENTRIES, job=job)
     orders: dict[int, list[int]] = {group: [] for group in tables}
     for variable in ordering.order:
         orders[group_of[variable]].append(variable)

@@ -12,7 +12,7 @@ from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.text import probability_from_log, text_table
 
@@ -58,7 +58,7 @@ def most_probable(
     network: Network,
     query: Query,
     memory_limit: float | None = None,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Explanation:
     """The best joint state of the query's targets or, if it has none, of every variable."""
     if query.event:
@@ -68,15 +68,15 @@ def most_probable(
     conditions.check(network)
     chosen = [network.numbers[network.node(name).name] for name in targets] or range(len(nodes))
     try:
-        settled = settled_families(network, conditions, set(chosen), budget, checkpoint)
+        settled = settled_families(network, conditions, set(chosen), budget, job)
         setup = Setup(network, replace(conditions, evidence={**settled, **conditions.evidence}))
-        maximiser = Maximiser(setup.numbered, chosen, setup.findings, budget, checkpoint)
+        maximiser = Maximiser(setup.numbered, chosen, setup.findings, budget, job)
     except TooCostly as error:
         advice = "Ask about other variables, or fewer: the rest are then summed out."
         raise TooCostly(f"{error} {advice}", error.entries, error.variables) from None
     if settled:
         settings = InferenceOptions(memory_limit=memory_limit)
-        [(given, _)] = iter_posteriors(network, (), conditions, settings, checkpoint)
+        [(given, _)] = iter_posteriors(network, (), conditions, settings, job)
         log_evidence = given.log_evidence
     else:
         log_evidence = maximiser.log_evidence() if conditions else 0.0

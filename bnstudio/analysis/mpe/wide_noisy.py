@@ -19,7 +19,7 @@ from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.inference.compile.unfolding import impossible_under, seen_absent
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.network import Network
@@ -38,7 +38,7 @@ def settled_families(
     conditions: Conditions,
     chosen: set[int],
     budget: Budget,
-    checkpoint: Checkpoint,
+    job: Job,
 ) -> dict[str, str]:
     """States that a best joint state of `chosen` gives to the wide families, if they can be found.
 
@@ -54,7 +54,7 @@ def settled_families(
     numbered = detached.numbered
     families = [numbered.numbers([*node.parents, node.name]) for node in wide]
     members = [v for family in families for v in family if v not in detached.findings]
-    scopes = Maximiser(numbered, chosen, detached.findings, budget, checkpoint).scopes
+    scopes = Maximiser(numbered, chosen, detached.findings, budget, job).scopes
     if (cutset := _cutset(scopes, members, numbered.sizes)) is None:
         return {}
 
@@ -62,7 +62,7 @@ def settled_families(
     for states in itertools.product(*(range(numbered.sizes[v]) for v in cutset)):
         tried = dict(zip(cutset, states))
         findings = {**detached.findings, **tried}
-        maximiser = Maximiser(numbered, chosen, findings, budget, checkpoint)
+        maximiser = Maximiser(numbered, chosen, findings, budget, job)
         weights, total = maximiser.best_with_each_state(set(members) - tried.keys())
         score = total
         for node, family in zip(wide, families if total > -math.inf else ()):
@@ -72,7 +72,7 @@ def settled_families(
                 else LOGARITHMS.lift(numbered.indicator(v, findings[v]))
                 for v in family
             )
-            gain, found = _best_family(node, of_parents, own, checkpoint)
+            gain, found = _best_family(node, of_parents, own, job)
             score += gain
             tried.update(zip(family, found))
         if score > best_score:
@@ -108,20 +108,20 @@ def _cutset(scopes: Sequence[Scope], members: list[int], sizes: Sequence[int]) -
 
 
 def _best_family(
-    node: Node, of_parents: Sequence[Array], own: Array, checkpoint: Checkpoint
+    node: Node, of_parents: Sequence[Array], own: Array, job: Job
 ) -> tuple[float, list[int]]:
     """The best sum of the weights and log P(node | parents), and the states that give it."""
     assert node.noisy
     best: tuple[float, list[int]] = -math.inf, []
     for state in np.flatnonzero(own > -math.inf).tolist():
-        score, states = _best_parents(node.name, node.noisy, state, of_parents, checkpoint)
+        score, states = _best_parents(node.name, node.noisy, state, of_parents, job)
         if score + own[state] > best[0]:
             best = score + own[state], [*states, state]
     return best
 
 
 def _best_parents(
-    name: str, noisy: NoisyMax, state: int, weights: Sequence[Array], checkpoint: Checkpoint
+    name: str, noisy: NoisyMax, state: int, weights: Sequence[Array], job: Job
 ) -> tuple[float, list[int]]:
     """P(state) is the chance that no cause draws a stronger one, times the chance that one of
     them then `hits` this one. More of either is better, so only choices that no other beats on
@@ -130,7 +130,7 @@ def _best_parents(
     scores, hits = np.zeros(1), np.zeros(1)
     trail = []
     for cause, weight in zip((noisy.leak[None], *noisy.causes), (np.zeros(1), *weights)):
-        checkpoint()
+        job.check()
         rows = scaled(cause)
         allowed = rows[:, no_stronger].sum(axis=1)
         chances = rows[:, state] / np.where(allowed > 0, allowed, 1)

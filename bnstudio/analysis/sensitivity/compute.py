@@ -23,7 +23,7 @@ from bnstudio.inference.exact.perturbed_runs import PerturbedRuns
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.notation import query_text
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 
@@ -37,7 +37,7 @@ def sensitivity_of(
     network: Network,
     query: Query,
     memory_limit: float | None = None,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Sensitivity:
     _require_one_number(network, query)
     setup, budget = Setup(network, query.conditions, noisy_rows=0), Budget(memory_limit)
@@ -54,9 +54,9 @@ def sensitivity_of(
         raise budget.refusal(numbered, numbered.families[largest.variable], size)
 
     selection = FactorSet(numbered, relevant, findings)
-    part = Planner(numbered, budget, checkpoint).part(selection, reverse=True)
+    part = Planner(numbered, budget, job).part(selection, reverse=True)
     places = {selection.factor_of[b.variable]: (b, at) for b, at in zip(active, starts)}
-    passes = PerturbedRuns(part, numbered, findings, checkpoint)
+    passes = PerturbedRuns(part, numbered, findings, job)
     tables = (numbered.table(block.variable) for block in active)
     rows = Rows(active, np.concatenate([np.zeros(0), *tables], axis=None))
 
@@ -65,9 +65,7 @@ def sensitivity_of(
         for masks in cases:
             run = passes.run(passes.weighted(masks), keep=True)
             total += passes.share(run)
-            gradient += passes.over_evidence(
-                _gradient(run, numbered, places, findings, masks, checkpoint)
-            )
+            gradient += passes.over_evidence(_gradient(run, numbered, places, findings, masks, job))
         return Line(rows, total, gradient)
 
     masks = {v: numbered.indicator(v, state) for v, state in event.items()}
@@ -100,12 +98,12 @@ def _gradient(
     places: Mapping[int, tuple[Block, int]],
     sliced: Findings,
     masks: Masks,
-    checkpoint: Checkpoint,
+    job: Job,
 ) -> Array:
     """The derivative of the run's total by each entry of each table, in the run's arithmetic."""
     plan, lift = run.plan, run.arithmetic.lift
     flat = np.full(sum(block.size for block, _ in places.values()), lift(np.zeros(())))
-    tensors = ((tensor, slope) for tensor, _, slope in run.reverse(places, checkpoint))
+    tensors = ((tensor, slope) for tensor, _, slope in run.reverse(places, job))
     alone = [(plan.root, lift(np.ones(())))] if plan.root in places else []
     for tensor, slope in chain(alone, tensors):
         block, start = places[tensor]

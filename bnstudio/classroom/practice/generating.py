@@ -8,7 +8,7 @@ from bnstudio.errors import Error, InvalidQuery
 from bnstudio.graph.separation import connected_to
 from bnstudio.inference.cost import elimination_cost
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.exercise import Exercise, ExerciseKind
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished_rows
@@ -24,7 +24,7 @@ def generate(
     count: int,
     seed: int = 0,
     kinds: Sequence[ExerciseKind] | None = None,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> list[Exercise]:
     """The kinds take turns. A network that runs out of questions gives fewer."""
     open_kinds = list(KINDS if kinds is None else kinds)
@@ -36,7 +36,7 @@ def generate(
     chance, made = random.Random(seed), list[Exercise]()
     while open_kinds and len(made) < count and len(network):
         kind = open_kinds.pop(0)
-        fresh = (e for e in _candidates(network, kind, chance, checkpoint) if e not in made)
+        fresh = (e for e in _candidates(network, kind, chance, job) if e not in made)
         if exercise := next(fresh, None):
             made.append(exercise)
             open_kinds.append(kind)
@@ -50,12 +50,12 @@ def generate(
 
 
 def _candidates(
-    network: Network, kind: ExerciseKind, chance: random.Random, checkpoint: Checkpoint
+    network: Network, kind: ExerciseKind, chance: random.Random, job: Job
 ) -> Iterator[Exercise]:
     """The wanted answer is drawn first, so that no answer is the safe guess."""
     wish = chance.random()
     for attempt in range(_TRIES):
-        checkpoint()
+        job.check()
         near = _neighbourhood(network, chance)
         case = _draw_case(network, near, chance)
         target, *others = chance.sample(near, len(near))

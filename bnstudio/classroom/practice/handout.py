@@ -11,7 +11,7 @@ from bnstudio.documents.network_figure import network_figure
 from bnstudio.documents.symbols import number, p, variables_in_prose
 from bnstudio.documents.tree import Block, Heading, Inline, Math, Name, Paragraph, Shelf, Table
 from bnstudio.errors import Error, InvalidQuery
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
 from bnstudio.model.project import Project
@@ -37,7 +37,7 @@ def handout_blocks(
     answers: bool,
     fractions: bool = False,
     file_name: str = "",
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> list[Block]:
     """A blank handout is built without its answers, and without the canvas's notes and findings."""
     network = project.network
@@ -47,7 +47,7 @@ def handout_blocks(
     blocks += [Paragraph(line) for line in network.description.splitlines() if line.strip()]
     every: list[Posed] = []
     for at, exercise in enumerate(project.exercises, 1):
-        checkpoint()
+        job.check()
         try:
             every.append(pose(network, exercise, fractions=fractions))
         except Error as error:
@@ -55,7 +55,7 @@ def handout_blocks(
     secrets = {value for posed in every for value in posed.values} - {0, 1}
     questions: list[Block] = []
     for at, posed in enumerate(every, 1):
-        checkpoint()
+        job.check()
         posed.secrets = () if answers else secrets
         questions += [Heading(f"Question {at}"), *posed.question]
         questions += posed.solution() if answers else posed.blank

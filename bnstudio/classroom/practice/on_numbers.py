@@ -19,7 +19,7 @@ from bnstudio.inference.event import event_probability
 from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import carry_on
+from bnstudio.jobs import UNWATCHED
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.model.project import Evidence
@@ -92,7 +92,7 @@ class NextFactor(_Numbers):
             Query(self.query.targets, self.query.evidence),
             self.exercise.prune,
             self.fractions,
-            carry_on,
+            UNWATCHED,
         )
         self._elimination = Elimination(setting, order, partial=True)
         if not order or self._elimination.cost.order[: len(order)] != order:

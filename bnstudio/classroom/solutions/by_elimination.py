@@ -69,7 +69,7 @@ class Elimination:
             heuristic,
             prune=setting.prune,
             partial=partial,
-            checkpoint=setting.checkpoint,
+            job=setting.job,
         )
         # A partial order may be left from another query, so what it skips is no news.
         self.notices = () if partial else self.cost.notices
@@ -84,7 +84,7 @@ class Elimination:
         setting, steps = self._setting, []
         factors: dict[str | int, Factor] = {v: setting.table(v) for v in setting.relevant}
         for number, step in enumerate(self.cost.steps):
-            setting.checkpoint()
+            setting.job.check()
             taken = [factors.pop(factor) for factor in step.factors]
             # With the summed variable last, the rows that add up stand together.
             whole = product(setting.network, taken, (*step.result_scope, step.variable))

@@ -45,7 +45,7 @@ def by_junction_tree(setting: WorkedProblem) -> Solution:
     setting = replace(setting, prune=False)
     titles = ("Add up to get P(e)", "Normalise")
     try:
-        tree = JunctionTree(Numbered(setting.network), {}, Budget(), setting.checkpoint)
+        tree = JunctionTree(Numbered(setting.network), {}, Budget(), setting.job)
     except TooCostly as error:
         refusal = Paragraph(f"There is no tree to show. {error}")
         steps, joint = (
@@ -122,7 +122,7 @@ class _Passing:
 
     def _pass_messages(self) -> None:
         for sender, receiver in self._schedule:
-            self._setting.checkpoint()
+            self._setting.job.check()
             over = [v for v in self._separator(sender, receiver) if v not in self._fixed]
             inputs = self._inputs(sender, receiver)
             symbol = function("m", f"{sender + 1}→{receiver + 1}", over)

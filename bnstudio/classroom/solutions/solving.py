@@ -10,7 +10,7 @@ from bnstudio.classroom.solutions.worked_problem import WorkedProblem
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.compile.unfolding import in_textbook_terms
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.text import names, quoted
@@ -37,7 +37,7 @@ def solve(
     prune: bool = True,
     fractions: bool = False,
     partial: bool = False,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Solution:
     """By default by enumeration or, if there is an order, by elimination."""
     method = method or ("enumeration" if order is None else "elimination")
@@ -48,7 +48,7 @@ def solve(
     require_valid(network, query)
     network, query, reworded = in_textbook_terms(network, query)
     require_finished_rows(network)
-    setting = WorkedProblem(network, query, prune, fractions, checkpoint, reworded)
+    setting = WorkedProblem(network, query, prune, fractions, job, reworded)
     if method == "elimination":
         return by_elimination(setting, Elimination(setting, order, heuristic, partial=partial))
     return by_enumeration(setting) if method == "enumeration" else by_junction_tree(setting)

@@ -44,7 +44,7 @@ from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.methods import iter_posteriors, joint_answer
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in_notices
 from bnstudio.text import listing, quoted
@@ -60,7 +60,7 @@ class WorkedProblem:
     query: Query
     prune: bool
     fractions: bool
-    checkpoint: Checkpoint
+    job: Job
     reworded: tuple[str, ...] = ()
     """How the user's own query became this one."""
 
@@ -145,9 +145,7 @@ class WorkedProblem:
                 return Factor(Math(), (), np.array(self._probability_of(self.fixed), dtype=object))
             if entries_over(self.network, self.free) > _MOST_OUTCOMES:
                 return None
-            answer = joint_answer(
-                self.network, self.free, self.fixed, InferenceOptions(), self.checkpoint
-            )
+            answer = joint_answer(self.network, self.free, self.fixed, InferenceOptions(), self.job)
         except TooCostly:
             return None
         shares = np.array([Decimal(repr(share)) for share in answer.array.ravel().tolist()])
@@ -207,9 +205,7 @@ class WorkedProblem:
 
     def _probability_of(self, states: Mapping[str, str]) -> Decimal:
         try:
-            [(found, _)] = iter_posteriors(
-                self.network, (), states, InferenceOptions(), self.checkpoint
-            )
+            [(found, _)] = iter_posteriors(self.network, (), states, InferenceOptions(), self.job)
         except ImpossibleEvidence:
             return Decimal(0)
         return Decimal(found.log_evidence).exp()
@@ -221,7 +217,7 @@ class WorkedProblem:
                 self._probability_of(self.query.evidence) if self.query.evidence else 1
             )
         if not total:
-            raise minimal_conflict_error(self.network, self.query.evidence, self.checkpoint)
+            raise minimal_conflict_error(self.network, self.query.evidence, self.job)
         return total
 
     def _answer(self, joint: Factor, total: Number) -> dict[tuple[str, ...], Number]:

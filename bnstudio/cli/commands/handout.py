@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
             answers=options.answers,
             fractions=options.fractions,
             file_name=Path(options.file).name,
-            checkpoint=tick,
+            job=tick,
         )
         publish(blocks, options.out, tick)
     notify(notices)

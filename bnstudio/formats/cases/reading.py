@@ -17,7 +17,7 @@ from bnstudio.formats.cases.values import needs_decimal_comma, unescaped
 from bnstudio.formats.cases.widths import Widths, has_row_names
 from bnstudio.formats.disk import read_text
 from bnstudio.formats.workbook.worksheets import WORKBOOK_EXTENSIONS, Sheet, read_sheets
-from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
+from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
 from bnstudio.model.network import Network
 from bnstudio.text import counted, names, quoted
 
@@ -35,7 +35,7 @@ def read_case_file(
     *,
     encoding: str | None = None,
     sheet: str | None = None,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
     progress: Progress = unreported,
 ) -> CaseFile:
     """The names in `network` help to find the header, and a workbook's sheet."""
@@ -44,7 +44,7 @@ def read_case_file(
     expected = {loose(text) for node in nodes for text in (node.name, node.title)}
 
     def report(share: float) -> None:
-        checkpoint()
+        job.check()
         progress(share)
 
     if extension_of(path) in WORKBOOK_EXTENSIONS:

@@ -19,7 +19,7 @@ from bnstudio.formats.cases.reading import extension_of
 from bnstudio.formats.cases.values import MISSING_MARKS, escaped, folded
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.workbook.worksheets import Cell, check_sheet_size, write_sheets
-from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
+from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.tables import Array
@@ -44,7 +44,7 @@ def write_cases(
     path: str | PathLike[str],
     extra: Extra = EMPTY,
     *,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
     progress: Progress = unreported,
 ) -> None:
     """The extension picks the format. `extra` adds columns of text or numbers; NaN is blank."""
@@ -65,7 +65,7 @@ def write_cases(
         step = max(1, _CELLS_AT_ONCE // max(1, len(headings)))
         rows = _Rows(cases, columns, text, number, mark_all=extension == ".cas")
         for start in range(0, len(cases), step):
-            checkpoint()
+            job.check()
             progress(start / len(cases))
             yield rows.within(slice(start, start + step))
 

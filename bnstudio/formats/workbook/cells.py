@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bnstudio.errors import Error
 from bnstudio.formats.workbook.form import Form
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.kinds import LEAK
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.text import names, quoted, suggestion
@@ -64,14 +64,14 @@ def _spellings(text: str) -> Iterator[object]:
         yield parse_probability(text)
 
 
-def entries(form: Form, lines: list[list[str]], checkpoint: Checkpoint) -> Iterator[Entry]:
+def entries(form: Form, lines: list[list[str]], job: Job) -> Iterator[Entry]:
     """The rows that have something filled in."""
     heading, places = _heading(form, lines)
     keys, columns = places[: len(form.keys)], places[len(form.keys) :]
     find_row, seen = _RowFinder(form), dict[int, int]()
     above = [""] * len(keys)
     for at, line in enumerate(lines):
-        checkpoint()
+        job.check()
         labels, cells = [line[c] for c in keys], [line[c] for c in columns]
         if at > heading and any(labels[-1:]):
             # A merged cell, or one left blank to mean "as above", has its text in its first row.

@@ -19,7 +19,7 @@ from bnstudio.formats.workbook.form import (
     Form,
 )
 from bnstudio.formats.workbook.worksheets import read_sheets, sheet_names
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.kinds import parameters, with_outcomes, with_parameters, with_rows
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
@@ -61,15 +61,13 @@ class WorkbookReading(NamedTuple):
         )
 
 
-def read_workbook(
-    network: Network, path: Path, checkpoint: Checkpoint = carry_on
-) -> WorkbookReading:
+def read_workbook(network: Network, path: Path, job: Job = UNWATCHED) -> WorkbookReading:
     variables = Names(network.variables, "a node of this network")
     by_sheet = Names(sheet_names(["Contents", *network])[1:])
     homes: dict[str, str] = {}
     nodes, changes, notices, faults, strangers = [], [], [], [], []
     for sheet in read_sheets(path):
-        checkpoint()
+        job.check()
         lines, where = list(sheet.rows), f"sheet {quoted(sheet.name)}"
         if not lines or CONTENTS_TITLE in (said := _captions(lines)):
             continue
@@ -81,7 +79,7 @@ def read_workbook(
             form = Form(network, name := network.variables[number])
             if homes.setdefault(name, sheet.name) != sheet.name:
                 raise Error(f"is for {quoted(name)}, and so is the sheet {quoted(homes[name])}.")
-            node, remarks = _filled(form, list(entries(form, lines, checkpoint)))
+            node, remarks = _filled(form, list(entries(form, lines, job)))
         except Error as error:
             faults.append(f"{where}{',' if isinstance(error, RowFault) else ':'} {error}")
             continue

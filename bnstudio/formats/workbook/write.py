@@ -15,7 +15,7 @@ from bnstudio.formats.workbook.form import (
     Form,
 )
 from bnstudio.formats.workbook.worksheets import MOST_COLUMNS, sheet_names, write_number, write_text
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.kinds import kind_name
 from bnstudio.model.network import Network
 from bnstudio.model.tables import ROW_TOLERANCE
@@ -42,7 +42,7 @@ _STYLES: dict[str, dict[str, object]] = {
 }
 
 
-def write_workbook(network: Network, path: Path, checkpoint: Checkpoint = carry_on) -> list[str]:
+def write_workbook(network: Network, path: Path, job: Job = UNWATCHED) -> list[str]:
     """Returns notices."""
     import xlsxwriter
 
@@ -56,8 +56,8 @@ def write_workbook(network: Network, path: Path, checkpoint: Checkpoint = carry_
         styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         _write_contents(book.add_worksheet(first), styles, network, dict(zip(titles, forms)))
         for title, form in zip(titles, forms):
-            _write_form(book.add_worksheet(title), styles, form, checkpoint)
-    checkpoint()
+            _write_form(book.add_worksheet(title), styles, form, job)
+    job.check()
     write_atomically(path, data.getvalue())
     large = [form.node.name for form in every if not _fits(form)]
     return [f"Left out, as too large for a sheet: {names(large)}."] if large else []
@@ -90,7 +90,7 @@ def _write_contents(
         )
 
 
-def _write_form(sheet: Any, styles: dict[str, Any], form: Form, checkpoint: Checkpoint) -> None:
+def _write_form(sheet: Any, styles: dict[str, Any], form: Form, job: Job) -> None:
     from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
     node, left = form.node, len(form.keys)
@@ -118,7 +118,7 @@ def _write_form(sheet: Any, styles: dict[str, Any], form: Form, checkpoint: Chec
     sheet.hide_gridlines(0)
 
     for down, (labels, row) in enumerate(zip(form.labels, form.rows), top):
-        checkpoint()
+        job.check()
         for across, label in enumerate(labels):
             write_text(sheet, down, across, label, styles["label"])
         numbers = row[form.states].tolist() if node.filled_in else []

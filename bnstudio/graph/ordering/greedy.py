@@ -9,7 +9,7 @@ from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from bnstudio.graph.ordering.buckets import Scope
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 
 _LOG_UNIT = 2**20
 _ABOVE_ANY_LOAD = 2**40
@@ -48,7 +48,7 @@ def greedy_order(
     hidden: Collection[int],
     rule: Rule,
     give_up_above: float = math.inf,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Ordering:
     """Eliminate `hidden` by `rule`, unless the products' entries pass `give_up_above`."""
     count = len(sizes)
@@ -110,7 +110,7 @@ def greedy_order(
 
         rescored = around
         if len(around) > 1 and (key >= fill_unit or not weights[variable]):
-            checkpoint()
+            job.check()
             rescored = set(around)
             join(around, rescored)
         weight, load = weights[variable], loads[variable]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from bnstudio.errors import TooCostly
 from bnstudio.graph.ordering.search import Factors
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 
 MOST_HIDDEN = 22
 _MASK_BITS = 64
@@ -22,7 +22,7 @@ _CHUNK_BITS = 11
 Costs = NDArray[np.float64]
 
 
-def optimal_order(factors: Factors, checkpoint: Checkpoint = carry_on) -> list[int]:
+def optimal_order(factors: Factors, job: Job = UNWATCHED) -> list[int]:
     """The order with the smallest largest product and, among those, the smallest total."""
     hidden = sorted(factors.hidden)
     beside = {v for scope in factors.scopes if not set(scope).isdisjoint(hidden) for v in scope}
@@ -32,7 +32,7 @@ def optimal_order(factors: Factors, checkpoint: Checkpoint = carry_on) -> list[i
             f"The optimal order can be found for up to {MOST_HIDDEN} hidden variables, next to "
             f"{_MASK_BITS} in all. This query has {len(hidden):,}, next to {len(variables):,}."
         )
-    subsets = _Subsets(factors, variables, len(hidden), checkpoint)
+    subsets = _Subsets(factors, variables, len(hidden), job)
     largest = subsets.best(np.maximum)[-1]
 
     def total(before: Costs, product: Costs) -> Costs:
@@ -56,11 +56,9 @@ def optimal_order(factors: Factors, checkpoint: Checkpoint = carry_on) -> list[i
 class _Subsets:
     """Subsets are masks, whose bit i stands for `variables[i]`. The hidden ones come first."""
 
-    def __init__(
-        self, factors: Factors, variables: list[int], count: int, checkpoint: Checkpoint
-    ) -> None:
+    def __init__(self, factors: Factors, variables: list[int], count: int, job: Job) -> None:
         self._count = count
-        self._checkpoint = checkpoint
+        self._job = job
         bit_of = {variable: bit for bit, variable in enumerate(variables)}
         kind: Any = np.uint32 if len(variables) <= 32 else np.uint64
         # joined[i, gone]: the scope of i's product, once the subset `gone` is eliminated.
@@ -69,7 +67,7 @@ class _Subsets:
             bits = [bit_of[v] for v in scope if v in bit_of]
             joined[[bit for bit in bits if bit < count], 0] |= kind(sum(1 << bit for bit in bits))
         for bit in range(count):
-            checkpoint()
+            job.check()
             half, flag = 1 << bit, kind(1 << bit)
             for row in joined:
                 merged = (row[:half] | joined[bit, :half]) ^ flag
@@ -98,7 +96,7 @@ class _Subsets:
         costs[0] = 0
         members = np.bitwise_count(np.arange(len(costs)))
         for size in range(self._count):
-            self._checkpoint()
+            self._job.check()
             layer = np.flatnonzero((members == size) & (costs < np.inf))
             for bit in range(self._count):
                 gone = layer[layer >> bit & 1 == 0]

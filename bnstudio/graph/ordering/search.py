@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.graph.ordering.greedy import Ordering, Rule, greedy_order, log_sizes
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 
 # One more try must look likely to save more arithmetic than it takes. Ordering one variable takes
 # about as long as 5,000 entries of a product do.
@@ -37,19 +37,19 @@ def search_order(
     factors: Factors,
     give_up_above: float = math.inf,
     most_tries: int = MOST_TRIES,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Ordering:
     """The cheapest of several greedy orders. A cheap problem gets one try, a costly one many."""
     rules = _varied_rules(factors.sizes)
-    best = greedy_order(*factors, next(rules), give_up_above, checkpoint)
+    best = greedy_order(*factors, next(rules), give_up_above, job)
     price = _ENTRIES_PER_VARIABLE_AND_TRY * len(factors.hidden)
     for tries in range(1, most_tries):
         hopeless = not best.complete or best.entries > HOPELESS_ENTRIES
         if best.entries <= tries * price or (hopeless and tries > 2):
             break
-        checkpoint()
+        job.check()
         bound = min(best.entries, give_up_above)
-        found = greedy_order(*factors, next(rules), bound, checkpoint)
+        found = greedy_order(*factors, next(rules), bound, job)
         if found.complete:
             best = found
     return best

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bnstudio.graph.ordering.buckets import Scope, fill_buckets
 from bnstudio.graph.ordering.optimal import optimal_order
 from bnstudio.graph.ordering.search import Factors, search_order
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 
 _MOST_FOR_EXACT = 18
 
@@ -20,16 +20,16 @@ class Treewidth(NamedTuple):
         return str(self.upper) if self.lower == self.upper else f"{self.lower} to {self.upper}"
 
 
-def treewidth_bounds(families: Sequence[Scope], checkpoint: Checkpoint = carry_on) -> Treewidth:
+def treewidth_bounds(families: Sequence[Scope], job: Job = UNWATCHED) -> Treewidth:
     """`families` has each variable with its parents. The bounds meet on small networks."""
     count = len(families)
     if not count:
         return Treewidth(0, 0)
     factors = Factors([2] * count, families, range(count))
-    upper = len(search_order(factors, most_tries=4, checkpoint=checkpoint).widest) - 1
+    upper = len(search_order(factors, most_tries=4, job=job).widest) - 1
     lower = max(_contraction_bound(families), max(map(len, families)) - 1)
     if lower < upper and count <= _MOST_FOR_EXACT:
-        buckets, _ = fill_buckets(families, optimal_order(factors, checkpoint))
+        buckets, _ = fill_buckets(families, optimal_order(factors, job))
         lower = upper = max(len(bucket.scope) for bucket in buckets) - 1
     return Treewidth(lower, upper)
 

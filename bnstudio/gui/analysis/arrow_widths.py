@@ -9,7 +9,7 @@ from bnstudio.analysis.arrow_strength import strengths_of
 from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Arrow
 from bnstudio.gui.jobs.worker import LatestJobWorker
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 
 if TYPE_CHECKING:
     from bnstudio.gui.window import MainWindow
@@ -40,8 +40,8 @@ class ArrowWidths(QObject):
         network = self._document.network
         self._cut = cut = set(self._document.project.interventions)
 
-        def work(checkpoint: Checkpoint) -> Iterator[dict[Arrow, float]]:
-            yield strengths_of(network, cut, checkpoint)
+        def work(job: Job) -> Iterator[dict[Arrow, float]]:
+            yield strengths_of(network, cut, job)
 
         # The one thing that can fail is an unfinished row, which the window already shows.
         self._lane.submit(work, self._scene.weigh_arrows, lambda _: self._scene.weigh_arrows({}))

@@ -15,7 +15,7 @@ from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
@@ -117,11 +117,7 @@ class ExplanationPage(Page):
             )
 
 
-def _explained(
-    network: Network, query: Query, memory_limit: float | None, checkpoint: Checkpoint
-) -> _Outcome:
-    best = most_probable(network, query, memory_limit, checkpoint)
-    [(beliefs, _)] = iter_posteriors(
-        network, list(best), query.conditions, InferenceOptions(), checkpoint
-    )
+def _explained(network: Network, query: Query, memory_limit: float | None, job: Job) -> _Outcome:
+    best = most_probable(network, query, memory_limit, job)
+    [(beliefs, _)] = iter_posteriors(network, list(best), query.conditions, InferenceOptions(), job)
     return _Outcome(best, beliefs, best.notices)

@@ -8,7 +8,7 @@ from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.widgets import page
 from bnstudio.gui.widgets.basic import Message
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.node import Node
 
 if TYPE_CHECKING:
@@ -50,8 +50,8 @@ class Page(page.Page):
     ) -> None:
         network = self.document.network
 
-        def work(checkpoint: Checkpoint) -> Iterator[Result]:
-            yield outcome_of(analysis, network, query, None, checkpoint)
+        def work(job: Job) -> Iterator[Result]:
+            yield outcome_of(analysis, network, query, None, job)
 
         def receive(found: Result) -> None:
             self.show_notices(found.notices)

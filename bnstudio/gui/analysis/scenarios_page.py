@@ -24,7 +24,7 @@ from bnstudio.gui.side_panels.posterior import posterior_text
 from bnstudio.gui.widgets.basic import button, column, row
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.gui.widgets.result_grid import Cell, ResultGrid, listed
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
 from bnstudio.text import unused_name
@@ -89,8 +89,8 @@ class ScenariosPage(Page):
             )
             return
 
-        def work(checkpoint: Checkpoint) -> Iterator[Comparison]:
-            yield comparison_of(project.network, project.scenarios, [target.name], None, checkpoint)
+        def work(job: Job) -> Iterator[Comparison]:
+            yield comparison_of(project.network, project.scenarios, [target.name], None, job)
 
         self.work(work, self._show)
 
@@ -112,8 +112,8 @@ class ScenariosPage(Page):
     def export_table(self, targets: Sequence[str]) -> None:
         project = self.document.project
 
-        def write(path: Path, checkpoint: Checkpoint) -> Iterable[str]:
-            found = comparison_of(project.network, project.scenarios, targets, None, checkpoint)
+        def write(path: Path, job: Job) -> Iterable[str]:
+            found = comparison_of(project.network, project.scenarios, targets, None, job)
             write_atomically(path, for_spreadsheets(found.csv()).encode(errors="backslashreplace"))
             return found.notices
 

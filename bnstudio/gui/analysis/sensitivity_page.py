@@ -24,7 +24,7 @@ from bnstudio.gui.widgets.basic import (
 )
 from bnstudio.gui.widgets.result_grid import ResultGrid, listed, number
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import parse_probability
@@ -91,10 +91,8 @@ class SensitivityPage(Page):
     def analyse(self, target: Node) -> None:
         spread = _SPREADS[self.spread.currentText()]
 
-        def swung(
-            network: Network, query: Query, memory_limit: float | None, checkpoint: Checkpoint
-        ) -> _Outcome:
-            found = sensitivity_of(network, query, memory_limit, checkpoint)
+        def swung(network: Network, query: Query, memory_limit: float | None, job: Job) -> _Outcome:
+            found = sensitivity_of(network, query, memory_limit, job)
             return _Outcome(found, found.swings(spread, _MOST_BARS), found.notices)
 
         if self.target_is_free(target):

@@ -13,7 +13,7 @@ from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.widgets.basic import column, label
 from bnstudio.inference.conflict import Conflict, conflict_in
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.text import counted, listing
@@ -95,12 +95,12 @@ class WhyPage(Page):
 
 
 def _effects_or_conflict(
-    network: Network, query: Query, memory_limit: float | None, checkpoint: Checkpoint
+    network: Network, query: Query, memory_limit: float | None, job: Job
 ) -> _Outcome:
     try:
-        found = effects_on(network, query, memory_limit, checkpoint)
+        found = effects_on(network, query, memory_limit, job)
     except ImpossibleEvidence:
-        conflict = conflict_in(network, query.conditions, checkpoint)
+        conflict = conflict_in(network, query.conditions, job)
         assert conflict
         return _Outcome(conflict, ())
     return _Outcome(found, found.notices)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.editing import editing
 from bnstudio.layout.routing import Box

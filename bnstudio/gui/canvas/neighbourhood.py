@@ -10,7 +10,7 @@ from bnstudio.gui.canvas.selecting import children, parents
 from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.shell.banners import Banners
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.project import Point
 from bnstudio.text import counted, names
 
@@ -67,7 +67,7 @@ class Neighbourhood(QObject):
             near = near | edge
         self._centres, self.reach = centres, reach
 
-        def work(_: Checkpoint) -> Iterator[dict[str, Point]]:
+        def work(_: Job) -> Iterator[dict[str, Point]]:
             places = gathered(project, near)
             (x, y), (at_x, at_y) = project.diagram.positions[centres[-1]], places[centres[-1]]
             yield {n: (across + x - at_x, down + y - at_y) for n, (across, down) in places.items()}

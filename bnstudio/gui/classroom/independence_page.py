@@ -13,7 +13,7 @@ from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import column, label, narrow_combo, row
 from bnstudio.inference.compile.unfolding import unfold
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 
 _HINT = "Click a heading to see it on the canvas. Click states to change what is given."
 
@@ -54,13 +54,13 @@ class IndependencePage(Page):
             self.invite("Click a node's name. Shift-click a second to see the paths between them.")
             return
 
-        def work(checkpoint: Checkpoint) -> Iterator[Sequence[Step]]:
+        def work(job: Job) -> Iterator[Sequence[Step]]:
             plain, evidence, _ = unfold(network, conditions, math.inf)
             given = [name for name in evidence if name not in pair]
             if len(pair) == 1:
                 yield of_one(plain, pair[0], given)
             else:
-                yield of_pair(plain, pair[0], pair[1], given, checkpoint).steps
+                yield of_pair(plain, pair[0], pair[1], given, job).steps
 
         def show(steps: Sequence[Step]) -> None:
             blocks: list[Block] = []

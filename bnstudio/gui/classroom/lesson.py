@@ -10,7 +10,7 @@ from bnstudio.documents.focus import Focus
 from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 
 if TYPE_CHECKING:
     from bnstudio.classroom.solutions.solution import Solution
@@ -61,12 +61,12 @@ class Lesson(QObject):
         self.choices = replace(self.choices, **choices)
         self.changed.emit()
 
-    def solver(self) -> "Callable[[Checkpoint], Solution]":
+    def solver(self) -> "Callable[[Job], Solution]":
         """Works out the query as it stands now, on any thread."""
         from bnstudio.classroom.solutions.solving import solve
 
         network, query, choices = self.document.network, self.query or Query(), self.choices
-        return lambda checkpoint: solve(
+        return lambda job: solve(
             network,
             query,
             choices.method,
@@ -75,7 +75,7 @@ class Lesson(QObject):
             prune=choices.prune,
             fractions=choices.fractions,
             partial=True,
-            checkpoint=checkpoint,
+            job=job,
         )
 
     def focus_on(self, focus: Focus) -> None:

@@ -21,7 +21,7 @@ from bnstudio.gui.widgets.basic import Line, button, column, label, row, set_rol
 from bnstudio.inference.compile.compiled import Numbered
 from bnstudio.inference.cost import Cost, best_cost, elimination_cost
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.network import Network
 from bnstudio.text import big_number, listing
 
@@ -91,20 +91,20 @@ class OrdersPage(Page):
         key = network.dag, query.targets, query.conditions, choices.prune
         known = self._background if self._background and self._background.key == key else None
 
-        def work(checkpoint: Checkpoint) -> Iterator[tuple[list[Cost | Error], _Background | None]]:
-            costs = [_cost(network, query, choice, choices.prune, checkpoint) for choice in wanted]
+        def work(job: Job) -> Iterator[tuple[list[Cost | Error], _Background | None]]:
+            costs = [_cost(network, query, choice, choices.prune, job) for choice in wanted]
             if (
                 mirrored
                 and isinstance(first := costs[0], Cost)
                 and len(first.steps) <= _MOST_MIRRORED
             ):
                 wanted[1] = "auto", first.order[::-1]
-                costs[1] = _cost(network, query, wanted[1], choices.prune, checkpoint)
+                costs[1] = _cost(network, query, wanted[1], choices.prune, job)
             yield costs, known
             if known is None:
                 yield (
                     costs,
-                    _Background(key, *_background(network, query, choices.prune, checkpoint)),
+                    _Background(key, *_background(network, query, choices.prune, job)),
                 )
 
         def show(found: tuple[list[Cost | Error], _Background | None]) -> None:
@@ -178,24 +178,20 @@ class OrdersPage(Page):
         chosen.steps.setCurrentIndex(chosen.steps.model().index(at, 0))
 
 
-def _cost(
-    network: Network, query: Query, choice: _Choice, prune: bool, checkpoint: Checkpoint
-) -> Cost | Error:
+def _cost(network: Network, query: Query, choice: _Choice, prune: bool, job: Job) -> Cost | Error:
     try:
         return elimination_cost(
-            network, query, choice[1], choice[0], prune=prune, partial=True, checkpoint=checkpoint
+            network, query, choice[1], choice[0], prune=prune, partial=True, job=job
         )
     except Error as error:
         return error
 
 
-def _background(
-    network: Network, query: Query, prune: bool, checkpoint: Checkpoint
-) -> tuple[Cost, str]:
-    best, proven = best_cost(network, query, prune=prune, checkpoint=checkpoint)
+def _background(network: Network, query: Query, prune: bool, job: Job) -> tuple[Cost, str]:
+    best, proven = best_cost(network, query, prune=prune, job=job)
     cycle, width = (
         loop(network.dag, network.variables),
-        treewidth_bounds(Numbered(network).families, checkpoint),
+        treewidth_bounds(Numbered(network).families, job),
     )
     shape = (
         f"Not a polytree: it has a loop through {listing(cycle, 3)}."

@@ -26,7 +26,7 @@ from bnstudio.gui.widgets.basic import (
     set_role,
 )
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.exercise import Exercise
 
 
@@ -173,7 +173,7 @@ class PracticePage(Page):
     def _show_solution(self) -> None:
         if posed := self.posed:
 
-            def work(_: Checkpoint) -> Iterator[list[Block]]:
+            def work(_: Job) -> Iterator[list[Block]]:
                 yield [*posed.question, Heading("Solution"), *posed.solution()]
 
             self.progress.begin()
@@ -199,7 +199,7 @@ class PracticePage(Page):
             self._made_up = exercise
             self.go_to(len(self.document.project.exercises))
 
-        self.work(lambda checkpoint: generate(network, 1, seed, kinds, checkpoint), show)
+        self.work(lambda job: generate(network, 1, seed, kinds, job), show)
 
     def _keep(self) -> None:
         exercise, self._made_up = self._made_up, None

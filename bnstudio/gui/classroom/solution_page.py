@@ -90,7 +90,7 @@ class SolutionPage(Page):
             self.order.clear()
             self.invite(NO_QUERY)
         else:
-            self.work(lambda checkpoint: [solver(checkpoint)], self._show)
+            self.work(lambda job: [solver(job)], self._show)
 
     def show_nothing(self, message: str, role: str = "muted") -> None:
         self.solution = None

@@ -14,7 +14,7 @@ from bnstudio.gui.classroom.plots import TimePlot
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, button, column, label, narrow_combo, row, tooltip
 from bnstudio.inference.temporal.filtering import OverTime, over_time
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 
 _KEY = "Dashed: filtered, given the evidence up to each time.\nSolid: smoothed, given all of it."
 
@@ -60,8 +60,8 @@ class TimePage(Page):
             )
             return
 
-        def work(checkpoint: Checkpoint) -> Iterator[OverTime]:
-            yield over_time(project.network, project.evidence, checkpoint)
+        def work(job: Job) -> Iterator[OverTime]:
+            yield over_time(project.network, project.evidence, job)
 
         self.work(work, self._show)
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.gui.canvas.links import Link
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.structure.learn import Structure
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
@@ -43,15 +43,13 @@ def suggestions(found: Structure, network: Network) -> list[Suggestion]:
     ]
 
 
-def accepted(
-    project: Project, chosen: Sequence[Suggestion], checkpoint: Checkpoint = carry_on
-) -> Project:
+def accepted(project: Project, chosen: Sequence[Suggestion], job: Job = UNWATCHED) -> Project:
     """Arrows go before any come, so that no cycle forms on the way."""
     gone = [(s.tail, s.head) for s in chosen if s.change == "Remove"]
     gone += [(s.head, s.tail) for s in chosen if s.change == "Reverse"]
     project = edits.remove(project, arrows=gone)
     for suggestion in chosen:
-        checkpoint()
+        job.check()
         if suggestion.change != "Remove":
             project = edits.add_arrow(project, suggestion.tail, suggestion.head)
     return project

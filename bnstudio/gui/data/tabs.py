@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from bnstudio.gui.data.pages.tables_page import TablesPage
     from bnstudio.gui.window import MainWindow
 
-Job = TypeVar("Job", bound=JobPage[Any])
+Work = TypeVar("Work", bound=JobPage[Any])
 
 
 class DataTabs(PanelTabs):
@@ -113,7 +113,7 @@ class DataTabs(PanelTabs):
     def hideEvent(self, _: QHideEvent) -> None:
         self._mark()
 
-    def _with_job(self, title: str, page: Job) -> Job:
+    def _with_job(self, title: str, page: Work) -> Work:
         self.jobs[title] = page
         self.added(title, page)
         page.updated.connect(self._mark)

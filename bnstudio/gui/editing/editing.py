@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from bnstudio.edits import diagram as diagram_edits
-from bnstudio.edits import states as state_edits
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.gui.document import Document, Selection
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.model.conditions import Conditions
@@ -54,7 +52,7 @@ def rename_node(document: Document, old: str, new: str, *, just_added: bool) -> 
     def renamed(project: Project) -> Project:
         if node.states == _signed(old) != _signed(new):
             for was, now in zip(node.states, _signed(new)):
-                project = state_edits.rename_state(project, old, was, now)
+                project = edits.rename_state(project, old, was, now)
         return edits.rename_node(project, old, new)
 
     return document.attempt(
@@ -105,7 +103,7 @@ def move_selection(document: Document, across: float, down: float, *, nudge: boo
     def move(project: Project) -> Project:
         at = project.diagram.positions
         moved = edits.move(project, {n: (at[n][0] + across, at[n][1] + down) for n in nodes})
-        return diagram_edits.move_notes(moved, notes, (across, down))
+        return edits.move_notes(moved, notes, (across, down))
 
     document.attempt("Nudge" if nudge else "Move", move, amend=nudge)
 
@@ -114,6 +112,6 @@ def delete_selection(document: Document, label: str = "Delete") -> None:
     nodes, arrows, notes = document.selection
     document.attempt(
         label,
-        lambda p: diagram_edits.remove_notes(edits.remove(p, nodes, arrows), notes),
+        lambda p: edits.remove_notes(edits.remove(p, nodes, arrows), notes),
         Selection(),
     )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.errors import Error
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing import editing

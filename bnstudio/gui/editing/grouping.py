@@ -5,9 +5,8 @@ from functools import partial
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QColorDialog, QComboBox, QLineEdit, QMenu, QWidget
 
+from bnstudio import edits
 from bnstudio.drawing.colours import TINTS
-from bnstudio.edits import diagram as diagram_edits
-from bnstudio.edits import structure as edits
 from bnstudio.gui.document import Document
 from bnstudio.gui.widgets.basic import menu_text
 from bnstudio.gui.widgets.dialogs import fill_in
@@ -53,7 +52,7 @@ def all_compact(document: Document) -> bool:
 def toggle_compact(document: Document) -> None:
     compact, nodes = not all_compact(document), document.selection.nodes or document.network
     label = "Compact Cards" if compact else "Full Cards"
-    document.apply(label, diagram_edits.set_compact(document.project, nodes, compact))
+    document.apply(label, edits.set_compact(document.project, nodes, compact))
 
 
 def group_selection(parent: QWidget, document: Document) -> None:
@@ -74,7 +73,7 @@ def edit_group(parent: QWidget, document: Document, number: int) -> None:
 
     def accept() -> None:
         edited = Group(title.text().strip(), group.nodes, colour.currentData())
-        document.apply(label, diagram_edits.set_group(document.project, number, edited))
+        document.apply(label, edits.set_group(document.project, number, edited))
 
     fill_in(parent, "Group", {"Title": title, "Colour": colour}, accept)
 
@@ -85,14 +84,14 @@ def touches_a_group(document: Document) -> bool:
 
 
 def ungroup(document: Document) -> None:
-    document.apply("Ungroup", diagram_edits.ungroup(document.project, document.selection.nodes))
+    document.apply("Ungroup", edits.ungroup(document.project, document.selection.nodes))
 
 
 def fill_groups(document: Document, menu: QMenu) -> None:
     nodes, groups = document.selection.nodes, document.project.diagram.groups
 
     def join(number: int) -> None:
-        document.apply("Add to Group", diagram_edits.join_group(document.project, number, nodes))
+        document.apply("Add to Group", edits.join_group(document.project, number, nodes))
 
     for number, group in enumerate(groups):
         action = menu.addAction(menu_text(group.title) or "(no title)", partial(join, number))

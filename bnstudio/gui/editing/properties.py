@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing.grouping import colour_box
 from bnstudio.gui.widgets.dialogs import fill_in

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
+from bnstudio import edits
 from bnstudio.drawing.placement import laid_out
-from bnstudio.edits import diagram as diagram_edits
-from bnstudio.edits import structure as edits
 from bnstudio.edits.reshaping import Reshaped, absorb, reverse_arrow
 from bnstudio.errors import Error
 from bnstudio.gui.document import Selection
 from bnstudio.gui.jobs.worker import Value
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.project import Project
 from bnstudio.text import counted
 
@@ -24,14 +23,14 @@ if TYPE_CHECKING:
 def lay_out(window: "MainWindow") -> None:
     document, project = window.document, window.document.project
 
-    def work(_: Checkpoint) -> Iterator[Project]:
+    def work(_: Job) -> Iterator[Project]:
         yield laid_out(project)
 
     def receive(tidy: Project) -> None:
         spots = {n: at for n, at in tidy.diagram.positions.items() if n in document.network}
         moved = edits.move(document.project, spots)
         if moved.diagram.notes == project.diagram.notes:
-            moved = diagram_edits.with_notes(moved, tidy.diagram.notes)
+            moved = edits.with_notes(moved, tidy.diagram.notes)
         document.apply("Lay Out", moved)
         window.canvas.fit()
 
@@ -46,19 +45,19 @@ def reverse_selected(window: "MainWindow") -> None:
 
 def absorb_selected(window: "MainWindow") -> None:
     nodes = window.document.selection.nodes
-    _reshape(window, "Absorb", lambda p, checkpoint: absorb(p, nodes, checkpoint), Selection())
+    _reshape(window, "Absorb", lambda p, job: absorb(p, nodes, job), Selection())
 
 
 def _reshape(
     window: "MainWindow",
     label: str,
-    edit: Callable[[Project, Checkpoint], Reshaped],
+    edit: Callable[[Project, Job], Reshaped],
     select: Selection,
 ) -> None:
     document, project = window.document, window.document.project
 
-    def work(checkpoint: Checkpoint) -> Iterator[Reshaped]:
-        yield edit(project, checkpoint)
+    def work(job: Job) -> Iterator[Reshaped]:
+        yield edit(project, job)
 
     def receive(reshaped: Reshaped) -> None:
         if document.project is not project:
@@ -76,7 +75,7 @@ def _reshape(
 def _submit(
     window: "MainWindow",
     doing: str,
-    work: Callable[[Checkpoint], Iterator[Value]],
+    work: Callable[[Job], Iterator[Value]],
     receive: Callable[[Value], None],
 ) -> None:
     """If the work takes a while, a banner says so and offers to cancel."""

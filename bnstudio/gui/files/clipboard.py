@@ -5,9 +5,9 @@ from functools import partial, reduce
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QRectF
 from PySide6.QtGui import QGuiApplication
 
+from bnstudio import edits
 from bnstudio.drawing.note import note_rect
 from bnstudio.drawing.placement import diagram_rects
-from bnstudio.edits import diagram as diagram_edits
 from bnstudio.errors import Error
 from bnstudio.formats.common.writing import WriteOptions
 from bnstudio.formats.registry import NATIVE
@@ -50,7 +50,7 @@ def duplicate_selection(document: Document) -> None:
 
 def _excerpt(document: Document) -> Project | None:
     nodes, _, notes = document.selection
-    return diagram_edits.excerpt(document.project, nodes, notes) if nodes or notes else None
+    return edits.excerpt(document.project, nodes, notes) if nodes or notes else None
 
 
 def _rects(project: Project) -> list[QRectF]:
@@ -65,7 +65,7 @@ def _insert(document: Document, label: str, copied: Project, offset: QPoint) -> 
     while covered := [rect for rect in taken if rect.intersects(wanted.translated(across, down))]:
         across = round(max(rect.right() for rect in covered) - wanted.left()) + _PASTE_GAP
     try:
-        place = partial(diagram_edits.paste, document.project, copied, (across, down))
+        place = partial(edits.paste, document.project, copied, (across, down))
         grown, added = wait_for("Adding the copies", place)
     except Error as error:
         document.refused.emit(str(error))

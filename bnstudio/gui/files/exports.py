@@ -18,14 +18,14 @@ from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.jobs.worker import LatestJobWorker, Value
 from bnstudio.gui.widgets.dialogs import Button, choose, choose_destination, fill_in, tell
 from bnstudio.inference.answers import Beliefs
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.text import quoted
 
 if TYPE_CHECKING:
     from bnstudio.drawing.picture import Picture
     from bnstudio.gui.window import MainWindow
 
-Writer = Callable[[Path, Checkpoint], Iterable[str]]
+Writer = Callable[[Path, Job], Iterable[str]]
 """Writes a file, and gives its notices."""
 
 _UNNOTICED_SECONDS = 0.1
@@ -98,7 +98,7 @@ class Exports(QObject):
             self._window.document.refused.emit("There are no posteriors to export at the moment.")
             return
 
-        def write(path: Path, _: Checkpoint) -> Iterable[str]:
+        def write(path: Path, _: Job) -> Iterable[str]:
             write_atomically(
                 path, for_spreadsheets(posteriors_csv(beliefs)).encode(errors="backslashreplace")
             )
@@ -127,7 +127,7 @@ class Exports(QObject):
         )
         name = self._file_name
 
-        def write(path: Path, checkpoint: Checkpoint) -> Iterable[str]:
+        def write(path: Path, job: Job) -> Iterable[str]:
             project, notices = with_some_exercises(saved)
             publish(
                 handout_blocks(
@@ -135,10 +135,10 @@ class Exports(QObject):
                     answers=answers,
                     fractions=fractions,
                     file_name=name,
-                    checkpoint=checkpoint,
+                    job=job,
                 ),
                 path,
-                checkpoint,
+                job,
                 self._relay.take,
             )
             return notices
@@ -156,8 +156,8 @@ class Exports(QObject):
         lesson = self._window.classroom.lesson
         work = lesson.solver()
 
-        def write(path: Path, checkpoint: Checkpoint) -> Iterable[str]:
-            publish(work(checkpoint).blocks, path, checkpoint, self._relay.take)
+        def write(path: Path, job: Job) -> Iterable[str]:
+            publish(work(job).blocks, path, job, self._relay.take)
             return ()
 
         self.export("Solution", DOCUMENT_FORMATS, write, "solution")
@@ -190,15 +190,15 @@ class Exports(QObject):
         if path == window.document.source.path and not _may_replace_original(window, path):
             return
 
-        def work(checkpoint: Checkpoint) -> Iterator[list[str]]:
-            yield list(write(path, checkpoint))
+        def work(job: Job) -> Iterator[list[str]]:
+            yield list(write(path, job))
 
         self.start(f"Writing {quoted(path.name)}…", work, partial(self._done, path), self._fail)
 
     def start(
         self,
         doing: str,
-        work: Callable[[Checkpoint], Iterable[Value]],
+        work: Callable[[Job], Iterable[Value]],
         receive: Callable[[Value], None],
         fail: Callable[[Error], None],
     ) -> None:

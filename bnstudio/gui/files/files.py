@@ -29,7 +29,7 @@ from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.shell.banners import Banners
 from bnstudio.gui.widgets.dialogs import Button, choose, choose_destination, tell
 from bnstudio.gui.widgets.typed_text import finish_typing
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.project import Project
 from bnstudio.text import quoted
 
@@ -216,7 +216,7 @@ class Files(QObject):
     ) -> None:
         """The present work is given up only once the file is known to be good."""
 
-        def work(_: Checkpoint) -> Iterator[tuple[Reading, bool]]:
+        def work(_: Job) -> Iterator[tuple[Reading, bool]]:
             reading, found = read_file(path, encoding)
             if (count := len(reading.project.network)) > MOST_NODES:
                 raise FileError(

@@ -12,7 +12,7 @@ from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import write_file
 from bnstudio.gui.document import Document, Source
 from bnstudio.gui.jobs.worker import LatestJobWorker
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.project import Project
 
 _MILLISECONDS_BEFORE_COPY = 1500
@@ -106,7 +106,7 @@ class Recovery(QObject):
     def _write(self) -> None:
         copy, project, source = self._copy, self._document.project, self._document.source
 
-        def work(_: Checkpoint) -> Iterator[None]:
+        def work(_: Job) -> Iterator[None]:
             copy.write(project, source)
             yield
 

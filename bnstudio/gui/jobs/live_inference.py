@@ -73,7 +73,7 @@ class LiveInference(QObject):
         if not self._dimmer.isActive():
             self._dimmer.start()
         self.lane.submit(
-            lambda checkpoint: solver.outcomes(project, settings, checkpoint),
+            lambda job: solver.outcomes(project, settings, job),
             self._receive,
             lambda error: self._receive(Outcome(error=error)),
         )

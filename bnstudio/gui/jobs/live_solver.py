@@ -12,7 +12,7 @@ from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.engine import Engine
 from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
@@ -30,39 +30,37 @@ class LiveSolver:
         self._reference = Engine(Network(), memory_limit=_REFERENCE_BYTES)
         self._prior: Beliefs | None = None
 
-    def outcomes(
-        self, project: Project, settings: InferenceOptions, checkpoint: Checkpoint
-    ) -> Iterator[Outcome]:
+    def outcomes(self, project: Project, settings: InferenceOptions, job: Job) -> Iterator[Outcome]:
         """The posteriors first, then the prior and the exact values that go beside them."""
         network, evidence = project.network, project.conditions
         if self._prior is not None and self._prior.network is not network:
             self._prior = None
         outcome = Outcome()
         try:
-            for outcome in self._posteriors(project, settings, checkpoint):
+            for outcome in self._posteriors(project, settings, job):
                 yield outcome
         except ImpossibleEvidence as error:
             yield Outcome(error=error)
-            yield Outcome(error=minimal_conflict_error(network, evidence, checkpoint))
+            yield Outcome(error=minimal_conflict_error(network, evidence, job))
             return
         if self._prior is None and outcome.beliefs is not None:
             if not evidence and outcome.beliefs.exact:
                 self._prior = outcome.beliefs
             else:
-                self._prior = self._affordable(project.under(Conditions()), checkpoint)
+                self._prior = self._affordable(project.under(Conditions()), job)
             yield replace(outcome, prior=self._prior)
 
     def _posteriors(
-        self, project: Project, settings: InferenceOptions, checkpoint: Checkpoint
+        self, project: Project, settings: InferenceOptions, job: Job
     ) -> Iterator[Outcome]:
         network, evidence = project.network, project.conditions
-        exact = None if METHODS[settings.method].exact else self._affordable(project, checkpoint)
+        exact = None if METHODS[settings.method].exact else self._affordable(project, job)
         start = shown_at = time.perf_counter()
         if settings.method == "auto":
             self._engine.network = network
-            refinements = iter([(self._engine.beliefs(evidence, checkpoint), 1.0)])
+            refinements = iter([(self._engine.beliefs(evidence, job), 1.0)])
         else:
-            refinements = iter_posteriors(network, None, evidence, settings, checkpoint)
+            refinements = iter_posteriors(network, None, evidence, settings, job)
         trail: list[Beliefs] = []
         for beliefs, progress in refinements:
             if len(trail) > _MOST_TRAIL_POINTS:
@@ -73,9 +71,9 @@ class LiveSolver:
                 shown_at = now
                 yield Outcome(beliefs, None, now - start, progress, self._prior, exact, (*trail,))
 
-    def _affordable(self, project: Project, checkpoint: Checkpoint) -> Beliefs | None:
+    def _affordable(self, project: Project, job: Job) -> Beliefs | None:
         self._reference.network = project.network
         try:
-            return self._reference.beliefs(project.conditions, checkpoint)
+            return self._reference.beliefs(project.conditions, job)
         except TooCostly:
             return None

@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 
 from PySide6.QtCore import QObject, Signal
 
-from bnstudio.jobs import Checkpoint, Steps
+from bnstudio.jobs import Job, Steps
 
 _SECONDS_BETWEEN_CHECKPOINTS = 0.02
 
@@ -22,17 +22,17 @@ class Relay(QObject):
         self._wanted.connect(self._take_one)
         self._abandoned.connect(self._close)
 
-    def take(self, steps: Steps, checkpoint: Checkpoint) -> None:
+    def take(self, steps: Steps, job: Job) -> None:
         """For a worker to call. The window handles its events between the steps."""
         try:
             more = True
             while more:
-                checkpoint()
+                job.check()
                 taken: Future[bool] = Future()
                 self._wanted.emit(steps, taken)
                 # A window that is closing takes no step, and waits for this thread to end.
                 while not wait([taken], _SECONDS_BETWEEN_CHECKPOINTS).done:
-                    checkpoint()
+                    job.check()
                 more = taken.result()
         finally:
             self._abandoned.emit(steps)

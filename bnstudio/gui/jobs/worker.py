@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QThread, Signal
 
 from bnstudio.errors import Error
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 
 Value = TypeVar("Value")
 
@@ -23,10 +23,21 @@ class _Cancelled(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class _Job:
-    work: Callable[[Checkpoint], Iterable[Any]]
+class _Request:
+    work: Callable[[Job], Iterable[Any]]
     receive: Callable[[Any], None]
     fail: Callable[[Error], None]
+
+
+class _WorkerJob(Job):
+    def __init__(self, is_wanted: Callable[[], bool]) -> None:
+        self._is_wanted = is_wanted
+
+    def check(self) -> None:
+        if not _window_is_free.is_set():
+            _window_is_free.wait(_LONGEST_PAUSE)
+        if not self._is_wanted():
+            raise _Cancelled
 
 
 @contextlib.contextmanager
@@ -47,8 +58,8 @@ class LatestJobWorker(QThread):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._wanted: _Job | None = None
-        self._waiting: _Job | None = None
+        self._wanted: _Request | None = None
+        self._waiting: _Request | None = None
         self._stopping = False
         self._turn = threading.Condition()
         self._running = threading.Lock()
@@ -63,7 +74,7 @@ class LatestJobWorker(QThread):
 
     def submit(
         self,
-        work: Callable[[Checkpoint], Iterable[Value]],
+        work: Callable[[Job], Iterable[Value]],
         receive: Callable[[Value], None],
         fail: Callable[[Error], None],
     ) -> None:
@@ -71,7 +82,7 @@ class LatestJobWorker(QThread):
         if self._stopping:
             return
         with self._turn:
-            self._wanted = self._waiting = _Job(work, receive, fail)
+            self._wanted = self._waiting = _Request(work, receive, fail)
             self._turn.notify()
         self.start()
 
@@ -95,43 +106,38 @@ class LatestJobWorker(QThread):
         while True:
             with self._turn:
                 self._turn.wait_for(lambda: self._waiting or self._stopping)
-                job, self._waiting = self._waiting, None
-            if job is None:
+                request, self._waiting = self._waiting, None
+            if request is None:
                 return
             with self._running:
-                self._work_on(job)
+                self._work_on(request)
 
-    def _work_on(self, job: _Job) -> None:
-        def checkpoint() -> None:
-            if not _window_is_free.is_set():
-                _window_is_free.wait(_LONGEST_PAUSE)
-            if self._wanted is not job:
-                raise _Cancelled
-
+    def _work_on(self, request: _Request) -> None:
+        job = _WorkerJob(lambda: self._wanted is request)
         try:
-            checkpoint()
-            for value in job.work(checkpoint):
-                self._produced.emit(job, value)
-                checkpoint()
+            job.check()
+            for value in request.work(job):
+                self._produced.emit(request, value)
+                job.check()
         except _Cancelled:
             return
         except MemoryError:
-            self._ended.emit(job, Error("This needs more memory than the machine has free."))
+            self._ended.emit(request, Error("This needs more memory than the machine has free."))
         except Exception as error:
-            self._ended.emit(job, error)
+            self._ended.emit(request, error)
         else:
-            self._ended.emit(job, None)
+            self._ended.emit(request, None)
 
-    def _deliver(self, job: _Job, value: object) -> None:
-        if job is self._wanted:
-            job.receive(value)
+    def _deliver(self, request: _Request, value: object) -> None:
+        if request is self._wanted:
+            request.receive(value)
 
-    def _finish(self, job: _Job, error: Exception | None) -> None:
-        if job is not self._wanted:
+    def _finish(self, request: _Request, error: Exception | None) -> None:
+        if request is not self._wanted:
             return
         self._wanted = None
         if isinstance(error, Error):
-            job.fail(error)
+            request.fail(error)
         elif error:
-            job.fail(Error("An unexpected fault in BN Studio stopped this."))
+            request.fail(Error("An unexpected fault in BN Studio stopped this."))
             raise error

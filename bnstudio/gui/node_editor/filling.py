@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSizePolicy, QWidget
 
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.gui.document import Document
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.node_editor.forms import RowFields, WithPreview

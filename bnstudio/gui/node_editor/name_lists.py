@@ -7,8 +7,7 @@ from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QToolButton, QWidget
 
-from bnstudio.edits import states as state_edits
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.formats.common.intervals import interval_name
 from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.model import Index
@@ -171,7 +170,7 @@ class StateList(NameList):
             return
         states = self.names_of(node)
         state = unused_name(f"state {len(states) + 1}", states)
-        if self.document.attempt(_ADD_STATE, lambda p: state_edits.add_state(p, node, state)):
+        if self.document.attempt(_ADD_STATE, lambda p: edits.add_state(p, node, state)):
             self._just_added = self.document.project
             self.begin_renaming(len(states))
 
@@ -197,15 +196,15 @@ class StateList(NameList):
         adding = self._just_added is self.document.project and at == len(states) - 1
         self.document.attempt(
             _ADD_STATE if adding else "Rename State",
-            lambda project: state_edits.rename_state(project, node, states[at], name),
+            lambda project: edits.rename_state(project, node, states[at], name),
             amend=adding,
         )
 
     def without(self, project: Project, node: str, name: str) -> tuple[str, Project]:
-        return "Remove State", state_edits.remove_state(project, node, name)
+        return "Remove State", edits.remove_state(project, node, name)
 
     def reordered(self, project: Project, node: str, names: list[str]) -> tuple[str, Project]:
-        return "Reorder States", state_edits.reorder_states(project, node, names)
+        return "Reorder States", edits.reorder_states(project, node, names)
 
 
 class ParentList(NameList):

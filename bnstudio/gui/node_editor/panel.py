@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
 
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.gui.document import Document
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.node_editor.grid_view import PreviewView

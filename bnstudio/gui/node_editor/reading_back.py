@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.errors import Error
 from bnstudio.formats.workbook.read import WorkbookReading, read_workbook
 from bnstudio.formats.workbook.worksheets import WORKBOOK_EXTENSIONS
 from bnstudio.gui.widgets.dialogs import message_box, tell
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.text import quoted
 
 if TYPE_CHECKING:
@@ -32,8 +32,8 @@ def read_back(window: "MainWindow") -> None:
     if not name:
         return
 
-    def work(checkpoint: Checkpoint) -> Iterator[WorkbookReading]:
-        yield read_workbook(network, Path(name), checkpoint)
+    def work(job: Job) -> Iterator[WorkbookReading]:
+        yield read_workbook(network, Path(name), job)
 
     def receive(reading: WorkbookReading) -> None:
         if document.network is not network:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.errors import Error
 from bnstudio.formats.common.intervals import (
     interval_name,

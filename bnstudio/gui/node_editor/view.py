@@ -8,7 +8,7 @@ from PySide6.QtCore import QLocale, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView
 
-from bnstudio.edits import structure as edits
+from bnstudio import edits
 from bnstudio.errors import Error
 from bnstudio.formats.workbook.clipboard import numbers_text, read_block, table_text
 from bnstudio.gui.document import Document

@@ -16,7 +16,7 @@ from bnstudio.gui.widgets.page import Page
 from bnstudio.inference.exact.orders import HEURISTICS
 from bnstudio.inference.notation import parse_order, written
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.text import big_number, counted, listing
 
 if TYPE_CHECKING:
@@ -94,11 +94,11 @@ class CostPanel(Page):
 
         from bnstudio.inference.cost import elimination_cost
 
-        def work(checkpoint: Checkpoint) -> Iterator[tuple["Cost", list[str]]]:
+        def work(job: Job) -> Iterator[tuple["Cost", list[str]]]:
             network, query = project.network, Query((name,)).under(project.conditions)
             typed = parse_order(network, text) if heuristic == TYPED else None
             cost = elimination_cost(
-                network, query, typed, heuristic, prune=prune, partial=True, checkpoint=checkpoint
+                network, query, typed, heuristic, prune=prune, partial=True, job=job
             )
             yield (
                 cost,

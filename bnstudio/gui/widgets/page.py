@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from bnstudio.gui.jobs.progress import ProgressRow
 from bnstudio.gui.jobs.worker import LatestJobWorker, Value
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 
 NO_NODES = "There are no nodes yet. Double-click the canvas, or choose File > Open Example."
 
@@ -38,9 +38,7 @@ class Page(QWidget):
             self.stop()
             self.refresh()
 
-    def work(
-        self, work: Callable[[Checkpoint], Iterable[Value]], show: Callable[[Value], None]
-    ) -> None:
+    def work(self, work: Callable[[Job], Iterable[Value]], show: Callable[[Value], None]) -> None:
         def receive(value: Value) -> None:
             self._too_long.stop()
             show(value)

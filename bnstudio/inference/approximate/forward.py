@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bnstudio.inference.compile.compiled import Findings, Numbered
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.node import Array
 
 States = NDArray[np.intp]
@@ -54,13 +54,13 @@ class ForwardSampler:
         self,
         count: int,
         chance: "np.random.Generator",  # Quoted, or numpy.random would load at start-up.
-        checkpoint: Checkpoint,
+        job: Job,
     ) -> tuple[States, Array]:
         """Cases, and the logarithm of each one's weight."""
         states = np.empty((len(self._draws), count), dtype=np.intp)
         log_weights = np.zeros(count)
         for slot, parents, numbers, width, clamped in self._draws:
-            checkpoint()
+            job.check()
             cell = np.zeros(count, dtype=np.intp)
             for parent, stride in parents:
                 cell += states[parent] * stride

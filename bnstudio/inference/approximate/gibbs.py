@@ -85,7 +85,7 @@ class _Chains:
     def __init__(self, question: SolverInput, count: int) -> None:
         numbered, variables = question.numbered, question.relevant
         self._count = count
-        self._checkpoint = question.checkpoint
+        self._job = question.job
         self._chance = np.random.default_rng(question.settings.seed)
         self._sampler = ForwardSampler(numbered, variables, question.findings)
         self.slot_of = slot_of = self._sampler.slot_of
@@ -143,7 +143,7 @@ class _Chains:
     def sweep(self) -> None:
         states, cells, chance = self.states, self._cells, self._chance
         for slot, steps in self._free:
-            self._checkpoint()
+            self._job.check()
             tables, strides = self._members[slot]
             first = cells[tables] - strides * states[slot]
             logs = self._logs.take(first + steps).sum(axis=1)
@@ -159,7 +159,7 @@ class _Chains:
             self._locate()
 
     def _propose(self, count: int) -> tuple[States, Array]:
-        states, log_weights = self._sampler.draw(count, self._chance, self._checkpoint)
+        states, log_weights = self._sampler.draw(count, self._chance, self._job)
         self.proposals += count
         self._log_proposed = float(np.logaddexp.reduce(log_weights, initial=self._log_proposed))
         return states, log_weights

@@ -34,7 +34,7 @@ def propagate(question: SolverInput) -> Iterator[Result]:
     messages = [np.zeros(cells.shape) for stack in graph.stacks for cells in stack.cells]
     beliefs = np.zeros(graph.length)
     for iteration in range(1, MOST_ITERATIONS + 1):
-        question.checkpoint()
+        question.job.check()
         totals, cavities = _at_variables(graph, messages)
         earlier, (beliefs, log_sums) = beliefs, graph.softmax(totals)
         sent, log_tables = _from_tables(graph, cavities, _SMALLEST_LOG if looped else -math.inf)

@@ -31,7 +31,7 @@ def ascend(question: SolverInput) -> Iterator[Result]:
     for iteration in range(1, MOST_ITERATIONS + 1):
         earlier = beliefs
         for moving in turns:
-            question.checkpoint()
+            question.job.check()
             fields = [
                 _expected(stack, beliefs, stack.other_axes(axis))
                 for stack in stacks

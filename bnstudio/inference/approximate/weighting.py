@@ -39,7 +39,7 @@ def _sample(question: SolverInput, *, clamp: bool) -> Iterator[Result]:
     drawn = 0
     while drawn < wanted:
         count = min(max(drawn, _FIRST_BATCH), sampler.batch, wanted - drawn)
-        states, log_weights = sampler.draw(count, chance, question.checkpoint)
+        states, log_weights = sampler.draw(count, chance, question.job)
         if not clamp:
             for variable, state in findings.items():
                 log_weights[states[sampler.slot_of[variable]] != state] = -math.inf

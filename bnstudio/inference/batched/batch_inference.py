@@ -13,7 +13,7 @@ from bnstudio.inference.batched.case_group_plan import CaseGroupPlan, Tables, Ta
 from bnstudio.inference.batched.flat_tables import FlatTables, Indices
 from bnstudio.inference.compile.compiled import Numbered
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.cases import MISSING, Cases, Codes
 from bnstudio.model.node import Array
 
@@ -47,9 +47,9 @@ class BatchInference:
         numbered: Numbered,
         cases: Cases,
         target: int | None = None,
-        checkpoint: Checkpoint = carry_on,
+        job: Job = UNWATCHED,
     ) -> None:
-        self._cases, self._target, self._checkpoint = cases, target, checkpoint
+        self._cases, self._target, self._job = cases, target, job
         self._columns = np.array(numbered.numbers(cases.variables), dtype=np.intp)
         ever = cases.codes.max(axis=1, initial=MISSING) > MISSING
         self._used = np.flatnonzero(ever & (self._columns != target))
@@ -78,7 +78,7 @@ class BatchInference:
         for number, group in enumerate(self._groups):
             for batch, members in self._batches(number, group):
                 for chunk in np.array_split(members, math.ceil(len(members) / batch.chunk)):
-                    self._checkpoint()
+                    self._job.check()
                     times = np.ones(len(chunk)) if weights is None else weights[chunk]
                     tally = None if counts is None else Tally(counts, times)
                     yield Chunk(chunk, *batch.solve(tables, self._codes(chunk), tally))
@@ -152,15 +152,13 @@ class BatchInference:
             raise TooCostly(message, error.entries, error.variables) from None
 
     def _batch(self, group: Indices, give_up_above: float = HOPELESS_ENTRIES) -> CaseGroupPlan:
-        self._checkpoint()
+        self._job.check()
         codes = self._cases.codes.take(group, axis=1)
         seen, always = (
             set(self._columns[self._used[extreme[self._used] > MISSING]].tolist())
             for extreme in (codes.max(axis=1), codes.min(axis=1))
         )
-        return CaseGroupPlan(
-            self.cells, seen, always, self._target, give_up_above, self._checkpoint
-        )
+        return CaseGroupPlan(self.cells, seen, always, self._target, give_up_above, self._job)
 
     def _codes(self, chunk: Indices) -> Codes:
         """With a row for each variable of `cells`."""

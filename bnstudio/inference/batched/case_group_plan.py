@@ -27,7 +27,7 @@ from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import BYTES_PER_ENTRY
 from bnstudio.inference.exact.planner import Planner
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.cases import MISSING, Codes
 from bnstudio.model.node import Array
 
@@ -74,14 +74,14 @@ class CaseGroupPlan:
         always: Collection[int],
         target: int | None,
         give_up_above: float,
-        checkpoint: Checkpoint,
+        job: Job,
     ) -> None:
         numbered, families = cells.numbered, cells.numbered.families
         kept = set() if target is None else {target}
         variables = numbered.with_ancestors([*seen, *kept])
         parents = {parent for variable in variables for parent in families[variable][:-1]}
         opened = parents.difference(always) | kept
-        self._cells, self._checkpoint, self._opened = cells, checkpoint, opened
+        self._cells, self._job, self._opened = cells, job, opened
         self._planned = [v for v in variables if not opened.isdisjoint(families[v])]
         self.found = sorted(opened.intersection(seen))
         self._settled = self._slots([v for v in variables if opened.isdisjoint(families[v])])
@@ -91,8 +91,8 @@ class CaseGroupPlan:
 
         selection = _Opened(cells, self._planned, opened, self.found)
         factors = selection.factors._replace(hidden=sorted(opened - kept))
-        ordering = search_order(factors, give_up_above, checkpoint=checkpoint)
-        planner = Planner(numbered, Budget(), checkpoint)
+        ordering = search_order(factors, give_up_above, job=job)
+        planner = Planner(numbered, Budget(), job)
         self.plan = planner.part(selection, ordering, reverse=target is None).plan
         each = self.plan.peak_bytes(reverse=True) + 2 * BYTES_PER_ENTRY * len(cells.variables)
         self.chunk = min(max(_CHUNK_BYTES // max(each, 1), 1), _LARGEST_CHUNK)
@@ -147,7 +147,7 @@ class CaseGroupPlan:
         in_logs = arithmetic is BUNDLED_LOGARITHMS
         run = Execution(self.plan, arithmetic, record=False)
         factors = self._factors(run, tables.logs if in_logs else tables.floats, codes, picked)
-        run.forward(factors, keep=tally is not None, checkpoint=self._checkpoint)
+        run.forward(factors, keep=tally is not None, job=self._job)
         root = unbundled(run.values[self.plan.root].reshape(-1))
         root = np.broadcast_to(root, (len(root), codes.shape[1]))
         if in_logs:
@@ -178,7 +178,7 @@ class CaseGroupPlan:
         self, run: Execution, codes: Codes, picked: Indices, totals: Array, tally: Tally
     ) -> None:
         informed = self._informed(codes)
-        for factor, value, gradient in run.reverse(range(len(self._planned)), self._checkpoint):
+        for factor, value, gradient in run.reverse(range(len(self._planned)), self._job):
             weights = tally.weights * informed[self._cells.slot_of[self._planned[factor]]]
             joint = run.arithmetic.weigh(unbundled(value), unbundled(gradient), totals)
             joint, cells = joint.reshape(value.size, -1), self._cells_of(factor, picked).ravel()

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from bnstudio.errors import TooCostly
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.model.project import Evidence
@@ -20,7 +20,7 @@ def log_joint(
     network: Network,
     variables: Collection[str],
     evidence: Evidence,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> tuple[list[str], Array]:
     """The free variables, and log P(x, e) for every combination x of their states.
 
@@ -41,7 +41,7 @@ def log_joint(
     state |= dict(zip(free, np.indices(shape, sparse=True)))
     joint = np.zeros(shape)
     for variable in variables:
-        checkpoint()
+        job.check()
         table = network.table(variable)
         row = tuple(state[parent] for parent in network.parents(variable))
         with np.errstate(divide="ignore"):

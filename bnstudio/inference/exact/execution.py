@@ -12,7 +12,7 @@ import numpy as np
 from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.inference.exact.arithmetic import Arithmetic
 from bnstudio.inference.exact.plan import ContractionPlan
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.node import Array
 
 Operation = Callable[[], object]
@@ -43,9 +43,7 @@ class Execution:
     def total(self) -> float:
         return float(self.values[self.plan.root].item())
 
-    def forward(
-        self, factors: Iterable[Array], *, keep: bool, checkpoint: Checkpoint = carry_on
-    ) -> None:
+    def forward(self, factors: Iterable[Array], *, keep: bool, job: Job = UNWATCHED) -> None:
         """The factors are in this run's arithmetic. `keep` holds the values for a reverse pass."""
         a: Array
         b: Array
@@ -65,7 +63,7 @@ class Execution:
             work += batch * rows * inner * columns + _WORK_OF_A_CALL
             if work > _WORK_BETWEEN_CHECKPOINTS:
                 work = 0
-                checkpoint()
+                job.check()
             if batch == 1:
                 a, b = values[left].reshape(rows, inner), values[right].reshape(inner, columns)
             else:
@@ -84,7 +82,7 @@ class Execution:
             values[result] = made
 
     def reverse(
-        self, wanted: Collection[int], checkpoint: Checkpoint = carry_on
+        self, wanted: Collection[int], job: Job = UNWATCHED
     ) -> Iterator[tuple[int, Array, Array]]:
         """Each wanted tensor's number, value and derivative, both laid out as in `layouts`."""
         plan, values, record, tape = self.plan, self.values, self.record, self._reverse_tape
@@ -103,7 +101,7 @@ class Execution:
             work += batch * rows * inner * columns + _WORK_OF_A_CALL
             if work > _WORK_BETWEEN_CHECKPOINTS:
                 work = 0
-                checkpoint()
+                job.check()
             gradient = gradients.pop(result)
             if scopes[result] != layouts[result]:
                 view = self._transposed(gradient, layouts[result], scopes[result])

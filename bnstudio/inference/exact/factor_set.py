@@ -16,7 +16,8 @@ class FactorSet:
 
     Any other finding zeroes its variable's other states, so it can change under the same plan.
 
-    With `sibling_leaves`, childless variables that have the same parents make one factor between them, over
+    With `sibling_leaves`, childless variables that have the same parents make one factor between
+    them, over
     those parents: the product of their findings' likelihoods. A diagnostic network is mostly such
     siblings, and their posteriors follow from their parents' with one product each.
     """

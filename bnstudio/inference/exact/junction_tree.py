@@ -18,7 +18,7 @@ from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.inference.exact.planner import Planner
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.node import Array
 from bnstudio.text import counted, text_table
 
@@ -41,14 +41,12 @@ class Message(StateTable):
 class JunctionTree:
     """Cliques are known by their place in `cliques`. The last is the root."""
 
-    def __init__(
-        self, numbered: Numbered, findings: Findings, budget: Budget, checkpoint: Checkpoint
-    ) -> None:
+    def __init__(self, numbered: Numbered, findings: Findings, budget: Budget, job: Job) -> None:
         self._numbered = numbered
         certain = numbered.with_certainties({})
-        planner = Planner(numbered, budget, checkpoint)
+        planner = Planner(numbered, budget, job)
         part = planner.part(FactorSet(numbered, range(len(numbered.sizes)), certain), reverse=True)
-        run = part.solve(numbered, findings, checkpoint, keep=True)
+        run = part.solve(numbered, findings, job, keep=True)
         self.log_evidence = run.arithmetic.log(run.total) if findings else 0.0
 
         scopes, tables, edges = _cliques_of(part.plan)
@@ -61,7 +59,7 @@ class JunctionTree:
         }
         """The variables on each edge, which is given from the leaves towards the root."""
         self._messages: dict[tuple[int, int], Message] = {}
-        for tensor, value, gradient in run.reverse(edges, checkpoint):
+        for tensor, value, gradient in run.reverse(edges, job):
             child, parent = edges[tensor]
             self._messages[child, parent] = self._message(run, tensor, value)
             self._messages[parent, child] = self._message(run, tensor, gradient)

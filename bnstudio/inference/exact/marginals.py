@@ -10,7 +10,7 @@ from bnstudio.inference.compile.compiled import Findings, Numbered
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.inference.exact.planned_query import PlannedQuery
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.node import Array
 
 _Tensor = tuple[int, Array, Array]
@@ -41,16 +41,14 @@ class Marginals:
         self._targets = np.empty(0, dtype=np.intp)
         self._recorded: Execution | None = None
 
-    def read(
-        self, run: Execution, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
-    ) -> Array:
+    def read(self, run: Execution, numbered: Numbered, findings: Findings, job: Job) -> Array:
         weights = np.zeros(self._length)
         if self._recorded is run:
             run.update_derivatives()
             for large in self._large:
                 self._sum_large(run, weights, *large)
         else:
-            self._first_pass(run, weights, checkpoint)
+            self._first_pass(run, weights, job)
         for brood in self._sibling_leaves:
             self._read_brood(run, numbered, findings, weights, brood)
         if self._values:
@@ -62,13 +60,13 @@ class Marginals:
             weights += np.bincount(self._targets, joint, self._length)
         return weights
 
-    def _first_pass(self, run: Execution, weights: Array, checkpoint: Checkpoint) -> None:
+    def _first_pass(self, run: Execution, weights: Array, job: Job) -> None:
         plan, sizes = self._plan, self._plan.sizes
         self._large, self._sibling_leaves, self._values, self._gradients = [], [], [], []
         self._recorded = None
         spans: list[int] = []
         gathered = 0
-        for tensor, value, gradient in run.reverse(self._sources, checkpoint):
+        for tensor, value, gradient in run.reverse(self._sources, job):
             if tensor in self._selection.sibling_leaves:
                 self._sibling_leaves.append((tensor, value, gradient))
             entries = plan.entries[tensor]
@@ -158,15 +156,13 @@ class PlannedMarginals:
     def suits(self, findings: Findings) -> bool:
         return all(part.selection.suits(findings) for part, _ in self._readers)
 
-    def compute(
-        self, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
-    ) -> tuple[Array, float]:
+    def compute(self, numbered: Numbered, findings: Findings, job: Job) -> tuple[Array, float]:
         """The posteriors and log P(e)."""
         weights = np.zeros(self._length)
         for part, marginals in self._readers:
-            run = part.solve(numbered, findings, checkpoint, keep=True)
+            run = part.solve(numbered, findings, job, keep=True)
             log_evidence = run.arithmetic.log(run.total)
-            weights += marginals.read(run, numbered, findings, checkpoint)
+            weights += marginals.read(run, numbered, findings, job)
         if self._certain:
             weights[self._certain] = 1
         flat = normalised(weights, self._starts, self._sizes)

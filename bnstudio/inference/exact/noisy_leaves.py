@@ -17,7 +17,7 @@ from bnstudio.inference.exact.marginals import PlannedMarginals
 from bnstudio.inference.exact.perturbed_runs import PerturbedRuns
 from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
 
@@ -43,14 +43,12 @@ class PeeledMarginals:
         """It holds the leaves' numbers, and takes little time to make again."""
         return False
 
-    def compute(
-        self, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
-    ) -> tuple[Array, float]:
-        others, log_evidence = self._rest.compute(numbered, findings, checkpoint)
+    def compute(self, numbered: Numbered, findings: Findings, job: Job) -> tuple[Array, float]:
+        others, log_evidence = self._rest.compute(numbered, findings, job)
         sizes = [numbered.sizes[target] for target in self._targets]
         flat = np.empty(sum(sizes))
         flat[np.repeat([target not in self._leaves for target in self._targets], sizes)] = others
-        passes = PerturbedRuns(self._core, numbered, findings, checkpoint)
+        passes = PerturbedRuns(self._core, numbered, findings, job)
         for target, start, size in zip(self._targets, starts_of(sizes), sizes):
             if target in self._leaves:
                 flat[start : start + size] = _posterior(self._leaves[target], numbered, passes)

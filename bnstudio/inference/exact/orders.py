@@ -10,7 +10,7 @@ from bnstudio.graph.ordering.optimal import optimal_order
 from bnstudio.graph.ordering.search import GREEDY_RULES, Factors, search_order
 from bnstudio.graph.polytree import leaves_inward, require_polytree
 from bnstudio.inference.compile.compiled import Numbered
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.text import names, quoted, suggestion
 
 HEURISTICS = ("auto", *GREEDY_RULES, "topological", "polytree", "optimal")
@@ -22,18 +22,18 @@ def heuristic_order(
     targets: Collection[int],
     factors: Factors,
     heuristic: str,
-    checkpoint: Checkpoint,
+    job: Job,
 ) -> list[int]:
     """`factors` are the tables of `variables`, to be summed down to `targets`."""
     if heuristic in GREEDY_RULES:
         rule = GREEDY_RULES[heuristic](factors.sizes)
-        return greedy_order(*factors, rule, checkpoint=checkpoint).order
+        return greedy_order(*factors, rule, job=job).order
     if heuristic == "auto":
-        return search_order(factors, checkpoint=checkpoint).order
+        return search_order(factors, job=job).order
     if heuristic == "topological":
         return numbered.parents_first(factors.hidden)
     if heuristic == "optimal":
-        return optimal_order(factors, checkpoint)
+        return optimal_order(factors, job)
     if heuristic == "polytree":
         dag, among, hidden = numbered.network.dag, numbered.names(variables), set(factors.hidden)
         require_polytree(dag, among, "The leaves-inward order")
@@ -50,7 +50,7 @@ def given_order(
     factors: Factors,
     order: Sequence[str],
     required: Collection[int],
-    checkpoint: Checkpoint,
+    job: Job,
 ) -> tuple[list[int], tuple[str, ...]]:
     """`order`, which must name all of `required`, with any other hidden variables after it.
 
@@ -70,7 +70,7 @@ def given_order(
     buckets, left = fill_buckets(factors.scopes, first)
     scopes = [*factors.scopes, *(tuple(b.scope - {b.variable}) for b in buckets)]
     rest = Factors(factors.sizes, [scopes[factor] for factor in left], hidden - set(first))
-    return first + search_order(rest, checkpoint=checkpoint).order, skipping_notices(skipped)
+    return first + search_order(rest, job=job).order, skipping_notices(skipped)
 
 
 def skipping_notices(skipped: Sequence[str]) -> tuple[str, ...]:

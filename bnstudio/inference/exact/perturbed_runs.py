@@ -9,7 +9,7 @@ from bnstudio.inference.compile.compiled import Findings, Numbered
 from bnstudio.inference.exact.arithmetic import FLOATS
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.planned_query import PlannedQuery
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.node import Array
 
 Changes = Mapping[int, Array]
@@ -24,10 +24,10 @@ class PerturbedRuns:
     """Raises `ImpossibleEvidence` if it is. The part's selection must have no sibling_leaves."""
 
     def __init__(
-        self, part: PlannedQuery, numbered: Numbered, findings: Findings, checkpoint: Checkpoint
+        self, part: PlannedQuery, numbered: Numbered, findings: Findings, job: Job
     ) -> None:
-        self.selection, self._checkpoint = part.selection, checkpoint
-        self._run = part.solve(numbered, findings, checkpoint, keep=False)
+        self.selection, self._job = part.selection, job
+        self._run = part.solve(numbered, findings, job, keep=False)
         self._arithmetic, self._total = arithmetic, total = self._run.arithmetic, self._run.total
         numbers = range(part.plan.factor_count)
         self._factors = [part.selection.factor(n, numbered, findings, arithmetic) for n in numbers]
@@ -50,7 +50,7 @@ class PerturbedRuns:
 
     def run(self, changes: Changes, *, keep: bool = False) -> Execution:
         """It holds until the next. `keep` makes it ready for a reverse pass."""
-        self._checkpoint()
+        self._job.check()
         run, factors, before = self._run, self._factors, self._changed
         if run.record:
             restored = {n: factors[n] for n in before if n not in changes}
@@ -59,7 +59,7 @@ class PerturbedRuns:
             return run
         run = Execution(run.plan, run.arithmetic, record=False)
         changed = (changes.get(number, factor) for number, factor in enumerate(factors))
-        run.forward(changed, keep=keep, checkpoint=self._checkpoint)
+        run.forward(changed, keep=keep, job=self._job)
         return run
 
     def over_evidence(self, numbers: Array) -> Array:

@@ -19,7 +19,7 @@ from bnstudio.inference.exact.arithmetic import (
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import ContractionPlan
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.node import Array
 
@@ -41,21 +41,19 @@ class PlannedQuery:
         self._record = record
         self._recordings: dict[Arithmetic, _Recording] = {}
 
-    def solve(
-        self, numbered: Numbered, findings: Findings, checkpoint: Checkpoint, *, keep: bool
-    ) -> Execution:
+    def solve(self, numbered: Numbered, findings: Findings, job: Job, *, keep: bool) -> Execution:
         """A finished forward pass that no underflow has harmed."""
-        run = self.run(FLOATS, numbered, findings, checkpoint, keep=keep)
+        run = self.run(FLOATS, numbered, findings, job, keep=keep)
         total = run.values[self.plan.root].sum()
         if total > SMALLEST_TRUSTED:
             return run
         del run
-        if total == 0 and not self.is_possible(numbered, findings, checkpoint):
+        if total == 0 and not self.is_possible(numbered, findings, job):
             raise impossible(numbered, findings)
-        return self.run(LOGARITHMS, numbered, findings, checkpoint, keep=keep)
+        return self.run(LOGARITHMS, numbered, findings, job, keep=keep)
 
-    def is_possible(self, numbered: Numbered, findings: Findings, checkpoint: Checkpoint) -> bool:
-        run = self.run(POSSIBILITY, numbered, findings, checkpoint, keep=False)
+    def is_possible(self, numbered: Numbered, findings: Findings, job: Job) -> bool:
+        run = self.run(POSSIBILITY, numbered, findings, job, keep=False)
         return bool(run.values[self.plan.root].any())
 
     def run(
@@ -63,7 +61,7 @@ class PlannedQuery:
         arithmetic: Arithmetic,
         numbered: Numbered,
         findings: Findings,
-        checkpoint: Checkpoint,
+        job: Job,
         *,
         keep: bool,
     ) -> Execution:
@@ -81,7 +79,7 @@ class PlannedQuery:
             run = Execution(self.plan, arithmetic, record=self._record)
             numbers = range(self.plan.factor_count)
             factors = (selection.factor(n, numbered, findings, arithmetic) for n in numbers)
-            run.forward(factors, keep=keep or self._record, checkpoint=checkpoint)
+            run.forward(factors, keep=keep or self._record, job=job)
         if self._record:
             self._recordings[arithmetic] = _Recording(run, numbered, findings)
         return run

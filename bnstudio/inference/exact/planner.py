@@ -10,7 +10,7 @@ from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import BYTES_PER_ENTRY, ContractionPlan
 from bnstudio.inference.exact.planned_query import PlannedQuery
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 
 # Work is counted in entries of the textbook's products.
 _QUICK_ENTRIES = 5 * 10**7
@@ -20,10 +20,10 @@ _LARGEST_RECORDING = 600 * 10**6
 
 
 class Planner:
-    def __init__(self, numbered: Numbered, budget: Budget, checkpoint: Checkpoint) -> None:
+    def __init__(self, numbered: Numbered, budget: Budget, job: Job) -> None:
         self.numbered = numbered
         self._budget = budget
-        self._checkpoint = checkpoint
+        self._job = job
 
     def part(
         self,
@@ -36,7 +36,7 @@ class Planner:
         """Raises `TooCostly` if the plan would not fit."""
         factors = selection.factors
         if ordering is None:
-            ordering = search_order(factors, HOPELESS_ENTRIES, checkpoint=self._checkpoint)
+            ordering = search_order(factors, HOPELESS_ENTRIES, job=self._job)
         if not ordering.complete:
             size = ordering.entries * BYTES_PER_ENTRY // max(factors.sizes)
             raise self._budget.refusal(self.numbered, ordering.widest, size)
@@ -88,7 +88,7 @@ class Planner:
             return [whole]
 
     def order(self, selection: FactorSet, give_up_above: int, tries: int = MOST_TRIES) -> Ordering:
-        return search_order(selection.factors, give_up_above, tries, self._checkpoint)
+        return search_order(selection.factors, give_up_above, tries, self._job)
 
     def _pruned_parts(
         self, variables: Sequence[int], findings: Findings, allowance: int

@@ -42,9 +42,7 @@ def enumeration(question: SolverInput) -> Iterator[Result]:
     numbered, findings = question.numbered, question.findings
     network = numbered.network
     evidence = {network.variables[v]: network.nodes[v].states[s] for v, s in findings.items()}
-    free, logs = log_joint(
-        network, numbered.names(question.relevant), evidence, question.checkpoint
-    )
+    free, logs = log_joint(network, numbered.names(question.relevant), evidence, question.job)
     largest = float(logs.max())
     if largest == -math.inf:
         raise impossible(numbered, findings)
@@ -59,9 +57,9 @@ def enumeration(question: SolverInput) -> Iterator[Result]:
 
 
 def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = False) -> Result:
-    numbered, targets, checkpoint = question.numbered, question.targets, question.checkpoint
+    numbered, targets, job = question.numbered, question.targets, question.job
     findings = numbered.with_certainties(question.findings)
-    planner = Planner(numbered, Budget(question.settings.memory_limit), checkpoint)
+    planner = Planner(numbered, Budget(question.settings.memory_limit), job)
     forward_only = len(question.groups) == 1 and not (both_ways and len(targets) == 1)
     kept = set(targets) if forward_only or not targets else set()
     sliced = {v: state for v, state in findings.items() if v not in kept} if kept else findings
@@ -71,7 +69,7 @@ def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = 
         part = planner.part(
             FactorSet(numbered, question.relevant, sliced, kept), ordering, reverse=False
         )
-        run = part.solve(numbered, findings, checkpoint, keep=False)
+        run = part.solve(numbered, findings, job, keep=False)
         table, log_evidence = joint_of(run, targets)
         return _exact(question, table.ravel()[: question.starts[-1]], log_evidence, notices)
 
@@ -84,24 +82,24 @@ def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = 
         planned = plan_marginals(
             planner, folded, targets, question.relevant, findings, reusable=False
         )
-    return _exact(question, *planned.compute(numbered, findings, checkpoint), notices)
+    return _exact(question, *planned.compute(numbered, findings, job), notices)
 
 
 def _chosen_order(
     question: SolverInput, sliced: Findings, kept: set[int], heuristic: str | None
 ) -> tuple[Ordering | None, tuple[str, ...]]:
     """The order that the user or the method dictates, if either does."""
-    numbered, typed, checkpoint = question.numbered, question.settings.order, question.checkpoint
+    numbered, typed, job = question.numbered, question.settings.order, question.job
     if typed is None and heuristic is None:
         return None, ()
     factors = numbered.factors(question.relevant, sliced, kept)
     order: Sequence[int]
     if typed is not None:
         required = set(factors.hidden) - set(question.targets)
-        order, notices = given_order(numbered, factors, typed, required, checkpoint)
+        order, notices = given_order(numbered, factors, typed, required, job)
     else:
         assert heuristic
-        order = heuristic_order(numbered, question.relevant, kept, factors, heuristic, checkpoint)
+        order = heuristic_order(numbered, question.relevant, kept, factors, heuristic, job)
         notices = ()
     scopes = [tuple(bucket.scope) for bucket in fill_buckets(factors.scopes, order)[0]]
     entries = [math.prod(numbered.sizes[v] for v in scope) for scope in scopes]

@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.engine import Engine
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.model.project import Evidence
@@ -39,7 +39,7 @@ def hidden_chain(network: Network) -> tuple[str, ...]:
     return tuple(chain) if is_chain else ()
 
 
-def over_time(network: Network, evidence: Evidence, checkpoint: Checkpoint = carry_on) -> OverTime:
+def over_time(network: Network, evidence: Evidence, job: Job = UNWATCHED) -> OverTime:
     chain = hidden_chain(network)
     if not chain:
         raise InvalidQuery(
@@ -47,10 +47,10 @@ def over_time(network: Network, evidence: Evidence, checkpoint: Checkpoint = car
             "same states, "
             "whose other children are readings."
         )
-    beliefs, hidden = Engine(network).beliefs(evidence, checkpoint), set(chain)
+    beliefs, hidden = Engine(network).beliefs(evidence, job), set(chain)
     filtered, logs = [], np.zeros(1)
     for variable in chain:
-        checkpoint()
+        job.check()
         logs = np.logaddexp.reduce(logs[:, None] + LOGARITHMS.lift(network.rows(variable)), axis=0)
         if variable in evidence:
             logs += LOGARITHMS.lift(beliefs[variable].array)

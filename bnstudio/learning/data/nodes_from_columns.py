@@ -11,7 +11,7 @@ from bnstudio.errors import FileError
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.matching import match
 from bnstudio.formats.cases.values import folded
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.discretise import MOST_STATES, Cut, intervals_of
 from bnstudio.model.cases import Cases
 from bnstudio.model.frozen import EMPTY
@@ -85,7 +85,7 @@ def start_from(
     cuts: Mapping[str, Cut] = EMPTY,
     leave_out: Collection[str] = (),
     counts: str | bool = True,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Started:
     """A column that has a cut, even Cut("none"), becomes a node whatever it looks like."""
     chosen = {file.column(name): cut for name, cut in cuts.items()}
@@ -98,7 +98,7 @@ def start_from(
     nodes: dict[Column, Node] = {}
     kinds: dict[Kind, list[str]] = {"identifiers": [], "empty": [], "measurements": []}
     for column in file.columns:
-        checkpoint()
+        job.check()
         if column is not counting and column not in unwanted:
             kind = "states" if column in chosen else kind_of(column)
             kinds.get(kind, []).append(column.name)

@@ -10,7 +10,7 @@ from bnstudio.inference.approximate.forward import ForwardSampler
 from bnstudio.inference.compile.compiled import Numbered
 from bnstudio.inference.compile.unfolding import unfold
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.parameters.options import require_between, whole_number
 from bnstudio.model.cases import MISSING, Cases, code_type
 from bnstudio.model.conditions import Conditions, Evidence
@@ -31,7 +31,7 @@ def simulating(
     seed: int = 0,
     missing: float = 0.0,
     interventions: Evidence = EMPTY,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Iterator[float | Simulated]:
     """The share that is done, time and again, and last the result.
 
@@ -51,7 +51,7 @@ def simulating(
     codes = np.empty((len(network), count), dtype=kind)
     for start in range(0, count, sampler.batch):
         part = codes[:, start : start + sampler.batch]
-        part[...] = sampler.draw(part.shape[1], for_states, checkpoint)[0][: len(network)]
+        part[...] = sampler.draw(part.shape[1], for_states, job)[0][: len(network)]
         if missing:
             np.putmask(part, for_holes.random(part.shape) < missing, MISSING)
         yield (start + part.shape[1]) / count

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.compile.compiled import require_network
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import fitted
 from bnstudio.learning.evaluation.predict import Predictions, predicting
 from bnstudio.learning.finishing import result_of
@@ -25,7 +25,7 @@ def cross_validating(
     target: str,
     folds: int,
     options: LearningOptions,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
 ) -> Iterator[float | Predictions]:
     """The share that is done, time and again, and last the result."""
     states = require_network(network).states(target)
@@ -40,12 +40,12 @@ def cross_validating(
         held_out = fold_of == fold
         if not held_out.any():
             continue
-        for step in learning_tables(network, cases.take(~held_out), options, checkpoint):
+        for step in learning_tables(network, cases.take(~held_out), options, job):
             if isinstance(step, Iteration):
                 yield (fold + step.progress) / folds
             else:
                 learnt = step
-        steps = predicting(learnt.network, cases.take(held_out), target, checkpoint)
+        steps = predicting(learnt.network, cases.take(held_out), target, job)
         found: Predictions = result_of(steps)
         posteriors[held_out] = found.posteriors
         remarks |= dict.fromkeys(found.remarks)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bnstudio.inference.batched.batch_inference import BatchInference
 from bnstudio.inference.compile.compiled import Numbered, require_network
 from bnstudio.inference.compile.unfolding import unfold
-from bnstudio.jobs import Checkpoint, carry_on
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import fitted, in_rows
 from bnstudio.learning.data.counting import distinct
 from bnstudio.learning.evaluation.metrics import LEAST_PROBABILITY, Score, most_probable
@@ -92,7 +92,7 @@ class Predictions:
 
 
 def predicting(
-    network: Network, cases: Cases, target: str, checkpoint: Checkpoint = carry_on
+    network: Network, cases: Cases, target: str, job: Job = UNWATCHED
 ) -> Iterator[float | Predictions]:
     """The share that is done, time and again, and last the result."""
     states = require_network(network).states(target)
@@ -100,7 +100,7 @@ def predicting(
     require_finished_rows(network)
     merged, places = distinct(cases)
     numbered = Numbered(unfold(network, {}).network)
-    many = BatchInference(numbered, merged, network.numbers[target], checkpoint)
+    many = BatchInference(numbered, merged, network.numbers[target], job)
     posteriors, done = np.empty((len(merged), len(states))), 0
     for chunk in many.chunks(many.cells.joined()):
         posteriors[chunk.cases] = chunk.posteriors.T

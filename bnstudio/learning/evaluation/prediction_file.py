@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio.formats.cases.matching import Matching
 from bnstudio.formats.cases.measures import intervals_of
 from bnstudio.formats.cases.writing import write_cases
-from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
+from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
 from bnstudio.learning.evaluation.predict import Predictions
 from bnstudio.model.cases import Cases
 from bnstudio.model.tables import Array
@@ -18,7 +18,7 @@ from bnstudio.text import unused_name
 def write_predictions(
     predictions: Predictions,
     path: str | PathLike[str],
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
     *,
     source: Matching | None = None,
     progress: Progress = unreported,
@@ -43,4 +43,4 @@ def write_predictions(
         texts = {unused_name(column.name, cases.states): column.texts for column in spare}
         codes = [*(column.codes[places] for column in spare), *cases.codes]
         cases = Cases({**texts, **cases.states}, codes, cases.weights)
-    write_cases(cases, path, added, checkpoint=checkpoint, progress=progress)
+    write_cases(cases, path, added, job=job, progress=progress)

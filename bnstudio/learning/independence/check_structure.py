@@ -11,7 +11,7 @@ from bnstudio.errors import InvalidQuery
 from bnstudio.graph.dag import Dag
 from bnstudio.graph.separation import connected_to
 from bnstudio.inference.compile.compiled import require_network
-from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
+from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
 from bnstudio.learning.data.align import fitted
 from bnstudio.learning.data.counting import distinct
 from bnstudio.learning.independence.g_test import (
@@ -78,7 +78,7 @@ def check_structure(
     network: Network,
     cases: Cases,
     level: float = LEVEL,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
     progress: Progress = unreported,
 ) -> StructureCheck:
     """One test for each pair of nodes without an arrow, given few nodes that separate them.
@@ -93,8 +93,8 @@ def check_structure(
         raise InvalidCases(f"A structure can be checked on at most {MOST_VARIABLES:,} columns.")
     cases, _ = distinct(cases)
     tests, untestable, pairs = [], 0, len(seen) * (len(seen) - 1) / 2
-    for done, claim in enumerate(_implied(network.dag, seen, checkpoint)):
-        checkpoint()
+    for done, claim in enumerate(_implied(network.dag, seen, job)):
+        job.check()
         progress(done / pairs)
         try:
             test = g_test(cases, *claim)
@@ -129,9 +129,7 @@ def _corrected(tests: Sequence[GTest]) -> Iterator[tuple[GTest, float]]:
     return zip((tests[at] for at in order), np.minimum(holm, 1).tolist())
 
 
-def _implied(
-    dag: Dag, seen: set[str], checkpoint: Checkpoint
-) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+def _implied(dag: Dag, seen: set[str], job: Job) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     """A node's parents separate it from every earlier node. Fewer often do, and thin the counts
     less. Where a parent is hidden, other nodes may stand in."""
     order = [name for name in dag.topological_order if name in seen]
@@ -147,7 +145,7 @@ def _implied(
         for earlier in pending:
             import networkx
 
-            checkpoint()
+            job.check()
             found = networkx.find_minimal_d_separator(dag.digraph, earlier, later, restricted=seen)
             if found is not None:
                 yield earlier, later, tuple(name for name in order if name in found)

@@ -9,7 +9,7 @@ import numpy as np
 from bnstudio.inference.batched.batch_inference import BatchInference
 from bnstudio.inference.compile.compiled import Numbered, require_network
 from bnstudio.inference.compile.unfolding import unfold
-from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
+from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
 from bnstudio.learning.data.align import ImpossibleCases, fitted, in_rows
 from bnstudio.learning.data.counting import distinct, recorded_rows
 from bnstudio.learning.parameters.em import SETTLED, Meter, Point, climb
@@ -31,7 +31,7 @@ def learning_tables(
     network: Network,
     cases: Cases,
     options: LearningOptions,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
     progress: Progress = unreported,
 ) -> Iterator[Iteration | Learnt]:
     """Each iteration of EM, if it is needed, and last the result.
@@ -42,15 +42,13 @@ def learning_tables(
     if cases.weights is not None and not cases.weights.all():
         cases = cases.take(cases.weights > 0)
     try:
-        yield from _Learner(network, cases, options, checkpoint, progress).learn(notices)
+        yield from _Learner(network, cases, options, job, progress).learn(notices)
     except ImpossibleCases as error:
         possible = ~np.isin(cases.row_numbers, error.rows)
         if not options.skip_impossible or not possible.any():
             raise
         notices += (f"Left out as impossible: {in_rows(np.array(error.rows))}.",)
-        yield from _Learner(network, cases.take(possible), options, checkpoint, progress).learn(
-            notices
-        )
+        yield from _Learner(network, cases.take(possible), options, job, progress).learn(notices)
 
 
 class _Learner:
@@ -59,7 +57,7 @@ class _Learner:
         network: Network,
         cases: Cases,
         options: LearningOptions,
-        checkpoint: Checkpoint,
+        job: Job,
         progress: Progress,
     ) -> None:
         self._network, self._cases, self._options = network, cases, options
@@ -77,7 +75,7 @@ class _Learner:
         unfolded = unfold(usable, {}, noisy_rows=0)
         merged, self._places = distinct(cases)
         self._merged = merged
-        self._many = many = BatchInference(Numbered(unfolded.network), merged, None, checkpoint)
+        self._many = many = BatchInference(Numbered(unfolded.network), merged, None, job)
         self._weights = np.ones(len(merged)) if merged.weights is None else merged.weights
         if not many.observed:
             raise InvalidCases("Every value in the cases is missing.")

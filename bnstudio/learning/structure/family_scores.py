@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.data.counting import cell_numbers
 from bnstudio.learning.structure.case_bits import CaseBits
 from bnstudio.model.cases import Cases, Codes, code_type
@@ -50,11 +50,9 @@ class _Group:
 class FamilyScores:
     """Of complete cases, in natural logarithms. Variables go by their numbers."""
 
-    def __init__(
-        self, cases: Cases, name: ScoreName, sample_size: float, checkpoint: Checkpoint
-    ) -> None:
+    def __init__(self, cases: Cases, name: ScoreName, sample_size: float, job: Job) -> None:
         self._codes, self._name, self._sample_size = cases.codes, name, sample_size
-        self._cases, self._weights, self._checkpoint = cases, cases.weights, checkpoint
+        self._cases, self._weights, self._job = cases, cases.weights, job
         self.sizes = [len(states) for states in cases.states.values()]
         self._penalty = math.log(max(cases.total, 1)) / 2 if name == "bic" else 0.0
         self._known: dict[tuple[int, Parents], tuple[float, Array]] = {}
@@ -78,12 +76,12 @@ class FamilyScores:
 
     def of_fit(self) -> "FamilyScores":
         """The log-likelihoods of the same cases, with no penalty."""
-        return FamilyScores(self._cases, "likelihood", 0, self._checkpoint)
+        return FamilyScores(self._cases, "likelihood", 0, self._job)
 
     def around(self, child: int, parents: Parents) -> tuple[float, Array]:
         """The family's score, and its gain from adding or removing each variable as a parent."""
         if (child, parents) not in self._known:
-            self._checkpoint()
+            self._job.check()
             self._known[child, parents] = self._around(child, parents)
         return self._known[child, parents]
 
@@ -100,7 +98,7 @@ class FamilyScores:
             cells = cell_numbers([self._codes[variable] for variable in (*parents, child)], shape)
             counts = np.bincount(cells, self._weights, entries).astype(float)
             for single, bundled in self._groups if width > 1 else ():
-                self._checkpoint()
+                self._job.check()
                 if entries * single.size <= LARGEST_TABLE:
                     group = bundled if entries * _MOST_COMBINATIONS <= 2 * len(cells) else single
                     scores[group.variables] = self._with_each(cells, entries, width, group)

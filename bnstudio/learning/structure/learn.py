@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bnstudio.jobs import Checkpoint, Progress, carry_on, unreported
+from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
 from bnstudio.learning.data.counting import distinct
 from bnstudio.learning.finishing import result_of
 from bnstudio.learning.parameters.learn import learning_tables
@@ -68,7 +68,7 @@ def find_structure(
     cases: Cases,
     search: Search,
     start: Network | None = None,
-    checkpoint: Checkpoint = carry_on,
+    job: Job = UNWATCHED,
     progress: Progress = unreported,
 ) -> Structure:
     """The result has no tables. The tabu search sets out from the arrows of `start`."""
@@ -84,12 +84,12 @@ def find_structure(
     if not useful.any():
         raise InvalidCases("Every value in the cases is missing.")
     cases = cases if useful.all() else cases.take(useful)
-    finder = _Finder(search, rules, checkpoint)
+    finder = _Finder(search, rules, job)
     arrows = first_arrows(cases, rules, start)
     if cases.complete:
         arrows, scores = finder.best(cases, arrows, 1, progress)
     else:
-        completer = Completer(distinct(cases)[0], finder.chance, checkpoint)
+        completer = Completer(distinct(cases)[0], finder.chance, job)
         for done in range(_ROUNDS):
             progress(done / _ROUNDS)
             completer.redraw(arrows, _SWEEPS if arrows.any() else 0)
@@ -132,8 +132,8 @@ def filled_in(
 
 
 class _Finder:
-    def __init__(self, search: Search, rules: Rules, checkpoint: Checkpoint) -> None:
-        self._search, self._rules, self._checkpoint = search, rules, checkpoint
+    def __init__(self, search: Search, rules: Rules, job: Job) -> None:
+        self._search, self._rules, self._job = search, rules, job
         self.chance = np.random.default_rng(search.seed)
 
     def best(
@@ -143,10 +143,10 @@ class _Finder:
         search, (merged, _) = self._search, distinct(cases)
         # Counting with weights takes about three times as long.
         cases = merged if cases.weights is not None or 3 * len(merged) < len(cases) else cases
-        scores = FamilyScores(cases, search.score, search.sample_size, self._checkpoint)
+        scores = FamilyScores(cases, search.score, search.sample_size, self._job)
         if search.class_node is not None:
             return self._classifier(scores, cases.number_of(search.class_node), progress), scores
-        climber = Climber(scores, self._rules, start, self._checkpoint)
+        climber = Climber(scores, self._rules, start, self._job)
         patience = max(_FEWEST_IDLE_SHAKES, len(start) // 5)
         for share in climber.search(math.ceil(patience * effort), self.chance):
             progress(share)

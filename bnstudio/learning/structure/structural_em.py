@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.data.counting import cell_numbers, counts_in
 from bnstudio.learning.structure.tabu import Arrows, parents_in
 from bnstudio.model.cases import MISSING, Cases
@@ -21,8 +21,8 @@ class Completer:
     A Gibbs chain runs in each copy, so that counts over the copies estimate EM's expected counts.
     """
 
-    def __init__(self, cases: Cases, chance: np.random.Generator, checkpoint: Checkpoint) -> None:
-        self._states, self._chance, self._checkpoint = cases.states, chance, checkpoint
+    def __init__(self, cases: Cases, chance: np.random.Generator, job: Job) -> None:
+        self._states, self._chance, self._job = cases.states, chance, job
         self._sizes = [len(states) for states in cases.states.values()]
         weights = np.ones(len(cases)) if cases.weights is None else cases.weights
         holed = (cases.codes == MISSING).any(axis=0)
@@ -46,7 +46,7 @@ class Completer:
         for _ in range(sweeps):
             tables = [self._log_table(family) for family in families]
             for variable, holes in enumerate(self._holes):
-                self._checkpoint()
+                self._job.check()
                 self._codes[variable, holes] = 0
                 logs = np.zeros((sizes[variable], len(holes)))
                 for child in (variable, *np.flatnonzero(arrows[:, variable]).tolist()):

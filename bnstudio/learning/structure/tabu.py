@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.structure.family_scores import FamilyScores, Parents
 
 Arrows = NDArray[np.bool_]
@@ -35,10 +35,8 @@ def parents_in(arrows: Arrows, child: int) -> Parents:
 class Climber:
     """`best` is the best structure so far, and `best_score` its score."""
 
-    def __init__(
-        self, scores: FamilyScores, rules: Rules, start: Arrows, checkpoint: Checkpoint
-    ) -> None:
-        self._scores, self._rules, self._checkpoint = scores, rules, checkpoint
+    def __init__(self, scores: FamilyScores, rules: Rules, start: Arrows, job: Job) -> None:
+        self._scores, self._rules, self._job = scores, rules, job
         count = len(start)
         self._arrows = np.zeros_like(start)
         self._above = np.eye(count, dtype=bool)
@@ -86,7 +84,7 @@ class Climber:
         self, tabu: Iterable[tuple[int, int]], summit: float
     ) -> tuple[int, int, bool] | None:
         """A child, a parent, and whether their arrow is turned rather than added or removed."""
-        self._checkpoint()
+        self._job.check()
         arrows, rules = self._arrows, self._rules
         room = arrows.sum(axis=1) < rules.most_parents
         children, parents = np.nonzero(arrows & ~rules.required)

@@ -17,7 +17,7 @@ from bnstudio.gui.data.cases.remembered import recall, remember
 from bnstudio.gui.document import Document
 from bnstudio.gui.jobs.progress import Reporter
 from bnstudio.gui.jobs.worker import LatestJobWorker
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.cases import MISSING, Cases
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
@@ -82,12 +82,12 @@ class Casebook(QObject):
         network, report = self.document.network, self.reporter.report
         self._load(
             path,
-            lambda checkpoint: read_case_file(
+            lambda job: read_case_file(
                 path,
                 network,
                 encoding=encoding,
                 sheet=sheet,
-                checkpoint=checkpoint,
+                job=job,
                 progress=report,
             ),
             on_disk=True,
@@ -95,9 +95,7 @@ class Casebook(QObject):
 
     def take(self, cases: Cases, title: str) -> None:
         """Cases that were never in a file."""
-        self._load(
-            Path(title), lambda checkpoint: _as_file(cases, title, checkpoint), on_disk=False
-        )
+        self._load(Path(title), lambda job: _as_file(cases, title, job), on_disk=False)
 
     def close(self) -> None:
         self.lane.cancel()
@@ -121,11 +119,11 @@ class Casebook(QObject):
         project = self.document.project.under(self.evidence(case, but))
         self.document.apply("Observe Case", project, amend=True)
 
-    def _load(self, path: Path, read: Callable[[Checkpoint], CaseFile], on_disk: bool) -> None:
+    def _load(self, path: Path, read: Callable[[Job], CaseFile], on_disk: bool) -> None:
         """The present cases are given up only once the new ones are known to be readable."""
 
-        def work(checkpoint: Checkpoint) -> Iterator[CaseFile]:
-            yield read(checkpoint)
+        def work(job: Job) -> Iterator[CaseFile]:
+            yield read(job)
 
         def receive(file: CaseFile) -> None:
             self._hold(file, on_disk)
@@ -157,14 +155,14 @@ class Casebook(QObject):
         file, network, chosen = self.file, self.document.network, self.choices
         earlier, edited = self.matching, tuple(self._edited)
 
-        def work(checkpoint: Checkpoint) -> Iterator[_Matched]:
+        def work(job: Job) -> Iterator[_Matched]:
             assert file is not None
             choices, matching = chosen, earlier
             for step in edited or (network,):
                 if matching and edited:
                     choices = choices.following_renames(matching, step)
                 matching = choices.matched(file, step)
-                checkpoint()
+                job.check()
             assert matching is not None
             try:
                 yield _Matched(choices, matching, matching.cases(), "")
@@ -196,10 +194,10 @@ def _vocabulary(network: Network) -> object:
     return [(n.name, n.label, n.states, n.state_labels, n.intervals) for n in network.nodes]
 
 
-def _as_file(cases: Cases, title: str, checkpoint: Checkpoint) -> CaseFile:
+def _as_file(cases: Cases, title: str, job: Job) -> CaseFile:
     columns = []
     for (name, states), codes in zip(cases.states.items(), cases.codes):
-        checkpoint()
+        job.check()
         found, firsts = np.unique(codes, return_index=True)
         in_order = found[firsts.argsort()]
         # The code of a missing value, -1, picks the last place.

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bnstudio import edits
 from bnstudio.drawing.placement import positioned
-from bnstudio.edits import structure as edits
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
 from bnstudio.text import unused_name

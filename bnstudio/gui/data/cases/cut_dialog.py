@@ -19,7 +19,7 @@ from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, column, label
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, cases_cell, listed, number
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.data.discretise import MOST_STATES, Cut, parse_points
 from bnstudio.learning.data.nodes_from_columns import node_for
 from bnstudio.model.node import Array, Node
@@ -98,7 +98,7 @@ class CutForm(QWidget):
             self._fail(error)
             return
 
-        def work(_: Checkpoint) -> Iterator[_Preview]:
+        def work(_: Job) -> Iterator[_Preview]:
             yield _previewed(*given)
 
         self.grid.setEnabled(False)

@@ -10,7 +10,7 @@ from bnstudio.gui.data.cases.column_editor import ColumnEditor
 from bnstudio.gui.data.cases.column_nodes import Grown, with_new_nodes, with_states_of
 from bnstudio.gui.jobs.waiting import run_cancellable
 from bnstudio.gui.shell.theme import Theme
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.data.nodes_from_columns import node_for, start_from
 from bnstudio.model.node import Node
 
@@ -42,8 +42,8 @@ class NodeMaker(QObject):
         used = [column.name for column in readings.matched] if readings else []
         used += [name for name, node in choices.columns.items() if node is None]
 
-        def make(file: CaseFile, checkpoint: Checkpoint) -> NewNodes:
-            started = start_from(file, {}, used, choices.counts, checkpoint)
+        def make(file: CaseFile, job: Job) -> NewNodes:
+            started = start_from(file, {}, used, choices.counts, job)
             return started.network.nodes, [n for n in started.notices if n not in file.notices]
 
         self._make(make)
@@ -70,13 +70,13 @@ class NodeMaker(QObject):
 
         ask_for_cut(self._editor.window(), self.book, own.name, present, self._theme, accept)
 
-    def _make(self, make: Callable[[CaseFile, Checkpoint], NewNodes]) -> None:
+    def _make(self, make: Callable[[CaseFile, Job], NewNodes]) -> None:
         book, file, choices = self.book, self.book.file, self.book.choices
         project = self.document.project
 
-        def work(checkpoint: Checkpoint) -> Iterator[tuple[NewNodes, Grown]]:
+        def work(job: Job) -> Iterator[tuple[NewNodes, Grown]]:
             assert file is not None
-            new = make(choices.blanked(file), checkpoint)
+            new = make(choices.blanked(file), job)
             yield new, with_new_nodes(project, new[0])
 
         def receive(made: tuple[NewNodes, Grown]) -> None:

@@ -9,7 +9,7 @@ from bnstudio.gui.data.pages.job_page import MOST_LINKS, JobPage, Work
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, label, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, number
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.independence.check_structure import StructureCheck, check_structure
 from bnstudio.learning.independence.g_test import LEVEL, p_text, statistic_text
 
@@ -36,11 +36,11 @@ class CheckPage(JobPage[StructureCheck]):
     def basis(self) -> tuple[object, ...]:
         return self.document.network.dag.parents, self.book.cases, self.level.value()
 
-    def job(self) -> Work:
+    def work(self) -> Work:
         given, report = (self.document.network, self.cases, self.level.value() / 100), self.report
 
-        def work(checkpoint: Checkpoint) -> Iterator[StructureCheck]:
-            yield check_structure(*given, checkpoint, report)
+        def work(job: Job) -> Iterator[StructureCheck]:
+            yield check_structure(*given, job, report)
 
         return work
 

@@ -9,7 +9,7 @@ from bnstudio.gui.data.choice_buttons import NodesButton
 from bnstudio.gui.data.fields import form, offer
 from bnstudio.gui.data.pages.job_page import JobPage, Work
 from bnstudio.gui.widgets.basic import Message, button, narrow_combo, row
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.independence.g_test import LEVEL, GTest, g_test
 
 
@@ -60,10 +60,10 @@ class IndependencePage(JobPage[GTest]):
         if self.result and self.current:
             self._compare(self.result)
 
-    def job(self) -> Work:
+    def work(self) -> Work:
         cases, claim = self.cases, self.claim
 
-        def work(_: Checkpoint) -> Iterator[GTest]:
+        def work(_: Job) -> Iterator[GTest]:
             yield g_test(cases, *claim)
 
         return work

@@ -14,11 +14,11 @@ from bnstudio.gui.data.choice_buttons import ChoiceButton
 from bnstudio.gui.jobs.progress import ProgressRow, Reporter
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.widgets.basic import Message, Piece, button, column
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.model.cases import Cases
 
 Result = TypeVar("Result")
-Work = Callable[[Checkpoint], Iterable[Any]]
+Work = Callable[[Job], Iterable[Any]]
 
 MOST_LINKS = 150
 """More would hide the network. The one that is picked in a list is drawn too."""
@@ -71,7 +71,7 @@ class JobPage(QWidget, Generic[Result]):
         """All that a result rests on."""
         raise NotImplementedError
 
-    def job(self) -> Work:
+    def work(self) -> Work:
         """Work that yields its progress, as a share or as whatever `receive` takes."""
         raise NotImplementedError
 
@@ -118,7 +118,7 @@ class JobPage(QWidget, Generic[Result]):
         self._give_up("Working…", "muted")
         self._basis = self.basis()
         self.progress.begin()
-        self.lane.submit(self.job(), self._take, self.fail)
+        self.lane.submit(self.work(), self._take, self.fail)
 
     def cancel(self) -> None:
         self._give_up(f"Cancelled. {self._purpose}", "muted")

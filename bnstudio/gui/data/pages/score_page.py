@@ -16,7 +16,7 @@ from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, cases_cell, number
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.evaluation.cross_validation import cross_validating
 from bnstudio.learning.evaluation.metrics import Calibration, Roc, Score
 from bnstudio.learning.evaluation.predict import Predictions, predicting
@@ -95,15 +95,15 @@ class ScorePage(JobPage[Predictions]):
         self._plot_lane.cancel()
         self.export_button.setEnabled(False)
 
-    def job(self) -> Work:
+    def work(self) -> Work:
         given = self.document.network, self.cases, self.target.currentText()
         if self.crossing:
             steps = partial(cross_validating, *given, self.folds.value(), self._learning.options)
         else:
             steps = partial(predicting, *given)
 
-        def work(checkpoint: Checkpoint) -> Iterator[float | Predictions]:
-            for found in steps(checkpoint):
+        def work(job: Job) -> Iterator[float | Predictions]:
+            for found in steps(job):
                 if isinstance(found, Predictions):
                     # These are worked out on first use, which must not fall to the window.
                     _ = found.score, found.predicted, found.notices
@@ -142,8 +142,8 @@ class ScorePage(JobPage[Predictions]):
 
         source = self.book.matching
 
-        def write(path: Path, checkpoint: Checkpoint) -> Sequence[str]:
-            write_predictions(predictions, path, checkpoint, source=source)
+        def write(path: Path, job: Job) -> Sequence[str]:
+            write_predictions(predictions, path, job, source=source)
             return ()
 
         self._exports.export("Posteriors", WRITTEN_KINDS, write, "predictions")
@@ -153,7 +153,7 @@ class ScorePage(JobPage[Predictions]):
             return
         state = self.state.currentText()
 
-        def work(_: Checkpoint) -> Iterator[tuple[Roc | None, Calibration]]:
+        def work(_: Job) -> Iterator[tuple[Roc | None, Calibration]]:
             yield score.roc(state), score.calibration(state)
 
         def show(curves: tuple[Roc | None, Calibration]) -> None:

@@ -13,7 +13,7 @@ from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import button, row
 from bnstudio.gui.widgets.page import NO_NODES
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.data.simulate import Simulated, simulating
 from bnstudio.model.cases import MISSING, Cases
 from bnstudio.model.conditions import Conditions
@@ -46,7 +46,7 @@ class SimulatePage(JobPage[Simulated]):
         chosen = self.count.value(), self.seed.value(), self.missing.value()
         return project.network, project.interventions, chosen
 
-    def job(self) -> Work:
+    def work(self) -> Work:
         project, share = self.document.project, self.missing.value() / 100
         chosen = self.count.value(), self.seed.value(), share
         return partial(simulating, project.network, *chosen, project.interventions)
@@ -69,8 +69,8 @@ class SimulatePage(JobPage[Simulated]):
         if (simulated := self.result) is None:
             return
 
-        def write(path: Path, checkpoint: Checkpoint) -> Sequence[str]:
-            write_cases(simulated.cases, path, checkpoint=checkpoint)
+        def write(path: Path, job: Job) -> Sequence[str]:
+            write_cases(simulated.cases, path, job=job)
             return ()
 
         self._exports.export("Cases", WRITTEN_KINDS, write, "cases")

@@ -16,7 +16,7 @@ from bnstudio.gui.document import Arrow
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import button, narrow_combo, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, number
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.structure.learn import Structure, find_structure
 from bnstudio.learning.structure.options import SCORE_TITLES, SCORES, Method, Search
 from bnstudio.model.project import Project
@@ -103,11 +103,11 @@ class StructurePage(JobPage[Structure]):
         if self.result and self.current:
             self._list()
 
-    def job(self) -> Work:
+    def work(self) -> Work:
         given, report = (self.cases, self.search, self.document.network), self.report
 
-        def work(checkpoint: Checkpoint) -> Iterator[Structure]:
-            yield find_structure(*given, checkpoint, report)
+        def work(job: Job) -> Iterator[Structure]:
+            yield find_structure(*given, job, report)
 
         return work
 
@@ -178,8 +178,8 @@ class StructurePage(JobPage[Structure]):
         # Where the nodes had no arrows, their places meant little.
         afresh = not project.network.dag.arrows
 
-        def work(checkpoint: Checkpoint) -> Iterator[Project]:
-            edited = accepted(project, chosen, checkpoint)
+        def work(job: Job) -> Iterator[Project]:
+            edited = accepted(project, chosen, job)
             yield laid_out(edited) if afresh else edited
 
         def receive(edited: Project) -> None:

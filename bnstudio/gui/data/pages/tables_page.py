@@ -17,7 +17,7 @@ from bnstudio.gui.node_editor.panel import TablePanel
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, button, column, row
 from bnstudio.gui.widgets.result_grid import ResultGrid
-from bnstudio.jobs import Checkpoint
+from bnstudio.jobs import Job
 from bnstudio.learning.parameters.learn import learning_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import OVERWRITTEN, Iteration, Learnt
@@ -125,14 +125,14 @@ class TablesPage(JobPage[Proposal]):
         self._draw()
         self.apply_button.setEnabled(False)
 
-    def job(self) -> Work:
+    def work(self) -> Work:
         network = self.document.network
         assert self.book.file
         options = replace(self.options, origin=self.book.file.path.name)
         learning = partial(learning_tables, network, self.cases, options, progress=self.report)
 
-        def work(checkpoint: Checkpoint) -> Iterator[Iteration | Proposal]:
-            for found in learning(checkpoint):
+        def work(job: Job) -> Iterator[Iteration | Proposal]:
+            for found in learning(job):
                 if isinstance(found, Learnt):
                     changes = [TableChange.of(n, network, found) for n in found.learnt]
                     yield Proposal(network, found, changes)
