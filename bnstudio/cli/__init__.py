@@ -6,8 +6,8 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
+from typing import Protocol
 
 from bnstudio.errors import Error
 from bnstudio.text import quoted, suggestion
@@ -35,7 +35,61 @@ COMMANDS = {
     "check-structure": "test the independences that the arrows imply against cases",
     "predict": "score a network's predictions on cases",
 }
-"""Each is a module of this package, loaded only when it is run."""
+
+
+class Command(Protocol):
+    """What each module in `commands` has. Its docstring is the command's help."""
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None: ...
+
+    def run(self, options: argparse.Namespace) -> int: ...
+
+
+def _load(name: str) -> Command:
+    """The module of one of `COMMANDS`. No other is imported, so that a command starts quickly."""
+    command: Command
+    match name:
+        case "query":
+            from bnstudio.cli.commands import query as command
+        case "mpe":
+            from bnstudio.cli.commands import mpe as command
+        case "why":
+            from bnstudio.cli.commands import why as command
+        case "inform":
+            from bnstudio.cli.commands import inform as command
+        case "sensitivity":
+            from bnstudio.cli.commands import sensitivity as command
+        case "scenarios":
+            from bnstudio.cli.commands import scenarios as command
+        case "explain":
+            from bnstudio.cli.commands import explain as command
+        case "cost":
+            from bnstudio.cli.commands import cost as command
+        case "independent":
+            from bnstudio.cli.commands import independent as command
+        case "handout":
+            from bnstudio.cli.commands import handout as command
+        case "check":
+            from bnstudio.cli.commands import check as command
+        case "convert":
+            from bnstudio.cli.commands import convert as command
+        case "edit":
+            from bnstudio.cli.commands import edit as command
+        case "report":
+            from bnstudio.cli.commands import report as command
+        case "tables":
+            from bnstudio.cli.commands import tables as command
+        case "sample":
+            from bnstudio.cli.commands import sample as command
+        case "learn":
+            from bnstudio.cli.commands import learn as command
+        case "discover":
+            from bnstudio.cli.commands import discover as command
+        case "check-structure":
+            from bnstudio.cli.commands import check_structure as command
+        case "predict":
+            from bnstudio.cli.commands import predict as command
+    return command
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -63,12 +117,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run_command(name: str, arguments: list[str]) -> int:
-    command = import_module(f"{__package__}.commands.{name.replace('-', '_')}")
+    command = _load(name)
     parser = argparse.ArgumentParser(f"bnstudio {name}", description=command.__doc__)
     command.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--encoding", help="of a file that is not Unicode or Western European")
-    return int(command.run(parser.parse_intermixed_args(arguments)))
+    return command.run(parser.parse_intermixed_args(arguments))
 
 
 def _open_editor(arguments: list[str]) -> int:

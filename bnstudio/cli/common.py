@@ -4,9 +4,8 @@ import argparse
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.registry import read_file
@@ -22,7 +21,7 @@ from bnstudio.inference.notation import (
     with_conditions,
 )
 from bnstudio.inference.query import Query
-from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
@@ -118,30 +117,39 @@ def print_json(content: dict[str, Any]) -> None:
     print(json.dumps(content, allow_nan=False))
 
 
-class _Ticking(Job):
-    def __init__(self, tick: Callable[[], None]) -> None:
-        self._tick = tick
+class TerminalJob(Job):
+    """Shows on a terminal the share of the work that is done, or else the seconds so far.
+
+    It is a context manager, which wipes its line on leaving.
+    """
+
+    def __init__(self) -> None:
+        self._on_terminal = sys.stderr.isatty()
+        self._start = time.monotonic()
+        self._share: float | None = None
+        self._shown = ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._show("")
 
     def check(self) -> None:
-        self._tick()
+        if self._share is None and (seconds := int(time.monotonic() - self._start)):
+            self._show(f"Working… {seconds} s")
+
+    def report(self, share: float, partial: object = None) -> None:
+        self._share = share
+        self._show(f"Working… {share:.0%}")
+
+    def _show(self, text: str) -> None:
+        if self._on_terminal and text != self._shown:
+            print(f"\r{' ' * len(self._shown)}\r{text}", end="", file=sys.stderr, flush=True)
+            self._shown = text
 
 
-@contextmanager
-def ticking() -> Iterator[Job]:
-    """For work of unknown length: its checkpoints count the seconds on a terminal."""
-    start, shown = time.monotonic(), 0
-
-    def tick() -> None:
-        nonlocal shown
-        if (seconds := int(time.monotonic() - start)) > shown:
-            shown = seconds
-            print(f"\rWorking… {seconds} s", end="", file=sys.stderr, flush=True)
-
-    try:
-        yield _Ticking(tick) if sys.stderr.isatty() else UNWATCHED
-    finally:
-        if shown:
-            print(f"\r{' ' * 20}\r", end="", file=sys.stderr, flush=True)
+ticking = TerminalJob
 
 
 def show_progress(share: float) -> None:
