@@ -1,6 +1,8 @@
 """Learning, predicting and simulating beside pyAgrum, and how they grow with the cases."""
 
+import contextlib
 import tempfile
+import time
 import warnings
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +15,8 @@ from benchmarks.engine import as_peer, pyagrum
 from bnstudio.formats.cases.matching import match
 from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.formats.cases.writing import write_cases
-from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.jobs import Job
+from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
 
 TARGET = "HYPOVOLEMIA"
@@ -36,9 +39,26 @@ def fastest(work, *arguments):
     return min((timed(work, *arguments) for _ in range(3)), key=lambda pair: pair[0])
 
 
-def first_iteration(network, cases):
-    """Planning and two E-steps: one to move the tables, and one to report their likelihood."""
-    return next(learning_tables(bare(network), cases, LearningOptions()))
+class Stopwatch(Job):
+    """Notes when each iteration of EM ends, and stops it after so many."""
+
+    def __init__(self, iterations):
+        self.iterations, self.times = iterations, [time.perf_counter()]
+
+    def report(self, share, partial=None):
+        if partial is not None:
+            self.times.append(time.perf_counter())
+            if len(self.times) > self.iterations:
+                raise InterruptedError
+
+
+def first_iterations(network, cases, count=1):
+    """The seconds of each. The first has planning and two E-steps: one to move the tables, and one
+    to report their likelihood."""
+    network, watch = bare(network), Stopwatch(count)
+    with contextlib.suppress(InterruptedError):
+        learn_tables(network, cases, LearningOptions(), watch)
+    return [end - start for start, end in zip(watch.times, watch.times[1:])]
 
 
 def peer_learner(peer, path):
@@ -56,7 +76,7 @@ def em(network, peer, folder):
     learner.EMsetMaxIter(2)
     seconds, _ = timed(learner.learnParameters, peer.dag())
     # pyAgrum's set-up takes less than an iteration. It counts as one, in pyAgrum's favour.
-    return fastest(first_iteration, network, cases)[0], seconds / (learner.EMnbrIterations() + 1)
+    return fastest(first_iterations, network, cases)[0], seconds / (learner.EMnbrIterations() + 1)
 
 
 def predicting(network, peer, missing):
@@ -154,8 +174,7 @@ def large_networks():
         holes = bnstudio.sample(network, count, missing=0.2)
         counted, _ = timed(bnstudio.learn, network, whole)
         predicted, _ = timed(bnstudio.predict, network, holes, network.dag.topological_order[0])
-        steps = learning_tables(bare(network), holes, LearningOptions())
-        iterations = [timed(next, steps)[0] for _ in range(2)]
+        iterations = first_iterations(network, holes, 2)
         rows.append([name, f"{count:,}", *map(ms, (drawn, counted, predicted, *iterations))])
     print_table("Larger networks, ms; predicting and EM with a fifth missing", rows)
 

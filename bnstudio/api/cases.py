@@ -1,7 +1,8 @@
 """Reading and writing cases, testing independence in them, and learning a structure from them."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 
 from bnstudio.errors import FileError, warn
 from bnstudio.formats.cases.columns import CaseFile
@@ -12,17 +13,16 @@ from bnstudio.formats.cases.writing import Extra, write_cases
 from bnstudio.formats.examples import example_named
 from bnstudio.formats.registry import PathLike, load
 from bnstudio.inference.compile.compiled import require_network
-from bnstudio.jobs import Progress, unreported
-from bnstudio.learning.data.align import fitted
+from bnstudio.jobs import Job
 from bnstudio.learning.data.discretise import Cut, parse_cut
 from bnstudio.learning.data.nodes_from_columns import start_from
 from bnstudio.learning.independence import check_structure as checking
 from bnstudio.learning.independence import g_test as independence
 from bnstudio.learning.independence.check_structure import StructureCheck
 from bnstudio.learning.independence.g_test import LEVEL, GTest
-from bnstudio.learning.parameters.options import LearningOptions
+from bnstudio.learning.structure import learn as structure
 from bnstudio.learning.structure.cpdag import Arrow
-from bnstudio.learning.structure.learn import Structure, filled_in, find_structure
+from bnstudio.learning.structure.learn import Structure
 from bnstudio.learning.structure.options import Method, Score, Search, bare_network
 from bnstudio.model.cases import Cases, InvalidCases, require_cases
 from bnstudio.model.frozen import EMPTY
@@ -46,6 +46,26 @@ __all__ = [
 
 
 Data = Cases | PathLike | Table
+Progress = Callable[[float], object] | None
+"""Is called with the share that is done."""
+
+
+class Reporting(Job):
+    """The job that tells a caller's `progress` function. Its `with` block ends by reporting 1."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def report(self, share: float, partial: object = None) -> None:
+        if self._progress and share < 1:
+            self._progress(share)
+
+    def __enter__(self) -> Job:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._progress:
+            self._progress(1.0)
 
 
 def load_cases(
@@ -57,7 +77,7 @@ def load_cases(
     counts: str | bool = True,
     sheet: str | None = None,
     encoding: str | None = None,
-    progress: Progress = unreported,
+    progress: Progress = None,
 ) -> Cases:
     """Read CSV, TSV, a workbook or Netica's .cas. Without a network, the file gives the states.
 
@@ -68,19 +88,13 @@ def load_cases(
     if network is None:
         if values or any(columns.values()):
             raise InvalidCases("Columns and values can be mapped only to a network. Give one.")
-        return start_from_cases(
-            path,
-            leave_out=columns,
-            counts=counts,
-            sheet=sheet,
-            encoding=encoding,
-            progress=progress,
-        )[1]
-    network = require_network(network)
-    file = _read(path, network, sheet, encoding, progress)
-    matching = match(file, network, columns, values, counts)
-    cases = matching.cases()
-    warn([f"{file.path}: {notice}" for notice in matching.notices])
+        file = _read(path, None, sheet, encoding, progress)
+        _, cases, notices = start_from(file, {}, columns, counts)
+    else:
+        file = _read(path, require_network(network), sheet, encoding, progress)
+        matching = match(file, network, columns, values, counts)
+        cases, notices = matching.cases(), matching.notices
+    warn([f"{file.path}: {notice}" for notice in notices])
     return cases
 
 
@@ -92,7 +106,7 @@ def start_from_cases(
     counts: str | bool = True,
     sheet: str | None = None,
     encoding: str | None = None,
-    progress: Progress = unreported,
+    progress: Progress = None,
 ) -> tuple[Network, Cases]:
     """A node for each column, with no arrows; and the cases.
 
@@ -117,7 +131,8 @@ def _read(
     progress: Progress,
 ) -> CaseFile:
     if isinstance(source, str | os.PathLike):
-        return read_case_file(source, network, encoding=encoding, sheet=sheet, progress=progress)
+        with Reporting(progress) as job:
+            return read_case_file(source, network, encoding=encoding, sheet=sheet, job=job)
     return case_file_of(source)
 
 
@@ -125,11 +140,17 @@ def as_cases(data: Data, network: Network | None = None) -> Cases:
     return data if isinstance(data, Cases) else load_cases(data, network)
 
 
+def origin_of(data: Data) -> str:
+    """The name of the cases' file, if they are given as one."""
+    return Path(data).name if isinstance(data, str | os.PathLike) else ""
+
+
 def save_cases(
-    cases: Cases, path: PathLike, extra: Extra = EMPTY, *, progress: Progress = unreported
+    cases: Cases, path: PathLike, extra: Extra = EMPTY, *, progress: Progress = None
 ) -> None:
     """Write .csv, .tsv, .xlsx or .cas. `extra` adds columns of text or numbers."""
-    write_cases(require_cases(cases), path, extra, progress=progress)
+    with Reporting(progress) as job:
+        write_cases(require_cases(cases), path, extra, job=job)
 
 
 def example_cases(name: str) -> Cases:
@@ -148,10 +169,11 @@ def g_test(cases: Data, one: str, other: str, given: Iterable[str] = ()) -> GTes
 
 
 def check_structure(
-    network: Network, cases: Data, *, level: float = LEVEL, progress: Progress = unreported
+    network: Network, cases: Data, *, level: float = LEVEL, progress: Progress = None
 ) -> StructureCheck:
     """Test the independences that the arrows imply, correcting for the number of tests."""
-    found = checking.check_structure(network, as_cases(cases, network), level, progress=progress)
+    with Reporting(progress) as job:
+        found = checking.check_structure(network, as_cases(cases, network), level, job)
     warn(found.notices)
     return found
 
@@ -169,7 +191,7 @@ def discover(
     sample_size: float = Search.sample_size,
     prior: float | None = None,
     seed: int = 0,
-    progress: Progress = unreported,
+    progress: Progress = None,
 ) -> Structure:
     """Learn arrows and then tables. The result's `network` has both.
 
@@ -177,15 +199,14 @@ def discover(
     The methods "naive-bayes" and "tan" need a `class_node`. `sample_size` is that of BDeu's prior.
     """
     search = Search(method, score, max_parents, required, forbidden, class_node, sample_size, seed)
-    options = LearningOptions(prior, seed=seed)
+    origin = origin_of(cases)
     if start is not None:
         source, cases = require_network(start), as_cases(cases, start)
     elif isinstance(cases, Cases):
         source = bare_network(cases, ())
     else:
         source, cases = start_from_cases(cases)
-    cases, unused = fitted(source, cases)
-    found = find_structure(cases, search, source, progress=lambda share: progress(0.9 * share))
-    found = filled_in(found, cases, source, options, lambda share: progress(0.9 + share / 10))
-    warn(unused + found.notices)
+    with Reporting(progress) as job:
+        found = structure.discover(source, cases, search, prior, job, origin)
+    warn(found.notices)
     return found

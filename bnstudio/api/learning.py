@@ -3,17 +3,16 @@
 from collections.abc import Collection
 from typing import Any
 
-from bnstudio.api.cases import Data, as_cases
-from bnstudio.errors import InvalidQuery, warn
-from bnstudio.jobs import Progress, unreported
+from bnstudio.api.cases import Data, Progress, Reporting, as_cases, origin_of
+from bnstudio.errors import warn
+from bnstudio.formats.registry import PathLike
 from bnstudio.learning.data.align import ImpossibleCases
-from bnstudio.learning.data.simulate import Simulated, simulating
-from bnstudio.learning.evaluation.cross_validation import cross_validating
+from bnstudio.learning.data.simulate import simulate
+from bnstudio.learning.evaluation import cross_validation, prediction_file
+from bnstudio.learning.evaluation import predict as prediction
 from bnstudio.learning.evaluation.metrics import Score
-from bnstudio.learning.evaluation.predict import Predictions, predicting
-from bnstudio.learning.evaluation.prediction_file import write_predictions
-from bnstudio.learning.finishing import result_of
-from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.evaluation.predict import Predictions
+from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import Learnt
 from bnstudio.model.cases import Cases
@@ -45,32 +44,28 @@ def learn(
     starts: int = LearningOptions.starts,
     most_iterations: int = LearningOptions.most_iterations,
     skip_impossible: bool = False,
-    progress: Progress = unreported,
+    progress: Progress = None,
 ) -> Learnt:
     """Learn the tables, by EM if values are missing. The result's `network` has them.
 
     Each cell gets a `prior` count, 1 by default; or else each present row is worth `table_weight`
     cases. `locked` nodes keep their tables, and so do deterministic ones unless `deterministic`.
     """
-    if prior is not None and table_weight is not None:
-        raise InvalidQuery("Give a prior count or a table_weight, not both.")
     options = LearningOptions(
         prior, table_weight, locked, deterministic, seed, starts, most_iterations, skip_impossible
     )
-    learnt: Learnt = result_of(
-        learning_tables(network, as_cases(cases, network), options, progress=progress), progress
-    )
+    with Reporting(progress) as job:
+        learnt = learn_tables(network, as_cases(cases, network), options, job, origin_of(cases))
     warn(learnt.notices)
     return learnt
 
 
 def predict(
-    network: Network, cases: Data, target: str, *, progress: Progress = unreported
+    network: Network, cases: Data, target: str, *, progress: Progress = None
 ) -> Predictions:
     """Each case's posterior for `target` given its other values, and their `score`."""
-    predictions: Predictions = result_of(
-        predicting(network, as_cases(cases, network), target), progress
-    )
+    with Reporting(progress) as job:
+        predictions = prediction.predict(network, as_cases(cases, network), target, job)
     warn(predictions.notices)
     return predictions
 
@@ -81,16 +76,21 @@ def cross_validate(
     target: str,
     folds: int = 5,
     *,
-    progress: Progress = unreported,
+    progress: Progress = None,
     **learning: Any,
 ) -> Predictions:
     """As `predict`, with each fold's tables learnt from the others. It takes `learn`'s options."""
-    steps = cross_validating(
-        network, as_cases(cases, network), target, folds, LearningOptions(**learning)
-    )
-    predictions: Predictions = result_of(steps, progress)
+    options, cases = LearningOptions(**learning), as_cases(cases, network)
+    with Reporting(progress) as job:
+        predictions = cross_validation.cross_validate(network, cases, target, folds, options, job)
     warn(predictions.notices)
     return predictions
+
+
+def write_predictions(found: Predictions, path: PathLike, *, progress: Progress = None) -> None:
+    """Write each case with its predicted state and its posterior."""
+    with Reporting(progress) as job:
+        prediction_file.write_predictions(found, path, job)
 
 
 def sample(
@@ -100,9 +100,10 @@ def sample(
     seed: int = 0,
     missing: float = 0.0,
     do: Evidence | None = None,
-    progress: Progress = unreported,
+    progress: Progress = None,
 ) -> Cases:
     """Simulated cases, in which each value is left out with the chance `missing`."""
-    simulated: Simulated = result_of(simulating(network, count, seed, missing, do or {}), progress)
+    with Reporting(progress) as job:
+        simulated = simulate(network, count, seed, missing, do or {}, job)
     warn(simulated.notices)
     return simulated.cases

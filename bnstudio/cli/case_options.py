@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable
 
-from bnstudio.cli.common import notify, show_progress
+from bnstudio.cli.common import TerminalJob, notify
 from bnstudio.errors import FileError
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.formats.cases.matching import Matching, match
@@ -46,16 +46,10 @@ def add_case_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read_file_of_cases(options: argparse.Namespace, network: Network | None = None) -> CaseFile:
-    try:
+    with TerminalJob() as job:
         return read_case_file(
-            options.cases,
-            network,
-            encoding=options.encoding,
-            sheet=options.sheet,
-            progress=show_progress,
+            options.cases, network, encoding=options.encoding, sheet=options.sheet, job=job
         )
-    finally:
-        show_progress(1)
 
 
 def read_cases(options: argparse.Namespace, network: Network) -> Cases:

@@ -190,17 +190,14 @@ def test_long_files_are_read_as_the_csv_module_reads_them(tmp_path, seed):
 
 
 def test_reading_reports_progress_and_can_be_cancelled(saved):
-    shares = []
-
-    def check():
-        if len(shares) == 2:
+    @Watching
+    def job():
+        if len(job.shares) == 2:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        read_case_file(
-            saved("A,B\n" + "x,y\n" * 10**5), job=Watching(check), progress=shares.append
-        )
-    assert 0 < shares[0] < shares[1] < 1
+        read_case_file(saved("A,B\n" + "x,y\n" * 10**5), job=job)
+    assert 0 < job.shares[0] < job.shares[1] < 1
 
 
 AWKWARD = [

@@ -1,11 +1,14 @@
 import csv
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import bnstudio
 from bnstudio import Network, Node
+from bnstudio.model.exercise import Exercise
+from bnstudio.model.project import Group, Note
 from tests.cli.test_commands import ASIA, saved
 from tests.support import binary
 
@@ -41,7 +44,40 @@ def test_learn_takes_a_prior_and_locks(run):
     words = "learn", saved(PAIR), "cases.csv", "-o", "out.bif", "--prior", "0", "--lock", "B"
     found, _ = run(*words, "--json")
     assert found["log_likelihood"] == pytest.approx(math.log(0.75**3 * 0.25 * 0.2))
-    assert bnstudio.load("out.bif") == PAIR.with_nodes(binary("A", [], 0.75))
+    learnt = bnstudio.load("out.bif")
+    assert learnt.table("A").tolist() == [0.75, 0.25] and learnt.node("B") == PAIR.node("B")
+
+
+def test_learnt_tables_name_their_cases_however_they_are_learnt(run):
+    Path("cases.csv").write_text("A,B\ntrue,true\nfalse,true\nfalse,false\n")
+    run("learn", saved(PAIR), "cases.csv", "-o", "learnt.bnjson")
+    run("discover", "cases.csv", "-o", "found.bnjson")
+    networks = [*map(bnstudio.load, ("learnt.bnjson", "found.bnjson"))]
+    networks += [bnstudio.learn(PAIR, "cases.csv").network, bnstudio.discover("cases.csv").network]
+    sources = {node.table_source for network in networks for node in network.nodes}
+    assert sources == {"Learnt from 3 cases of cases.csv"}
+
+
+def test_discover_keeps_the_rest_of_the_project_that_it_starts_from(run):
+    asia = bnstudio.load_project(ASIA)
+    diagram = replace(
+        asia.diagram,
+        colours={"lung": "#112233", "xray": "#445566"},
+        notes=[Note("Mine", (0, 0))],
+        groups=[Group("Signs", ("xray", "dysp"))],
+    )
+    scenarios = {"Smoker": bnstudio.Conditions({"smoke": "yes"})}
+    exercises = (Exercise("posterior", ("lung",)),)
+    mine = replace(asia, diagram=diagram, scenarios=scenarios, exercises=exercises)
+    bnstudio.save(mine.under(bnstudio.Conditions({"dysp": "no"})), "mine.bnjson")
+    run("sample", ASIA, "-n", "500", "--hide", "xray", "-o", "cases.csv")
+    run("discover", "cases.csv", "--start", "mine.bnjson", "-o", "mine.bnjson")
+    found = bnstudio.load_project("mine.bnjson")
+    assert found.network.variables == tuple(name for name in asia.network if name != "xray")
+    assert (found.scenarios, found.exercises) == (scenarios, exercises)
+    assert found.evidence == {"dysp": "no"} and found.diagram.colours == {"lung": "#112233"}
+    assert found.diagram.notes == diagram.notes
+    assert found.diagram.groups == (Group("Signs", ("dysp",)),)
 
 
 def test_an_impossible_case_stops_learning_until_it_is_skipped(run):

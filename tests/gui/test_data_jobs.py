@@ -192,13 +192,13 @@ def test_em_is_plotted(editor):
 
 @pytest.mark.parametrize("stop", ["cancel", "edit"])
 def test_a_long_job_stops_and_leaves_no_result(editor, monkeypatch, qtbot, stop):
-    go_on, learning = threading.Event(), tables_page.learning_tables
+    go_on, learning = threading.Event(), tables_page.learn_tables
 
     def slow(*given, **named):
         go_on.wait(30)
         return learning(*given, **named)
 
-    monkeypatch.setattr(tables_page, "learning_tables", slow)
+    monkeypatch.setattr(tables_page, "learn_tables", slow)
     editor.open(LAWN)
     drop_cases(editor, COUNTED)
     page = turn_to(editor, "Tables")

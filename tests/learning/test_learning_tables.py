@@ -6,7 +6,7 @@ import pytest
 
 import bnstudio
 from bnstudio import Network, Node
-from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.model.cases import Cases, InvalidCases
 from bnstudio.model.definitions.noisy_max import NoisyMax
@@ -232,6 +232,8 @@ def test_an_old_source_does_not_vouch_for_new_numbers():
 def test_bad_options_are_refused(options):
     with pytest.raises(bnstudio.InvalidQuery):
         bnstudio.learn(PAIR, SIX, **options)
+    with pytest.raises(bnstudio.InvalidQuery):
+        bnstudio.cross_validate(PAIR, SIX, "B", 2, **options)
 
 
 def test_a_checkpoint_cancels():
@@ -240,7 +242,7 @@ def test_a_checkpoint_cancels():
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        list(learning_tables(PAIR, SIX, LearningOptions(), cancel))
+        learn_tables(PAIR, SIX, LearningOptions(), cancel)
 
 
 def test_progress_rises_to_one_through_every_start():

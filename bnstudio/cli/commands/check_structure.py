@@ -3,7 +3,7 @@
 import argparse
 
 from bnstudio.cli.case_options import add_case_arguments, read_cases
-from bnstudio.cli.common import notify, print_json, read_project, show_progress
+from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
 from bnstudio.learning.independence.check_structure import check_structure
 from bnstudio.learning.independence.g_test import LEVEL
 
@@ -24,10 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     network = read_project(options).network
-    found = check_structure(
-        network, read_cases(options, network), options.level, progress=show_progress
-    )
-    show_progress(1)
+    cases = read_cases(options, network)
+    with TerminalJob() as job:
+        found = check_structure(network, cases, options.level, job)
     notify(found.notices)
     if options.json:
         tests = [

@@ -10,19 +10,18 @@ from bnstudio.cli.case_options import (
     read_file_of_cases,
     split_at,
 )
-from bnstudio.cli.commands.learn import check_output
-from bnstudio.cli.common import notify, print_json, read_project, show_progress
+from bnstudio.cli.commands.learn import check_output, read_for_output
+from bnstudio.cli.common import TerminalJob, notify, print_json
 from bnstudio.drawing.export import export
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.notation import variable_named
 from bnstudio.learning.data.discretise import parse_cut
 from bnstudio.learning.data.nodes_from_columns import start_from
-from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.structure.cpdag import Arrow
-from bnstudio.learning.structure.learn import filled_in, find_structure
+from bnstudio.learning.structure.learn import discover
 from bnstudio.learning.structure.options import METHODS, SCORES, Search
 from bnstudio.model.cases import Cases
-from bnstudio.model.project import Diagram, Project
+from bnstudio.model.project import Project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,13 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a network whose nodes and arrows to start from",
     )
-    add(
-        "--prior",
-        type=float,
-        default=LearningOptions.prior,
-        metavar="COUNT",
-        help="for each table cell",
-    )
+    add("--prior", type=float, metavar="COUNT", help="for each table cell")
     add("--seed", type=int, default=0, metavar="N")
     add(
         "--cut",
@@ -67,7 +60,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     check_output(options)
-    tables = LearningOptions(options.prior, seed=options.seed)
     start, cases = _started(options)
     source = start.network
 
@@ -86,12 +78,10 @@ def run(options: argparse.Namespace) -> int:
         options.sample_size,
         options.seed,
     )
-    found = find_structure(cases, search, source, progress=show_progress)
-    found = filled_in(found, cases, source, tables, show_progress)
-    show_progress(1)
+    with TerminalJob() as job:
+        found = discover(source, cases, search, options.prior, job, Path(options.cases).name)
     notify(found.notices)
-    positions = {name: at for name, at in start.diagram.positions.items() if name in found.network}
-    notices = export(Project(found.network, Diagram(positions)), Path(options.out))
+    notices = export(found.applied_to(start), Path(options.out))
     notify(f"{options.out}: {notice}" for notice in notices)
     if options.json:
         undecided = [arrow for arrow in found.arrows if arrow in found.undecided]
@@ -115,7 +105,7 @@ def _started(options: argparse.Namespace) -> tuple[Project, Cases]:
             raise InvalidQuery(
                 "--cut is for new nodes, and with --start the nodes are there already."
             )
-        project = read_project(options)
+        project = read_for_output(options)
         options.column += [f"{column}=" for column in options.leave_out]
         return project, read_cases(options, project.network)
     if options.column or options.value:

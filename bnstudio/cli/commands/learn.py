@@ -1,21 +1,24 @@
 """Learn a network's tables from cases: by counting or, if values are missing, by EM."""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from bnstudio.cli.case_options import add_case_arguments, read_cases
-from bnstudio.cli.common import notify, print_json, show_progress
+from bnstudio.cli.common import TerminalJob, notify, print_json
 from bnstudio.errors import FileError
 from bnstudio.formats.registry import NATIVE, format_named_by, read_file, write_file
 from bnstudio.inference.notation import variable_named
+from bnstudio.jobs import Job
 from bnstudio.layout.arrangement import spread_for_cards
 from bnstudio.learning.data.align import ImpossibleCases
-from bnstudio.learning.finishing import result_of
-from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import Learnt
 from bnstudio.model.network import Network
+from bnstudio.model.project import Project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -76,27 +79,37 @@ def check_output(options: argparse.Namespace) -> None:
         raise FileError(f"{out}: this would replace the cases. Give another name after -o.")
 
 
-def with_advice(error: ImpossibleCases, options: argparse.Namespace) -> ImpossibleCases:
-    return ImpossibleCases(f"{options.cases}: {error} For that, use --skip-impossible.", error.rows)
+@contextmanager
+def learning_job(options: argparse.Namespace) -> Iterator[Job]:
+    """The terminal's job, which also names the flag that gets past impossible cases."""
+    try:
+        with TerminalJob() as job:
+            yield job
+    except ImpossibleCases as error:
+        advice = f"{options.cases}: {error} For that, use --skip-impossible."
+        raise ImpossibleCases(advice, error.rows) from None
+
+
+def read_for_output(options: argparse.Namespace) -> Project:
+    """The project that is to be written again, with room for our cards if it changes format."""
+    (project, notices), source = read_file(options.file, options.encoding)
+    notify(f"{options.file}: {notice}" for notice in notices)
+    if source is not NATIVE and format_named_by(Path(options.out)) is NATIVE:
+        return spread_for_cards(project)
+    return project
 
 
 def run(options: argparse.Namespace) -> int:
     check_output(options)
-    if not (written_as := format_named_by(Path(options.out))):
+    if not format_named_by(Path(options.out)):
         raise FileError(f"{options.out}: end the name in a network's extension, such as .bnjson.")
-    (project, notices), source = read_file(options.file, options.encoding)
-    notify(f"{options.file}: {notice}" for notice in notices)
+    project = read_for_output(options)
     network = project.network
-    choices = learning_options(network, options)
-    steps = learning_tables(network, read_cases(options, network), choices, progress=show_progress)
-    try:
-        learnt: Learnt = result_of(steps, show_progress)
-    except ImpossibleCases as error:
-        raise with_advice(error, options) from None
+    choices, cases = learning_options(network, options), read_cases(options, network)
+    with learning_job(options) as job:
+        learnt = learn_tables(network, cases, choices, job, Path(options.cases).name)
     notify(learnt.notices)
     project = replace(project, network=learnt.network)
-    if source is not NATIVE and written_as is NATIVE:
-        project = spread_for_cards(project)
     notify(f"{options.out}: {notice}" for notice in write_file(project, options.out))
     if options.json:
         print_json(_content(learnt))

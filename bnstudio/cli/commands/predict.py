@@ -6,19 +6,17 @@ from bnstudio.cli.case_options import add_case_arguments, match_cases
 from bnstudio.cli.commands.learn import (
     add_learning_arguments,
     check_output,
+    learning_job,
     learning_options,
-    with_advice,
 )
-from bnstudio.cli.common import notify, print_json, read_project, show_progress
+from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.cases.writing import check_destination
 from bnstudio.inference.notation import variable_named
-from bnstudio.learning.data.align import ImpossibleCases
-from bnstudio.learning.evaluation.cross_validation import cross_validating
+from bnstudio.learning.evaluation.cross_validation import cross_validate
 from bnstudio.learning.evaluation.metrics import Score
-from bnstudio.learning.evaluation.predict import Predictions, predicting
+from bnstudio.learning.evaluation.predict import predict
 from bnstudio.learning.evaluation.prediction_file import write_predictions
-from bnstudio.learning.finishing import result_of
 from bnstudio.learning.parameters.options import LearningOptions
 
 
@@ -43,18 +41,16 @@ def run(options: argparse.Namespace) -> int:
     if options.folds is None and choices != LearningOptions(seed=choices.seed):
         raise InvalidQuery("The options for learning need --folds, or the tables stay as they are.")
     source = match_cases(options, network)
-    if options.folds is None:
-        steps = predicting(network, source.cases(), target)
-    else:
-        steps = cross_validating(network, source.cases(), target, options.folds, choices)
-    try:
-        predictions: Predictions = result_of(steps, show_progress)
-    except ImpossibleCases as error:
-        raise with_advice(error, options) from None
+    cases = source.cases()
+    with learning_job(options) as job:
+        if options.folds is None:
+            predictions = predict(network, cases, target, job)
+        else:
+            predictions = cross_validate(network, cases, target, options.folds, choices, job)
     notify(predictions.notices)
     if options.out:
-        write_predictions(predictions, options.out, source=source, progress=show_progress)
-        show_progress(1)
+        with TerminalJob() as job:
+            write_predictions(predictions, options.out, job, source=source)
     if options.json:
         impossible = predictions.cases.row_numbers[~predictions.possible]
         rest = {"impossible_rows": sorted(set(impossible.tolist())), "notices": predictions.notices}

@@ -2,13 +2,12 @@
 
 import argparse
 
-from bnstudio.cli.common import notify, print_json, read_project, show_progress
+from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.cases.writing import check_destination, write_cases
 from bnstudio.inference.notation import parse_finding, variable_named, with_conditions
 from bnstudio.inference.query import Query
-from bnstudio.learning.data.simulate import Simulated, simulating
-from bnstudio.learning.finishing import result_of
+from bnstudio.learning.data.simulate import simulate
 from bnstudio.model.conditions import Conditions
 from bnstudio.text import counted
 
@@ -43,14 +42,13 @@ def run(options: argparse.Namespace) -> int:
         raise InvalidQuery("Every node is hidden, so there is nothing to write.")
     each = (Conditions(interventions=dict([parse_finding(network, text)])) for text in options.do)
     interventions = with_conditions(Query(), *each).interventions
-    steps = simulating(network, options.count, options.seed, options.missing, interventions)
-    simulated: Simulated = result_of(steps, show_progress)
-    cases, notices = simulated
-    if hidden:
-        cases = cases.only(name for name in network if name not in hidden)
+    with TerminalJob() as job:
+        given = options.count, options.seed, options.missing, interventions
+        cases, notices = simulate(network, *given, job.stage(0, 0.5))
+        if hidden:
+            cases = cases.only(name for name in network if name not in hidden)
+        write_cases(cases, options.out, job=job.stage(0.5, 1))
     notify(notices)
-    write_cases(cases, options.out, progress=show_progress)
-    show_progress(1)
     if options.json:
         print_json({"written": options.out, "cases": len(cases), "notices": notices})
     else:

@@ -17,7 +17,7 @@ from bnstudio.formats.cases.values import needs_decimal_comma, unescaped
 from bnstudio.formats.cases.widths import Widths, has_row_names
 from bnstudio.formats.disk import read_text
 from bnstudio.formats.workbook.worksheets import WORKBOOK_EXTENSIONS, Sheet, read_sheets
-from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.text import counted, names, quoted
 
@@ -36,22 +36,17 @@ def read_case_file(
     encoding: str | None = None,
     sheet: str | None = None,
     job: Job = UNWATCHED,
-    progress: Progress = unreported,
 ) -> CaseFile:
     """The names in `network` help to find the header, and a workbook's sheet."""
     path = Path(path)
     nodes = network.nodes if network else ()
     expected = {loose(text) for node in nodes for text in (node.name, node.title)}
 
-    def report(share: float) -> None:
-        job.check()
-        progress(share)
-
     if extension_of(path) in WORKBOOK_EXTENSIONS:
-        return _from_workbook(path, sheet, expected, report)
+        return _from_workbook(path, sheet, expected, job)
     records = Records(path, read_text(path, encoding), extension_of(path), expected)
     gaps = records.separator != SPACES
-    file = _from_rows(path, records.rows(), records.rest, expected, report, escapes=True, gaps=gaps)
+    file = _from_rows(path, records.rows(), records.rest, expected, job, escapes=True, gaps=gaps)
     if records.separator != ";":
         return file
     # Such a file may well come from where a comma marks decimals, and a point thousands.
@@ -61,13 +56,11 @@ def read_case_file(
     return replace(file, columns=tuple(columns))
 
 
-def _from_workbook(
-    path: Path, wanted: str | None, expected: Collection[str], report: Progress
-) -> CaseFile:
+def _from_workbook(path: Path, wanted: str | None, expected: Collection[str], job: Job) -> CaseFile:
     """The sheet that is wanted, or whose header has the most expected names, or the longest."""
     found: dict[str, tuple[tuple[int, int], Sheet, Iterator[Row]]] = {}
     for sheet in read_sheets(path):
-        report(0)
+        job.report(0)
         rows = (row for row in enumerate(sheet.rows, 1) if any(map(str.strip, row[1])))
         if sample := list(itertools.islice(rows, SAMPLE_ROWS)):
             known = find_header(sample, expected).known
@@ -83,7 +76,7 @@ def _from_workbook(
             coder.add_rows(block)
             yield block[-1][0] / chosen.height
 
-    file = _from_rows(path, cases, rest, expected, report)
+    file = _from_rows(path, cases, rest, expected, job)
     file = replace(file, sheet=chosen.name, sheets=tuple(found))
     if wanted is None and len(found) > 1:
         others = names(name for name in found if name != chosen.name)
@@ -97,7 +90,7 @@ def _from_rows(
     rows: Iterator[Row],
     rest: Callable[[Coder, Widths], Iterator[float]],
     expected: Collection[str],
-    report: Progress,
+    job: Job,
     *,
     escapes: bool = False,
     gaps: bool = True,
@@ -126,14 +119,14 @@ def _from_rows(
     coder, widths = Coder(len(headings)), Widths(path, headings)
     coder.add_rows(list(map(widths.fitted, below)))
     for share in rest(coder, widths):
-        report(share)
+        job.report(share)
     if not coder.row_numbers:
         raise FileError(f"{path}: has no cases below the column names in row {top}.")
 
     columns: dict[str, Column] = {}
     cleaned = map(unescaped, headings) if escapes else headings
     for at, (heading, (texts, codes)) in enumerate(zip(cleaned, coder.columns())):
-        report(1)
+        job.report(1)
         stem = heading.strip() or f"Column {at + 1}"
         copies = itertools.chain([stem], (f"{stem} ({n})" for n in itertools.count(at + 1)))
         name = next(name for name in copies if name not in columns)

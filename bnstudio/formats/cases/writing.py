@@ -19,7 +19,7 @@ from bnstudio.formats.cases.reading import extension_of
 from bnstudio.formats.cases.values import MISSING_MARKS, escaped, folded
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.workbook.worksheets import Cell, check_sheet_size, write_sheets
-from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.tables import Array
@@ -40,12 +40,7 @@ def check_destination(path: str | PathLike[str]) -> None:
 
 
 def write_cases(
-    cases: Cases,
-    path: str | PathLike[str],
-    extra: Extra = EMPTY,
-    *,
-    job: Job = UNWATCHED,
-    progress: Progress = unreported,
+    cases: Cases, path: str | PathLike[str], extra: Extra = EMPTY, *, job: Job = UNWATCHED
 ) -> None:
     """The extension picks the format. `extra` adds columns of text or numbers; NaN is blank."""
     check_destination(path)
@@ -65,8 +60,7 @@ def write_cases(
         step = max(1, _CELLS_AT_ONCE // max(1, len(headings)))
         rows = _Rows(cases, columns, text, number, mark_all=extension == ".cas")
         for start in range(0, len(cases), step):
-            job.check()
-            progress(start / len(cases))
+            job.report(start / len(cases))
             yield rows.within(slice(start, start + step))
 
     if extension == ".xlsx":

@@ -1,6 +1,5 @@
 """Draws cases from a network."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -25,15 +24,15 @@ class Simulated(NamedTuple):
     notices: tuple[str, ...]
 
 
-def simulating(
+def simulate(
     network: Network,
     count: int,
     seed: int = 0,
     missing: float = 0.0,
     interventions: Evidence = EMPTY,
     job: Job = UNWATCHED,
-) -> Iterator[float | Simulated]:
-    """The share that is done, time and again, and last the result.
+) -> Simulated:
+    """Cases drawn from the network, under the interventions.
 
     Each value is blanked with the chance `missing`. A seed gives the same cases at any such share.
     """
@@ -54,9 +53,9 @@ def simulating(
         part[...] = sampler.draw(part.shape[1], for_states, job)[0][: len(network)]
         if missing:
             np.putmask(part, for_holes.random(part.shape) < missing, MISSING)
-        yield (start + part.shape[1]) / count
+        job.report((start + part.shape[1]) / count)
     cases = Cases({node.name: node.states for node in network.nodes}, codes)
-    yield Simulated(cases, not_filled_in_notices(not_filled_in(numbered.network)))
+    return Simulated(cases, not_filled_in_notices(not_filled_in(numbered.network)))
 
 
 def _require_room(count: int, bytes_each: int) -> None:

@@ -1,7 +1,5 @@
 """Cross-validation: each case is predicted by tables that were learnt without it."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,25 +7,24 @@ from bnstudio.errors import InvalidQuery
 from bnstudio.inference.compile.compiled import require_network
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import fitted
-from bnstudio.learning.evaluation.predict import Predictions, predicting
-from bnstudio.learning.finishing import result_of
-from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.evaluation.predict import Predictions, predict
+from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions, whole_number
-from bnstudio.learning.parameters.result import Iteration, cases_text
+from bnstudio.learning.parameters.result import cases_text
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.network import Network
 from bnstudio.text import quoted
 
 
-def cross_validating(
+def cross_validate(
     network: Network,
     cases: Cases,
     target: str,
     folds: int,
     options: LearningOptions,
     job: Job = UNWATCHED,
-) -> Iterator[float | Predictions]:
-    """The share that is done, time and again, and last the result."""
+) -> Predictions:
+    """Each case's posterior for `target`, by tables learnt from the other folds."""
     states = require_network(network).states(target)
     folds = whole_number(folds, "number of folds", 2)
     cases, notices = fitted(network, cases)
@@ -40,21 +37,16 @@ def cross_validating(
         held_out = fold_of == fold
         if not held_out.any():
             continue
-        for step in learning_tables(network, cases.take(~held_out), options, job):
-            if isinstance(step, Iteration):
-                yield (fold + step.progress) / folds
-            else:
-                learnt = step
-        steps = predicting(learnt.network, cases.take(held_out), target, job)
-        found: Predictions = result_of(steps)
+        share = job.stage(fold / folds, (fold + 1) / folds)
+        learnt = learn_tables(network, cases.take(~held_out), options, share.stage(0, 0.8))
+        found = predict(learnt.network, cases.take(held_out), target, share.stage(0.8, 1))
         posteriors[held_out] = found.posteriors
         remarks |= dict.fromkeys(found.remarks)
         if not fold:
             remarks |= {f"In the first fold: {notice}": None for notice in learnt.notices}
         elif not learnt.converged:
             remarks["In some folds, EM stopped before it had converged."] = None
-        yield (fold + 1) / folds
-    yield Predictions(cases, target, states, posteriors, tuple(remarks), folds)
+    return Predictions(cases, target, states, posteriors, tuple(remarks), folds)
 
 
 def dealt(cases: Cases, target: str, folds: int, seed: int) -> tuple[Cases, NDArray[np.intp]]:
@@ -66,8 +58,8 @@ def dealt(cases: Cases, target: str, folds: int, seed: int) -> tuple[Cases, NDAr
     copies = np.ones(len(cases)) if cases.weights is None else np.ceil(cases.weights)
     if folds > copies.sum():
         raise InvalidQuery(f"{folds:,} folds are too many for {cases_text(copies.sum())}.")
-    chance = np.random.default_rng(seed)
-    shuffled = chance.permutation(len(cases))
+    rng = np.random.default_rng(seed)
+    shuffled = rng.permutation(len(cases))
     order = shuffled[np.lexsort((cases.column(target)[shuffled], copies[shuffled] == 0))]
     fold_of = np.empty(len(cases), dtype=np.intp)
     fold_of[order] = np.arange(len(cases)) % folds
@@ -76,7 +68,7 @@ def dealt(cases: Cases, target: str, folds: int, seed: int) -> tuple[Cases, NDAr
     others = np.clip(copies - 1, 0, 2**62).astype(np.int64)
     pieces = []
     for fold in range(folds):
-        drawn = chance.binomial(others, 1 / (folds - fold))
+        drawn = rng.binomial(others, 1 / (folds - fold))
         others -= drawn
         drawn += fold_of == fold
         held = np.flatnonzero(drawn)

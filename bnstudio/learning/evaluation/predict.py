@@ -1,6 +1,5 @@
 """Each case's posterior for a target."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -91,10 +90,8 @@ class Predictions:
         return scored if weights is None else scored & (weights > 0)
 
 
-def predicting(
-    network: Network, cases: Cases, target: str, job: Job = UNWATCHED
-) -> Iterator[float | Predictions]:
-    """The share that is done, time and again, and last the result."""
+def predict(network: Network, cases: Cases, target: str, job: Job = UNWATCHED) -> Predictions:
+    """Each case's posterior for `target`, given its other values."""
     states = require_network(network).states(target)
     cases, notices = fitted(network, cases)
     require_finished_rows(network)
@@ -104,9 +101,8 @@ def predicting(
     posteriors, done = np.empty((len(merged), len(states))), 0
     for chunk in many.chunks(many.cells.joined()):
         posteriors[chunk.cases] = chunk.posteriors.T
-        before, done = done, done + len(chunk.cases)
-        if 100 * before // len(merged) < 100 * done // len(merged):
-            yield done / len(merged)
+        done += len(chunk.cases)
+        job.report(done / len(merged))
     used = (node for v, node in enumerate(network.nodes) if v in many.cells.slot_of)
     notices += not_filled_in_notices(node.name for node in used if not node.filled_in)
-    yield Predictions(cases, target, states, posteriors[places], notices)
+    return Predictions(cases, target, states, posteriors[places], notices)

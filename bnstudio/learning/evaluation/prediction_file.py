@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio.formats.cases.matching import Matching
 from bnstudio.formats.cases.measures import intervals_of
 from bnstudio.formats.cases.writing import write_cases
-from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.evaluation.predict import Predictions
 from bnstudio.model.cases import Cases
 from bnstudio.model.tables import Array
@@ -21,7 +21,6 @@ def write_predictions(
     job: Job = UNWATCHED,
     *,
     source: Matching | None = None,
-    progress: Progress = unreported,
 ) -> None:
     """With the cases' `source`, what else it holds comes along: such as a column of names."""
     cases, target, states = predictions.cases, predictions.target, predictions.states
@@ -43,4 +42,4 @@ def write_predictions(
         texts = {unused_name(column.name, cases.states): column.texts for column in spare}
         codes = [*(column.codes[places] for column in spare), *cases.codes]
         cases = Cases({**texts, **cases.states}, codes, cases.weights)
-    write_cases(cases, path, added, job=job, progress=progress)
+    write_cases(cases, path, added, job=job)

@@ -11,7 +11,7 @@ from bnstudio.errors import InvalidQuery
 from bnstudio.graph.dag import Dag
 from bnstudio.graph.separation import connected_to
 from bnstudio.inference.compile.compiled import require_network
-from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import fitted
 from bnstudio.learning.data.counting import distinct
 from bnstudio.learning.independence.g_test import (
@@ -75,13 +75,9 @@ class StructureCheck:
 
 
 def check_structure(
-    network: Network,
-    cases: Cases,
-    level: float = LEVEL,
-    job: Job = UNWATCHED,
-    progress: Progress = unreported,
+    network: Network, cases: Cases, level: float = LEVEL, job: Job = UNWATCHED
 ) -> StructureCheck:
-    """One test for each pair of nodes without an arrow, given few nodes that separate them.
+    """Tests each pair of nodes without an arrow, given few nodes that separate them.
 
     If the structure is right, the chance that anything is refuted is at most about `level`.
     """
@@ -94,8 +90,7 @@ def check_structure(
     cases, _ = distinct(cases)
     tests, untestable, pairs = [], 0, len(seen) * (len(seen) - 1) / 2
     for done, claim in enumerate(_implied(network.dag, seen, job)):
-        job.check()
-        progress(done / pairs)
+        job.report(done / pairs)
         try:
             test = g_test(cases, *claim)
         except InvalidCases:

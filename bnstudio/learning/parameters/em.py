@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.jobs import Progress
+from bnstudio.jobs import Job
 from bnstudio.learning.parameters.free_parameters import FreeParameters
+from bnstudio.learning.parameters.result import Iteration
 from bnstudio.model.node import Array
 
 Expectation = Callable[[Array], tuple[Array, float]]
@@ -59,9 +60,8 @@ def climb(parameters: FreeParameters, expect: Expectation, start: Array) -> Iter
 class Meter:
     """Guesses the share of EM that is done, though nobody knows how many iterations it needs."""
 
-    def __init__(self, starts: int, progress: Progress) -> None:
-        self.share = 0.0
-        self._starts, self._progress = starts, progress
+    def __init__(self, starts: int, job: Job) -> None:
+        self._starts, self._job, self._share = starts, job, 0.0
         self.begin(0)
 
     def begin(self, start: int) -> None:
@@ -71,10 +71,10 @@ class Meter:
         self._passes += share_of_cases
         self._reach(self._passes / (self._passes + _USUAL_PASSES))
 
-    def gained(self, for_each_case: float) -> None:
+    def gained(self, for_each_case: float, iteration: Iteration) -> None:
         """Gains shrink by a steady factor, so their logarithm measures the way still to go."""
-        self._reach(math.log(max(for_each_case, SETTLED)) / math.log(SETTLED))
+        self._reach(math.log(max(for_each_case, SETTLED)) / math.log(SETTLED), iteration)
 
-    def _reach(self, share_of_start: float) -> None:
-        self.share = max(self.share, (self._start + min(share_of_start, 0.99)) / self._starts)
-        self._progress(self.share)
+    def _reach(self, share_of_start: float, iteration: Iteration | None = None) -> None:
+        self._share = max(self._share, (self._start + min(share_of_start, 0.99)) / self._starts)
+        self._job.report(self._share, iteration)

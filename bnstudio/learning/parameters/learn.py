@@ -1,7 +1,7 @@
 """Learns a network's tables from cases: by counting where that is enough, and otherwise by EM."""
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from bnstudio.inference.batched.batch_inference import BatchInference
 from bnstudio.inference.compile.compiled import Numbered, require_network
 from bnstudio.inference.compile.unfolding import unfold
-from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import ImpossibleCases, fitted, in_rows
 from bnstudio.learning.data.counting import distinct, recorded_rows
 from bnstudio.learning.parameters.em import SETTLED, Meter, Point, climb
@@ -27,39 +27,28 @@ _CLEARLY_BETTER = 0.01
 """Starts that reach one summit differ by less than this, and the first of them is kept."""
 
 
-def learning_tables(
-    network: Network,
-    cases: Cases,
-    options: LearningOptions,
-    job: Job = UNWATCHED,
-    progress: Progress = unreported,
-) -> Iterator[Iteration | Learnt]:
-    """Each iteration of EM, if it is needed, and last the result.
+def learn_tables(
+    network: Network, cases: Cases, options: LearningOptions, job: Job = UNWATCHED, origin: str = ""
+) -> Learnt:
+    """The network with tables learnt from the cases, which come from the file named `origin`.
 
-    One iteration can be long, so `progress` is also told as it goes.
+    Each `Iteration` of EM is reported to the job.
     """
     cases, notices = fitted(require_network(network), cases)
     if cases.weights is not None and not cases.weights.all():
         cases = cases.take(cases.weights > 0)
     try:
-        yield from _Learner(network, cases, options, job, progress).learn(notices)
+        return _Learner(network, cases, options, job).learn(notices, origin)
     except ImpossibleCases as error:
         possible = ~np.isin(cases.row_numbers, error.rows)
         if not options.skip_impossible or not possible.any():
             raise
         notices += (f"Left out as impossible: {in_rows(np.array(error.rows))}.",)
-        yield from _Learner(network, cases.take(possible), options, job, progress).learn(notices)
+        return _Learner(network, cases.take(possible), options, job).learn(notices, origin)
 
 
 class _Learner:
-    def __init__(
-        self,
-        network: Network,
-        cases: Cases,
-        options: LearningOptions,
-        job: Job,
-        progress: Progress,
-    ) -> None:
+    def __init__(self, network: Network, cases: Cases, options: LearningOptions, job: Job) -> None:
         self._network, self._cases, self._options = network, cases, options
         locked = {network.node(name).name for name in options.locked}
         self._chosen = [
@@ -88,16 +77,16 @@ class _Learner:
             n for n in self._hidden if n in self._parameters.learnt and network.node(n).filled_in
         )
         self._starts = options.starts if self._parameters.around_hidden else 1
-        self._meter = Meter(self._starts, progress)
+        self._meter = Meter(self._starts, job)
 
-    def learn(self, notices: tuple[str, ...]) -> Iterator[Iteration | Learnt]:
+    def learn(self, notices: tuple[str, ...], origin: str) -> Learnt:
         parameters, options = self._parameters, self._options
         trails: list[list[Iteration]] = []
         best_start, converged = 0, True
         if self._many.needs_inference:
             for start in range(self._starts):
                 trails.append([])
-                point, settled = yield from self._climb(start, trails[-1])
+                point, settled = self._climb(start, trails[-1])
                 if (
                     not start
                     or point.penalised > trails[best_start][-1].penalised + _CLEARLY_BETTER
@@ -110,13 +99,15 @@ class _Learner:
             best = Point(numbers, counts, fit, fit + parameters.penalty(numbers))
 
         numbers, counts = parameters.in_present_order(best.numbers, best.counts)
-        nodes = [self._credited(parameters.node(name, numbers)) for name in parameters.learnt]
+        nodes = [
+            self._credited(parameters.node(name, numbers), origin) for name in parameters.learnt
+        ]
         row_cases = {name: parameters.row_cases(name, counts) for name in parameters.learnt}
         recorded = {
             name: recorded_rows(self._merged, self._network, name) if trails else behind
             for name, behind in row_cases.items()
         }
-        yield Learnt(
+        return Learnt(
             network=self._network.with_nodes(*nodes),
             learnt=tuple(parameters.learnt),
             hidden=tuple(self._hidden),
@@ -132,20 +123,15 @@ class _Learner:
             notices=(*notices, *self._notices(row_cases, converged)),
         )
 
-    def _climb(
-        self, start: int, trail: list[Iteration]
-    ) -> Generator[Iteration, None, tuple[Point, bool]]:
+    def _climb(self, start: int, trail: list[Iteration]) -> tuple[Point, bool]:
         """Adds to `trail`, and returns where it ended and whether it had converged."""
         meter, options = self._meter, self._options
         meter.begin(start)
         points = climb(self._parameters, self._expect, self._parameters.start(start, options.seed))
         for number, point in zip(range(1, options.most_iterations + 1), points):
             before = trail[-_FEW].penalised if number > _FEW else -math.inf
-            meter.gained(gain := (point.penalised - before) / self._cases.total)
-            trail.append(
-                Iteration(start, number, point.log_likelihood, point.penalised, meter.share)
-            )
-            yield trail[-1]
+            trail.append(Iteration(start, number, point.log_likelihood, point.penalised))
+            meter.gained(gain := (point.penalised - before) / self._cases.total, trail[-1])
             if gain < SETTLED:
                 return point, True
         return point, False
@@ -173,11 +159,9 @@ class _Learner:
             rows.tolist(),
         )
 
-    def _credited(self, node: Node) -> Node:
+    def _credited(self, node: Node, origin: str) -> Node:
         """A source that was given for the old numbers must not vouch for the new ones."""
-        old, origin = node.table_source, self._options.origin
-        if not (old or origin):
-            return node
+        old = node.table_source
         cases = cases_text(self._cases.total) + (f" of {origin}" if origin else "")
         cases += ", none of which records this node" * (node.name in self._hidden)
         if not old:

@@ -24,11 +24,11 @@ class LearningOptions:
     """How many times EM starts, if a node is hidden."""
     most_iterations: int = 500
     skip_impossible: bool = False
-    origin: str = ""
-    """The name of the cases' file, which each learnt table then gives as its source."""
     """Whether cases that the unlearnt tables rule out are left out, rather than refused."""
 
     def __post_init__(self) -> None:
+        if self.prior is not None and self.table_weight is not None:
+            raise InvalidQuery("Give a prior count or a table_weight, not both.")
         for count, what in ((self.prior, "prior count"), (self.table_weight, "tables' weight")):
             if count is not None:
                 require_between(count, what, 0, _LARGEST_COUNT)

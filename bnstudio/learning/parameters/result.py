@@ -18,6 +18,8 @@ OVERWRITTEN = (
 
 
 class Iteration(NamedTuple):
+    """One step of EM, which is reported to the job as its partial result."""
+
     start: int
     """From 0."""
     number: int
@@ -25,8 +27,6 @@ class Iteration(NamedTuple):
     log_likelihood: float
     penalised: float
     """The log-likelihood plus Σ prior count × log of the cell's number. This never falls."""
-    progress: float
-    """A guess at the share of the whole job that is done."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,13 +82,15 @@ class Learnt:
         """With the tables whose rows have the fewest cases first."""
         thinnest = sorted(self.learnt, key=lambda name: self.recorded[name].min())
         rows = [["node", "rows", "fewest cases in a row", "most"]]
-        filled = any(map(self.is_expected, thinnest))
-        rows[0] += ["expected, with what EM filled in"] * filled
+        if filled := any(map(self.is_expected, thinnest)):
+            rows[0].append("expected, with what EM filled in")
         for name in thinnest[:_MOST_PRINTED]:
             behind, expected = self.recorded[name], self.row_cases[name]
             extremes = map(count_text, (behind.min(), behind.max()))
             span = " to ".join(dict.fromkeys(map(count_text, (expected.min(), expected.max()))))
-            rows.append([on_one_line(name), f"{len(behind):,}", *extremes, *[span] * filled])
+            rows.append([on_one_line(name), f"{len(behind):,}", *extremes])
+            if filled:
+                rows[-1].append(span)
         more = len(thinnest) - _MOST_PRINTED
         table = text_table(rows) + (f"\n… and {more:,} more" if more > 0 else "")
         return f"{self.summary()}\n{table}" if thinnest else self.summary()

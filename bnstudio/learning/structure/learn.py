@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bnstudio.jobs import UNWATCHED, Job, Progress, unreported
+from bnstudio import edits
+from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.learning.data.align import fitted
 from bnstudio.learning.data.counting import distinct
-from bnstudio.learning.finishing import result_of
-from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
-from bnstudio.learning.parameters.result import Learnt
 from bnstudio.learning.structure.cpdag import Arrow, undecided_arrows
 from bnstudio.learning.structure.family_scores import FamilyScores
 from bnstudio.learning.structure.options import SCORE_TITLES, Search, bare_network, first_arrows
@@ -19,6 +19,7 @@ from bnstudio.learning.structure.structural_em import Completer
 from bnstudio.learning.structure.tabu import Arrows, Climber, Rules, parents_in
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.network import Network
+from bnstudio.model.project import Project
 from bnstudio.text import counted, names, on_one_line, percentage, text_table
 
 MOST_VARIABLES = 1200
@@ -63,15 +64,34 @@ class Structure:
 
     __repr__ = text
 
+    def applied_to(self, project: Project) -> Project:
+        """The project that the search started from, with this network in place of its own."""
+        absent = [name for name in project.network if name not in self.network]
+        return edits.remove(edits.with_nodes(project, *self.network.nodes), absent)
+
+
+def discover(
+    source: Network, cases: Cases, search: Search, prior: float | None, job: Job, origin: str = ""
+) -> Structure:
+    """Arrows and then tables for the nodes of `source`, whose own arrows the search starts from."""
+    options = LearningOptions(prior, seed=search.seed)
+    cases, notices = fitted(source, cases)
+    found = find_structure(cases, search, source, job.stage(0, 0.9))
+    nodes = [
+        replace(source.node(n.name), parents=n.parents, table=None, noisy=None, deterministic=False)
+        for n in found.network.nodes
+    ]
+    learnt = learn_tables(source.made_of(nodes), cases, options, job.stage(0.9, 1), origin)
+    notices += found.notices + learnt.notices
+    if absent := [name for name in source if name not in found.network]:
+        notices += (f"Left out the nodes that have no column: {names(absent)}.",)
+    return replace(found, network=learnt.network, notices=notices)
+
 
 def find_structure(
-    cases: Cases,
-    search: Search,
-    start: Network | None = None,
-    job: Job = UNWATCHED,
-    progress: Progress = unreported,
+    cases: Cases, search: Search, start: Network | None = None, job: Job = UNWATCHED
 ) -> Structure:
-    """The result has no tables. The tabu search sets out from the arrows of `start`."""
+    """The arrows alone, without tables. The tabu search sets out from those of `start`."""
     if not cases.total or not cases.variables:
         raise InvalidCases("There are no cases.")
     if len(cases.variables) > MOST_VARIABLES:
@@ -84,16 +104,18 @@ def find_structure(
     if not useful.any():
         raise InvalidCases("Every value in the cases is missing.")
     cases = cases if useful.all() else cases.take(useful)
-    finder = _Finder(search, rules, job)
+    rng = np.random.default_rng(search.seed)
     arrows = first_arrows(cases, rules, start)
     if cases.complete:
-        arrows, scores = finder.best(cases, arrows, 1, progress)
+        arrows, scores = _best(cases, search, rules, arrows, 1, rng, job)
     else:
-        completer = Completer(distinct(cases)[0], finder.chance, job)
+        completer = Completer(distinct(cases)[0], rng, job)
         for done in range(_ROUNDS):
-            progress(done / _ROUNDS)
             completer.redraw(arrows, _SWEEPS if arrows.any() else 0)
-            arrows, scores = finder.best(completer.cases(), arrows, 1 / _ROUNDS, unreported)
+            share = job.stage(done / _ROUNDS, (done + 1) / _ROUNDS)
+            arrows, scores = _best(
+                completer.cases(), search, rules, arrows, 1 / _ROUNDS, rng, share
+            )
 
     variables, strengths, score = cases.variables, {}, 0.0
     # A classifier's arrows are there whatever they cost, so only their fit tells them apart.
@@ -112,67 +134,48 @@ def find_structure(
     return Structure(network, undecided, strengths, score, search.score, cases.complete, notices)
 
 
-def filled_in(
-    structure: Structure,
+def _best(
     cases: Cases,
-    source: Network,
-    options: LearningOptions,
-    progress: Progress,
-) -> Structure:
-    """With tables learnt from the cases. The nodes keep the labels and intervals of `source`."""
-    nodes = [
-        replace(source.node(n.name), parents=n.parents, table=None, noisy=None, deterministic=False)
-        for n in structure.network.nodes
-    ]
-    learnt: Learnt = result_of(learning_tables(source.made_of(nodes), cases, options), progress)
-    notices = structure.notices + learnt.notices
-    if absent := [name for name in source if name not in structure.network]:
-        notices += (f"Left out the nodes that have no column: {names(absent)}.",)
-    return replace(structure, network=learnt.network, notices=notices)
+    search: Search,
+    rules: Rules,
+    start: Arrows,
+    effort: float,
+    rng: np.random.Generator,
+    job: Job,
+) -> tuple[Arrows, FamilyScores]:
+    """The best arrows that one search finds for complete cases, and the scores that it used."""
+    merged, _ = distinct(cases)
+    # Counting with weights takes about three times as long.
+    cases = merged if cases.weights is not None or 3 * len(merged) < len(cases) else cases
+    scores = FamilyScores(cases, search.score, search.sample_size, job)
+    if search.class_node is not None:
+        return _classifier(scores, cases.number_of(search.class_node), search.method, job), scores
+    climber = Climber(scores, rules, start, job)
+    climber.search(math.ceil(effort * max(_FEWEST_IDLE_SHAKES, len(start) // 5)), rng)
+    return climber.best, scores
 
 
-class _Finder:
-    def __init__(self, search: Search, rules: Rules, job: Job) -> None:
-        self._search, self._rules, self._job = search, rules, job
-        self.chance = np.random.default_rng(search.seed)
+def _classifier(scores: FamilyScores, target: int, method: str, job: Job) -> Arrows:
+    """Naive Bayes, to which TAN adds the tree with the most mutual information given the class."""
+    count = len(scores.sizes)
+    features = [variable for variable in range(count) if variable != target]
+    arrows = np.zeros((count, count), dtype=bool)
+    arrows[features, target] = True
+    if method == "tan":
+        import networkx
 
-    def best(
-        self, cases: Cases, start: Arrows, effort: float, progress: Progress
-    ) -> tuple[Arrows, FamilyScores]:
-        """Of complete cases."""
-        search, (merged, _) = self._search, distinct(cases)
-        # Counting with weights takes about three times as long.
-        cases = merged if cases.weights is not None or 3 * len(merged) < len(cases) else cases
-        scores = FamilyScores(cases, search.score, search.sample_size, self._job)
-        if search.class_node is not None:
-            return self._classifier(scores, cases.number_of(search.class_node), progress), scores
-        climber = Climber(scores, self._rules, start, self._job)
-        patience = max(_FEWEST_IDLE_SHAKES, len(start) // 5)
-        for share in climber.search(math.ceil(patience * effort), self.chance):
-            progress(share)
-        return climber.best, scores
-
-    def _classifier(self, scores: FamilyScores, target: int, progress: Progress) -> Arrows:
-        """TAN adds the tree with the most mutual information given the class."""
-        count = len(scores.sizes)
-        features = [variable for variable in range(count) if variable != target]
-        arrows = np.zeros((count, count), dtype=bool)
-        arrows[features, target] = True
-        if self._search.method == "tan":
-            import networkx
-
-            scores = scores.of_fit()
-            pairs: networkx.Graph[int] = networkx.Graph()
-            for done, one in enumerate(features):
-                progress(done / count)
-                gains = scores.around(one, (target,))[1].tolist()
-                usable = (other for other in features[:done] if gains[other] > -np.inf)
-                pairs.add_weighted_edges_from((other, one, gains[other]) for other in usable)
-            tree = networkx.maximum_spanning_tree(pairs)
-            for part in networkx.connected_components(tree):
-                for parent, child in networkx.bfs_edges(tree, min(part)):
-                    arrows[child, parent] = True
-        return arrows
+        scores = scores.of_fit()
+        pairs: networkx.Graph[int] = networkx.Graph()
+        for done, one in enumerate(features):
+            job.report(done / count)
+            gains = scores.around(one, (target,))[1].tolist()
+            usable = (other for other in features[:done] if gains[other] > -np.inf)
+            pairs.add_weighted_edges_from((other, one, gains[other]) for other in usable)
+        tree = networkx.maximum_spanning_tree(pairs)
+        for part in networkx.connected_components(tree):
+            for parent, child in networkx.bfs_edges(tree, min(part)):
+                arrows[child, parent] = True
+    return arrows
 
 
 def _notices(cases: Cases) -> Iterator[str]:

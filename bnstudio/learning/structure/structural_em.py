@@ -21,8 +21,8 @@ class Completer:
     A Gibbs chain runs in each copy, so that counts over the copies estimate EM's expected counts.
     """
 
-    def __init__(self, cases: Cases, chance: np.random.Generator, job: Job) -> None:
-        self._states, self._chance, self._job = cases.states, chance, job
+    def __init__(self, cases: Cases, rng: np.random.Generator, job: Job) -> None:
+        self._states, self._rng, self._job = cases.states, rng, job
         self._sizes = [len(states) for states in cases.states.values()]
         weights = np.ones(len(cases)) if cases.weights is None else cases.weights
         holed = (cases.codes == MISSING).any(axis=0)
@@ -34,7 +34,7 @@ class Completer:
         self._holes = [np.flatnonzero(row == MISSING) for row in self._codes]
         for row, holes, size in zip(self._codes, self._holes, self._sizes):
             counts = np.bincount(row.astype(np.intp) + 1, self._weights, size + 1)[1:] + 1 / size
-            row[holes] = chance.choice(size, len(holes), p=counts / counts.sum())
+            row[holes] = rng.choice(size, len(holes), p=counts / counts.sum())
 
     def cases(self) -> Cases:
         return Cases(self._states, self._codes, self._weights)
@@ -56,7 +56,7 @@ class Completer:
                     cells = cell_numbers(own, [sizes[member] for member in family])
                     logs += tables[child].take(cells + stride * np.arange(sizes[variable])[:, None])
                 running = np.exp(logs - logs.max(axis=0)).cumsum(axis=0)
-                drawn = running[:-1] < self._chance.random(len(holes)) * running[-1]
+                drawn = running[:-1] < self._rng.random(len(holes)) * running[-1]
                 self._codes[variable, holes] = drawn.sum(axis=0)
 
     def _log_table(self, family: tuple[int, ...]) -> Array:

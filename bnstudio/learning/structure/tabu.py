@@ -1,7 +1,7 @@
 """Hill climbing over structures, with a tabu list to cross plateaus and shakes to leave summits."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -47,17 +47,18 @@ class Climber:
         self._rescore(range(count))
         self.best, self.best_score = start.copy(), float(self._own.sum())
 
-    def search(self, patience: int, chance: np.random.Generator) -> Iterator[float]:
-        """Shakes until so many in a row have not helped. Yields the share that seems done."""
+    def search(self, patience: int, rng: np.random.Generator) -> None:
+        """Shakes until so many in a row have not helped."""
         self._climb(1)
         tries, idle, done = np.zeros(len(self._arrows)), 0, 0.0
         while idle < patience and tries.sum() < _MOST_SHAKES:
-            yield (done := max(done, (tries.sum() + 1) / (tries.sum() + 2 + patience - idle)))
+            done = max(done, (tries.sum() + 1) / (tries.sum() + 2 + patience - idle))
+            self._job.report(float(done))
             # Nodes in no triangle get their turn too, once the others have had several.
             centre = int(((_triangles(self.best) + 0.25) / (1 + tries)).argmax())
             tries[centre] += 1
             before = self.best_score
-            if self._shake(centre, chance):
+            if self._shake(centre, rng):
                 self._climb(1)
             idle = 0 if _better(self.best_score, before) else idle + 1
         self._become(self.best)
@@ -118,19 +119,19 @@ class Climber:
         free: Arrows = (ways.sum(axis=1) == 1) & ~rules.hidden_paths[children, parents]
         return free & rules.allowed[parents, children]
 
-    def _shake(self, centre: int, chance: np.random.Generator) -> bool:
+    def _shake(self, centre: int, rng: np.random.Generator) -> bool:
         """From the best structure, clears a node's arrows or turns them all one way."""
         arrows, rules = self.best.copy(), self._rules
         loose = arrows & ~rules.required
         parents, children = np.flatnonzero(loose[centre]), np.flatnonzero(loose[:, centre])
         arrows[centre, parents] = arrows[children, centre] = False
-        if chance.random() < 0.5:
+        if rng.random() < 0.5:
             # Its neighbours start afresh too.
             near = np.concatenate([parents, children])
             arrows[np.ix_(near, near)] &= rules.required[np.ix_(near, near)]
         self._become(arrows)
-        outward = chance.random() < 0.5 if len(parents) and len(children) else bool(len(parents))
-        for other in chance.permutation(np.concatenate([parents, children])).tolist():
+        outward = rng.random() < 0.5 if len(parents) and len(children) else bool(len(parents))
+        for other in rng.permutation(np.concatenate([parents, children])).tolist():
             child, parent = (other, centre) if outward else (centre, other)
             if (
                 rules.allowed[child, parent]

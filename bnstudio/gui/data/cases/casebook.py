@@ -26,6 +26,18 @@ WRITTEN_KINDS = {".csv": "CSV", ".tsv": "TSV", ".xlsx": "Excel workbook", ".cas"
 NO_CASES = "No cases are open. Drop a file of them on the window, or choose Data > Open Cases."
 
 
+class Relayed(Job):
+    def __init__(self, job: Job, tell: Callable[[float, object], None]) -> None:
+        self._job, self._tell = job, tell
+
+    def check(self) -> None:
+        self._job.check()
+
+    def report(self, share: float, partial: object = None) -> None:
+        self._job.check()
+        self._tell(share, partial)
+
+
 class _Matched(NamedTuple):
     choices: Choices
     matching: Matching
@@ -87,8 +99,7 @@ class Casebook(QObject):
                 network,
                 encoding=encoding,
                 sheet=sheet,
-                job=job,
-                progress=report,
+                job=Relayed(job, lambda share, _: report(share)),
             ),
             on_disk=True,
         )

@@ -1,6 +1,7 @@
 """Tests every independence that the arrows imply, and marks those that the cases refute."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.cases.casebook import Casebook
@@ -9,7 +10,6 @@ from bnstudio.gui.data.pages.job_page import MOST_LINKS, JobPage, Work
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, label, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, number
-from bnstudio.jobs import Job
 from bnstudio.learning.independence.check_structure import StructureCheck, check_structure
 from bnstudio.learning.independence.g_test import LEVEL, p_text, statistic_text
 
@@ -36,18 +36,13 @@ class CheckPage(JobPage[StructureCheck]):
     def basis(self) -> tuple[object, ...]:
         return self.document.network.dag.parents, self.book.cases, self.level.value()
 
-    def work(self) -> Work:
-        given, report = (self.document.network, self.cases, self.level.value() / 100), self.report
-
-        def work(job: Job) -> Iterator[StructureCheck]:
-            yield check_structure(*given, job, report)
-
-        return work
+    def work(self) -> Work[StructureCheck]:
+        return partial(check_structure, self.document.network, self.cases, self.level.value() / 100)
 
     def receive(self, value: StructureCheck) -> None:
         self.grid.fill(_content(value))
         self.grid.go_to(0)
-        self.finish(value, value.summary(), *value.notices, role="problem" * bool(value.refuted))
+        self.finish(value, value.summary(), *value.notices, role="problem" if value.refuted else "")
         self.results.setVisible(bool(value.tests))
         self._show_test()
 
@@ -68,10 +63,12 @@ class CheckPage(JobPage[StructureCheck]):
     def _show_test(self) -> None:
         if self.result and self.result.tests:
             test, _, refuted = self.result.tests[self.grid.row]
-            advice = (
-                " An arrow between them, or a common cause, would allow for what the cases show."
-            )
-            claim = f"The arrows imply that {test.claim}.{advice * refuted}"
+            claim = f"The arrows imply that {test.claim}."
+            if refuted:
+                claim += (
+                    " An arrow between them, or a common cause, would allow for what the "
+                    "cases show."
+                )
             self.detail.say(claim, test.figures(), test.caution)
             self.updated.emit()
 
@@ -79,7 +76,7 @@ class CheckPage(JobPage[StructureCheck]):
 def _content(check: StructureCheck) -> Content:
     def cell(row: int, at: int) -> Cell | str:
         test, corrected, refuted = check.tests[row]
-        verdict = ("refuted" if refuted else "stands") + ", thin" * test.thin
+        verdict = ("refuted" if refuted else "stands") + (", thin" if test.thin else "")
         given = f" | {', '.join(test.given)}" if test.given else ""
         cells: list[Cell | str] = [
             Cell(verdict, "problem" if refuted else "muted", test.caution),

@@ -1,6 +1,6 @@
 """The G² test of two nodes, given others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from bnstudio.graph.separation import connected_to
 from bnstudio.gui.canvas.links import Link
@@ -9,7 +9,6 @@ from bnstudio.gui.data.choice_buttons import NodesButton
 from bnstudio.gui.data.fields import form, offer
 from bnstudio.gui.data.pages.job_page import JobPage, Work
 from bnstudio.gui.widgets.basic import Message, button, narrow_combo, row
-from bnstudio.jobs import Job
 from bnstudio.learning.independence.g_test import LEVEL, GTest, g_test
 
 
@@ -60,13 +59,9 @@ class IndependencePage(JobPage[GTest]):
         if self.result and self.current:
             self._compare(self.result)
 
-    def work(self) -> Work:
+    def work(self) -> Work[GTest]:
         cases, claim = self.cases, self.claim
-
-        def work(_: Job) -> Iterator[GTest]:
-            yield g_test(cases, *claim)
-
-        return work
+        return lambda _: g_test(cases, *claim)
 
     def receive(self, value: GTest) -> None:
         self.figures.say(value.figures())

@@ -1,7 +1,7 @@
 """A page that runs one job on request, and shows its result only while that is still true."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QDoubleSpinBox, QSpinB
 
 from bnstudio.errors import Error
 from bnstudio.gui.canvas.links import Link
-from bnstudio.gui.data.cases.casebook import Casebook
+from bnstudio.gui.data.cases.casebook import Casebook, Relayed
 from bnstudio.gui.data.choice_buttons import ChoiceButton
-from bnstudio.gui.jobs.progress import ProgressRow, Reporter
+from bnstudio.gui.jobs.progress import ProgressRow
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.widgets.basic import Message, Piece, button, column
 from bnstudio.jobs import Job
 from bnstudio.model.cases import Cases
 
 Result = TypeVar("Result")
-Work = Callable[[Job], Iterable[Any]]
+Work = Callable[[Job], Result]
 
 MOST_LINKS = 150
 """More would hide the network. The one that is picked in a list is drawn too."""
@@ -27,6 +27,7 @@ MOST_LINKS = 150
 class JobPage(QWidget, Generic[Result]):
     """Unlike a classroom page it works on while out of sight, since its job may take minutes."""
 
+    reported = Signal(float, object)
     updated = Signal()
     """The result, or its links, may differ."""
 
@@ -38,9 +39,7 @@ class JobPage(QWidget, Generic[Result]):
         self._basis: tuple[object, ...] | None = None
         self.lane = LatestJobWorker(self)
         self.progress = ProgressRow(self.lane, self.cancel)
-        reporter = Reporter(self)
-        reporter.advanced.connect(self.progress.show_share)
-        self.report = reporter.report
+        self.reported.connect(self._take)
         self.run_button = button(verb, self.run)
         self.message = Message()
         self.results = QWidget()
@@ -71,12 +70,14 @@ class JobPage(QWidget, Generic[Result]):
         """All that a result rests on."""
         raise NotImplementedError
 
-    def work(self) -> Work:
-        """Work that yields its progress, as a share or as whatever `receive` takes."""
+    def work(self) -> Work[Result]:
         raise NotImplementedError
 
-    def receive(self, value: Any) -> None:
+    def receive(self, value: Result) -> None:
         raise NotImplementedError
+
+    def show_partial(self, partial: object) -> None:
+        """The job has reported a result so far."""
 
     def update_form(self) -> None:
         """Bring the fields into step with the network and with each other."""
@@ -118,7 +119,8 @@ class JobPage(QWidget, Generic[Result]):
         self._give_up("Working…", "muted")
         self._basis = self.basis()
         self.progress.begin()
-        self.lane.submit(self.work(), self._take, self.fail)
+        work, emit = self.work(), self.reported.emit
+        self.lane.submit(lambda job: [work(Relayed(job, emit))], self.receive, self.fail)
 
     def cancel(self) -> None:
         self._give_up(f"Cancelled. {self._purpose}", "muted")
@@ -146,11 +148,11 @@ class JobPage(QWidget, Generic[Result]):
         elif not (focused and self.results.isAncestorOf(focused)):
             self.run()
 
-    def _take(self, value: object) -> None:
-        if isinstance(value, float):
-            self.progress.show_share(value)
-        else:
-            self.receive(value)
+    def _take(self, share: float, partial: object) -> None:
+        if self.lane.busy:
+            self.progress.show_share(share)
+            if partial is not None:
+                self.show_partial(partial)
 
     def _give_up(self, message: str, role: str) -> None:
         self.lane.cancel()

@@ -17,9 +17,9 @@ from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, cases_cell, number
 from bnstudio.jobs import Job
-from bnstudio.learning.evaluation.cross_validation import cross_validating
+from bnstudio.learning.evaluation.cross_validation import cross_validate
 from bnstudio.learning.evaluation.metrics import Calibration, Roc, Score
-from bnstudio.learning.evaluation.predict import Predictions, predicting
+from bnstudio.learning.evaluation.predict import Predictions, predict
 from bnstudio.learning.evaluation.prediction_file import write_predictions
 from bnstudio.learning.parameters.result import cases_text
 from bnstudio.model.cases import MISSING
@@ -95,19 +95,18 @@ class ScorePage(JobPage[Predictions]):
         self._plot_lane.cancel()
         self.export_button.setEnabled(False)
 
-    def work(self) -> Work:
+    def work(self) -> Work[Predictions]:
         given = self.document.network, self.cases, self.target.currentText()
         if self.crossing:
-            steps = partial(cross_validating, *given, self.folds.value(), self._learning.options)
+            task = partial(cross_validate, *given, self.folds.value(), self._learning.options)
         else:
-            steps = partial(predicting, *given)
+            task = partial(predict, *given)
 
-        def work(job: Job) -> Iterator[float | Predictions]:
-            for found in steps(job):
-                if isinstance(found, Predictions):
-                    # These are worked out on first use, which must not fall to the window.
-                    _ = found.score, found.predicted, found.notices
-                yield found
+        def work(job: Job) -> Predictions:
+            found = task(job)
+            # These are worked out on first use, which must not fall to the window.
+            _ = found.score, found.predicted, found.notices
+            return found
 
         return work
 

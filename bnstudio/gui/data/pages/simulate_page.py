@@ -14,7 +14,7 @@ from bnstudio.gui.widgets.basic import button, row
 from bnstudio.gui.widgets.page import NO_NODES
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid
 from bnstudio.jobs import Job
-from bnstudio.learning.data.simulate import Simulated, simulating
+from bnstudio.learning.data.simulate import Simulated, simulate
 from bnstudio.model.cases import MISSING, Cases
 from bnstudio.model.conditions import Conditions
 from bnstudio.text import counted, listing
@@ -46,10 +46,10 @@ class SimulatePage(JobPage[Simulated]):
         chosen = self.count.value(), self.seed.value(), self.missing.value()
         return project.network, project.interventions, chosen
 
-    def work(self) -> Work:
+    def work(self) -> Work[Simulated]:
         project, share = self.document.project, self.missing.value() / 100
         chosen = self.count.value(), self.seed.value(), share
-        return partial(simulating, project.network, *chosen, project.interventions)
+        return partial(simulate, project.network, *chosen, project.interventions)
 
     def receive(self, value: Simulated) -> None:
         done = listing(Conditions(interventions=self.document.project.interventions).terms())

@@ -1,6 +1,7 @@
 """Learns a structure, and suggests on the canvas the arrows in which the network differs."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -103,13 +104,8 @@ class StructurePage(JobPage[Structure]):
         if self.result and self.current:
             self._list()
 
-    def work(self) -> Work:
-        given, report = (self.cases, self.search, self.document.network), self.report
-
-        def work(job: Job) -> Iterator[Structure]:
-            yield find_structure(*given, job, report)
-
-        return work
+    def work(self) -> Work[Structure]:
+        return partial(find_structure, self.cases, self.search, self.document.network)
 
     def receive(self, value: Structure) -> None:
         self._rejected.clear()
@@ -162,7 +158,7 @@ class StructurePage(JobPage[Structure]):
             f"The cases cannot decide the direction of {counted(undecided, 'arrow')}, marked “?”."
         )
         self.message.say(
-            self.result.summary(), state, doubt * bool(undecided), *self.result.notices
+            self.result.summary(), state, doubt if undecided else "", *self.result.notices
         )
         self._show_current()
 

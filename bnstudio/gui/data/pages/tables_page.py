@@ -1,8 +1,6 @@
 """Learns the tables from the cases, and shows what would change before anything does."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QTimer
@@ -18,7 +16,7 @@ from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, button, column, row
 from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.jobs import Job
-from bnstudio.learning.parameters.learn import learning_tables
+from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import OVERWRITTEN, Iteration, Learnt
 from bnstudio.model.cases import Cases
@@ -88,9 +86,10 @@ class TablesPage(JobPage[Proposal]):
 
     @property
     def options(self) -> LearningOptions:
+        weighted = bool(self.prior.currentIndex())
         return LearningOptions(
-            prior=self.count.value(),
-            table_weight=self.weight.value() if self.prior.currentIndex() else None,
+            prior=None if weighted else self.count.value(),
+            table_weight=self.weight.value() if weighted else None,
             locked=self.locked.chosen,
             deterministic=self.deterministic.isChecked(),
             seed=self.seed.value(),
@@ -125,41 +124,38 @@ class TablesPage(JobPage[Proposal]):
         self._draw()
         self.apply_button.setEnabled(False)
 
-    def work(self) -> Work:
-        network = self.document.network
+    def work(self) -> Work[Proposal]:
         assert self.book.file
-        options = replace(self.options, origin=self.book.file.path.name)
-        learning = partial(learning_tables, network, self.cases, options, progress=self.report)
+        network, cases, options = self.document.network, self.cases, self.options
+        origin = self.book.file.path.name
 
-        def work(job: Job) -> Iterator[Iteration | Proposal]:
-            for found in learning(job):
-                if isinstance(found, Learnt):
-                    changes = [TableChange.of(n, network, found) for n in found.learnt]
-                    yield Proposal(network, found, changes)
-                else:
-                    yield found
+        def work(job: Job) -> Proposal:
+            learnt = learn_tables(network, cases, options, job, origin)
+            changes = [TableChange.of(name, network, learnt) for name in learnt.learnt]
+            return Proposal(network, learnt, changes)
 
         return work
 
-    def receive(self, value: Iteration | Proposal) -> None:
-        if isinstance(value, Proposal):
-            self.nodes.fill(overview(value.changes))
-            if changed := [change.name for change in value.changes]:
-                current = self.document.current
-                self.nodes.go_to(changed.index(current) if current in changed else 0)
-                self.rows.fill(value.changes[self.nodes.row].content())
-            trails = enumerate(value.learnt.trails)
-            self._trails = {start: [step.penalised for step in trail] for start, trail in trails}
-            self.finish(value)
-            self.results.setVisible(bool(value.changes))
-            self._describe(value)
-            self._draw()
-            return
-        self._trails.setdefault(value.start, []).append(value.penalised)
-        self.progress.show_share(value.progress)
-        self.message.say(f"EM: start {value.start + 1}, iteration {value.number:,}.", role="muted")
+    def show_partial(self, partial: object) -> None:
+        assert isinstance(partial, Iteration)
+        self._trails.setdefault(partial.start, []).append(partial.penalised)
+        text = f"EM: start {partial.start + 1}, iteration {partial.number:,}."
+        self.message.say(text, role="muted")
         if not self._plot_timer.isActive():
             self._plot_timer.start()
+
+    def receive(self, value: Proposal) -> None:
+        self.nodes.fill(overview(value.changes))
+        if changed := [change.name for change in value.changes]:
+            current = self.document.current
+            self.nodes.go_to(changed.index(current) if current in changed else 0)
+            self.rows.fill(value.changes[self.nodes.row].content())
+        trails = enumerate(value.learnt.trails)
+        self._trails = {start: [step.penalised for step in trail] for start, trail in trails}
+        self.finish(value)
+        self.results.setVisible(bool(value.changes))
+        self._describe(value)
+        self._draw()
 
     def apply(self) -> None:
         if self.result:
