@@ -63,7 +63,7 @@ class FinderRequests(QObject):
         shown = _shown_windows()
         window = shown[0] if shown else MainWindow(self._theme)
         window.show()
-        open_path(window, Path(event.file()))
+        open_path(window.context, Path(event.file()))
         return True
 
 

@@ -1,19 +1,20 @@
 """The main window, which only wires its parts together."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
 
-from bnstudio.gui.analysis.commands import Analysis
+from bnstudio.gui.analysis.panel import Analysis
 from bnstudio.gui.canvas.commands import canvas_commands
 from bnstudio.gui.canvas.neighbourhood import Neighbourhood
 from bnstudio.gui.canvas.overview import Overview
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.classroom.commands import Classroom
+from bnstudio.gui.context import Context
 from bnstudio.gui.data.commands import Data
 from bnstudio.gui.document import Document, Source
 from bnstudio.gui.editing.editing import NODE_KINDS
@@ -42,12 +43,8 @@ if TYPE_CHECKING:
 
 
 class MainWindow(QMainWindow):
-    _open: ClassVar[list["MainWindow"]] = []
-    """Keeps each window alive for as long as it shows."""
-
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._open.append(self)
         self.theme = theme
         self.document = document = Document(self)
         self.inference = LiveInference(document)
@@ -59,22 +56,41 @@ class MainWindow(QMainWindow):
         self.files = Files(self, document, self.banners)
         self.welcome = Welcome(self.canvas, self.files.open_example)
         self.status = Status(self.statusBar(), self.canvas, self.banners, self.inference)
+        self.exports = Exports(self)
+        self.docks = Docks(self)
+        self.commands = Actions(self, self.canvas, theme)
+        self.context = context = Context(
+            self,
+            document,
+            theme,
+            self.inference,
+            self.canvas,
+            self.banners,
+            self.files,
+            self.exports,
+            self.docks,
+            self.commands,
+            self._open_another,
+        )
         self.nodes = NodesPanel(document, theme)
         self.table_slot = TableSlot(document, theme)
         self.problems = ProblemsPanel(document)
-        self.side = SidePanel(document, self.inference, theme)
+        self.side = SidePanel(context)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.table_slot, "Table")
         self.tabs.addTab(self.problems, "Problems")
-        self.docks = Docks(self, self.nodes, self.tabs, self.side)
-        self.exports = Exports(self)
+        self.docks.left.setWidget(self.nodes)
+        self.docks.bottom.setWidget(self.tabs)
+        self.docks.right.setWidget(self.side)
         self.classroom = Classroom(self)
-        self.analysis = Analysis(self)
+        self.analysis = Analysis(context)
         self.data = Data(self)
+        self.panels: list[Any] = [self.analysis, self.data, self.classroom]
         commands = commands_of(self) | table_commands(self) | evidence_commands(self)
         commands |= canvas_commands(self) | self.analysis.commands() | self.data.commands()
-        self.commands = Actions(self, self.canvas, theme, commands)
+        self.commands.add(commands)
         self._opening = ""
+        windows.OPEN.append(context)
 
         self.setCentralWidget(self.canvas)
         self.setAcceptDrops(True)
@@ -85,9 +101,9 @@ class MainWindow(QMainWindow):
         self.docks.restore()
         self.canvas.setFocus()
 
-    @classmethod
-    def all(cls) -> list["MainWindow"]:
-        return list(cls._open)
+    @staticmethod
+    def all() -> list["MainWindow"]:
+        return [cast(MainWindow, each.window) for each in windows.OPEN]
 
     @property
     def table(self) -> "TablePanel":
@@ -97,15 +113,20 @@ class MainWindow(QMainWindow):
     def busy(self) -> bool:
         return any(lane.busy for lane in self.findChildren(LatestJobWorker))
 
-    def open_another(self) -> "MainWindow":
+    def _open_another(self, same_page: bool) -> Context:
         window = MainWindow(self.theme)
         room, frame = self.screen().availableGeometry(), self.frameGeometry()
-        window.move(frame.topLeft() + QPoint(30, 30) * room.contains(frame.translated(30, 30)))
+        shifted = frame.translated(30, 30)
+        window.move((shifted if room.contains(shifted) else frame).topLeft())
         window.show()
-        return window
+        for panel, same in zip(self.panels, window.panels):
+            if same_page and panel.shown:
+                same.show(panel.current)
+        return window.context
 
     def show_wide(self, title: str | None) -> None:
-        self.canvas.keeping_in_sight(lambda: self.docks.show_wide(title))
+        dock = self.docks.wide(title) if title else None
+        self.canvas.keeping_in_sight(lambda: self.docks.show_wide(dock))
 
     def find_node(self) -> None:
         self.docks.left.show()
@@ -120,7 +141,7 @@ class MainWindow(QMainWindow):
             self.document.history.blockSignals(True)
             for lane in self.findChildren(LatestJobWorker):
                 lane.stop()
-            self._open.remove(self)
+            windows.OPEN.remove(self.context)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -130,7 +151,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         for url in event.mimeData().urls():
             if url.isLocalFile():
-                windows.open_path(self, Path(url.toLocalFile()))
+                windows.open_path(self.context, Path(url.toLocalFile()))
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 

@@ -32,7 +32,7 @@ def new_editor(qtbot, qapp, tmp_path, monkeypatch):
         return Driver(window, qtbot)
 
     yield make
-    for window in list(MainWindow._open):
+    for window in MainWindow.all():
         window.files.may_discard = lambda: True
         window.close()
     theme.deleteLater()

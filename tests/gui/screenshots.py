@@ -6,6 +6,7 @@ import time
 
 from PySide6.QtWidgets import QApplication
 
+from bnstudio.gui.analysis.panel import SENSITIVITY
 from bnstudio.gui.app import start_application
 from bnstudio.gui.editing import editing
 from bnstudio.gui.shell.theme import Theme
@@ -64,7 +65,7 @@ def main():
     editor.open("asia")
     editing.observe(editor.document, "xray", "yes")
     editor.document.select(["lung"])
-    window.analysis.show("Sensitivity").sensitivity.wanted.setText("0.7")
+    window.analysis.show(SENSITIVITY).wanted.setText("0.7")
     shoot(editor, "sensitivity")
     teach(editor, "medibot", "P(C | A=1)", "Solution", 5)
     shoot(editor, "enumeration")

@@ -18,7 +18,8 @@ def analyse(editor, page, target, *findings):
         editor.click(editor.state(*finding))
     editor.window.commands[f"analysis {page}"].trigger()
     editor.settle()
-    return editor.window.analysis.tabs
+    panel = editor.window.analysis
+    return panel.page(panel.current)
 
 
 def click_row(view, at):
@@ -35,7 +36,7 @@ def type_name(editor, name):
 
 def test_the_diagnostic_test_reaches_three_tenths(editor):
     editor.open("diagnostic-test")
-    page = analyse(editor, "Sensitivity", "Disease", ("Test", "positive")).sensitivity
+    page = analyse(editor, "sensitivity", "Disease", ("Test", "positive"))
     headings = [row.heading for row in page.view.rows]
     assert len(headings) == 3
     click_row(page.view, headings.index("P(Test=negative | Disease=yes) = 0.05"))
@@ -56,7 +57,7 @@ def test_the_diagnostic_test_reaches_three_tenths(editor):
 
 def test_a_noisy_nodes_parameter_is_applied(editor):
     editor.open(noisy_or([0.5] * 3, [0.1, 0.2, 0.3], 0.01))
-    page = analyse(editor, "Sensitivity", "E").sensitivity
+    page = analyse(editor, "sensitivity", "E")
     page.wanted.setText("90%")
     assert cells(page.changes)[0][0] == "P(E=yes | leak)"
     editor.push(page.apply_button)
@@ -68,23 +69,23 @@ def test_a_noisy_nodes_parameter_is_applied(editor):
 
 def test_the_ranking_follows_the_evidence_and_leads_to_its_nodes(editor):
     editor.open("asia")
-    panel = analyse(editor, "Observe next", "lung")
-    view = panel.information.view
+    page = analyse(editor, "information", "lung")
+    view = page.view
     assert [row.left for row in view.rows][:2] == ["either", "xray"]
     view.setFocus()
     editor.press("Down", "Return")
-    assert (editor.document.current, panel.target.node.name) == ("xray", "lung")
+    assert (editor.document.current, page.target.node.name) == ("xray", "lung")
     editor.document.apply("Rename", edits.rename_node(editor.document.project, "lung", "cancer"))
     editor.click(editor.state("either", "yes"))
     editor.settle()
-    assert panel.target.node.name == "cancer"
+    assert page.target.node.name == "cancer"
     assert view.rows[0].left == "tub"
     assert "xray" not in [row.left for row in view.rows]
 
 
 def test_why_shows_effects_and_then_a_conflict(editor):
     editor.open("asia")
-    page = analyse(editor, "Why", "lung", ("smoke", "yes"), ("asia", "yes")).why
+    page = analyse(editor, "why", "lung", ("smoke", "yes"), ("asia", "yes"))
     assert [(row.left, row.right) for row in page.view.rows] == [
         ("smoke=yes", "+0.045"),
         ("asia=yes", "none"),
@@ -92,14 +93,14 @@ def test_why_shows_effects_and_then_a_conflict(editor):
     for finding in (("tub", "yes"), ("either", "no")):
         editor.click(editor.state(*finding))
     editor.settle()
-    assert "In conflict: tub=yes and either=no. No smaller" in page.caption.text()
+    assert "In conflict: tub=yes and either=no. No smaller" in page.message.text()
 
 
 def test_arrow_widths_follow_the_tables(editor, monkeypatch):
     shown = []
     monkeypatch.setattr(editor.scene, "weigh_arrows", shown.append)
     editor.open("diagnostic-test")
-    page = analyse(editor, "Why", "Disease").why
+    page = analyse(editor, "why", "Disease")
     page.arrows_box.click()
     editor.settle()
     editor.document.apply(
@@ -113,11 +114,11 @@ def test_arrow_widths_follow_the_tables(editor, monkeypatch):
 
 def test_the_explanation_is_tagged_on_the_canvas(editor):
     editor.open("asia")
-    page = analyse(editor, "Explanation", "bronc").explanation
-    assert "0.2904" in page.caption.text()
+    page = analyse(editor, "explanation", "bronc")
+    assert "0.2904" in page.message.text()
     assert {tag.text for tag in editor.scene.stage.tags.values()} == {"no"}
     editor.pick(page.scope, "selected")
-    assert "0.55" in page.caption.text()
+    assert "0.55" in page.message.text()
     editor.push(page.observe_button)
     assert editor.document.project.evidence == {"bronc": "no"}
     editor.window.commands["analysis panel"].trigger()
@@ -127,14 +128,14 @@ def test_the_explanation_is_tagged_on_the_canvas(editor):
 
 def test_the_explanation_says_where_a_node_alone_differs(editor):
     editor.open(bnstudio.Network([binary("A", [], 0.4), binary("B", ["A"], 1, 0.5)]))
-    page = analyse(editor, "Explanation", "A").explanation
+    page = analyse(editor, "explanation", "A")
     assert cells(page.table) == [["A", "true", "40.0%", "false, 60.0%"], ["B", "true", "70.0%", ""]]
 
 
 def test_scenarios_are_kept_compared_and_exported(editor):
     editor.open("cloudy")
     document = editor.document
-    page = analyse(editor, "Scenarios", "Wet", ("Sprinkler", "true")).scenarios
+    page = analyse(editor, "scenarios", "Wet", ("Sprinkler", "true"))
     for name in ("Seen", "Set"):
         type_name(editor, name)
         editor.push(page.save_button)
@@ -171,17 +172,16 @@ def test_scenarios_are_kept_compared_and_exported(editor):
 
 def test_every_page_outlives_its_network(editor):
     editor.open("asia")
-    panel = analyse(editor, "Why", "lung", ("xray", "yes"))
+    analyse(editor, "why", "lung", ("xray", "yes"))
     project = bnstudio.add_scenario(editor.document.project, "Only", {"lung": "yes"})
     unfinished = edits.set_table(project, "asia", [0.5, 0.1])
-    pages = panel.why, panel.information, panel.sensitivity, panel.explanation, panel.scenarios
-    for at, page in enumerate(pages):
-        panel.setCurrentIndex(at)
+    for spec in editor.window.analysis.specs:
+        page = editor.window.analysis.show(spec)
         for edited, message in (
             (unfinished, "sums to 0.6"),
             (edits.remove(project, project.network), "no nodes"),
         ):
             editor.document.apply("Edit", edited)
             editor.settle()
-            assert message in page.caption.text()
+            assert message in page.message.text()
             editor.document.history.undo()

@@ -273,7 +273,7 @@ def test_the_palette_runs_an_entry_of_a_submenu(five):
 def test_opening_never_replaces_a_network(five):
     bnstudio.save(structure("XY"), "second.bnjson")
     for _ in range(2):
-        windows.open_path(five.window, Path("second.bnjson"))
+        windows.open_path(five.window.context, Path("second.bnjson"))
         first, second = five.window.all()
         five.qtbot.waitUntil(lambda: not second.busy)  # noqa: B023
     assert [len(first.document.network), len(second.document.network)] == [5, 2]

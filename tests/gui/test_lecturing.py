@@ -84,13 +84,14 @@ def test_asking_on_the_projector_shows_the_bar_meanwhile(editor):
 def test_the_other_wide_panels_are_projected_too(editor, name):
     editor.open("smoking")
     panel = getattr(editor.window, name)
-    small = panel.show().page.fontMetrics().height()
+    editor.window.commands[f"{name} panel"].trigger()
+    small = panel.tabs.currentWidget().fontMetrics().height()
     editor.press("F5")
     editor.settle()
     assert (panel.shown, editor.window.classroom.built) == (True, False)
-    assert panel.tabs.page.fontMetrics().height() > small
+    assert panel.tabs.currentWidget().fontMetrics().height() > small
     editor.press("Esc")
-    assert (panel.shown, panel.tabs.page.fontMetrics().height()) == (True, small)
+    assert (panel.shown, panel.tabs.currentWidget().fontMetrics().height()) == (True, small)
 
 
 def test_over_time_gives_its_numbers(editor):
@@ -138,12 +139,12 @@ def test_an_example_with_evidence_gives_way_and_a_new_window_keeps_the_panel(edi
     window = editor.window
     editor.open("medibot")
     ask(editor, "P(C | A=1)")
-    windows.open_example(window, example_named("burglary"))
+    windows.open_example(window.context, example_named("burglary"))
     editor.settle()
     assert (window.all(), editor.document.source.title) == ([window], "Burglary")
     editor.open(bnstudio.example("asia"))
     turn_to(editor, "Independence")
-    new = windows.with_room(window)
+    new = windows.with_room(window.context).window
     assert (new is window, new.classroom.shown) == (False, True)
     assert new.classroom.tabs.title == "Independence"
     new.close()

@@ -27,7 +27,7 @@ def test_the_cost_plot_follows_a_heuristic_and_a_typed_order(editor):
     panel = editor.window.side.cost
     editor.pick(panel.heuristic, "topological")
     assert panel.order.text() == "A, B, C"
-    assert "Largest factor: 8 entries, 3 variables\nTotal: 16" in panel.summary.text()
+    assert "Largest factor: 8 entries, 3 variables\nTotal: 16" in panel.message.text()
     editor.reactivate()
     panel.order.setFocus()
     editor.press("Ctrl+A")
@@ -37,7 +37,7 @@ def test_the_cost_plot_follows_a_heuristic_and_a_typed_order(editor):
     assert 10 ** (bars["height"] + bars["y0"]) == pytest.approx([16, 8, 4])
     editor.type(" x")
     editor.settle()
-    assert 'no variable "x"' in panel.summary.text()
+    assert 'no variable "x"' in panel.message.text()
 
 
 def test_impossible_evidence_names_and_outlines_the_findings_to_blame(editor):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QToolBar
 import bnstudio
 from bnstudio.formats.workbook import clipboard as blocks
 from bnstudio.gui.analysis import information_page
+from bnstudio.gui.analysis.panel import INFORMATION
 from bnstudio.gui.jobs import waiting
 from bnstudio.gui.node_editor import view
 
@@ -30,7 +31,7 @@ def test_each_panel_has_a_toolbar_button_that_follows_it(editor):
         assert lit() == [name]
     for name, panel in PANELS.items():
         editor.push(tools[name])
-        editor.push(getattr(window, panel).tabs.close_button)
+        editor.push(getattr(window, panel).tabs.cornerWidget())
         assert lit() == []
     editor.push(tools["data panel"])
     window.docks.right.toggleViewAction().trigger()
@@ -43,12 +44,12 @@ def test_cancelled_work_can_be_started_again(editor, monkeypatch):
     monkeypatch.setattr(
         information_page, "information_about", lambda *given: go_on.wait(20) and real(*given)
     )
-    page = editor.window.analysis.show("Observe next").information
+    page = editor.window.analysis.show(INFORMATION)
     editor.qtbot.waitUntil(page.progress.cancel_button.isVisible)
     editor.push(page.progress.cancel_button)
     go_on.set()
     editor.settle()
-    assert (page.caption.text(), list(page.view.rows)) == ("Cancelled.", [])
+    assert (page.message.text(), list(page.view.rows)) == ("Cancelled.", [])
     editor.push(page.progress.restart_button)
     editor.settle()
     assert len(page.view.rows) == 7
@@ -87,14 +88,14 @@ def test_a_noisy_nodes_grids_take_turns_where_both_would_be_cramped(editor):
         return table.view.isVisible(), table.preview.isVisible()
 
     assert in_sight() == (True, True)
-    editor.window.analysis.show()
+    editor.window.commands["analysis panel"].trigger()
     assert in_sight() == (True, False)
     editor.push(table.preview_button)
     assert in_sight() == (False, True)
     editor.document.reveal("Silt", 0)
     assert in_sight() == (True, False)
     assert table.view.hasFocus()
-    editor.window.show_wide(None)
+    editor.window.analysis.hide()
     assert in_sight() == (True, True)
 
 

@@ -1,14 +1,15 @@
 """The most probable joint state of all the nodes, or of the selected ones."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QHideEvent
 
 from bnstudio.analysis.mpe.mpe import Explanation, most_probable
 from bnstudio.documents.focus import Focus, Tag
-from bnstudio.gui.analysis.page import Page
+from bnstudio.gui.analysis.page import AnalysisPage
 from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import button, column, label, narrow_combo, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, listed
 from bnstudio.inference.answers import Beliefs
@@ -21,9 +22,6 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.text import counted, percentage, probability_from_log
 
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
-
 
 class _Outcome(NamedTuple):
     best: Explanation
@@ -31,15 +29,15 @@ class _Outcome(NamedTuple):
     notices: tuple[str, ...]
 
 
-class ExplanationPage(Page):
+class ExplanationPage(AnalysisPage):
     uses_target = uses_state = False
 
-    def __init__(self, window: "MainWindow", target: Target) -> None:
-        super().__init__(window, target)
+    def __init__(self, context: Context, target: Target) -> None:
+        super().__init__(context, target)
         self.states: dict[str, str] = {}
         self.scope = narrow_combo("Nodes to explain")
         self.scope.addItems(["all the nodes", "the selected nodes, with the rest summed out"])
-        self.table = ResultGrid("Most probable states", window.theme, wide=3)
+        self.table = ResultGrid("Most probable states", context.theme, wide=3)
         self.observe_button = button(
             "Observe These", self._observe, "Enter these states as findings"
         )
@@ -66,11 +64,11 @@ class ExplanationPage(Page):
         self.table.fill(Content())
         self.table.hide()
         self.observe_button.setEnabled(False)
-        self.scene.show_focus(Focus())
+        self.context.scene.show_focus(Focus())
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self.scene.show_focus(Focus())
+        self.context.scene.show_focus(Focus())
 
     def _follow_selection(self) -> None:
         if self._of_selection:
@@ -98,11 +96,11 @@ class ExplanationPage(Page):
         text += ", given the evidence." if project.conditions else "."
         if beaten_count := sum(bool(cells[3]) for cells in rows):
             text += f" Taken alone, {counted(beaten_count, 'node')} would favour another state."
-        self.caption.say(text)
+        self.message.say(text)
         self.table.fill(listed(["Node", "State", "Its posterior", "Likelier alone"], rows))
         self.table.show()
         self.observe_button.setEnabled(True)
-        self.scene.show_focus(Focus(tags))
+        self.context.scene.show_focus(Focus(tags))
 
     def _reveal(self, index: QModelIndex) -> None:
         # Revealing a node selects it, which would change what is being explained.

@@ -1,29 +1,25 @@
 """The unobserved nodes, ranked by how much each would tell about the target."""
 
-from typing import TYPE_CHECKING
-
 from bnstudio.analysis.information import Information, information_about
-from bnstudio.gui.analysis.page import Page
+from bnstudio.gui.analysis.page import AnalysisPage
 from bnstudio.gui.analysis.rows import Bar, Row
 from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import column
 from bnstudio.model.node import Node
 from bnstudio.text import counted, percentage
 
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
-
 _MOST_BARS = 60
 
 
-class InformationPage(Page):
+class InformationPage(AnalysisPage):
     uses_state = False
 
-    def __init__(self, window: "MainWindow", target: Target) -> None:
-        super().__init__(window, target)
+    def __init__(self, context: Context, target: Target) -> None:
+        super().__init__(context, target)
         self._variables: list[str] = []
-        self.view = RowsView("Mutual information with the target", window.theme)
+        self.view = RowsView("Mutual information with the target", context.theme)
         self.setLayout(column(*self.report, (self.view, 1)))
         self.view.chosen.connect(lambda at: self.document.reveal(self._variables[at]))
 
@@ -48,7 +44,7 @@ class InformationPage(Page):
                 text += f" Not shown: {counted(weaker, 'weaker node')}."
             if silent := len(found) - len(telling):
                 text += f" {counted(silent, 'node')} would tell nothing."
-        self.caption.say(text)
+        self.message.say(text)
         self.view.plot.caption = text
 
         def row(name: str) -> Row:

@@ -1,45 +1,47 @@
 """What the analyses' pages share."""
 
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QBoxLayout
 
 from bnstudio.analysis.running import Analysis, Result, outcome_of
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.widgets import page
+from bnstudio.gui.context import Context
+from bnstudio.gui.pages.page import NO_NODES, Page
 from bnstudio.gui.widgets.basic import Message
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Job
 from bnstudio.model.node import Node
 
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
 
-
-class Page(page.Page):
-    """A page puts the widgets of `report` in its layout."""
+class AnalysisPage(Page):
+    """A page about the target. It puts the widgets of `report` in its layout."""
 
     uses_target = True
     uses_state = True
 
-    def __init__(self, window: "MainWindow", target: Target) -> None:
-        super().__init__()
-        self.document, self.target = window.document, target
-        self.scene = window.canvas.network_scene
-        self.caption, self.notices = Message(), Message()
+    def __init__(self, context: Context, target: Target) -> None:
+        super().__init__(context)
+        self.target = target
+        self.notices = Message()
         self.notices.hide()
-        self.report = self.progress, self.caption, self.notices
+        self.report = self.progress, self.message, self.notices
         target.changed.connect(self.refresh_if_shown)
+
+    def hold_target(self) -> None:
+        """Take the row that picks the target from the page that last showed it."""
+        layout = self.layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.insertWidget(0, self.target)
+        self.target.setVisible(self.uses_target)
+        self.target.states.setVisible(self.uses_state)
 
     def refresh(self) -> None:
         if node := self.target.node:
             self.analyse(node)
         else:
-            self.show_nothing(page.NO_NODES)
+            self.show_nothing(NO_NODES)
 
     def analyse(self, target: Node) -> None:
-        raise NotImplementedError
-
-    def clear(self) -> None:
         raise NotImplementedError
 
     def ask(
@@ -50,22 +52,18 @@ class Page(page.Page):
     ) -> None:
         network = self.document.network
 
-        def work(job: Job) -> Iterator[Result]:
-            yield outcome_of(analysis, network, query, None, job)
-
         def receive(found: Result) -> None:
             self.show_notices(found.notices)
             show(found)
 
-        self.work(work, receive)
+        self.work(lambda job: outcome_of(analysis, network, query, None, job), receive)
 
     def show_notices(self, notices: tuple[str, ...]) -> None:
         self.notices.say(*notices[:4], role="problem")
 
     def show_nothing(self, message: str, role: str = "muted") -> None:
-        self.clear()
+        super().show_nothing(message, role)
         self.show_notices(())
-        self.caption.say(message, role=role)
 
     def target_is_free(self, target: Node) -> bool:
         """If it is not, the page says so."""

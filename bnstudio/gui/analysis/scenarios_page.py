@@ -1,8 +1,7 @@
 """The saved scenarios, side by side."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
 
@@ -16,10 +15,11 @@ from bnstudio.analysis.scenarios import (
 )
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.export.csv_tables import for_spreadsheets
-from bnstudio.gui.analysis.page import Page
+from bnstudio.gui.analysis.page import AnalysisPage
 from bnstudio.gui.analysis.rows import Bar, Row
 from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.context import Context
 from bnstudio.gui.side_panels.posterior import posterior_text
 from bnstudio.gui.widgets.basic import button, column, row
 from bnstudio.gui.widgets.dialogs import fill_in
@@ -29,24 +29,20 @@ from bnstudio.model.node import Node
 from bnstudio.model.project import Project
 from bnstudio.text import unused_name
 
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
-
 _MOST_BARS = 300
 _MOST_STATE_COLUMNS = 100
 
 
-class ScenariosPage(Page):
+class ScenariosPage(AnalysisPage):
     uses_state = False
 
-    def __init__(self, window: "MainWindow", target: Target) -> None:
-        super().__init__(window, target)
-        self._exports = window.exports
+    def __init__(self, context: Context, target: Target) -> None:
+        super().__init__(context, target)
         self._names: list[str] = []
         self._listed = self.document.project.scenarios
         self._chosen: str | None = None
-        self.table = ResultGrid("Scenarios", window.theme, wide=1)
-        self.view = RowsView("Posteriors by scenario", window.theme)
+        self.table = ResultGrid("Scenarios", context.theme, wide=1)
+        self.view = RowsView("Posteriors by scenario", context.theme)
         self.save_button = button("Save…", self.save, "Save the present evidence under a name")
         self.buttons = {
             "Apply": button(
@@ -64,7 +60,7 @@ class ScenariosPage(Page):
             lambda: self.export_table(target.query(with_state=False).targets),
         )
         menu.addAction("&Every Node's Table…", lambda: self.export_table(()))
-        menu.addAction("&Plot…", lambda: window.exports.plot(self.view.plot.picture))
+        menu.addAction("&Plot…", lambda: context.exports.plot(self.view.plot.picture))
         self.export_button.setMenu(menu)
         buttons = row(self.save_button, *self.buttons.values(), self.export_button, spacing=4)
         self.setLayout(column(buttons, self.table, *self.report, (self.view, 1)))
@@ -88,11 +84,10 @@ class ScenariosPage(Page):
                 "interventions and press Save. Save several, and they are compared here."
             )
             return
-
-        def work(job: Job) -> Iterator[Comparison]:
-            yield comparison_of(project.network, project.scenarios, [target.name], None, job)
-
-        self.work(work, self._show)
+        self.work(
+            lambda job: comparison_of(project.network, project.scenarios, [target.name], None, job),
+            self._show,
+        )
 
     def clear(self) -> None:
         """The scenarios stay listed, so that they can be managed even if there is no answer."""
@@ -117,7 +112,7 @@ class ScenariosPage(Page):
             write_atomically(path, for_spreadsheets(found.csv()).encode(errors="backslashreplace"))
             return found.notices
 
-        self._exports.export("Scenarios", {".csv": "CSV"}, write, "scenarios")
+        self.context.exports.export("Scenarios", {".csv": "CSV"}, write, "scenarios")
 
     def _follow(self) -> None:
         if self._listed != self.document.project.scenarios:
@@ -139,7 +134,7 @@ class ScenariosPage(Page):
         self.view.show_rows(rows[:_MOST_BARS], span=(0, 1 if top > 0.5 else top * 1.05 or 1))
         self.view.plot.caption = f"The posterior of {node.title} in each scenario"
         cut = f"The plot has room for the first {_MOST_BARS} bars." * (len(rows) > _MOST_BARS)
-        self.caption.say(cut, role="muted")
+        self.message.say(cut, role="muted")
         self.show_notices(found.notices)
         self._enable()
 

@@ -2,16 +2,17 @@
 
 import itertools
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bnstudio.analysis.sensitivity.compute import sensitivity_of
 from bnstudio.analysis.sensitivity.parameters import Parameter
 from bnstudio.analysis.sensitivity.result import Sensitivity, Swing
 from bnstudio.errors import Error
-from bnstudio.gui.analysis.page import Page, chance_text
+from bnstudio.gui.analysis.page import AnalysisPage, chance_text
 from bnstudio.gui.analysis.rows import Bar, Row
 from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import (
     Field,
     Line,
@@ -29,9 +30,6 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import parse_probability
 
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
-
 _SPREADS = {
     "10%": 0.1,
     "25%": 0.25,
@@ -48,9 +46,9 @@ class _Outcome(NamedTuple):
     notices: tuple[str, ...]
 
 
-class SensitivityPage(Page):
-    def __init__(self, window: "MainWindow", target: Target) -> None:
-        super().__init__(window, target)
+class SensitivityPage(AnalysisPage):
+    def __init__(self, context: Context, target: Target) -> None:
+        super().__init__(context, target)
         self.found: Sensitivity | None = None
         self._swings: list[Swing] = []
         self._changes: list[Parameter] = []
@@ -58,11 +56,11 @@ class SensitivityPage(Page):
         self.spread.addItems(list(_SPREADS))
         self.spread.setMinimumContentsLength(9)
         self.spread.setToolTip("Of its value or, if that is smaller, of its distance from 1")
-        self.view = RowsView("Tornado plot", window.theme)
+        self.view = RowsView("Tornado plot", context.theme)
         self.wanted = Field("Probability to reach", "e.g. 0.3")
         self.wanted.setMaximumWidth(self.fontMetrics().height() * 6)
         self.verdict = Message()
-        self.changes = ResultGrid("Changes that reach the probability", window.theme, wide=0)
+        self.changes = ResultGrid("Changes that reach the probability", context.theme, wide=0)
         self.apply_button = button("Apply", self._apply, "Make the selected change")
         key = Line("muted")
         key.setText(_KEY)
@@ -113,7 +111,7 @@ class SensitivityPage(Page):
         given = " | evidence" if found.query.conditions else ""
         advice = "Click a bar to go to its cell." if self._swings else "No parameter moves it."
         asked = f"P({name}={state}{given}) = {chance_text(found.probability)}."
-        self.caption.say(f"{asked} {advice}")
+        self.message.say(f"{asked} {advice}")
         self.view.plot.caption = (
             f"{asked} Each parameter varies by {self.spread.currentText()}. {_KEY}"
         )

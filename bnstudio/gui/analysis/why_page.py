@@ -1,15 +1,16 @@
 """Each finding's effect on the target or, if the evidence is impossible, the findings at fault."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox
 
 from bnstudio.analysis.finding_effects.effects import Effect, Effects, effects_on
 from bnstudio.errors import ImpossibleEvidence
-from bnstudio.gui.analysis.page import Page, chance_text
+from bnstudio.gui.analysis.page import AnalysisPage, chance_text
 from bnstudio.gui.analysis.rows import Bar, Row
 from bnstudio.gui.analysis.rows_view import RowsView
 from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import column, label
 from bnstudio.inference.conflict import Conflict, conflict_in
 from bnstudio.inference.query import Query
@@ -17,9 +18,6 @@ from bnstudio.jobs import Job
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.text import counted, listing
-
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
 
 _MOST_BARS = 100
 _KEY = (
@@ -33,14 +31,14 @@ class _Outcome(NamedTuple):
     notices: tuple[str, ...]
 
 
-class WhyPage(Page):
-    def __init__(self, window: "MainWindow", target: Target) -> None:
-        super().__init__(window, target)
+class WhyPage(AnalysisPage):
+    def __init__(self, context: Context, target: Target) -> None:
+        super().__init__(context, target)
         self._variables: list[str] = []
-        self.view = RowsView("Effects of the findings", window.theme)
+        self.view = RowsView("Effects of the findings", context.theme)
         self._key = label(_KEY, "muted", wrap=True)
         strengths, self.arrows_box = (
-            window.commands["arrow strengths"],
+            context.commands["arrow strengths"],
             QCheckBox("Draw each arrow as wide as it is strong"),
         )
         self.arrows_box.setToolTip(
@@ -76,13 +74,13 @@ class WhyPage(Page):
         if isinstance(found, Conflict):
             self.clear()
             terms = listing(found.terms, 30)
-            self.caption.say(
+            self.message.say(
                 f"The evidence is impossible. In conflict: {terms}. {found.quality}", role="problem"
             )
             return
         effects = found.effects[:_MOST_BARS]
         rest = len(found.effects) - len(effects)
-        self.caption.say(
+        self.message.say(
             f"P({found.target}={found.state}) is {chance_text(found.prior)} with no evidence, and "
             f"{chance_text(found.posterior)} with all of it."
             + f" {counted(rest, 'smaller effect')} not shown."
@@ -90,7 +88,7 @@ class WhyPage(Page):
         )
         self._variables = [effect.variable for effect in effects]
         self.view.show_rows(list(map(_row, effects)))
-        self.view.plot.caption = f"{self.caption.text()} {_KEY}"
+        self.view.plot.caption = f"{self.message.text()} {_KEY}"
         self._key.show()
 
 

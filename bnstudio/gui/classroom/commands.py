@@ -106,7 +106,7 @@ class Classroom(WidePanel["ClassroomTabs"]):
     def _show_working(self) -> None:
         """The order lab and the analyses keep the floor, since they follow the query too."""
         if self._window.analysis.shown:
-            self._window.analysis.show()
+            self._window.analysis.show(self._window.analysis.current)
             return
         in_lab = self._in_lab
         self.tabs.solution.start_again()

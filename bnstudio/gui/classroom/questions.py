@@ -1,7 +1,6 @@
 """Writing the questions that are saved in a network's file."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
@@ -87,7 +86,7 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
             prune.isChecked(),
             edited(words, earlier.text),
         )
-        wait_for("Checking the question", partial(pose, document.network, exercise))
+        wait_for("Checking the question", lambda _: pose(document.network, exercise))
         set_exercises(
             document, "Add Question" if earlier is fresh else "Edit Question", at, exercise
         )

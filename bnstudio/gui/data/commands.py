@@ -138,11 +138,11 @@ class Data(WidePanel["DataTabs"]):
         self.show("Cases").book.open(path, encoding)
 
     def start_tutorial(self) -> None:
-        window = with_room(self._window)
+        window = with_room(self._window.context)
 
         def bring_cases() -> None:
-            if cases := window.data._example_cases():
-                window.data.open_path(cases)
+            if cases := example_named("smoking").cases:
+                window.files.open_path(cases)
 
         window.files.open_example(example_named("smoking"))
         window.document.replaced.connect(bring_cases, Qt.ConnectionType.SingleShotConnection)

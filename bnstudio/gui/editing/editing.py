@@ -81,7 +81,7 @@ def connect_selection(document: Document) -> None:
                 project = edits.add_arrow(project, parent, child)
         return project
 
-    document.attempt("Add Arrow", lambda p: wait_for("Connecting", lambda: connect(p)), [child])
+    document.attempt("Add Arrow", lambda p: wait_for("Connecting", lambda _: connect(p)), [child])
 
 
 def observe(document: Document, variable: str, state: str | None) -> None:

@@ -22,7 +22,7 @@ _PASTE_GAP = 30
 def copy_selection(document: Document) -> None:
     """The clipboard gets a small network file, which is also readable as text."""
     if copied := _excerpt(document):
-        text = wait_for("Copying", lambda: NATIVE.write(copied, WriteOptions()).text)
+        text = wait_for("Copying", lambda _: NATIVE.write(copied, WriteOptions()).text)
         content = QMimeData()
         content.setData(_NODES_TYPE, text.encode(errors="backslashreplace"))
         content.setText(text)
@@ -36,7 +36,7 @@ def paste(document: Document, visible: QRectF, at: QPointF | None) -> None:
         document.refused.emit("The clipboard holds no nodes. To paste numbers, click a cell.")
         return
     text = bytes(content.data(_NODES_TYPE).data()).decode()
-    copied = wait_for("Pasting", lambda: NATIVE.read(text).project)
+    copied = wait_for("Pasting", lambda _: NATIVE.read(text).project)
     centre = reduce(QRectF.united, _rects(copied)).center()
     if at is None:
         at = centre if visible.contains(centre) else visible.center()
@@ -66,7 +66,7 @@ def _insert(document: Document, label: str, copied: Project, offset: QPoint) -> 
         across = round(max(rect.right() for rect in covered) - wanted.left()) + _PASTE_GAP
     try:
         place = partial(edits.paste, document.project, copied, (across, down))
-        grown, added = wait_for("Adding the copies", place)
+        grown, added = wait_for("Adding the copies", lambda _: place())
     except Error as error:
         document.refused.emit(str(error))
         return

@@ -89,7 +89,9 @@ class Exports(QObject):
         from bnstudio.drawing.diagram import diagram_picture
 
         project, beliefs = self._window.document.project, self._current_beliefs() if bars else None
-        _to_clipboard(*wait_for("Copying", lambda: _renderings(diagram_picture(project, beliefs))))
+        _to_clipboard(
+            *wait_for("Copying", lambda _: _renderings(diagram_picture(project, beliefs)))
+        )
 
     def posteriors(self) -> None:
         from bnstudio.formats.export.csv_tables import for_spreadsheets, posteriors_csv

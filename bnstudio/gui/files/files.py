@@ -1,7 +1,6 @@
 """New, open and save for one window, with the questions that keep work from being lost."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -65,6 +64,10 @@ def _stamp_of(path: Path) -> int | None:
         return path.stat().st_mtime_ns
     except OSError:
         return None
+
+
+def _content(project: Project, path: Path) -> bytes:
+    return wait_for("Saving", lambda _: file_content(project, path, WriteOptions()))[0]
 
 
 class Files(QObject):
@@ -139,7 +142,7 @@ class Files(QObject):
             # A layout can arrive while a large network is being put into words.
             while project is not self._document.project:
                 project = self._document.project
-                data, _ = wait_for("Saving", partial(file_content, project, path, WriteOptions()))
+                data = _content(project, path)
             write_atomically(path, data)
         except Cancelled:
             return False

@@ -3,14 +3,14 @@
 import contextlib
 import threading
 from collections.abc import Callable
-from typing import TypeVar
+from concurrent.futures import Future
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QProgressDialog
+from PySide6.QtWidgets import QApplication, QProgressBar, QProgressDialog
 
 from bnstudio.errors import Error
-
-Value = TypeVar("Value")
+from bnstudio.gui.jobs.worker import Stopped, Value
+from bnstudio.jobs import Job
 
 SECONDS_UNANNOUNCED = 0.06
 
@@ -19,26 +19,37 @@ class Cancelled(Error):
     """It ends a command quietly."""
 
 
-def wait_for(doing: str, work: Callable[[], Value]) -> Value:
-    """If `work` takes a while, a box says so and offers to cancel. It must touch no widget."""
-    results: list[Value] = []
-    errors: list[Exception] = []
+class _AwaitedJob(Job):
+    cancelled = False
+    share = 0.0
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise Stopped
+
+    def report(self, share: float, partial: object = None) -> None:
+        self.share = share
+        self.check()
+
+
+def wait_for(doing: str, work: Callable[[Job], Value]) -> Value:
+    """The result of `work`, which must touch no widget. If it is slow, a box offers to cancel."""
+    job = _AwaitedJob()
+    outcome: Future[Value] = Future()
 
     def run() -> None:
         try:
-            results.append(work())
+            outcome.set_result(work(job))
         except Exception as error:
-            errors.append(error)
+            outcome.set_exception(error)
 
-    # Work that is cancelled runs on to its end, unheeded.
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
     thread.join(SECONDS_UNANNOUNCED)
-    if thread.is_alive() and not _sit_out(doing, thread):
+    if thread.is_alive() and not _sit_out(doing, thread, job):
+        job.cancelled = True
         raise Cancelled("Cancelled, so nothing has changed.")
-    if errors:
-        raise errors.pop()
-    return results.pop()
+    return outcome.result()
 
 
 def run_cancellable(act: Callable[[], object]) -> None:
@@ -46,11 +57,22 @@ def run_cancellable(act: Callable[[], object]) -> None:
         act()
 
 
-def _sit_out(doing: str, thread: threading.Thread) -> bool:
+def _sit_out(doing: str, thread: threading.Thread, job: _AwaitedJob) -> bool:
+    """Whether the work ended before the user cancelled it."""
     box = QProgressDialog(f"{doing}…", "Cancel", 0, 0, QApplication.activeWindow())
     box.setWindowTitle("BN Studio")
+    bar = QProgressBar(maximum=0, textVisible=False)
+    box.setBar(bar)
+
+    def follow() -> None:
+        if not thread.is_alive():
+            box.accept()
+        elif job.share:
+            bar.setMaximum(1000)
+            bar.setValue(round(job.share * 1000))
+
     timer = QTimer(box, interval=15)
-    timer.timeout.connect(lambda: None if thread.is_alive() else box.accept())
+    timer.timeout.connect(follow)
     box.canceled.connect(timer.stop)
     timer.start()
     finished = box.exec() == QProgressDialog.DialogCode.Accepted

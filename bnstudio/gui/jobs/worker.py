@@ -4,6 +4,7 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, Signal
@@ -14,30 +15,41 @@ from bnstudio.jobs import Job
 Value = TypeVar("Value")
 
 _LONGEST_PAUSE = 0.1
+_LEAST_VISIBLE_SHARE = 0.005
 _window_is_free = threading.Event()
 _window_is_free.set()
 
 
-class _Cancelled(Exception):
-    pass
+class Stopped(Exception):
+    """Ends work that is no longer wanted. It is no `Error`, so the work does not catch it."""
 
 
 @dataclass(frozen=True, eq=False)
 class _Request:
-    work: Callable[[Job], Iterable[Any]]
+    work: Callable[[Job], Any]
     receive: Callable[[Any], None]
     fail: Callable[[Error], None]
+    watch: Callable[[float, Any], None] | None
 
 
 class _WorkerJob(Job):
-    def __init__(self, is_wanted: Callable[[], bool]) -> None:
-        self._is_wanted = is_wanted
+    def __init__(
+        self, is_wanted: Callable[[], bool], tell: Callable[[float, object], None]
+    ) -> None:
+        self._is_wanted, self._tell = is_wanted, tell
+        self._told = 0.0
 
     def check(self) -> None:
         if not _window_is_free.is_set():
             _window_is_free.wait(_LONGEST_PAUSE)
         if not self._is_wanted():
-            raise _Cancelled
+            raise Stopped
+
+    def report(self, share: float, partial: object = None) -> None:
+        if partial is not None or abs(share - self._told) >= _LEAST_VISIBLE_SHARE:
+            self._told = share
+            self._tell(share, partial)
+        self.check()
 
 
 @contextlib.contextmanager
@@ -53,8 +65,8 @@ def workers_paused() -> Iterator[None]:
 class LatestJobWorker(QThread):
     """Its owner must call `stop`, since Qt aborts if a running thread is destroyed."""
 
-    _produced = Signal(object, object)
-    _ended = Signal(object, object)
+    _reported = Signal(object, float, object)
+    _ended = Signal(object, object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -63,7 +75,7 @@ class LatestJobWorker(QThread):
         self._stopping = False
         self._turn = threading.Condition()
         self._running = threading.Lock()
-        self._produced.connect(self._deliver)
+        self._reported.connect(self._deliver)
         self._ended.connect(self._finish)
         # Laying out a long chain recurses deeply in compiled code.
         self.setStackSize(256 * 2**20)
@@ -78,11 +90,24 @@ class LatestJobWorker(QThread):
         receive: Callable[[Value], None],
         fail: Callable[[Error], None],
     ) -> None:
-        """`receive` gets each value that `work` yields, and `fail` its error, on the GUI thread."""
+        def stream(job: Job) -> None:
+            for value in work(job):
+                job.report(0, (value,))
+
+        self.perform(stream, lambda _: None, fail, lambda _, one: receive(*one) if one else None)
+
+    def perform(
+        self,
+        work: Callable[[Job], Value],
+        receive: Callable[[Value], None],
+        fail: Callable[[Error], None],
+        watch: Callable[[float, Any], None] | None = None,
+    ) -> None:
+        """Start `work`. Its result, its error and its reports come back on the GUI thread."""
         if self._stopping:
             return
         with self._turn:
-            self._wanted = self._waiting = _Request(work, receive, fail)
+            self._wanted = self._waiting = _Request(work, receive, fail, watch)
             self._turn.notify()
         self.start()
 
@@ -113,31 +138,30 @@ class LatestJobWorker(QThread):
                 self._work_on(request)
 
     def _work_on(self, request: _Request) -> None:
-        job = _WorkerJob(lambda: self._wanted is request)
+        job = _WorkerJob(lambda: self._wanted is request, partial(self._reported.emit, request))
         try:
             job.check()
-            for value in request.work(job):
-                self._produced.emit(request, value)
-                job.check()
-        except _Cancelled:
+            self._ended.emit(request, request.work(job), None)
+        except Stopped:
             return
         except MemoryError:
-            self._ended.emit(request, Error("This needs more memory than the machine has free."))
+            shortage = Error("This needs more memory than the machine has free.")
+            self._ended.emit(request, None, shortage)
         except Exception as error:
-            self._ended.emit(request, error)
-        else:
-            self._ended.emit(request, None)
+            self._ended.emit(request, None, error)
 
-    def _deliver(self, request: _Request, value: object) -> None:
-        if request is self._wanted:
-            request.receive(value)
+    def _deliver(self, request: _Request, share: float, so_far: object) -> None:
+        if request is self._wanted and request.watch:
+            request.watch(share, so_far)
 
-    def _finish(self, request: _Request, error: Exception | None) -> None:
+    def _finish(self, request: _Request, result: object, error: Exception | None) -> None:
         if request is not self._wanted:
             return
         self._wanted = None
-        if isinstance(error, Error):
+        if error is None:
+            request.receive(result)
+        elif isinstance(error, Error):
             request.fail(error)
-        elif error:
+        else:
             request.fail(Error("An unexpected fault in BN Studio stopped this."))
             raise error

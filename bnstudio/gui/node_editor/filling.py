@@ -1,7 +1,6 @@
 """Dialogs that fill many rows at once: with one row, by a gate, or by interpolation."""
 
 import itertools
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSettings
@@ -83,8 +82,9 @@ def apply_gate(parent: QWidget, document: Document, theme: Theme, gate: str) -> 
         return grid
 
     def accept() -> None:
+        chosen = outcomes()
         made = wait_for(
-            "Filling the table", partial(kinds.with_outcomes, network, node.name, outcomes())
+            "Filling the table", lambda _: kinds.with_outcomes(network, node.name, chosen)
         )
         document.apply(f"Fill with {gate}", edits.with_nodes(document.project, made))
 
@@ -135,7 +135,7 @@ def interpolate(parent: QWidget, document: Document, theme: Theme) -> None:
             rows = chosen.rows_at(chosen.scores(network, node.name))
             return kinds.with_rows(network, node.name, rows)
 
-        made = wait_for("Filling the table", filled)
+        made = wait_for("Filling the table", lambda _: filled())
         remembered.setValue(_SLIDE, bool(chosen.slide_along))
         document.apply("Interpolate", edits.with_nodes(document.project, made))
 

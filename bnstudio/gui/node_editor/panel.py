@@ -130,7 +130,7 @@ class TablePanel(QWidget):
 
     def _change(self, label: str, change: Callable[[Network], Node]) -> bool:
         def edit(project: Project) -> Project:
-            node = wait_for("Working out the table", partial(change, project.network))
+            node = wait_for("Working out the table", lambda _: change(project.network))
             return edits.with_nodes(self._document.project, node)
 
         return self._document.attempt(label, edit)

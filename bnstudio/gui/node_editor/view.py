@@ -87,7 +87,7 @@ class TableView(GridView):
         network = Network([Node(node.name, node.states)]) if node.noisy else grid.network
         text = QGuiApplication.clipboard().text()
         try:
-            block = wait_for("Pasting", lambda: read_block(network, node.name, text))
+            block = wait_for("Pasting", lambda _: read_block(network, node.name, text))
             if block.rows is None:
                 values = block.placed(self.selected_cells())
             else:
@@ -230,5 +230,5 @@ class TableView(GridView):
 
 def _copy(write: Callable[[str], str]) -> None:
     """`write` is given the decimal point."""
-    text = wait_for("Copying", partial(write, QLocale().decimalPoint()))
+    text = wait_for("Copying", lambda _: write(QLocale().decimalPoint()))
     QGuiApplication.clipboard().setText(text)

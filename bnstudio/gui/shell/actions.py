@@ -32,11 +32,16 @@ class Command(NamedTuple):
 
 
 class Actions(dict[str, QAction]):
-    def __init__(
-        self, window: QWidget, canvas: QWidget, theme: Theme, commands: Mapping[str, Command]
-    ) -> None:
+    """The window's actions, by the names of their commands."""
+
+    def __init__(self, window: QWidget, canvas: QWidget, theme: Theme) -> None:
         super().__init__()
-        self._commands = commands
+        self._window, self._canvas, self._theme = window, canvas, theme
+        self._commands: dict[str, Command] = {}
+
+    def add(self, commands: Mapping[str, Command]) -> None:
+        window, canvas, theme = self._window, self._canvas, self._theme
+        self._commands.update(commands)
         for name, command in commands.items():
             action = self[name] = QAction(command.text, window)
             if keys := [found for key in command.keys for found in _sequences(key)]:

@@ -50,11 +50,15 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
 
     return {
         "new": Command("&New", files.new, [Key.New], "new"),
-        "new window": Command("&New Window", window.open_another, ["Ctrl+Shift+N"]),
-        "next window": Command(
-            "Ne&xt Window", partial(windows.go_to_next, window), ["Ctrl+F6", "Ctrl+`"]
+        "new window": Command(
+            "&New Window", lambda: window.context.open_another(False), ["Ctrl+Shift+N"]
         ),
-        "open": Command("&Open…", partial(windows.choose_and_open, window), [Key.Open], "open"),
+        "next window": Command(
+            "Ne&xt Window", partial(windows.go_to_next, window.context), ["Ctrl+F6", "Ctrl+`"]
+        ),
+        "open": Command(
+            "&Open…", partial(windows.choose_and_open, window.context), [Key.Open], "open"
+        ),
         "save": Command("&Save", files.save, [Key.Save], "save"),
         "save as": Command("Save &As…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"]),
         "export network": Command("&Network for Another Tool…", exports.network, ["Ctrl+E"]),

@@ -8,12 +8,12 @@ _Area = Qt.DockWidgetArea
 
 
 class Docks:
-    def __init__(self, window: QMainWindow, left: QWidget, bottom: QWidget, right: QWidget) -> None:
+    def __init__(self, window: QMainWindow) -> None:
         self._window = window
         window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-        self.left = self._dock("Nodes", left, _Area.LeftDockWidgetArea)
-        self.bottom = self._dock("Table", bottom, _Area.BottomDockWidgetArea)
-        self.right = self._dock("Side", right, _Area.RightDockWidgetArea)
+        self.left = self._dock("Nodes", _Area.LeftDockWidgetArea)
+        self.bottom = self._dock("Table", _Area.BottomDockWidgetArea)
+        self.right = self._dock("Side", _Area.RightDockWidgetArea)
         self.right.setObjectName("Posterior")  # The name under which layouts are remembered.
         self._wide: dict[str, QDockWidget] = {}
         self._other_width = 0
@@ -23,14 +23,14 @@ class Docks:
     def wide(self, title: str) -> QDockWidget:
         """A panel that takes the place of the side panel, and more width, while it shows."""
         if title not in self._wide:
-            self._wide[title] = self._dock(title, QWidget(), _Area.RightDockWidgetArea)
+            self._wide[title] = self._dock(title, _Area.RightDockWidgetArea)
             self._wide[title].hide()
         return self._wide[title]
 
-    def show_wide(self, title: str | None) -> None:
-        """With no title, the side panel comes back."""
-        shown = next((dock for dock in self._wide.values() if not dock.isHidden()), self.right)
-        coming = self.wide(title) if title else self.right
+    def show_wide(self, dock: QDockWidget | None) -> None:
+        """Show a wide panel in place of any other. With none, the side panel comes back."""
+        shown = next((each for each in self._wide.values() if not each.isHidden()), self.right)
+        coming = dock or self.right
         if coming is shown:
             return
         width = shown.width()
@@ -69,12 +69,11 @@ class Docks:
         settings.setValue("window/geometry", self._window.saveGeometry())
         settings.setValue("window/state", self._window.saveState())
 
-    def _dock(self, title: str, content: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+    def _dock(self, title: str, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(f"{title} Panel", self._window)
         dock.setObjectName(title)
         dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
         # A small screen has no room for title bars, and the View menu hides a panel.
         dock.setTitleBarWidget(QWidget())
-        dock.setWidget(content)
         self._window.addDockWidget(area, dock)
         return dock

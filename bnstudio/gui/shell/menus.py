@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from bnstudio.formats.examples import EXAMPLES
-from bnstudio.gui.analysis import commands as analysis
 from bnstudio.gui.canvas import commands as canvas
 from bnstudio.gui.canvas.hits import Hit
 from bnstudio.gui.data import commands as data
@@ -83,7 +82,7 @@ def build_menus(window: "MainWindow") -> None:
         "A&rrange": ["lay out", *lining_up, "snap", _, *styling],
         "Ta&ble": tables.MENU,
         "&Inference": [*giving, "clear evidence", _, live("&Method", _fill_methods)],
-        "&Analysis": analysis.MENU,
+        "&Analysis": window.analysis.menu(),
         "&Data": data.MENU,
         "&Teach": [
             *("classroom", _, "ask", _),
@@ -93,7 +92,7 @@ def build_menus(window: "MainWindow") -> None:
     }
     bar = [listed(title, entries) for title, entries in menus.items()]
     bar += (
-        live("&Window", windows.fill_windows),
+        live("&Window", lambda w, menu: windows.fill_windows(w.context, menu)),
         listed("&Help", ["manual", "tutorial", "palette", _, "about"]),
     )
     # macOS leaves a menu out of the bar for as long as it is empty.
@@ -155,14 +154,14 @@ def _fill_recent(window: "MainWindow", menu: QMenu) -> None:
     paths = recent_files()
     for path in paths:
         text = f"{menu_text(path.name)}  —  {menu_text(path.parent.name)}"
-        menu.addAction(text, partial(windows.open_path, window, path))
+        menu.addAction(text, partial(windows.open_path, window.context, path))
     menu.addSeparator()
     menu.addAction("Clear List", window.files.clear_recent).setEnabled(bool(paths))
 
 
 def _fill_examples(window: "MainWindow", menu: QMenu) -> None:
     for example in EXAMPLES:
-        menu.addAction(example.title, partial(windows.open_example, window, example))
+        menu.addAction(example.title, partial(windows.open_example, window.context, example))
 
 
 def _fill_methods(window: "MainWindow", menu: QMenu) -> None:

@@ -14,7 +14,7 @@ MODULES = (
     "gui.node_editor.panel",
     "gui.side_panels.plots",
     "inference.cost",
-    "gui.analysis.tabs",
+    "gui.analysis.scenarios_page",
     "gui.data.tabs",
     "gui.classroom.independence_page",
     "gui.classroom.tabs",

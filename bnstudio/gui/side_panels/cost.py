@@ -1,6 +1,5 @@
 """What it costs to answer the current node's query, under a heuristic or a typed order."""
 
-from collections.abc import Iterator
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
@@ -9,10 +8,9 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QToolTip
 
 from bnstudio.edits.invalidation import Invalidation
-from bnstudio.gui.document import Document
-from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import Field, column, label, row, set_role, tooltip
-from bnstudio.gui.widgets.page import Page
+from bnstudio.gui.context import Context
+from bnstudio.gui.pages.page import Page
+from bnstudio.gui.widgets.basic import Field, column, label, row, tooltip
 from bnstudio.inference.exact.orders import HEURISTICS
 from bnstudio.inference.notation import parse_order, written
 from bnstudio.inference.query import Query
@@ -28,9 +26,8 @@ PRUNE_TIP = "Drop the variables that are not ancestors of the query or the evide
 
 
 class CostPanel(Page):
-    def __init__(self, document: Document, theme: Theme) -> None:
-        super().__init__()
-        self._document, self._theme = document, theme
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self.cost: Cost | None = None
         self.plot: CostPlot | None = None
         self.heuristic = QComboBox()
@@ -41,21 +38,20 @@ class CostPanel(Page):
         self.prune.setChecked(True)
         self.prune.setToolTip(PRUNE_TIP)
         self.order = Field("Elimination order", "Type an order: A, B, C")
-        self.summary = label(wrap=True)
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._plot_slot = column()
         choice = row(label("Order"), (self.heuristic, 1), self.prune)
         self.setLayout(
-            column(choice, self.order, self.progress, self.summary, (self._plot_slot, 1))
+            column(choice, self.order, self.progress, self.message, (self._plot_slot, 1))
         )
 
         self.heuristic.currentIndexChanged.connect(self.refresh_if_shown)
         self.prune.toggled.connect(self.refresh_if_shown)
         self.order.textEdited.connect(self._use_typed_order)
-        document.changed.connect(self._follow)
-        document.replaced.connect(lambda: self.heuristic.setCurrentIndex(0))
-        document.selection_changed.connect(self.refresh_if_shown)
-        theme.changed.connect(self._draw)
+        self.document.changed.connect(self._follow)
+        self.document.replaced.connect(lambda: self.heuristic.setCurrentIndex(0))
+        self.document.selection_changed.connect(self.refresh_if_shown)
+        self.theme.changed.connect(self._draw)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -82,7 +78,7 @@ class CostPanel(Page):
         self.refresh_if_shown()
 
     def refresh(self) -> None:
-        name, project = self._document.current, self._document.project
+        name, project = self.document.current, self.document.project
         heuristic, text, prune = (
             self.heuristic.currentText(),
             self.order.text(),
@@ -94,23 +90,20 @@ class CostPanel(Page):
 
         from bnstudio.inference.cost import elimination_cost
 
-        def work(job: Job) -> Iterator[tuple["Cost", list[str]]]:
+        def work(job: Job) -> tuple["Cost", list[str]]:
             network, query = project.network, Query((name,)).under(project.conditions)
             typed = parse_order(network, text) if heuristic == TYPED else None
             cost = elimination_cost(
                 network, query, typed, heuristic, prune=prune, partial=True, job=job
             )
-            yield (
-                cost,
-                [] if typed is None else list(filterfalse(set(typed).__contains__, cost.order)),
+            return cost, [] if typed is None else list(
+                filterfalse(set(typed).__contains__, cost.order)
             )
 
         self.work(work, self._show)
 
-    def show_nothing(self, message: str, role: str = "muted") -> None:
+    def clear(self) -> None:
         self.cost = None
-        self.summary.setText(message)
-        set_role(self.summary, role)
         if self.heuristic.currentText() != TYPED:
             self.order.clear()
         self._draw()
@@ -132,8 +125,7 @@ class CostPanel(Page):
         else:
             why = f": {counted(len(cost.pruned), 'variable')} pruned" if cost.pruned else ""
             lines.append(f"Nothing is left to sum out{why}.")
-        self.summary.setText("\n".join([*lines, *cost.notices]))
-        set_role(self.summary, "")
+        self.message.say(*lines, *cost.notices)
         self._draw()
 
     def _draw(self) -> None:
@@ -148,4 +140,4 @@ class CostPanel(Page):
         if self.plot:
             self.plot.widget.setVisible(bool(steps))
             entries = [step.product_entries for step in steps]
-            self.plot.show(self._theme.colours, [step.variable for step in steps], entries)
+            self.plot.show(self.theme.colours, [step.variable for step in steps], entries)

@@ -3,9 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
-from bnstudio.gui.document import Document
-from bnstudio.gui.jobs.live_inference import LiveInference
-from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.context import Context
 from bnstudio.gui.side_panels.convergence import ConvergencePanel
 from bnstudio.gui.side_panels.cost import CostPanel
 from bnstudio.gui.side_panels.method import MethodPicker
@@ -15,12 +13,13 @@ from bnstudio.inference.catalogue import METHODS
 
 
 class SidePanel(QWidget):
-    def __init__(self, document: Document, inference: LiveInference, theme: Theme) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
+        document, inference, theme = context.document, context.inference, context.theme
         self._inference = inference
         self.picker = MethodPicker(inference)
         self.posterior = PosteriorPanel(document, inference, theme)
-        self.cost = CostPanel(document, theme)
+        self.cost = CostPanel(context)
         self.convergence = ConvergencePanel(document, inference, theme)
         self.tabs = QTabWidget()
         for page, title in ((self.cost, "Elimination cost"), (self.convergence, "Convergence")):

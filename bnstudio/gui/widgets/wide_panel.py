@@ -86,6 +86,10 @@ class WidePanel(QObject, Generic[Tabs]):
     def shown(self) -> bool:
         return self.built and self.tabs.isVisible()
 
+    @property
+    def current(self) -> str:
+        return self.tabs.title
+
     def toggle_command(self, text: str, key: str) -> dict[str, Command]:
         icon = self._title.lower()
         return {self._command: Command(text, self.toggle, [key], icon, checked=lambda: self.shown)}

@@ -128,7 +128,7 @@ class ColumnEditor(QWidget):
     def _use_nearest(self) -> None:
         assert self.readings and self.column
         own, matched = self.column, self.readings.matched[self.column]
-        offers = wait_for("Reading the values", lambda: state_offers(matched))
+        offers = wait_for("Reading the values", lambda _: state_offers(matched))
         taken, wrong = {offer.value for offer in offers}, self.readings.wrong[own]
         texts = self.readings.order(own)[:wrong].tolist()
         left = [value for text in texts if (value := own.texts[text].strip()) not in taken]
@@ -152,4 +152,4 @@ class ColumnEditor(QWidget):
         def mapped() -> Choices:
             return choices.with_states(own.name, {own.texts[at].strip(): state for at in texts})
 
-        self._book.choose(wait_for("Reading the values", mapped))
+        self._book.choose(wait_for("Reading the values", lambda _: mapped()))

@@ -1,7 +1,6 @@
 """Asks how to cut a column of numbers into intervals, and shows what each would hold."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -43,7 +42,8 @@ class _Preview(NamedTuple):
 class CutForm(QWidget):
     def __init__(self, book: Casebook, name: str, present: Node | None, theme: Theme) -> None:
         assert book.file is not None and book.matching is not None
-        file = wait_for("Reading the values", partial(book.choices.blanked, book.file))
+        choices, whole = book.choices, book.file
+        file = wait_for("Reading the values", lambda _: choices.blanked(whole))
         super().__init__()
         self._book, self._name, self._theme = book, name, theme
         self._file, self._counts = file, book.matching.counts
@@ -73,7 +73,7 @@ class CutForm(QWidget):
         """Enter may come before the preview of what was typed just before it."""
         if self._node is None:
             given = self._file, self._name, self._counts, self._cut()
-            return wait_for("Cutting", lambda: _previewed(*given).node)
+            return wait_for("Cutting", lambda _: _previewed(*given).node)
         return self._node
 
     def _choose(self, *fitting: str) -> None:

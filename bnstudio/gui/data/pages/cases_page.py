@@ -95,7 +95,7 @@ class CasesPage(QWidget):
         book, matching, choices = self.book, self.book.matching, self.book.choices
         if matching is None or book.waiting:
             return
-        offers = wait_for("Looking for matches", lambda: all_offers(matching, choices))
+        offers = wait_for("Looking for matches", lambda _: all_offers(matching, choices))
         if not offers:
             self.outcome.say("Nothing more is plain enough to suggest. Choose below.")
             return

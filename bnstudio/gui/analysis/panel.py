@@ -1,0 +1,99 @@
+"""The Analysis panel's pages and commands."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from bnstudio.gui.analysis.arrow_widths import ArrowWidths
+from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.context import Context
+from bnstudio.gui.pages.panel import Made, PageSpec, Panel
+from bnstudio.gui.shell.actions import SEPARATOR as _
+from bnstudio.gui.shell.actions import Command
+
+if TYPE_CHECKING:
+    from bnstudio.gui.analysis.page import AnalysisPage
+    from bnstudio.gui.analysis.scenarios_page import ScenariosPage
+    from bnstudio.gui.analysis.sensitivity_page import SensitivityPage
+
+
+def _why(panel: "Analysis") -> "AnalysisPage":
+    from bnstudio.gui.analysis.why_page import WhyPage
+
+    return WhyPage(panel.context, panel.target)
+
+
+def _information(panel: "Analysis") -> "AnalysisPage":
+    from bnstudio.gui.analysis.information_page import InformationPage
+
+    return InformationPage(panel.context, panel.target)
+
+
+def _sensitivity(panel: "Analysis") -> "SensitivityPage":
+    from bnstudio.gui.analysis.sensitivity_page import SensitivityPage
+
+    return SensitivityPage(panel.context, panel.target)
+
+
+def _explanation(panel: "Analysis") -> "AnalysisPage":
+    from bnstudio.gui.analysis.explanation_page import ExplanationPage
+
+    return ExplanationPage(panel.context, panel.target)
+
+
+def _scenarios(panel: "Analysis") -> "ScenariosPage":
+    from bnstudio.gui.analysis.scenarios_page import ScenariosPage
+
+    return ScenariosPage(panel.context, panel.target)
+
+
+WHY = PageSpec("why", "Why", "&Why Did It Move?", _why)
+INFORMATION = PageSpec("information", "Observe next", "What Should I &Observe Next?", _information)
+SENSITIVITY = PageSpec("sensitivity", "Sensitivity", "&Sensitivity", _sensitivity)
+EXPLANATION = PageSpec("explanation", "Explanation", "Most Probable &Explanation", _explanation)
+SCENARIOS = PageSpec("scenarios", "Scenarios", "&Compare Scenarios", _scenarios)
+
+
+class Analysis(Panel):
+    def __init__(self, context: Context) -> None:
+        specs = WHY, INFORMATION, SENSITIVITY, EXPLANATION, SCENARIOS
+        super().__init__(context, "Analysis", "Analysis &Panel", "F7", specs)
+        self._widths = ArrowWidths(context)
+        self.turned.connect(lambda: self.page(self.current).hold_target())
+
+    @cached_property
+    def target(self) -> Target:
+        return Target(self.context.document)
+
+    def commands(self) -> dict[str, Command]:
+        document = self.context.document
+        return super().commands() | {
+            "reach": Command(
+                "&Reach a Probability",
+                lambda: self.show(SENSITIVITY).wanted.setFocus(),
+                enabled=lambda: document.network,
+            ),
+            "save scenario": Command(
+                "Save Evidence as Sce&nario…",
+                lambda: self.show(SCENARIOS).save(),
+                enabled=lambda: document.network,
+            ),
+            "export scenarios": Command(
+                "E&xport Scenarios' Posteriors…",
+                lambda: self.show(SCENARIOS).export_table(()),
+                enabled=lambda: document.project.scenarios,
+            ),
+            "arrow strengths": Command(
+                "Show &Arrow Strengths", self._widths.toggle, checked=lambda: self._widths.on
+            ),
+        }
+
+    def menu(self) -> list[str]:
+        others = ["reach", "save scenario", "export scenarios", _, "arrow strengths"]
+        return [*super().menu(), _, *others]
+
+    def show(self, spec: PageSpec[Made]) -> Made:
+        """The selected node becomes the target, unless it is observed."""
+        self.target.take_selected()
+        page = super().show(spec)
+        self.tabs.tabBar().setFocus()
+        return page

@@ -1,0 +1,114 @@
+"""A wide panel, whose tabs, menu and commands are all made from one row for each page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from bnstudio.gui.context import Context
+from bnstudio.gui.shell.actions import SEPARATOR, Command
+from bnstudio.gui.widgets.basic import column, icon_button
+
+Made = TypeVar("Made", bound=QWidget)
+
+
+@dataclass(frozen=True, eq=False)
+class PageSpec(Generic[Made]):
+    id: str
+    title: str
+    menu_text: str
+    factory: Callable[[Any], Made]
+    """Makes the page for its panel, on first use. It imports the page's module itself."""
+
+
+class Panel(QObject):
+    """Stands for a panel, and makes no widget of it until that is asked for."""
+
+    turned = Signal()
+    """Another page is in sight, or none is."""
+
+    def __init__(
+        self, context: Context, title: str, menu_text: str, key: str, specs: Sequence[PageSpec[Any]]
+    ) -> None:
+        super().__init__(context.window)
+        self.context, self.title, self.specs = context, title, specs
+        self.id = title.lower()
+        """The name of its icon, and the first word of its commands' names."""
+        self.current = specs[0]
+        self.dock = context.docks.wide(title)
+        self.dock.visibilityChanged.connect(self._follow_dock)
+        self._toggle = Command(menu_text, self.toggle, [key], self.id, checked=lambda: self.shown)
+        self._pages: dict[PageSpec[Any], Any] = {}
+
+    @property
+    def shown(self) -> bool:
+        return self.dock.isVisible()
+
+    @cached_property
+    def tabs(self) -> QTabWidget:
+        tabs = QTabWidget()
+        for spec in self.specs:
+            holder = QWidget()
+            holder.setLayout(column(margin=8))
+            tabs.addTab(holder, spec.title)
+        tabs.setCornerWidget(icon_button(self.context.theme, "close", "Close the panel", self.hide))
+        tabs.currentChanged.connect(lambda at: self._turn_to(self.specs[at]))
+        self.dock.setWidget(tabs)
+        return tabs
+
+    def commands(self) -> dict[str, Command]:
+        """The panel's commands by name: "data panel", "data score" and so on."""
+        pages = {
+            f"{self.id} {s.id}": Command(s.menu_text, partial(self.show, s)) for s in self.specs
+        }
+        return {f"{self.id} panel": self._toggle, **pages}
+
+    def menu(self) -> list[str]:
+        """The names of the commands in the panel's menu: its toggle, a separator and its pages."""
+        return [f"{self.id} panel", SEPARATOR, *(f"{self.id} {spec.id}" for spec in self.specs)]
+
+    def built(self, spec: PageSpec[Made]) -> Made | None:
+        """The page, if it has been made."""
+        return self._pages.get(spec)
+
+    def page(self, spec: PageSpec[Made]) -> Made:
+        """The page, which is made now if it has not been."""
+        if (page := self.built(spec)) is None:
+            holder = self.tabs.widget(self.specs.index(spec))
+            layout = holder and holder.layout()
+            assert layout
+            page = self._pages[spec] = spec.factory(self)
+            layout.addWidget(page)
+            page.show()
+        return page
+
+    def show(self, spec: PageSpec[Made]) -> Made:
+        """Bring the page into sight, and return it."""
+        if spec is self.current:
+            self._turn_to(spec)
+        else:
+            self.tabs.setCurrentIndex(self.specs.index(spec))
+        self.context.canvas.keeping_in_sight(partial(self.context.docks.show_wide, self.dock))
+        return self.page(spec)
+
+    def hide(self) -> None:
+        self.context.canvas.keeping_in_sight(partial(self.context.docks.show_wide, None))
+
+    def toggle(self) -> None:
+        if self.shown:
+            self.hide()
+        else:
+            self.show(self.current)
+
+    def _turn_to(self, spec: PageSpec[Any]) -> None:
+        self.page(spec)
+        self.current = spec
+        self.turned.emit()
+
+    def _follow_dock(self, visible: bool) -> None:
+        self.context.commands[f"{self.id} panel"].setChecked(visible)
+        if self._pages:
+            self.turned.emit()
