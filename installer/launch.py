@@ -36,8 +36,10 @@ def main(arguments: list[str]) -> int:
         programs = Path(python).parent
         return max(subprocess.call([programs / tool, *rest], cwd=ROOT) for tool, *rest in LINTERS)
     if arguments[:1] == ["--tests"]:
-        install_packages("[test]")
-        if not install_system_packages(missing_libraries(python, x11=False)):
+        install_packages("[test,peers]")
+        # Where there is a virtual display, the stress tests open real windows on it.
+        x11 = all(map(shutil.which, ("Xvfb", "xdotool")))
+        if not install_system_packages(missing_libraries(python, x11=x11)):
             return 1
         return subprocess.call([python, "-m", "pytest", *(arguments[1:] or _IN_PARALLEL)], cwd=ROOT)
     install_packages("")
