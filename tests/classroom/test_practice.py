@@ -4,7 +4,7 @@ import pytest
 
 import bnstudio
 from bnstudio import Exercise, example
-from tests.support import random_network, structure
+from tests.support import binary, random_network, structure
 
 BURGLARY, WET = example("burglary"), example("wet-grass")
 CALLS = {"JohnCalls": "true", "MaryCalls": "true"}
@@ -114,3 +114,19 @@ def test_a_bare_structure_gives_only_questions_that_need_no_numbers():
     assert {exercise.kind for exercise in made} == {"classify", "independence", "order"}
     with pytest.raises(bnstudio.InvalidQuery, match="no question"):
         bnstudio.exercises(bnstudio.Network())
+
+
+@pytest.mark.parametrize(
+    ("value", "right", "wrong"),
+    [
+        (0.951, ["0.95", "95%", "0.951"], ["1.0", "0.96", "100%", "1.00"]),
+        (0.0951, ["9.5%", "0.095"], ["10%", "0.10", "1.0e-1"]),
+        (0.996, ["1.0", "0.996"], ["1.00", "0.99"]),
+        (0.1004, ["0.10", "10%"], ["0.099", "9.6%"]),
+    ],
+)
+def test_digits_are_counted_in_the_right_answer_near_a_power_of_ten(value, right, wrong):
+    posed = bnstudio.pose(
+        bnstudio.Network([binary("A", [], value)]), Exercise("posterior", ["A"], {}, {"A": "true"})
+    )
+    assert [text for text in right + wrong if posed.mark(text).right] == right

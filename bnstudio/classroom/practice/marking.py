@@ -25,5 +25,7 @@ def agrees(text: str, value: float) -> bool:
     digits = len(re.sub(r"[eE].*|\D", "", text).lstrip("0"))
     if "/" in text or digits < 2 or not value:
         return False
-    last_place = 10.0 ** (int(f"{typed:e}".partition("e")[2]) - digits + 1)
+    # Across a power of ten the finer place counts: 0.951 rounds to 0.95, and not to 1.0.
+    exponent = int(f"{min(typed, value):e}".partition("e")[2])
+    last_place = 10.0 ** (exponent - digits + 1)
     return -0.5001 * last_place <= value - typed <= (0.9999 if digits > 2 else 0.5001) * last_place
