@@ -5,21 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from bnstudio.classroom.solutions.solution import Step
+from bnstudio.classroom.solutions.solution import Step, in_sequence
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.documents.render import render
 from bnstudio.documents.symbols import joined, variables_in_prose
-from bnstudio.documents.tree import (
-    Block,
-    Bullets,
-    Formula,
-    Heading,
-    Inline,
-    Math,
-    Name,
-    Paragraph,
-    Strong,
-)
+from bnstudio.documents.tree import Block, Bullets, Formula, Inline, Math, Name, Paragraph, Strong
 from bnstudio.errors import InvalidQuery
 from bnstudio.graph.separation import Junction, Path, connected_to, markov_blanket, paths_between
 from bnstudio.jobs import UNWATCHED, Job
@@ -43,7 +33,7 @@ class Independence:
 
     @property
     def blocks(self) -> list[Block]:
-        return [block for step in self.steps for block in (Heading(step.title), *step.blocks)]
+        return in_sequence(self.steps)
 
     def __bool__(self) -> bool:
         return self.separated
@@ -53,11 +43,7 @@ class Independence:
 
 
 def of_pair(
-    network: Network,
-    one: str,
-    other: str,
-    given: Collection[str],
-    job: Job = UNWATCHED,
+    network: Network, one: str, other: str, given: Collection[str], job: Job = UNWATCHED
 ) -> Independence:
     for name in (one, other, *given):
         network.node(name)
@@ -69,9 +55,8 @@ def of_pair(
         )
     paths, complete = paths_between(network.dag, one, other, given, _MOST_PATHS, job)
     separated = not any(path.open for path in paths)
-    tags = dict.fromkeys(given, Tag("given", "finding")) | dict.fromkeys(
-        (one, other), Tag("asked", "accent")
-    )
+    tags = dict.fromkeys(given, Tag("given", "finding"))
+    tags |= dict.fromkeys((one, other), Tag("asked", "accent"))
 
     if separated:
         why = "Every path between them is blocked" if paths else "No path joins them"
@@ -80,55 +65,42 @@ def of_pair(
         verdict = "A path between them is open, so they may depend on each other."
     rest = "" if complete else f" There are more than {_MOST_PATHS} paths; these are the shortest."
     opening = [Paragraph(*pair_in_prose(one, other, given), ". ", verdict + rest)]
-    steps = [
-        Step(
-            "d-separated" if separated else "Not d-separated", lambda: opening, lambda: Focus(tags)
-        )
-    ]
+    title = "d-separated" if separated else "Not d-separated"
+    steps = [Step(title, lambda: opening, lambda: Focus(tags))]
     for number, path in enumerate(paths, 1):
         title = f"Path {number}: {'open' if path.open else 'blocked'}"
-        steps.append(
-            Step(
-                title,
-                partial(_path_blocks, network, path),
-                partial(_path_focus, network, tags, path),
-            )
-        )
+        focus = partial(_path_focus, network, tags, path)
+        steps.append(Step(title, partial(_path_blocks, network, path), focus))
     return Independence(separated, paths, complete, steps)
 
 
 def of_one(network: Network, variable: str, given: Collection[str]) -> list[Step]:
     """What the evidence cuts off from a variable, and its Markov blanket."""
-    joined_up, blanket = (
-        connected_to(network.dag, variable, given),
-        markov_blanket(network.dag, variable),
-    )
+    joined_up = connected_to(network.dag, variable, given)
+    blanket = markov_blanket(network.dag, variable)
     others = [name for name in network if name != variable and name not in given]
     cut_off = [name for name in others if name not in joined_up]
     own, name = {variable: Tag("selected", "accent")}, Math(Name(variable))
 
     def separation_focus() -> Focus:
-        tags = dict.fromkeys(others, Tag("connected", "plain")) | dict.fromkeys(
-            given, Tag("given", "finding")
-        )
+        tags = dict.fromkeys(others, Tag("connected", "plain"))
+        tags |= dict.fromkeys(given, Tag("given", "finding"))
         return Focus(tags | dict.fromkeys(cut_off, Tag("d-separated", "faded")) | own)
 
     children = network.children(variable)
     roles = dict.fromkeys(blanket, "other parent") | dict.fromkeys(children, "child")
     roles |= dict.fromkeys(network.parents(variable), "parent")
     blanket_tags = {n: Tag(roles[n], "accent") if n in roles else Tag("", "faded") for n in network}
+    connected = [other for other in others if other in joined_up]
     separation = Bullets(
         [
             Paragraph(Strong("d-separated: "), *variables_in_prose(cut_off)),
-            Paragraph(
-                Strong("Connected: "), *variables_in_prose(n for n in others if n in joined_up)
-            ),
+            Paragraph(Strong("Connected: "), *variables_in_prose(connected)),
         ]
     )
     seen = [other for other in given if other != variable]
-    lead = Paragraph(
-        "From ", name, ", given ", *(variables_in_prose(seen) if seen else ["no evidence"]), ":"
-    )
+    condition = variables_in_prose(seen) if seen else ["no evidence"]
+    lead = Paragraph("From ", name, ", given ", *condition, ":")
     about_blanket = Paragraph(
         "Its parents, its children and their other parents: ",
         *variables_in_prose(n for n in network if n in blanket),
@@ -162,12 +134,10 @@ def junction_in_prose(junction: Junction) -> Paragraph:
         why = ["it is observed"]
     elif observed:
         why = ["its descendant ", Math(Name(observed)), " is observed"]
+    elif kind == "collider":
+        why = ["neither it nor any descendant is observed"]
     else:
-        why = [
-            "neither it nor any descendant is observed"
-            if kind == "collider"
-            else "it is not observed"
-        ]
+        why = ["it is not observed"]
     effect: Inline = Strong("blocks the path") if blocks else "is open"
     return Paragraph(f"The {kind} at ", Math(Name(node)), " ", effect, ": ", *why, ".")
 
@@ -175,9 +145,8 @@ def junction_in_prose(junction: Junction) -> Paragraph:
 def _path_blocks(network: Network, path: Path) -> list[Block]:
     junctions = path.junctions
     if len(junctions) > _MOST_JUNCTIONS:
-        junctions = tuple(j for j in junctions if j.blocks or j.kind == "collider")[
-            :_MOST_JUNCTIONS
-        ]
+        telling = tuple(j for j in junctions if j.blocks or j.kind == "collider")
+        junctions = telling[:_MOST_JUNCTIONS]
     items = [junction_in_prose(junction) for junction in junctions]
     if rest := len(path.junctions) - len(junctions):
         items.append(Paragraph(f"… and {rest:,} more."))

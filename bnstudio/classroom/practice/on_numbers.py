@@ -3,29 +3,49 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from random import Random
 
 from bnstudio.classroom.practice.marking import Mark, agrees
-from bnstudio.classroom.practice.posed import Posed
+from bnstudio.classroom.practice.posed import Draft, Posed
 from bnstudio.classroom.solutions.by_elimination import Elimination
-from bnstudio.classroom.solutions.factors import case_at, entries_over, factor_table, states_of
+from bnstudio.classroom.solutions.factors import (
+    all_cases,
+    case_at,
+    entries_over,
+    factor_table,
+    states_of,
+)
+from bnstudio.classroom.solutions.solution import in_sequence
 from bnstudio.classroom.solutions.solving import solve
 from bnstudio.classroom.solutions.worked_problem import WorkedProblem
 from bnstudio.documents.render.text import plain
 from bnstudio.documents.symbols import joined, number, p_of_query
-from bnstudio.documents.tree import Block, Figure, Heading, Math, Name, Paragraph, Space
+from bnstudio.documents.tree import Block, Figure, Math, Name, Paragraph, Space
 from bnstudio.errors import InvalidQuery
+from bnstudio.inference.cost import Cost
 from bnstudio.inference.event import event_probability
 from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import UNWATCHED
+from bnstudio.model.exercise import Exercise
+from bnstudio.model.network import Network
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.model.project import Evidence
 from bnstudio.text import assignments, big_number
 
 MOST_CELLS = 64
+_MOST_ENTRIES = _MOST_LOOKUPS = 40
+
+
+def _cost_by_hand(network: Network, draft: Draft) -> Cost | None:
+    """The cost of a draft's query, if that is small and its tables are all filled in."""
+    cost = draft.cost(network)
+    needed = network.dag.with_ancestors([draft.target, *draft.given])
+    most = 4 * _MOST_ENTRIES if draft.relaxed else _MOST_ENTRIES
+    filled = all(network.node(name).filled_in for name in needed)
+    return cost if cost and filled and cost.total_entries <= most else None
 
 
 class _Numbers(Posed):
@@ -50,10 +70,7 @@ class _Numbers(Posed):
             raise InvalidQuery(
                 f"That table has {big_number(count)} cells; a question can have {MOST_CELLS}."
             )
-        cases = (
-            states_of(self.network, case_at(self.network, self._variables, row))
-            for row in range(count)
-        )
+        cases = (states_of(self.network, c) for c in all_cases(self.network, self._variables))
         labels = (", ".join(assignments((v, case[v]) for v in self._variables)) for case in cases)
         self.cells = tuple(label or plain(self._symbol) for label in labels)
 
@@ -63,18 +80,11 @@ class _Numbers(Posed):
                 if agrees(text, value):
                     continue
             except BadNumber as error:
-                return Mark(
-                    False,
-                    str(error) if text.strip() else f"{self.cells[cell]} is still empty.",
-                    cell,
-                )
-            elsewhere = (
-                (other, f"That belongs in the row {label}.")
-                for other, label in zip(self.values, self.cells)
-            )
-            why = next(
-                (why for slip, why in (*self._slips(cell), *elsewhere) if agrees(text, slip)), None
-            )
+                empty = f"{self.cells[cell]} is still empty."
+                return Mark(False, str(error) if text.strip() else empty, cell)
+            slips = [*self._slips(cell)]
+            slips += zip(self.values, (f"That belongs in the row {label}." for label in self.cells))
+            why = next((why for slip, why in slips if agrees(text, slip)), None)
             if why is None and abs(parse_probability(text) - value) < 0.05 * value:
                 why = "That is close. Give three significant digits, and keep more while you work."
             return Mark(False, f"{self.cells[cell]}: {why or self._hint(cell)}", cell)
@@ -84,17 +94,20 @@ class _Numbers(Posed):
 class NextFactor(_Numbers):
     title = "Fill in the next factor"
 
+    @staticmethod
+    def make_up(network: Network, draft: Draft, rng: Random) -> Exercise | None:
+        if not (cost := _cost_by_hand(network, draft)) or not cost.order:
+            return None
+        steps = cost.order[: rng.randint(1, len(cost.order))]
+        return Exercise("factor", (draft.target,), draft.given, order=steps)
+
     def _prepare(self) -> None:
         require_finished_rows(self.network)
-        order = self.exercise.order
+        order, query = self.exercise.order, Query(self.query.targets, self.query.evidence)
         setting = WorkedProblem(
-            self.network,
-            Query(self.query.targets, self.query.evidence),
-            self.exercise.prune,
-            self.fractions,
-            UNWATCHED,
+            self.network, query, self.exercise.prune, self.fractions, order=order, partial=True
         )
-        self._elimination = Elimination(setting, order, partial=True)
+        self._elimination = Elimination(setting)
         if not order or self._elimination.cost.order[: len(order)] != order:
             raise InvalidQuery(f"This question needs an order of hidden variables of {self.query}.")
         if not self._elimination.affordable:
@@ -105,41 +118,21 @@ class NextFactor(_Numbers):
         self.values = [float(value) for value in self._step.result.values.flat]
 
     def _wording(self) -> list[Block]:
-        blocks: list[Block] = [
-            Paragraph(
-                "You are finding ",
-                p_of_query(self.query),
-                f" by variable elimination, {self._pruning()}.",
-            )
-        ]
+        how = f" by variable elimination, {self._pruning()}."
+        blocks: list[Block] = [Paragraph("You are finding ", p_of_query(self.query), how)]
         for variable, _, _, result in self._earlier:
-            blocks.append(
-                Paragraph("Summing out ", Math(Name(variable)), " gave ", result.symbol, ".")
-            )
-            asked = any(
-                math.isclose(value, secret)
-                for value in result.values.flat
-                for secret in self.secrets
-            )
+            name = Math(Name(variable))
+            blocks.append(Paragraph("Summing out ", name, " gave ", result.symbol, "."))
+            asked = any(math.isclose(v, s) for v in result.values.flat for s in self.secrets)
             if asked:
-                hint = (
-                    "Work it out first, if you have not already: multiply the factors that mention "
-                )
-                blocks.append(Paragraph(hint, Math(Name(variable)), ", and add over its states."))
+                hint = "Work it out first, if you have not already: multiply the factors that"
+                blocks.append(Paragraph(f"{hint} mention ", name, ", and add over its states."))
             if any(factor is result for factor in self._step.factors):
                 column = result.symbol, None if asked else result
                 blocks.append(factor_table(self.network, result.variables, [column]))
         opening = "Now sum out " if self._earlier else "First sum out "
-        return [
-            *blocks,
-            Paragraph(
-                opening,
-                Math(Name(self._step.variable)),
-                ", and give ",
-                self._symbol,
-                ". Do not normalise it.",
-            ),
-        ]
+        name, ending = Math(Name(self._step.variable)), ". Do not normalise it."
+        return [*blocks, Paragraph(opening, name, ", and give ", self._symbol, ending)]
 
     def solution(self) -> list[Block]:
         return self._elimination.step_blocks(len(self._earlier))
@@ -152,15 +145,11 @@ class NextFactor(_Numbers):
         variable, factors, whole, _ = self._step
         cases = self._cases(cell)
         if total := sum(self.values):
-            yield (
-                self.values[cell] / total,
-                "You normalised the factor. Leave it as it is until the end.",
-            )
+            why = "You normalised the factor. Leave it as it is until the end."
+            yield self.values[cell] / total, why
         for case, state in zip(cases, self.network.states(variable)):
-            yield (
-                float(whole.at(case)),
-                f"That is only the term for {variable}={state}. Add the terms for all its states.",
-            )
+            why = f"That is only the term for {variable}={state}. Add the terms for all its states."
+            yield float(whole.at(case)), why
         for left_out in factors if len(factors) > 1 else ():
             rest = sum(
                 math.prod(float(f.at(case)) for f in factors if f is not left_out) for case in cases
@@ -180,16 +169,21 @@ class NextFactor(_Numbers):
 class Posterior(_Numbers):
     title = "Give the posterior"
 
+    @staticmethod
+    def make_up(network: Network, draft: Draft, rng: Random) -> Exercise | None:
+        too_easy = draft.given.keys() >= set(network.parents(draft.target)) and not draft.relaxed
+        if too_easy or not _cost_by_hand(network, draft):
+            return None
+        return Exercise("posterior", (draft.target,), draft.given)
+
     def _prepare(self) -> None:
         query = self.query
         if not query.evidence.keys().isdisjoint(query.targets):
             raise InvalidQuery(
                 f"In {query} a target is observed, which leaves nothing to work out."
             )
-        self._variables, self._symbol = (
-            [t for t in query.targets if t not in query.event],
-            p_of_query(query),
-        )
+        self._variables = [target for target in query.targets if target not in query.event]
+        self._symbol = p_of_query(query)
         self._label_cells()
         self.values = self._column(query.evidence)
 
@@ -199,7 +193,7 @@ class Posterior(_Numbers):
         return math.exp(given.log_evidence)
 
     def _column(self, evidence: Evidence) -> list[float]:
-        cases = (case_at(self.network, self._variables, row) for row in range(len(self.cells)))
+        cases = all_cases(self.network, self._variables)
         events = ({**self.query.event, **states_of(self.network, case)} for case in cases)
         return [
             event_probability(
@@ -212,43 +206,23 @@ class Posterior(_Numbers):
         return [Paragraph("Find ", self._symbol, ".")]
 
     def solution(self) -> list[Block]:
-        exercise = self.exercise
-        worked = solve(
-            self.network,
-            self.query,
-            None,
-            exercise.order or None,
-            prune=exercise.prune,
-            fractions=self.fractions,
-            partial=True,
-        )
-        if not exercise.order and worked.facts["lookups_after"] > 40:  # type: ignore[operator]
-            worked = solve(
-                self.network,
-                self.query,
-                "elimination",
-                prune=exercise.prune,
-                fractions=self.fractions,
-            )
-        steps = [
-            step for step in worked.steps[1:] if not any(isinstance(b, Figure) for b in step.blocks)
-        ]
-        return [block for step in steps for block in (Heading(step.title, 3), *step.blocks)]
+        order, prune = self.exercise.order or None, self.exercise.prune
+        work = partial(solve, self.network, self.query, prune=prune, fractions=self.fractions)
+        worked = work(order=order, partial=True)
+        if worked.facts.get("lookups_after", 0) > _MOST_LOOKUPS:
+            worked = work("elimination")
+        steps = (s for s in worked.steps[1:] if not any(isinstance(b, Figure) for b in s.blocks))
+        return in_sequence(steps, 3)
 
     def _slips(self, cell: int) -> Iterator[tuple[float, str]]:
         evidence = self.query.evidence
         if evidence:
-            yield (
-                self.values[cell] * self._evidence,
-                "That is the joint probability with the evidence. Divide it by P(e).",
-            )
-            prior = self._column({})[cell]
+            joint, prior = self.values[cell] * self._evidence, self._column({})[cell]
+            yield joint, "That is the joint probability with the evidence. Divide it by P(e)."
             yield prior, "That is the prior. The evidence changes it."
             if prior:
-                yield (
-                    self.values[cell] * self._evidence / prior,
-                    "That is the probability of the evidence given the query: the other way round.",
-                )
+                why = "That is the probability of the evidence given the query"
+                yield joint / prior, f"{why}: the other way round."
         for name, state in evidence.items() if 1 < len(evidence) < 6 else ():
             rest = {other: seen for other, seen in evidence.items() if other != name}
             yield self._column(rest)[cell], f"That leaves out the finding {name}={state}."

@@ -1,22 +1,41 @@
 """Exercises that the graph alone answers."""
 
 from collections.abc import Sequence
+from random import Random
 
 from bnstudio.classroom import independence
 from bnstudio.classroom.practice.marking import Mark
-from bnstudio.classroom.practice.posed import Posed
+from bnstudio.classroom.practice.posed import Draft, Posed
 from bnstudio.classroom.solutions.difficulty import MEANINGS, classify, difficulty_blocks, reason
+from bnstudio.classroom.solutions.solution import in_sequence
 from bnstudio.documents.render.text import plain
 from bnstudio.documents.symbols import p_of_query, power_of_k, variables_in_prose
-from bnstudio.documents.tree import Block, Heading, Inline, Math, Name, Paragraph, table_of
+from bnstudio.documents.tree import Block, Inline, Math, Name, Paragraph, table_of
 from bnstudio.errors import Error, InvalidQuery
+from bnstudio.graph.separation import connected_to
 from bnstudio.inference.cost import Cost, best_cost, elimination_cost
 from bnstudio.inference.notation import parse_order
+from bnstudio.model.exercise import Exercise
+from bnstudio.model.network import Network
 from bnstudio.text import big_number, listing
 
 
 class Classify(Posed):
     title, choices = "Classify a query", tuple(MEANINGS)
+
+    @staticmethod
+    def make_up(network: Network, draft: Draft, rng: Random) -> Exercise | None:
+        target, given, case = draft.target, draft.given, draft.case
+        wish = rng.random() if draft.relaxed else draft.wish
+        if wish < 0.15:
+            if not len(case) == len(network) <= 8:
+                return None
+            return Exercise("classify", network.variables, {}, {n: case[n] for n in network})
+        parents = {parent: case[parent] for parent in network.parents(target)}
+        evidence = parents if wish < 0.35 else parents | given if wish < 0.7 else given
+        if wish >= 0.35 and evidence.keys() == parents.keys():
+            return None
+        return Exercise("classify", (target,), evidence, {target: case[target]})
 
     def _prepare(self) -> None:
         self._kind = classify(self.network, self.query)
@@ -30,16 +49,23 @@ class Classify(Posed):
 
     def _mark(self, answers: list[str]) -> Mark:
         right = answers[0] == self._kind
-        return Mark(
-            right,
-            f"It is {'' if right else 'not '}{answers[0]}. "
-            f"{plain(reason(self.network, self.query))}",
-            None if right else 0,
-        )
+        verdict = f"It is {answers[0]}." if right else f"It is not {answers[0]}."
+        why = plain(reason(self.network, self.query))
+        return Mark(right, f"{verdict} {why}", None if right else 0)
 
 
 class Independent(Posed):
     title, choices = "Independent or not", ("yes", "no")
+
+    @staticmethod
+    def make_up(network: Network, draft: Draft, rng: Random) -> Exercise | None:
+        one, given = draft.target, draft.given
+        adjacent = {*network.parents(one), *network.children(one), *given}
+        joined, wants_joined = connected_to(network.dag, one, given), draft.wish >= 0.5
+        for other in draft.others:
+            if other not in adjacent and (draft.relaxed or (other in joined) == wants_joined):
+                return Exercise("independence", (one, other), given)
+        return None
 
     def _prepare(self) -> None:
         if len(self.query.targets) != 2:
@@ -56,7 +82,7 @@ class Independent(Posed):
         return [Paragraph("Take ", *pair, ". Does the graph make them independent?")]
 
     def solution(self) -> list[Block]:
-        return [block for s in self._found.steps for block in (Heading(s.title, 3), *s.blocks)]
+        return in_sequence(self._found.steps, 3)
 
     def _mark(self, answers: list[str]) -> Mark:
         found, right = self._found, (answers[0] == "yes") == self._found.separated
@@ -78,6 +104,13 @@ class Independent(Posed):
 
 class Cheaper(Posed):
     title, cells = "Find a cheaper order", ("Order",)
+
+    @staticmethod
+    def make_up(network: Network, draft: Draft, rng: Random) -> Exercise | None:
+        if not (cost := draft.cost(network)):
+            return None
+        order = tuple(rng.sample(cost.order, len(cost.order)))
+        return Exercise("order", (draft.target,), draft.given, order=order)
 
     def _prepare(self) -> None:
         self._given = self._cost(self.exercise.order)
@@ -128,24 +161,17 @@ class Cheaper(Posed):
         except Error as error:
             return Mark(False, str(error), 0)
         if _price(cost) < _price(self._given):
-            better = (
-                f" It can be cheaper still: {_in_words(self._best)}."
-                if _price(self._best) < _price(cost)
-                else ""
-            )
-            return Mark(
-                True, f"Yours has {_in_words(cost)}, against {_in_words(self._given)}.{better}"
-            )
+            message = f"Yours has {_in_words(cost)}, against {_in_words(self._given)}."
+            if _price(self._best) < _price(cost):
+                message += f" It can be cheaper still: {_in_words(self._best)}."
+            return Mark(True, message)
         worst = max(cost.steps, key=lambda step: step.product_entries)
         why = (
             f"Summing out {worst.variable} at step {cost.steps.index(worst) + 1} joins "
             f"{listing(worst.product_scope)}."
         )
-        return Mark(
-            False,
-            f"Yours has {_in_words(cost)}; the order given has {_in_words(self._given)}. {why}",
-            0,
-        )
+        both = f"Yours has {_in_words(cost)}; the order given has {_in_words(self._given)}."
+        return Mark(False, f"{both} {why}", 0)
 
     def _cost(self, order: Sequence[str]) -> Cost:
         return elimination_cost(self.network, self.query, order, prune=self.exercise.prune)

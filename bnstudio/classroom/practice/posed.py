@@ -2,20 +2,45 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
+from random import Random
+from typing import NamedTuple
 
 from bnstudio.classroom.practice.marking import Mark
 from bnstudio.classroom.solutions.solving import require_valid
 from bnstudio.documents.render import render
 from bnstudio.documents.tree import Block, Paragraph, Space
 from bnstudio.errors import InvalidQuery
+from bnstudio.inference.cost import Cost, elimination_cost
 from bnstudio.inference.query import Query
 from bnstudio.model.exercise import Exercise
 from bnstudio.model.network import Network
 from bnstudio.text import listing
 
+_MOST_ANCESTORS = 9
+
+
+class Draft(NamedTuple):
+    """A random choice of nodes that lie together, from which an exercise may be made up."""
+
+    target: str
+    given: dict[str, str]
+    others: list[str]
+    case: dict[str, str]
+    """States that can hold together, for these nodes and their ancestors."""
+    wish: float
+    """From 0 to 1. It picks the answer before the question, so that no answer is a safe guess."""
+    relaxed: bool
+    """Whether so many tries have failed that any question will do."""
+
+    def cost(self, network: Network) -> Cost | None:
+        """The cost of P(target | given), or None if it rests on too many nodes to do by hand."""
+        if len(network.dag.with_ancestors([self.target, *self.given])) > _MOST_ANCESTORS:
+            return None
+        return elimination_cost(network, Query((self.target,), self.given))
+
 
 class Posed(ABC):
-    """It is answered by one of its `choices`, or else by a text for each of its `cells`."""
+    """A question, answered by one of its `choices`, or else by a text for each of its `cells`."""
 
     title: str
     choices: tuple[str, ...] = ()
@@ -39,7 +64,12 @@ class Posed(ABC):
     @property
     def blank(self) -> list[Block]:
         """Where the answer goes on paper."""
-        return [*[Paragraph("Say why.")] * bool(self.choices), Space(4)]
+        return [Paragraph("Say why."), Space(4)] if self.choices else [Space(4)]
+
+    @staticmethod
+    @abstractmethod
+    def make_up(network: Network, draft: Draft, rng: Random) -> Exercise | None:
+        """An exercise of this kind, or None if the draft gives no good one."""
 
     @abstractmethod
     def solution(self) -> list[Block]: ...

@@ -3,26 +3,21 @@
 import itertools
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from bnstudio.classroom.solutions.factors import Factor, entries_over, factor_table, product
-from bnstudio.classroom.solutions.solution import Solution, Step
-from bnstudio.classroom.solutions.worked_problem import WorkedProblem
+from bnstudio.classroom.solutions.factors import NamedFactor, entries_over, factor_table
+from bnstudio.classroom.solutions.solution import Step
+from bnstudio.classroom.solutions.worked_problem import WorkedProblem, Working
 from bnstudio.documents.focus import Edge, Focus, Tag
 from bnstudio.documents.render.text import plain
-from bnstudio.documents.symbols import (
-    equation,
-    function,
-    joined,
-    p_of_table,
-    power_of_k,
-    sum_over,
-    variables_in_prose,
-)
+from bnstudio.documents.symbols import function, joined, power_of_k, sum_over, variables_in_prose
 from bnstudio.documents.tree import Block, Formula, Inline, Math, Name, Paragraph, Table
-from bnstudio.inference.cost import Cost, elimination_cost
+from bnstudio.inference.cost import elimination_cost
 from bnstudio.inference.query import Query
+from bnstudio.inference.textbook.elimination import take_bucket
+from bnstudio.inference.textbook.factor import Factor, pointwise_product, sum_out, unit_factor
 from bnstudio.text import big_number, counted
 
 MOST_STEPS = 300
@@ -35,9 +30,9 @@ _WIDEST_HEADING = 84
 
 class Worked(NamedTuple):
     variable: str
-    factors: list[Factor]
+    factors: list[NamedFactor]
     product: Factor
-    result: Factor
+    result: NamedFactor
 
 
 def affordable(setting: WorkedProblem, steps: int, multiplications: int) -> bool:
@@ -52,93 +47,73 @@ def affordable(setting: WorkedProblem, steps: int, multiplications: int) -> bool
 
 
 class Elimination:
-    def __init__(
-        self,
-        setting: WorkedProblem,
-        order: Sequence[str] | None,
-        heuristic: str = "auto",
-        *,
-        partial: bool = False,
-    ) -> None:
+    """The steps of an order: their costs, and their numbers if those are `affordable`."""
+
+    def __init__(self, setting: WorkedProblem) -> None:
         self._setting = setting
         network, query = setting.network, Query(setting.query.targets, setting.fixed)
-        self.cost: Cost = elimination_cost(
+        self.cost = elimination_cost(
             network,
             query,
-            order,
-            heuristic,
+            setting.order,
+            setting.heuristic,
             prune=setting.prune,
-            partial=partial,
+            partial=setting.partial,
             job=setting.job,
         )
-        # A partial order may be left from another query, so what it skips is no news.
-        self.notices = () if partial else self.cost.notices
         work = sum(step.product_entries * len(step.factors) for step in self.cost.steps)
         work += entries_over(network, setting.free) * len(self.cost.last_factors)
         narrow = max(self.cost.largest_variables, len(setting.free)) <= 30
         self.affordable = narrow and affordable(setting, len(self.cost.steps), work)
 
     @cached_property
-    def working(self) -> tuple[list[Worked], list[Factor]]:
+    def working(self) -> tuple[list[Worked], list[NamedFactor]]:
         """Each step, and the factors that are left at the end."""
         setting, steps = self._setting, []
-        factors: dict[str | int, Factor] = {v: setting.table(v) for v in setting.relevant}
-        for number, step in enumerate(self.cost.steps):
+        network, relevant = setting.network, set(setting.relevant)
+        factors = [setting.table(variable) for variable in network if variable in relevant]
+        for number, step in enumerate(self.cost.steps, 1):
             setting.job.check()
-            taken = [factors.pop(factor) for factor in step.factors]
+            bucket, factors = take_bucket(step.variable, factors)
             # With the summed variable last, the rows that add up stand together.
-            whole = product(setting.network, taken, (*step.result_scope, step.variable))
-            symbol = function("f", str(number + 1), step.result_scope)
-            factors[number] = whole.summed_to(step.result_scope, symbol)
-            steps.append(Worked(step.variable, taken, whole, factors[number]))
-        return steps, [factors[factor] for factor in self.cost.last_factors]
+            axes = unit_factor([*step.result_scope, step.variable], network)
+            whole = pointwise_product([axes, *bucket])
+            summed = sum_out([step.variable], whole)
+            symbol = function("f", str(number), summed.variables)
+            factors.append(NamedFactor(summed.variables, summed.values, symbol))
+            steps.append(Worked(step.variable, bucket, whole, factors[-1]))
+        return steps, factors
 
     def joint(self) -> Factor | None:
         if not self.affordable:
             return self._setting.joint_by_engine()
-        return product(self._setting.network, self.working[1], self._setting.free)
+        axes = unit_factor(self._setting.free, self._setting.network)
+        return pointwise_product([axes, *self.working[1]])
 
     def steps(self, joint: Factor | None) -> list[Step]:
-        first = Step("Set out the factors", self._opening_blocks, partial(self._focus, -1))
-        if not self.affordable:
-            return [
-                first,
-                Step("Outline", lambda: self._outline_blocks(joint), self._setting.focus),
-            ]
-        middle = [
-            Step(
-                f"Step {at + 1}: sum out {variable}",
-                partial(self.step_blocks, at),
-                partial(self._focus, at),
-            )
-            for at, variable in enumerate(self.cost.order)
-        ]
-        assert joint
-        last = Step(
-            "Multiply what is left",
-            lambda: self._closing_blocks(joint),
-            partial(self._focus, len(middle)),
-        )
-        return [first, *middle, last]
+        steps = [Step("Set out the factors", self._opening_blocks, partial(self._focus, -1))]
+        if not (self.affordable and joint):
+            outline = partial(self._outline_blocks, joint)
+            return [*steps, Step("Outline", outline, self._setting.focus)]
+        for at, variable in enumerate(self.cost.order):
+            title = f"Step {at + 1}: sum out {variable}"
+            steps.append(Step(title, partial(self.step_blocks, at), partial(self._focus, at)))
+        closing, focus = partial(self._closing_blocks, joint), partial(self._focus, len(steps) - 1)
+        return [*steps, Step("Multiply what is left", closing, focus)]
 
     def step_blocks(self, at: int) -> list[Block]:
         network, (variable, factors, whole, result) = self._setting.network, self.working[0][at]
         name, size = Math(Name(variable)), counted(whole.values.size, "entry", "entries")
+        power = power_of_k(len(whole.variables))
         return [
             Formula(Math(result.symbol, " = ", sum_over(variable), " ", _symbols(factors))),
-            Paragraph(
-                "Multiply the factors that mention ",
-                name,
-                f": {size}, or ",
-                power_of_k(len(whole.variables)),
-                ".",
-            ),
-            self._product_table(factors, whole, "product"),
+            Paragraph("Multiply the factors that mention ", name, f": {size}, or ", power, "."),
+            self._product_table(factors, whole),
             Paragraph("Add the rows that differ only in ", name, ". The result is not normalised."),
             factor_table(network, result.variables, [(result.symbol, result)]),
         ]
 
-    def _product_table(self, factors: list[Factor], whole: Factor, title: Inline) -> Table:
+    def _product_table(self, factors: list[NamedFactor], whole: Factor) -> Table:
         shown = factors if len(factors) <= _MOST_COLUMNS else []
         columns: list[tuple[Inline, Factor]] = [(factor.symbol, factor) for factor in shown]
         widths = (max(map(len, re.split("[|,] ", plain(title)))) for title, _ in columns)
@@ -146,20 +121,15 @@ class Elimination:
             columns = [
                 (f"{place} factor", f) for place, f in zip(("1st", "2nd", "3rd", "4th"), shown)
             ]
-        columns += [(title, whole)] * (len(shown) != 1)
+        if len(shown) != 1:
+            columns.append(("product", whole))
         return factor_table(self._setting.network, whole.variables, columns)
 
     def _opening_blocks(self) -> list[Block]:
         setting, cost = self._setting, self.cost
-        tables = joined(
-            (p_of_table(setting.network, v, setting.fixed) for v in setting.relevant),
-            " ",
-            most=_MOST_FACTORS_WRITTEN,
-        )
-        sums = joined(map(sum_over, reversed(cost.order)), " ", most=12)
         blocks = [
             *setting.sorting_blocks(),
-            equation(setting.joint_symbol(), sums, " ", tables),
+            setting.sum_of_tables(cost.order[::-1], _MOST_FACTORS_WRITTEN),
         ]
         if cost.steps:
             order = variables_in_prose(cost.order, last=", ")
@@ -172,45 +142,30 @@ class Elimination:
         own += entries_over(setting.network, setting.free) * (len(cost.last_factors) - 1)
         naive = cost.naive_entries * (len(setting.relevant) - 1)
         against = f"against {big_number(naive)}" if own < naive else "the same as"
+        largest = counted(cost.largest_entries, "entry", "entries")
+        if cost.largest_entries < cost.naive_entries:
+            largest += f", against {big_number(cost.naive_entries)}"
         return (
             f"It takes {counted(own, 'multiplication')}, {against} for summing everything at once. "
-            f"Its largest product has {counted(cost.largest_entries, 'entry', 'entries')}"
-            + f", against {big_number(cost.naive_entries)}"
-            * (cost.largest_entries < cost.naive_entries)
-            + "."
+            f"Its largest product has {largest}."
         )
 
     def _closing_blocks(self, joint: Factor) -> list[Block]:
         symbol, left = self._setting.joint_symbol(), self.working[1]
-        return [
-            Formula(Math(symbol, " = ", _symbols(left))),
-            self._product_table(left, joint, "product"),
-        ]
+        return [Formula(Math(symbol, " = ", _symbols(left))), self._product_table(left, joint)]
 
     def _outline_blocks(self, joint: Factor | None) -> list[Block]:
         setting, steps = self._setting, self.cost.steps
 
         def row(at: int) -> list[Inline]:
             step = steps[at]
-            return [
-                str(at + 1),
-                Math(Name(step.variable)),
-                big_number(step.product_entries),
-                big_number(step.result_entries),
-            ]
+            sizes = big_number(step.product_entries), big_number(step.result_entries)
+            return [str(at + 1), Math(Name(step.variable)), *sizes]
 
         size = f"{counted(len(steps), 'step')} and {big_number(self.cost.total_entries)} entries"
-        blocks: list[Block] = [
-            Paragraph(
-                f"This solution is too large to read in full, with {size}. Here is its outline."
-            ),
-            Table(["Step", "Sum out", "Product", "Result"], len(steps), row, 2),
-        ]
-        if joint:
-            blocks.append(
-                factor_table(setting.network, setting.free, [(setting.joint_symbol(), joint)])
-            )
-        return blocks
+        lead = f"This solution is too large to read in full, with {size}. Here is its outline."
+        outline = Table(["Step", "Sum out", "Product", "Result"], len(steps), row, 2)
+        return [Paragraph(lead), outline, *setting.joint_table(joint)]
 
     @cached_property
     def _new_edges(self) -> list[list[Edge]]:
@@ -246,18 +201,19 @@ class Elimination:
         return Focus(tags, moral, [edge for edges in fills for edge in edges])
 
 
-def by_elimination(setting: WorkedProblem, elimination: Elimination) -> Solution:
+def by_elimination(setting: WorkedProblem) -> Working:
+    elimination = Elimination(setting)
     joint, cost = elimination.joint(), elimination.cost
-    titles, facts = ("Add up to get P(e)", "Normalise"), {"order": cost.order}
-    return setting.solution(
-        "elimination", elimination.steps(joint), joint, titles, facts, elimination.notices
-    )
+    # A partial order may be left from another query, so what it skips is no news.
+    notices = () if setting.partial else cost.notices
+    return Working(elimination.steps(joint), joint, {"order": cost.order}, notices)
 
 
 def joint_by_any_means(setting: WorkedProblem) -> Factor | None:
-    """Exact fractions need the working; decimals come faster from the engine."""
-    return Elimination(setting, None).joint() if setting.fractions else setting.joint_by_engine()
+    """P(free, fixed). Exact fractions need the working; decimals come faster from the engine."""
+    setting = replace(setting, heuristic="auto")
+    return Elimination(setting).joint() if setting.fractions else setting.joint_by_engine()
 
 
-def _symbols(factors: Sequence[Factor]) -> Math:
+def _symbols(factors: Sequence[NamedFactor]) -> Math:
     return joined((factor.symbol for factor in factors), " ", most=_MOST_FACTORS_WRITTEN)

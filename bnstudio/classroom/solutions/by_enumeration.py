@@ -7,17 +7,14 @@ import numpy as np
 
 from bnstudio.classroom.solutions.by_elimination import joint_by_any_means
 from bnstudio.classroom.solutions.expression_tree import expression_tree
-from bnstudio.classroom.solutions.factors import (
-    Factor,
-    case_at,
-    entries_over,
-    factor_table,
-    states_of,
+from bnstudio.classroom.solutions.factors import NamedFactor, all_cases, entries_over, states_of
+from bnstudio.classroom.solutions.solution import Facts, Step
+from bnstudio.classroom.solutions.worked_problem import (
+    MOST_OUTCOMES_WRITTEN,
+    WorkedProblem,
+    Working,
 )
-from bnstudio.classroom.solutions.solution import Solution, Step
-from bnstudio.classroom.solutions.worked_problem import MOST_OUTCOMES_WRITTEN, WorkedProblem
 from bnstudio.documents.symbols import (
-    Number,
     equation,
     joined,
     number,
@@ -26,6 +23,8 @@ from bnstudio.documents.symbols import (
     sum_over,
 )
 from bnstudio.documents.tree import Block, Formula, Math, Paragraph, Strong
+from bnstudio.inference.textbook.enumeration import enumerate_all
+from bnstudio.inference.textbook.factor import Factor
 from bnstudio.text import big_number, counted
 
 _MOST_FACTORS_WRITTEN = 40
@@ -33,7 +32,7 @@ _MOST_LOOKUPS_WRITTEN = 130
 _MOST_TREE_LEAVES, _MOST_TREE_LEVELS = 16, 10
 
 
-def by_enumeration(setting: WorkedProblem) -> Solution:
+def by_enumeration(setting: WorkedProblem) -> Working:
     nest = _Nest(setting)
     joint = nest.joint() if nest.readable else joint_by_any_means(setting)
     steps = [
@@ -44,10 +43,8 @@ def by_enumeration(setting: WorkedProblem) -> Solution:
     ]
     if setting.hidden:
         steps.insert(3, Step("The expression tree", nest.tree_blocks, setting.focus))
-    facts = {"lookups_before": nest.lookups_before, "lookups_after": nest.lookups_after}
-    return setting.solution(
-        "enumeration", steps, joint, ("3. Add up to get P(e)", "4. Divide"), facts
-    )
+    facts = Facts(lookups_before=nest.lookups_before, lookups_after=nest.lookups_after)
+    return Working(steps, joint, facts, last_titles=("3. Add up to get P(e)", "4. Divide"))
 
 
 class _Nest:
@@ -73,29 +70,23 @@ class _Nest:
         )
 
     @cached_property
-    def _factors(self) -> list[list[Factor]]:
+    def _factors(self) -> list[list[NamedFactor]]:
         return [[self._setting.table(variable) for variable in level] for level in self.levels]
 
     def joint(self) -> Factor:
         network, free = self._setting.network, self._setting.free
-        values = [
-            self._evaluate(case_at(network, free, row))[1]
-            for row in range(entries_over(network, free))
-        ]
-        return Factor(
-            Math(), free, np.array(values).reshape([len(network.states(v)) for v in free])
-        )
+        factors = [factor for level in self._factors for factor in level]
+        values = [enumerate_all(factors, case) for case in all_cases(network, free)]
+        return Factor(free, np.reshape(values, [len(network.states(v)) for v in free]))
 
     def flat_blocks(self) -> list[Block]:
         setting = self._setting
-        sums = joined(map(sum_over, setting.hidden), " ", most=12)
         lead = (
             "The joint distribution is the product of the tables. Sum it over the hidden variables."
             if setting.hidden
             else "No variable is hidden, so this is a product of entries, with nothing to sum."
         )
-        tables = joined(self._symbols(setting.relevant), " ", most=_MOST_FACTORS_WRITTEN)
-        return [Paragraph(lead), equation(setting.joint_symbol(), sums, " ", tables)]
+        return [Paragraph(lead), setting.sum_of_tables(setting.hidden, _MOST_FACTORS_WRITTEN)]
 
     def nested_blocks(self) -> list[Block]:
         setting, parts = self._setting, self._symbols(self.levels[0])
@@ -103,42 +94,32 @@ class _Nest:
             parts += [sum_over(variable), *self._symbols(tables)]
         before, after = big_number(self.lookups_before), big_number(self.lookups_after)
         each = "for each outcome of the query" if setting.free else "in all"
-        count = Strong(f"{before} look-ups to {after}")
-        saving = (
-            Paragraph("That cuts ", count, f", {each}.")
-            if self.lookups_after < self.lookups_before
-            else Paragraph(
-                "No factor can move, so it stays at ",
-                Strong(counted(self.lookups_after, "look-up")),
-                f", {each}.",
-            )
-        )
+        if self.lookups_after < self.lookups_before:
+            verdict, count = "That cuts ", f"{before} look-ups to {after}"
+        else:
+            verdict = "No factor can move, so it stays at "
+            count = counted(self.lookups_after, "look-up")
+        rule = "each factor goes outside every sum that it does not depend on."
         return [
-            Paragraph(
-                "In topological order, each factor goes outside every sum that it does "
-                "not depend on."
-            ),
+            Paragraph(f"In topological order, {rule}"),
             equation(setting.joint_symbol(), joined(parts, " ", most=_MOST_FACTORS_WRITTEN)),
-            saving,
+            Paragraph(verdict, Strong(count), f", {each}."),
         ]
 
     def number_blocks(self, joint: Factor | None) -> list[Block]:
         setting, network = self._setting, self._setting.network
-        if not self.readable:
+        if not (self.readable and joint):
             count = big_number(self.lookups_after * entries_over(network, setting.free))
             lead = Paragraph(
                 f"This takes {count} look-ups, too many to read, so only the totals are given. "
                 "Variable elimination does the same sum in small steps."
             )
-            columns = [(setting.joint_symbol(), joint)]
-            return [lead, factor_table(network, setting.free, columns)] if joint else [lead]
+            return [lead, *setting.joint_table(joint)]
         blocks: list[Block] = []
-        for row in range(entries_over(network, setting.free)):
-            case = case_at(network, setting.free, row)
-            written, value = self._evaluate(case)
+        for case in all_cases(network, setting.free):
             symbol = setting.joint_symbol(states_of(network, case))
-            working = [Math(" = ", written)] * (self.lookups_after > 1)
-            blocks.append(Formula(symbol, *working, Math(" = ", number_in_full(value))))
+            working = [Math(" = ", self._written(case))] if self.lookups_after > 1 else []
+            blocks.append(Formula(symbol, *working, Math(" = ", number_in_full(joint.at(case)))))
         return blocks
 
     def tree_blocks(self) -> list[Block]:
@@ -174,14 +155,12 @@ class _Nest:
     def _symbols(self, variables: Sequence[str]) -> list[Math]:
         return [p_of_table(self._setting.network, v, self._setting.fixed) for v in variables]
 
-    def _evaluate(self, case: Mapping[str, int], depth: int = 0) -> tuple[Math, Number]:
-        values = [factor.at(case) for factor in self._factors[depth]]
-        written = list(map(number, values))
+    def _written(self, case: Mapping[str, int], depth: int = 0) -> Math:
+        """The nested sums, with a number in place of each table."""
+        written = [number(factor.at(case)) for factor in self._factors[depth]]
         if depth < len(self._setting.hidden):
             variable = self._setting.hidden[depth]
             states = range(len(self._setting.network.states(variable)))
-            parts = [self._evaluate({**case, variable: state}, depth + 1) for state in states]
-            added = joined((part for part, _ in parts), " + ")
+            added = joined((self._written({**case, variable: s}, depth + 1) for s in states), " + ")
             written.append(Math("(", added, ")") if written else added)
-            values.append(np.array([value for _, value in parts]).sum())
-        return joined(written, " × "), np.array(values).prod()
+        return joined(written, " × ")

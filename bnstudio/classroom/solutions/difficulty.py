@@ -68,22 +68,12 @@ def reason(network: Network, query: Query) -> Paragraph:
         return Paragraph(*target, " is itself observed, which no table covers.")
     if unseen := [parent for parent in parents if parent not in evidence]:
         missing = variables_in_prose(unseen)
-        return Paragraph(
-            "The table of ",
-            *target,
-            " depends on ",
-            *missing,
-            f", which {'are' if unseen[1:] else 'is'} not given.",
-        )
+        ending = f", which {'are' if len(unseen) > 1 else 'is'} not given."
+        return Paragraph("The table of ", *target, " depends on ", *missing, ending)
     below = network.dag.with_descendants(query.targets)
     seen = variables_in_prose(name for name in evidence if name in below)
-    return Paragraph(
-        "The evidence on ",
-        *seen,
-        " lies below ",
-        *target,
-        ", so it is not d-separated and cannot be dropped.",
-    )
+    ending = ", so it is not d-separated and cannot be dropped."
+    return Paragraph("The evidence on ", *seen, " lies below ", *target, ending)
 
 
 def difficulty_blocks(network: Network, query: Query, *, fractions: bool) -> list[Block]:
@@ -107,6 +97,7 @@ def difficulty_blocks(network: Network, query: Query, *, fractions: bool) -> lis
         if query.event:
             blocks.append(Formula(Math(same, " = ", number_in_full(entry.at({})))))
         else:
-            blocks += [Formula(same)] * (kind == "reducible")
+            if kind == "reducible":
+                blocks.append(Formula(same))
             blocks.append(factor_table(network, [target], [(entry.symbol, entry)]))
     return blocks

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from bnstudio.classroom.solutions.factors import Factor, states_of
+from bnstudio.classroom.solutions.factors import states_of
 from bnstudio.documents.render.shapes import box_size
 from bnstudio.documents.render.text import plain
 from bnstudio.documents.symbols import number
 from bnstudio.documents.tree import Box, Figure, Link
+from bnstudio.inference.textbook.factor import Factor
 from bnstudio.model.network import Network
 
 Level = tuple[str, Factor, str | None]
@@ -27,11 +28,9 @@ def expression_tree(
         nonlocal leaves
         variable, factor, summed = levels[depth]
         needed = {v for _, below, _ in levels[depth:] for v in below.variables}
-        branches = (
-            [{**known, summed: s} for s in range(len(network.states(summed)))]
-            if summed
-            else [known]
-        )
+        branches = [known]
+        if summed:
+            branches = [{**known, summed: s} for s in range(len(network.states(summed)))]
         grown = []
         for branch in branches:
             key = depth, frozenset((v, state) for v, state in branch.items() if v in needed)
@@ -39,17 +38,14 @@ def expression_tree(
             seen.add(key)
             state = {**fixed, **states_of(network, branch)}[variable]
             lines = f"{variable}={state}", plain(number(factor.at(branch)))
-            outline.append(
-                f"{'    ' * indent}{'+' if summed else '×'} {lines[0]}: "
-                f"{lines[1]}{'  (repeated)' * repeated}"
-            )
-            children = (
-                grow(depth + 1, branch, indent + bool(summed)) if depth + 1 < len(levels) else []
-            )
-            across = (
-                sum(places[child][1] for child in children) / len(children) if children else leaves
-            )
-            leaves += not children
+            sign, remark = "+" if summed else "×", "  (repeated)" if repeated else ""
+            outline.append(f"{'    ' * indent}{sign} {lines[0]}: {lines[1]}{remark}")
+            if depth + 1 < len(levels):
+                children = grow(depth + 1, branch, indent + 1 if summed else indent)
+                across = sum(places[child][1] for child in children) / len(children)
+            else:
+                children, across = [], leaves
+                leaves += 1
             links.extend(Link(len(places), child) for child in children)
             grown.append(len(places))
             places.append((lines, across, depth, repeated))

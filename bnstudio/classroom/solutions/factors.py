@@ -1,65 +1,33 @@
-"""Factors as students write them: each product in full, in decimals or in exact fractions."""
+"""The textbook's factors as students write them: with a symbol, and as a table of rows."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from bnstudio.documents.symbols import Number, number, p_of_table
+from bnstudio.documents.symbols import number, p_of_table
 from bnstudio.documents.tree import Inline, Math, Name, Table
+from bnstudio.inference.textbook.factor import Factor, make_factor
 from bnstudio.model.network import Network
 from bnstudio.model.numbers import as_typed
 
-Numbers = NDArray[Any]
-"""Of Python objects. Neither decimals nor fractions underflow."""
 
-
-@dataclass(frozen=True)
-class Factor:
+@dataclass(frozen=True, eq=False)
+class NamedFactor(Factor):
     symbol: Math
-    variables: tuple[str, ...]
-    values: Numbers
 
-    def at(self, case: Mapping[str, int]) -> Number:
-        value: Number = self.values[tuple(case[variable] for variable in self.variables)]
-        return value
 
-    def along(self, variables: Sequence[str]) -> Numbers:
-        """The values, shaped to broadcast over an array with these axes."""
-        own = sorted(self.variables, key=variables.index)
-        ordered = self.values.transpose([self.variables.index(variable) for variable in own])
-        return ordered[(*(slice(None) if v in own else None for v in variables), ...)]
-
-    def summed_to(self, variables: Sequence[str], symbol: Math) -> "Factor":
-        """The variables that stay keep their order."""
-        gone = tuple(at for at, variable in enumerate(self.variables) if variable not in variables)
-        kept = tuple(variable for variable in self.variables if variable in variables)
-        return Factor(symbol, kept, np.asarray(self.values.sum(axis=gone), dtype=object))
+def as_written(value: float) -> Decimal:
+    """The shortest decimal that stands for a float."""
+    return Decimal(repr(value))
 
 
 def table_factor(
     network: Network, variable: str, fixed: Mapping[str, str], *, fractions: bool
-) -> Factor:
-    """A variable's table with the `fixed` states sliced out, and its rows scaled to sum to 1."""
-    parents = network.parents(variable)
-    cut = {v: network.state_number(v, fixed[v]) for v in (*parents, variable) if v in fixed}
-    rows = network.table(variable)[(*(cut.get(parent, slice(None)) for parent in parents), ...)]
-    convert = as_typed if fractions else lambda value: Decimal(repr(value))
-    values = np.array([convert(value) for value in rows.ravel().tolist()]).reshape(rows.shape)
-    values = (values / values.sum(axis=-1, keepdims=True))[..., cut.get(variable, slice(None))]
-    free = tuple(member for member in (*parents, variable) if member not in fixed)
-    return Factor(p_of_table(network, variable, fixed), free, values)
-
-
-def product(network: Network, factors: Sequence[Factor], variables: Sequence[str]) -> Factor:
-    values = np.ones([len(network.states(variable)) for variable in variables], dtype=object)
-    for factor in factors:
-        np.multiply(values, factor.along(variables), out=values)
-    return Factor(Math(), tuple(variables), values)
+) -> NamedFactor:
+    """A variable's table with the `fixed` states sliced out, in fractions or in decimals."""
+    factor = make_factor(variable, fixed, network, as_typed if fractions else as_written)
+    return NamedFactor(factor.variables, factor.values, p_of_table(network, variable, fixed))
 
 
 def case_at(network: Network, variables: Sequence[str], row: int) -> dict[str, int]:
@@ -68,6 +36,10 @@ def case_at(network: Network, variables: Sequence[str], row: int) -> dict[str, i
     for variable in reversed(variables):
         row, case[variable] = divmod(row, len(network.states(variable)))
     return case
+
+
+def all_cases(network: Network, variables: Sequence[str]) -> Iterator[dict[str, int]]:
+    return (case_at(network, variables, row) for row in range(entries_over(network, variables)))
 
 
 def states_of(network: Network, case: Mapping[str, int]) -> dict[str, str]:

@@ -1,8 +1,9 @@
 """A worked solution: steps to read, each with what the canvas should pick out meanwhile."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import TypedDict
 
 from bnstudio.classroom.solutions.difficulty import Difficulty
 from bnstudio.documents.focus import Focus
@@ -25,30 +26,37 @@ class Step:
         return self.write()
 
 
+def in_sequence(steps: Iterable[Step], level: int = 2) -> list[Block]:
+    """Each step's blocks, under its title."""
+    return [block for step in steps for block in (Heading(step.title, level), *step.blocks)]
+
+
+class Facts(TypedDict, total=False):
+    """What only some methods have. `explain --json` prints these keys."""
+
+    order: tuple[str, ...]
+    lookups_before: int
+    lookups_after: int
+    cliques: list[tuple[str, ...]]
+
+
 @dataclass(frozen=True, repr=False)
 class Solution:
     query: Query
     method: str
+    title: str
     difficulty: Difficulty
     pruned: tuple[str, ...]
     steps: Sequence[Step]
     answer: Mapping[tuple[str, ...], Number]
     """Where the working ends, for each tuple of the targets' states. Empty if too costly."""
-    notices: tuple[str, ...] = ()
-    facts: Mapping[str, object] = field(default_factory=dict)
-    """Figures of the method's own, such as the order or the counts of look-ups."""
-
-    @property
-    def title(self) -> str:
-        return f"A query by {METHOD_TITLES[self.method].lower()}"
+    notices: tuple[str, ...]
+    facts: Facts
 
     @property
     def blocks(self) -> list[Block]:
-        blocks: list[Block] = [Heading(self.title, 1), Formula(p_of_query(self.query))]
-        blocks += map(Paragraph, self.notices)
-        for step in self.steps:
-            blocks += [Heading(step.title), *step.blocks]
-        return blocks
+        opening: list[Block] = [Heading(self.title, 1), Formula(p_of_query(self.query))]
+        return [*opening, *map(Paragraph, self.notices), *in_sequence(self.steps)]
 
     def render(self, format: str = "text") -> str:
         """A whole document: text, markdown, latex or html."""
@@ -59,10 +67,3 @@ class Solution:
 
     def _repr_html_(self) -> str:
         return RENDERERS["html"]().body(self.blocks)
-
-
-METHOD_TITLES = {
-    "enumeration": "Enumeration",
-    "elimination": "Variable elimination",
-    "junction-tree": "The junction tree",
-}

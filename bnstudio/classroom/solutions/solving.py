@@ -1,12 +1,13 @@
 """The one way in to the worked solutions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from bnstudio.classroom.solutions.by_elimination import Elimination, by_elimination
+from bnstudio.classroom.solutions.by_elimination import by_elimination
 from bnstudio.classroom.solutions.by_enumeration import by_enumeration
 from bnstudio.classroom.solutions.by_junction_tree import by_junction_tree
-from bnstudio.classroom.solutions.solution import METHOD_TITLES, Solution
-from bnstudio.classroom.solutions.worked_problem import WorkedProblem
+from bnstudio.classroom.solutions.solution import Solution
+from bnstudio.classroom.solutions.worked_problem import WorkedProblem, Working
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.compile.unfolding import in_textbook_terms
 from bnstudio.inference.query import Query
@@ -14,6 +15,21 @@ from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.text import names, quoted
+
+
+class Method(NamedTuple):
+    title: str
+    work: Callable[[WorkedProblem], Working]
+    takes_order: bool = False
+    prunes: bool = True
+
+
+METHODS = {
+    "enumeration": Method("Enumeration", by_enumeration),
+    "elimination": Method("Variable elimination", by_elimination, takes_order=True),
+    # The tree is built once for all queries.
+    "junction-tree": Method("The junction tree", by_junction_tree, prunes=False),
+}
 
 
 def require_valid(network: Network, query: Query) -> None:
@@ -39,16 +55,17 @@ def solve(
     partial: bool = False,
     job: Job = UNWATCHED,
 ) -> Solution:
-    """By default by enumeration or, if there is an order, by elimination."""
+    """The worked solution: by default by enumeration or, if there is an order, by elimination."""
     method = method or ("enumeration" if order is None else "elimination")
-    if method not in METHOD_TITLES:
-        raise InvalidQuery(f"Solutions are worked by {names(METHOD_TITLES)}, not {quoted(method)}.")
-    if order is not None and method != "elimination":
+    if method not in METHODS:
+        raise InvalidQuery(f"Solutions are worked by {names(METHODS)}, not {quoted(method)}.")
+    title, work, takes_order, prunes = METHODS[method]
+    if order is not None and not takes_order:
         raise InvalidQuery(f"The method {quoted(method)} takes no elimination order.")
     require_valid(network, query)
     network, query, reworded = in_textbook_terms(network, query)
     require_finished_rows(network)
-    setting = WorkedProblem(network, query, prune, fractions, job, reworded)
-    if method == "elimination":
-        return by_elimination(setting, Elimination(setting, order, heuristic, partial=partial))
-    return by_enumeration(setting) if method == "enumeration" else by_junction_tree(setting)
+    problem = WorkedProblem(
+        network, query, prune and prunes, fractions, job, reworded, order, heuristic, partial
+    )
+    return problem.solution(method, f"A query by {title.lower()}", work(problem))

@@ -4,27 +4,33 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from bnstudio.classroom.solutions.difficulty import classify, difficulty_blocks
 from bnstudio.classroom.solutions.factors import (
-    Factor,
-    case_at,
+    NamedFactor,
+    all_cases,
+    as_written,
     entries_over,
     factor_table,
     states_of,
     table_factor,
 )
-from bnstudio.classroom.solutions.solution import Solution, Step
+from bnstudio.classroom.solutions.solution import Facts, Solution, Step
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.documents.symbols import (
     Number,
+    equation,
     joined,
     number,
     number_in_full,
     p,
     p_of_query,
+    p_of_table,
+    sum_over,
     terms,
     variables_in_prose,
 )
@@ -44,7 +50,8 @@ from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.methods import iter_posteriors, joint_answer
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import Job
+from bnstudio.inference.textbook.factor import Factor
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in_notices
 from bnstudio.text import listing, quoted
@@ -54,15 +61,32 @@ _MOST_OUTCOMES = 2**16
 EVIDENCE = Math(Name("P"), "(", Name("e"), ")")
 
 
+class Working(NamedTuple):
+    """A method's own part of a solution: the steps that lead to P(free, fixed)."""
+
+    steps: Sequence[Step]
+    joint: Factor | None
+    """None if it is too costly."""
+    facts: Facts
+    notices: tuple[str, ...] = ()
+    last_titles: tuple[str, str] = ("Add up to get P(e)", "Normalise")
+
+
 @dataclass(frozen=True)
 class WorkedProblem:
+    """A query in terms of plain tables and findings, and the choices of how to work it."""
+
     network: Network
     query: Query
     prune: bool
     fractions: bool
-    job: Job
+    job: Job = UNWATCHED
     reworded: tuple[str, ...] = ()
     """How the user's own query became this one."""
+    order: Sequence[str] | None = None
+    heuristic: str = "auto"
+    partial: bool = False
+    """Whether the order may leave variables out, for the heuristic to place."""
 
     @cached_property
     def one_number(self) -> bool:
@@ -98,12 +122,23 @@ class WorkedProblem:
         relevant = set(self.relevant)
         return tuple(variable for variable in self.network if variable not in relevant)
 
-    def table(self, variable: str) -> Factor:
+    def table(self, variable: str) -> NamedFactor:
         return table_factor(self.network, variable, self.fixed, fractions=self.fractions)
 
     def joint_symbol(self, states: Mapping[str, str] | None = None) -> Math:
         mentioned = dict.fromkeys([*self.query.targets, *self.query.evidence])
         return p(mentioned, (), {**self.fixed, **(states or {})})
+
+    def joint_table(self, joint: Factor | None) -> list[Block]:
+        """The table of P(free, fixed), or nothing if that was too costly."""
+        columns = [(self.joint_symbol(), joint)]
+        return [factor_table(self.network, self.free, columns)] if joint else []
+
+    def sum_of_tables(self, summed: Sequence[str], most_tables: int) -> Formula:
+        """The equation of P(free, fixed) with the product of the tables, summed."""
+        sums = joined(map(sum_over, summed), " ", most=12)
+        tables = (p_of_table(self.network, variable, self.fixed) for variable in self.relevant)
+        return equation(self.joint_symbol(), sums, " ", joined(tables, " ", most=most_tables))
 
     def roles(self) -> dict[str, Tag]:
         tags = dict.fromkeys(self.pruned, Tag("pruned", "faded"))
@@ -116,18 +151,14 @@ class WorkedProblem:
 
     def sorting_blocks(self) -> list[Block]:
         evidence, barren = self.query.evidence, self.pruned
-        blocks: list[Block] = [
-            Bullets(
-                [
-                    Paragraph(Strong("Query: "), *variables_in_prose(self.query.targets)),
-                    Paragraph(
-                        Strong("Evidence: "), terms(evidence, evidence) if evidence else "none"
-                    ),
-                    Paragraph(Strong("Hidden: "), *variables_in_prose(self.hidden)),
-                    *[Paragraph(Strong("Pruned: "), *variables_in_prose(barren))] * bool(barren),
-                ]
-            )
+        roles = [
+            Paragraph(Strong("Query: "), *variables_in_prose(self.query.targets)),
+            Paragraph(Strong("Evidence: "), terms(evidence, evidence) if evidence else "none"),
+            Paragraph(Strong("Hidden: "), *variables_in_prose(self.hidden)),
         ]
+        if barren:
+            roles.append(Paragraph(Strong("Pruned: "), *variables_in_prose(barren)))
+        blocks: list[Block] = [Bullets(roles)]
         nodes = [self.network.node(name) for name in self.relevant]
         if labelled := [f"{n.name} is {quoted(n.label)}" for n in nodes if not n.title_shows_name]:
             blocks.append(Paragraph(f"On the canvas, {listing(labelled, 12)}."))
@@ -142,66 +173,44 @@ class WorkedProblem:
         """P(free, fixed), for when the working is too long to do in full. None if too costly."""
         try:
             if not self.free:
-                return Factor(Math(), (), np.array(self._probability_of(self.fixed), dtype=object))
+                return Factor((), np.array(self._probability_of(self.fixed), dtype=object))
             if entries_over(self.network, self.free) > _MOST_OUTCOMES:
                 return None
             answer = joint_answer(self.network, self.free, self.fixed, InferenceOptions(), self.job)
         except TooCostly:
             return None
-        shares = np.array([Decimal(repr(share)) for share in answer.array.ravel().tolist()])
+        shares = np.array([as_written(share) for share in answer.array.ravel().tolist()])
         values = shares.reshape(answer.array.shape) * Decimal(answer.log_evidence).exp()
-        return Factor(Math(), self.free, values)
+        return Factor(self.free, values)
 
-    def solution(
-        self,
-        method: str,
-        steps: Sequence[Step],
-        joint: Factor | None,
-        last_titles: tuple[str, str],
-        facts: Mapping[str, object],
-        notices: tuple[str, ...] = (),
-    ) -> Solution:
-        """`steps` lead to `joint`. The query's class goes before them, and the division after."""
-        network, query = self.network, self.query
-        first = Step(
-            "How hard is it?",
-            lambda: [
-                *map(Paragraph, self.reworded),
-                *difficulty_blocks(network, query, fractions=self.fractions),
-            ],
-            self.focus,
-        )
+    def solution(self, method: str, title: str, working: Working) -> Solution:
+        """The whole solution: the query's class, then the working, then the division by P(e)."""
+        network, query, joint = self.network, self.query, working.joint
+        steps = [Step("How hard is it?", self._opening_blocks, self.focus), *working.steps]
+        answer = {}
         if joint is None:
-            refusal = Paragraph(
-                "The answer is too costly to compute exactly, or too large to list."
-            )
-            last, answer = [Step("No answer", lambda: [refusal], self.focus)], {}
+            refusal = "The answer is too costly to compute exactly, or too large to list."
+            steps.append(Step("No answer", lambda: [Paragraph(refusal)], self.focus))
         else:
-            total = self._total(joint)
-            last = [
-                Step(last_titles[0], lambda: self._total_blocks(joint, total), self.focus),
-                Step(last_titles[1], lambda: self._division_blocks(joint, total), self.focus),
-            ]
+            total, (adding, dividing) = self._total(joint), working.last_titles
+            steps.append(Step(adding, lambda: self._total_blocks(joint, total), self.focus))
+            steps.append(Step(dividing, lambda: self._division_blocks(joint, total), self.focus))
             answer = self._answer(joint, total)
         uniform = not_filled_in_notices(v for v in self.relevant if not network.node(v).filled_in)
-        difficulty, every = classify(network, query), [first, *steps, *last]
+        difficulty, notices = classify(network, query), uniform + working.notices
         return Solution(
-            query,
-            method,
-            difficulty,
-            self.pruned,
-            every,
-            answer,
-            uniform + notices,
-            facts,
+            query, method, title, difficulty, self.pruned, steps, answer, notices, working.facts
         )
+
+    def _opening_blocks(self) -> list[Block]:
+        blocks = difficulty_blocks(self.network, self.query, fractions=self.fractions)
+        return [*map(Paragraph, self.reworded), *blocks]
 
     @property
     def _contradicted(self) -> bool:
-        return any(
-            self.query.evidence.get(name, state) != state
-            for name, state in self.query.event.items()
-        )
+        """Whether the query asks for a state that its own evidence rules out."""
+        evidence = self.query.evidence
+        return any(evidence.get(name, state) != state for name, state in self.query.event.items())
 
     def _probability_of(self, states: Mapping[str, str]) -> Decimal:
         try:
@@ -211,7 +220,7 @@ class WorkedProblem:
         return Decimal(found.log_evidence).exp()
 
     def _total(self, joint: Factor) -> Number:
-        total: Number = joint.summed_to((), Math()).at({})
+        total: Number = joint.values.sum()
         if self.one_number:
             total = type(total)(
                 self._probability_of(self.query.evidence) if self.query.evidence else 1
@@ -221,17 +230,12 @@ class WorkedProblem:
         return total
 
     def _answer(self, joint: Factor, total: Number) -> dict[tuple[str, ...], Number]:
-        answer = {}
-        for row, value in enumerate(joint.values.flat):
-            states = {
-                **self.fixed,
-                **states_of(self.network, case_at(self.network, self.free, row)),
-            }
-            answer[tuple(states[target] for target in self.query.targets)] = value / total
+        network, query, answer = self.network, self.query, {}
+        for case, value in zip(all_cases(network, self.free), joint.values.flat):
+            states = {**self.fixed, **states_of(network, case)}
+            answer[tuple(states[target] for target in query.targets)] = value / total
             if self._contradicted:
-                answer[tuple({**states, **self.query.event}[t] for t in self.query.targets)] = (
-                    0 * total
-                )
+                answer[tuple(query.event.get(t, states[t]) for t in query.targets)] = 0 * total
         return answer
 
     def _total_blocks(self, joint: Factor, total: Number) -> list[Block]:
@@ -251,43 +255,30 @@ class WorkedProblem:
         network, query = self.network, self.query
         blocks: list[Block] = []
         if query.evidence:
-            alpha = Math(
-                Name("α"), " = ", Ratio(Math(Upright("1")), EVIDENCE), " = ", number(1 / total)
-            )
+            inverse = Ratio(Math(Upright("1")), EVIDENCE)
+            alpha = Math(Name("α"), " = ", inverse, " = ", number(1 / total))
             blocks.append(
                 Paragraph("Divide by ", EVIDENCE, ", which is to multiply by ", alpha, ".")
             )
         if seen := [target for target in query.targets if target in query.evidence]:
-            blocks.append(
-                Paragraph(
-                    "Any other state of ",
-                    *variables_in_prose(seen),
-                    " contradicts the evidence, and has probability 0.",
-                )
-            )
+            why = " contradicts the evidence, and has probability 0."
+            blocks.append(Paragraph("Any other state of ", *variables_in_prose(seen), why))
         if self._contradicted:
             return [*blocks, Formula(Math(p_of_query(query), " = ", Upright("0")))]
         cases = [
-            case_at(network, self.free, row)
-            for row in range(min(joint.values.size, _MOST_OUTCOMES))
-        ]
-        cases = [
             case
-            for case in cases
+            for case in islice(all_cases(network, self.free), _MOST_OUTCOMES)
             if all(query.event.get(v, s) == s for v, s in states_of(network, case).items())
         ]
         if len(cases) > MOST_OUTCOMES_WRITTEN:
-            posterior = replace(joint, values=joint.values / total)
-            columns = [(self.joint_symbol(), joint), (p_of_query(query, {}), posterior)]
-            return [*blocks, factor_table(network, self.free, columns[not query.evidence :])]
+            columns = [(self.joint_symbol(), joint)] if query.evidence else []
+            columns.append((p_of_query(query, {}), replace(joint, values=joint.values / total)))
+            return [*blocks, factor_table(network, self.free, columns)]
         lines = []
         for case in cases:
-            value, symbol = (
-                joint.at(case),
-                p_of_query(query, {**self.fixed, **states_of(network, case)}),
-            )
-            division = (
-                Math(" = ", Ratio(number(value), number(total))) if query.evidence else Math()
-            )
-            lines.append(Math(symbol, division, " = ", number_in_full(value / total)))  # type: ignore[operator]
+            value = joint.at(case)
+            line = p_of_query(query, {**self.fixed, **states_of(network, case)})
+            if query.evidence:
+                line = Math(line, " = ", Ratio(number(value), number(total)))
+            lines.append(Math(line, " = ", number_in_full(value / total)))
         return [*blocks, Formula(*lines)]

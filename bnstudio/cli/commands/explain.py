@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
-from bnstudio.classroom.solutions.solving import solve
+from bnstudio.classroom.solutions.solving import METHODS, solve
 from bnstudio.cli.common import (
+    TerminalJob,
     add_order_arguments,
     add_query_arguments,
     notify,
@@ -12,7 +13,6 @@ from bnstudio.cli.common import (
     print_json,
     query_of,
     read_project,
-    ticking,
 )
 from bnstudio.drawing.publish import publish
 
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_query_arguments(parser)
     parser.add_argument(
         "--method",
-        choices=("enumeration", "elimination", "junction-tree"),
+        choices=METHODS,
         help="enumeration by default, or elimination if an order or a heuristic is given",
     )
     add_order_arguments(parser)
@@ -34,35 +34,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-
     project = read_project(options)
     network, (query, _) = project.network, query_of(project, options)
-    solution = solve(
-        network,
-        query,
-        options.method or ("elimination" if options.heuristic else None),
-        order_of(network, options),
-        options.heuristic or "auto",
-        prune=not options.no_prune,
-        fractions=options.fractions,
-    )
+    with TerminalJob() as job:
+        solution = solve(
+            network,
+            query,
+            options.method or ("elimination" if options.heuristic else None),
+            order_of(network, options),
+            options.heuristic or "auto",
+            prune=not options.no_prune,
+            fractions=options.fractions,
+            job=job,
+        )
+        if options.out:
+            publish(solution.blocks, options.out, job)
     notify(solution.notices)
-    if options.out:
-        with ticking() as tick:
-            publish(solution.blocks, options.out, tick)
     if options.json:
         answer = [
             {"states": dict(zip(query.targets, states)), "probability": float(value)}
             for states, value in solution.answer.items()
         ]
-        found = {
-            "difficulty": solution.difficulty,
-            "pruned": solution.pruned,
-            "method": solution.method,
-        }
         print_json(
             {
-                **found,
+                "difficulty": solution.difficulty,
+                "pruned": solution.pruned,
+                "method": solution.method,
                 **solution.facts,
                 "answer": answer,
                 "solution": solution.render(options.format),

@@ -63,14 +63,14 @@ class Lesson(QObject):
 
     def solver(self) -> "Callable[[Job], Solution]":
         """Works out the query as it stands now, on any thread."""
-        from bnstudio.classroom.solutions.solving import solve
+        from bnstudio.classroom.solutions.solving import METHODS, solve
 
         network, query, choices = self.document.network, self.query or Query(), self.choices
         return lambda job: solve(
             network,
             query,
             choices.method,
-            choices.order if choices.method == "elimination" else None,
+            choices.order if METHODS[choices.method].takes_order else None,
             choices.heuristic,
             prune=choices.prune,
             fractions=choices.fractions,

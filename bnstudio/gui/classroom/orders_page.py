@@ -60,12 +60,7 @@ class OrdersPage(Page):
         controls.setLayout(row(self.prune, self.work_button))
         top = row((self.heading, 1), (self.progress, 1), controls)
         self.setLayout(
-            column(
-                top,
-                self.facts,
-                (self.plot.widget, 2),
-                (row(*self.columns, spacing=8), 3),
-            )
+            column(top, self.facts, (self.plot.widget, 2), (row(*self.columns, spacing=8), 3))
         )
 
         self.columns[0].chosen.connect(
@@ -102,10 +97,7 @@ class OrdersPage(Page):
                 costs[1] = _cost(network, query, wanted[1], choices.prune, job)
             yield costs, known
             if known is None:
-                yield (
-                    costs,
-                    _Background(key, *_background(network, query, choices.prune, job)),
-                )
+                yield (costs, _Background(key, *_background(network, query, choices.prune, job)))
 
         def show(found: tuple[list[Cost | Error], _Background | None]) -> None:
             costs, self._background = found

@@ -50,11 +50,7 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
         lesson.choices.prune,
     )
     earlier = (*document.project.exercises, fresh)[at]
-    kind, advice, prune = (
-        QComboBox(),
-        label(role="muted"),
-        QCheckBox("Variables may be pruned"),
-    )
+    kind, advice, prune = (QComboBox(), label(role="muted"), QCheckBox("Variables may be pruned"))
     for name, each in KINDS.items():
         kind.addItem(each.title, name)
     kind.setCurrentIndex(kind.findData(earlier.kind))

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QWidget
 
-from bnstudio.classroom.solutions.solution import METHOD_TITLES, Solution
+from bnstudio.classroom.solutions.solution import Solution
+from bnstudio.classroom.solutions.solving import METHODS
 from bnstudio.documents.focus import Focus
 from bnstudio.documents.tree import Block, Heading, Paragraph
 from bnstudio.errors import Error
@@ -28,8 +29,8 @@ class SolutionPage(Page):
         )
         self.method, self.steps = QComboBox(), narrow_combo("Step")
         self.method.setAccessibleName("Method of working")
-        for name, title in METHOD_TITLES.items():
-            self.method.addItem(title, name)
+        for name, method in METHODS.items():
+            self.method.addItem(method.title, name)
         self.order = Field("Order of the solution", "A, B, C")
         self.prune, self.fractions = self.prune_box(), self.fractions_box()
         self.result, self.view = Line("heading"), PageView("Solution", theme)
@@ -84,8 +85,8 @@ class SolutionPage(Page):
     def refresh(self) -> None:
         method, solver = self.lesson.choices.method, self.lesson.solver()
         self.method.setCurrentIndex(self.method.findData(method))
-        self._order_row.setVisible(method == "elimination")
-        self.prune.setEnabled(method != "junction-tree")
+        self._order_row.setVisible(METHODS[method].takes_order)
+        self.prune.setEnabled(METHODS[method].prunes)
         if self.lesson.query is None:
             self.order.clear()
             self.invite(NO_QUERY)
@@ -119,7 +120,7 @@ class SolutionPage(Page):
         self.result.setText((self.lesson.query or solution.query).text(self.document.network))
         self.keep_button.setEnabled(True)
         self._about_order = ()
-        if isinstance(order := solution.facts.get("order"), tuple):
+        if (order := solution.facts.get("order")) is not None:
             if self.order.hasFocus():
                 typed = self.lesson.choices.order or ()
                 self._about_order = skipping_notices([v for v in typed if v not in order])
@@ -137,9 +138,12 @@ class SolutionPage(Page):
         self.back.setEnabled(at > 0)
         self.next.setEnabled(at < len(solution.steps) - 1)
         focus = step.focus()
-        key = ["A dotted line joins two parents of one child."] * bool(focus.moral_edges)
-        key += ["A dashed line is an edge that elimination has filled in."] * bool(focus.fill_edges)
-        asides = [*[" ".join(key)] * bool(key), *solution.notices, *self._about_order]
+        key = []
+        if focus.moral_edges:
+            key.append("A dotted line joins two parents of one child.")
+        if focus.fill_edges:
+            key.append("A dashed line is an edge that elimination has filled in.")
+        asides = filter(None, [" ".join(key), *solution.notices, *self._about_order])
         blocks: list[Block] = [Heading(step.title), *step.blocks, *map(Paragraph, asides)]
         self.view.show_blocks(blocks)
         self.lesson.focus_on(focus)

@@ -24,11 +24,7 @@ class TimePage(Page):
         super().__init__(lesson)
         self._theme = theme
         self.found: OverTime | None = None
-        self.state, self.caption, self.plot = (
-            narrow_combo("State to plot"),
-            Message(),
-            TimePlot(),
-        )
+        self.state, self.caption, self.plot = (narrow_combo("State to plot"), Message(), TimePlot())
         self.view = PageView("Probabilities over time", theme)
         self.plot.widget.viewport().installEventFilter(self)  # type: ignore[attr-defined]
         top = row(label("State"), (self.state, 1), button("New Hidden Markov Model…", build))
