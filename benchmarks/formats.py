@@ -55,7 +55,7 @@ def growth(folder):
     for known in FORMATS + EXPORTS:
         paths = [folder / f"{copies}{known.extensions[0]}" for copies in COPIES]
         jobs = {"write": [best_of(2, write_file, *pair) for pair in zip(projects, paths)]}
-        if known.reader:
+        if known in FORMATS:
             jobs["read"] = [best_of(2, read_file, path) for path in paths]
         for job, seconds in jobs.items():
             ratio = seconds[-1] / seconds[0]

@@ -5,6 +5,7 @@ from pathlib import Path
 from bnstudio.errors import Error, FileError, warn
 from bnstudio.formats.common.writing import LIBRARIES
 from bnstudio.formats.disk import write_atomically
+from bnstudio.formats.overwriting import require_nothing_lost
 from bnstudio.formats.registry import PICTURES, PathLike, write_file
 from bnstudio.inference.answers import Beliefs
 from bnstudio.model.network import Network
@@ -19,7 +20,7 @@ def export(
     library: str = LIBRARIES[0],
     dpi: int | None = None,
 ) -> tuple[str, ...]:
-    """Returns notices of what was changed or lost."""
+    """Write the format that the extension names, and return notices of what changed or was lost."""
     suffix = path.suffix.lower()
     if suffix not in PICTURES:
         exact = getattr(beliefs, "exact", True)
@@ -45,10 +46,18 @@ def save(
     posteriors: Beliefs | None = None,
     library: str = LIBRARIES[0],
     dpi: int | None = None,
+    replace: bool = False,
 ) -> None:
     """Write the format that the extension names, gzipped if it ends in .gz.
 
     A figure draws `posteriors` as bars, a script uses `library`, and a PNG has `dpi` dots an inch.
+    Unless `replace` is true, it is an error to save a network alone over a file that holds more,
+    or to save over another tool's file that has parts which BN Studio cannot read.
     """
+    if not isinstance(content, Network | Project):
+        raise Error(f"save takes a network or a project, and then a path, not {content!r:.40}.")
+    if not replace:
+        advice = "To replace the file all the same, pass replace=True."
+        require_nothing_lost(Path(path), advice, network_alone=isinstance(content, Network))
     project = content if isinstance(content, Project) else Project(content)
     warn([f"{path}: {notice}" for notice in export(project, Path(path), posteriors, library, dpi)])

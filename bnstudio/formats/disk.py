@@ -21,7 +21,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 def read_bytes(path: Path) -> bytes:
     limit = LARGEST_FILE
     try:
-        with path.open("rb") as file:
+        with _nameable(path).open("rb") as file:
             if file.peek(2)[:2] == b"\x1f\x8b":
                 limit = min(limit, max(_ALWAYS_UNPACKED, MOST_EXPANSION * path.stat().st_size))
                 data = gzip.GzipFile(fileobj=file).read(limit + 1)
@@ -69,11 +69,11 @@ def unix_lines(text: str) -> str:
 
 def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
     """After a crash or a full disk, `path` holds either all of `data` or what it held before."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
-    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-        raise FileError(f"{path}: cannot be written: it is read-only or not an ordinary file.")
+    target = Path(os.path.realpath(_nameable(path)))
+    draft = target.parent / f".{target.name[:40]}.{os.urandom(4).hex()}.tmp"
     try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise FileError(f"{path}: cannot be written: it is read-only or not an ordinary file.")
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
@@ -84,5 +84,17 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
     except OSError as error:
         raise FileError(f"{path}: cannot be written: {error.strerror}.") from None
     finally:
-        if draft.exists():
+        if is_file(draft):
             draft.unlink()
+
+
+def is_file(path: Path) -> bool:
+    """Whether there is one. Unlike `Path.is_file`, this never raises for too long a name."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def _nameable(path: Path) -> Path:
+    """The path, unless no system could have a file there."""
+    if "\0" in str(path):
+        raise FileError(f"{quoted(str(path))} is not the name of a file.")
+    return path

@@ -5,16 +5,15 @@ import gzip
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from bnstudio.errors import FileError, InvalidNetwork, TooCostly, warn
 from bnstudio.formats.common.reading import Malformed, Reading
 from bnstudio.formats.common.writing import LIBRARIES, Posteriors, WriteOptions, Writing
-from bnstudio.formats.disk import read_text, unix_lines, write_atomically
+from bnstudio.formats.disk import is_file, read_text, unix_lines, write_atomically
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 from bnstudio.text import listing
@@ -22,73 +21,125 @@ from bnstudio.text import listing
 PathLike = str | os.PathLike[str]
 
 
+class Codec(NamedTuple):
+    """The functions that write and read a format."""
+
+    write: Callable[[Project, WriteOptions], Writing]
+    read: Callable[[str], Reading] | None = None
+    write_beside: Callable[[Project, Path], tuple[str, ...]] = lambda _project, _path: ()
+    """Writes any file that goes with the one at this path, and returns notices."""
+    read_beside: Callable[[Reading, Path], Reading] = lambda reading, _path: reading
+
+
 class Format(NamedTuple):
-    """Its modules are given by name and load on first use, so that the window starts sooner."""
+    """A kind of file."""
 
     name: str
     extensions: tuple[str, ...]
-    writer: str
-    reader: str = ""
+    codec: Callable[[], Codec]
+    """Imports the format's code on first use, so that the window starts sooner."""
     signature: str = ""
     """A pattern that matches the start of any file of this format."""
 
+    @property
+    def writer(self) -> str:
+        return f"export.{self.codec.__name__[1:]}"
+
     def read(self, text: str) -> Reading:
-        reading: Reading = import_module(f"{__package__}.{self.reader}").read(unix_lines(text))
-        return reading
+        if (read := self.codec().read) is None:
+            raise Malformed(f"BN Studio writes {self.name} files, but does not read them.")
+        return read(unix_lines(text))
 
     def write(self, project: Project, options: WriteOptions) -> Writing:
-        writing: Writing = import_module(f"{__package__}.{self.writer}").write(project, options)
-        return writing
+        return self.codec().write(project, options)
 
 
-NATIVE = Format("BN Studio", (".bnjson", ".json"), "native.write", "native.read", r"\s*[{\[]")
-UAI = Format("UAI", (".uai",), "uai.model", "uai.model", r"(?:\s|#[^\r\n]*)*+(?:BAYES|MARKOV)\b")
+def _native() -> Codec:
+    from bnstudio.formats.native import read, write
+
+    return Codec(write.write, read.read)
+
+
+def _xmlbif() -> Codec:
+    from bnstudio.formats.xmlbif import read, write
+
+    return Codec(write.write, read.read)
+
+
+def _genie() -> Codec:
+    from bnstudio.formats.genie import read, write
+
+    return Codec(write.write, read.read)
+
+
+def _hugin() -> Codec:
+    from bnstudio.formats.hugin import read, write
+
+    return Codec(write.write, read.read)
+
+
+def _netica() -> Codec:
+    from bnstudio.formats.netica import read, write
+
+    return Codec(write.write, read.read)
+
+
+def _bif() -> Codec:
+    from bnstudio.formats.bif import read, write
+
+    return Codec(write.write, read.read)
+
+
+def _uai() -> Codec:
+    from bnstudio.formats.uai import evidence, model
+
+    return Codec(model.write, model.read, evidence.write_findings, evidence.with_findings)
+
+
+def _dot() -> Codec:
+    from bnstudio.formats.export import dot
+
+    return Codec(dot.write)
+
+
+def _tikz() -> Codec:
+    from bnstudio.formats.export import tikz
+
+    return Codec(tikz.write)
+
+
+def _script() -> Codec:
+    from bnstudio.formats.export import script
+
+    return Codec(script.write)
+
+
+def _csv_tables() -> Codec:
+    from bnstudio.formats.export import csv_tables
+
+    return Codec(csv_tables.write)
+
+
+_XML = r"\s*+(?=<)(?:[^<]|<!--.*?(?:-->|\Z)|<[!?])*+<"
+_NET = (
+    r"(?:\s|%[^\r\n]*)*+(?:net|(?:class|(?:(?:discrete|continuous)\s+)?node)\s++[^\s{]++)\s*+[{%]"
+)
+_DNE = r".{0,400}?//\s*~->\[DNET-1\]->~|(?:\s|//[^\r\n]*|/\*.*?\*/)*+bnet\s"
+
+NATIVE = Format("BN Studio", (".bnjson", ".json"), _native, r"\s*[{\[]")
 FORMATS = (
     NATIVE,
-    Format(
-        "XMLBIF",
-        (".xml", ".bifxml", ".xmlbif", ".xbif"),
-        "xmlbif.write",
-        "xmlbif.read",
-        r"\s*+(?=<)(?:[^<]|<!--.*?(?:-->|\Z)|<[!?])*+<(?:\w+:)?BIF\b",
-    ),
-    Format(
-        "GeNIe",
-        (".xdsl",),
-        "genie.write",
-        "genie.read",
-        r"\s*+(?=<)(?:[^<]|<!--.*?(?:-->|\Z)|<[!?])*+<smile\b",
-    ),
-    Format(
-        "Hugin",
-        (".net",),
-        "hugin.write",
-        "hugin.read",
-        r"(?:\s|%[^\r\n]*)*+(?:net|(?:class|(?:(?:discrete|continuous)\s+)?node)\s++[^\s{]++)\s*+[{%]",
-    ),
-    Format(
-        "Netica",
-        (".dne", ".dnet"),
-        "netica.write",
-        "netica.read",
-        r".{0,400}?//\s*~->\[DNET-1\]->~|(?:\s|//[^\r\n]*|/\*.*?\*/)*+bnet\s",
-    ),
-    UAI,
-    Format(
-        "BIF",
-        (".bif",),
-        "bif.write",
-        "bif.read",
-        r"\s*+network\s[^{}]*+\{|.*?\btype\s++discrete\s*+\[",
-    ),
+    Format("XMLBIF", (".xml", ".bifxml", ".xmlbif", ".xbif"), _xmlbif, rf"{_XML}(?:\w+:)?BIF\b"),
+    Format("GeNIe", (".xdsl",), _genie, rf"{_XML}smile\b"),
+    Format("Hugin", (".net",), _hugin, _NET),
+    Format("Netica", (".dne", ".dnet"), _netica, _DNE),
+    Format("UAI", (".uai",), _uai, r"(?:\s|#[^\r\n]*)*+(?:BAYES|MARKOV)\b"),
+    Format("BIF", (".bif",), _bif, r"\s*+network\s[^{}]*+\{|.*?\btype\s++discrete\s*+\["),
 )
 """Those that are read and written."""
-EXPORTS = (
-    Format("Graphviz", (".dot", ".gv"), "export.dot"),
-    Format("TikZ", (".tex",), "export.tikz"),
-    Format("Python script", (".py",), "export.script"),
-    Format("CSV tables", (".csv",), "export.csv_tables"),
-)
+FIGURES = (Format("Graphviz", (".dot", ".gv"), _dot), Format("TikZ", (".tex",), _tikz))
+CSV_TABLES = Format("CSV tables", (".csv",), _csv_tables)
+EXPORTS = (*FIGURES, Format("Python script", (".py",), _script), CSV_TABLES)
 """Those that are only written."""
 PICTURES = {".svg": "SVG", ".pdf": "PDF", ".png": "PNG"}
 """Those that `drawing.export` paints."""
@@ -110,7 +161,7 @@ def read_file(path: PathLike, encoding: str | None = None) -> tuple[Reading, For
         text = read_text(path, encoding)
         found = _format_of(path, text)
     except FileError:
-        if path.suffix.lower() == ".neta" and path.exists():
+        if path.suffix.lower() == ".neta" and is_file(path):
             message = "is in Netica's binary .neta format. In Netica, save it as a .dne file."
             raise FileError(f"{path}: {message}") from None
         raise
@@ -120,11 +171,7 @@ def read_file(path: PathLike, encoding: str | None = None) -> tuple[Reading, For
     except (Malformed, InvalidNetwork) as error:
         line = f", line {error.line}" if isinstance(error, Malformed) and error.line else ""
         raise FileError(f"{path}{line}: {error}") from None
-    if found is UAI:
-        from bnstudio.formats.uai.evidence import with_findings
-
-        reading = with_findings(reading, path)
-    return reading, found
+    return found.codec().read_beside(reading, path), found
 
 
 def write_file(
@@ -142,25 +189,15 @@ def write_file(
     path = Path(path)
     data, notices = file_content(project, path, WriteOptions(posteriors, exact, library))
     write_atomically(path, data)
-    if format_named_by(path) is UAI:
-        from bnstudio.formats.uai.evidence import write_findings
-
-        notices += write_findings(project, path)
-    return notices
+    return notices + _format_to_write(path).codec().write_beside(project, path)
 
 
 def file_content(
     project: Project, path: Path, options: WriteOptions
 ) -> tuple[bytes, tuple[str, ...]]:
     """What `write_file` writes, and its notices."""
-    chosen = format_named_by(path)
-    if chosen is None:
-        choices = listing(
-            [*(known.extensions[0] for known in FORMATS + EXPORTS), *PICTURES], 30, "or"
-        )
-        raise FileError(f"{path}: cannot write this kind of file. End its name with {choices}.")
     try:
-        text, notices = chosen.write(project, options)
+        text, notices = _format_to_write(path).write(project, options)
     except (Malformed, InvalidNetwork, TooCostly) as error:
         raise FileError(f"{path}: cannot be written: {error}") from None
     # Only half of a surrogate pair has no UTF-8; the escape that replaces it is valid JSON.
@@ -196,11 +233,18 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+def _format_to_write(path: Path) -> Format:
+    if found := format_named_by(path):
+        return found
+    choices = listing([*(known.extensions[0] for known in FORMATS + EXPORTS), *PICTURES], 30, "or")
+    raise FileError(f"{path}: cannot write this kind of file. End its name with {choices}.")
+
+
 def _format_of(path: Path, text: str) -> Format:
     if not text or text.isspace():
         raise FileError(f"{path}: the file is empty.")
     found = format_by_start(text[:100_000]) or format_named_by(path)
-    if found is None or not found.reader:
+    if found is None or found in EXPORTS:
         formats = listing([known.name for known in FORMATS], limit=20)
         raise FileError(f"{path}: not a network that BN Studio can read. It reads {formats} files.")
     return found

@@ -1,11 +1,9 @@
-import contextlib
 import gzip
 import json
 import random
 import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -56,17 +54,24 @@ def test_a_damaged_file_gives_our_error_or_a_network(extension):
 
 
 @each_format
-def test_no_run_of_characters_takes_quadratic_time(extension):
+def test_a_long_run_of_characters_is_read_as_a_short_one_is(extension):
+    """A reader that took quadratic time would need 10¹¹ steps for each, and never finish."""
+
+    def is_read(text):
+        Path(f"long.{extension}").write_text(text, "utf-8")
+        try:
+            read_file(f"long.{extension}", "utf-8")
+        except FileError:
+            return False
+        return True
+
     text = SAMPLES[extension]
     runs = [" ", '\\"', "(", ")", "/*", "/#", "<!-", "<?", "<![CDATA[", "1", "a", "x {", "\\"]
     marks = re.finditer(r'property |label = |"Of|position = \(|\(a0|data\s|probs =|12 |\A', text)
     for at in [mark.end() for mark in marks][:4]:
         for run in runs:
-            Path("long").write_text(text[:at] + run * 30_000 + text[at:], "utf-8")
-            start = time.process_time()
-            with contextlib.suppress(FileError):
-                read_file("long", "utf-8")
-            assert time.process_time() - start < 1, (at, run)
+            short, long = (text[:at] + run * count + text[at:] for count in (3000, 300_000))
+            assert is_read(short) == is_read(long), (at, run)
 
 
 def test_a_short_file_cannot_ask_for_endless_tables():
@@ -95,8 +100,8 @@ def test_a_small_gzip_that_expands_hugely_is_refused(start, run, millions, messa
 def test_importing_bnstudio_loads_no_other_tools_format():
     code = "import sys, bnstudio.api.core; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    modules = {f"bnstudio.formats.{name}" for known in FORMATS for name in known[2:4]}
-    assert modules & set(loaded) == set()
+    modules = {known.codec().write.__module__ for known in FORMATS}
+    assert len(modules) == len(FORMATS) and modules.isdisjoint(loaded)
     assert "bnstudio.formats.registry" in loaded
 
 

@@ -179,7 +179,7 @@ def test_a_full_disk_leaves_the_old_file_whole(monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(FileError, match="No space left"):
-        bnstudio.save(Network(), "net.bnjson")
+        bnstudio.save(Network(), "net.bnjson", replace=True)
     assert [path.name for path in Path().iterdir()] == ["net.bnjson"]
     assert bnstudio.load_project("net.bnjson") == project
 
@@ -189,7 +189,7 @@ def test_saving_keeps_a_files_mode_and_follows_a_link():
     opened(TYPED)
     Path("net.bnjson").chmod(0o600)
     Path("link.bnjson").symlink_to("net.bnjson")
-    bnstudio.save(Network(), "link.bnjson")
+    bnstudio.save(Network(), "link.bnjson", replace=True)
     assert Path("link.bnjson").is_symlink()
     assert Path("net.bnjson").stat().st_mode & 0o777 == 0o600
     assert bnstudio.load("net.bnjson") == Network()

@@ -7,13 +7,14 @@ from bnstudio.cli.common import add_evidence_arguments, conditions_of, notify, p
 from bnstudio.drawing.export import export
 from bnstudio.errors import FileError
 from bnstudio.formats.common.writing import LIBRARIES
-from bnstudio.formats.registry import NATIVE, PICTURES, format_named_by, read_file
+from bnstudio.formats.overwriting import require_source_kept
+from bnstudio.formats.registry import FIGURES, NATIVE, PICTURES, format_named_by, read_file
 from bnstudio.inference.methods import iter_posteriors
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.layout.arrangement import spread_for_cards
 from bnstudio.model.project import Project
 
-_FIGURES = (".dot", ".gv", ".tex", *PICTURES)
+_FIGURES = (*PICTURES, *(extension for known in FIGURES for extension in known.extensions))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,6 +56,7 @@ def run(options: argparse.Namespace) -> int:
 
 def read_for(options: argparse.Namespace) -> Project:
     """The file's project. If it goes from another tool's format to ours, its nodes spread out."""
+    require_source_kept(Path(options.file), Path(options.out))
     (project, notices), source = read_file(options.file, options.encoding)
     notify(f"{options.file}: {notice}" for notice in notices)
     becomes_ours = source is not NATIVE and format_named_by(Path(options.out)) is NATIVE

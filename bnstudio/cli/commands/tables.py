@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from bnstudio.cli.common import notify, print_json, read_project, ticking
+from bnstudio.drawing.export import export
 from bnstudio.errors import Error
-from bnstudio.formats.registry import write_file
+from bnstudio.formats.overwriting import require_source_kept
 from bnstudio.formats.workbook.read import read_workbook
 from bnstudio.formats.workbook.write import write_workbook
 from bnstudio.text import on_one_line
@@ -45,7 +46,8 @@ def run(options: argparse.Namespace) -> int:
         reading = read_workbook(project.network, options.read, tick)
     notify(f"{options.read}: {notice}" for notice in reading.notices)
     if options.out:
-        notices = write_file(replace(project, network=reading.network), options.out)
+        require_source_kept(Path(options.file), options.out)
+        notices = export(replace(project, network=reading.network), options.out)
         notify(f"{options.out}: {notice}" for notice in notices)
     if options.json:
         print_json({"written": written, "changes": [each._asdict() for each in reading.changes]})

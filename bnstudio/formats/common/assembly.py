@@ -100,7 +100,7 @@ class Assembly:
         self.notes: list[Note] = []
         self.scenarios: dict[str, dict[str, str]] = {}
         self.repairs = Repairs()
-        self.note = self.repairs.note
+        self.note, self.omit = self.repairs.note, self.repairs.omit
         self._weights = weights
         self._state_count = 0
 
@@ -184,7 +184,7 @@ class Assembly:
         for name, draft in others.items():
             if not kept:
                 raise self.refusal(draft)
-            self.note(f"Left out {{}}: BN Studio has no {draft.unsupported}.", name)
+            self.omit(f"Left out {{}}: BN Studio has no {draft.unsupported}.", name)
         return kept
 
     def _bare_node(self, draft: Draft) -> Node:

@@ -24,6 +24,10 @@ _NOISE = 1e-9
 """A tool that gets a row's last number by subtraction can leave it this far below zero."""
 
 
+class Omission(str):
+    """A notice of something in a file that the project does not hold."""
+
+
 class Reading(NamedTuple):
     project: Project
     notices: tuple[str, ...] = ()
@@ -51,10 +55,16 @@ class Repairs:
 
     def __init__(self) -> None:
         self._nodes: dict[str, dict[str, None]] = {}
+        self._omissions: set[str] = set()
 
     def note(self, template: str, node: str = "") -> None:
         """`template` is a sentence with {} where the nodes' names go."""
         self._nodes.setdefault(template, {})[node] = None
+
+    def omit(self, template: str, node: str) -> None:
+        """Note something that is left out, and that writing over the file would therefore lose."""
+        self._omissions.add(template)
+        self.note(template, node)
 
     def scale(self, node: str, rows: Array, *, weights: bool = False) -> None:
         """Mend `rows` in place. With `weights`, a row may have any sum but zero."""
@@ -80,4 +90,7 @@ class Repairs:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return tuple(text.replace("{}", names(nodes), 1) for text, nodes in self._nodes.items())
+        return tuple(
+            (Omission if text in self._omissions else str)(text.replace("{}", names(nodes), 1))
+            for text, nodes in self._nodes.items()
+        )

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from bnstudio.formats.common.remarks import has_sources
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
-from bnstudio.model.project import Project
+from bnstudio.model.project import Diagram, Project
 from bnstudio.text import listing, names
 
 LIBRARIES = ("bnstudio", "pgmpy", "pyagrum")
+LAID_OUT = "BN Studio chose these positions itself."
+"""A comment in a file whose format needs a diagram, where the project had none."""
 Posteriors = Mapping[str, Mapping[str, float]]
 
 
@@ -40,6 +42,11 @@ def nested_table(network: Network, variable: str, separator: str, indent: str) -
         join = f"{separator.strip()}\n{indent}{' ' * depth}".join
         lists = [f"({join(lists[at : at + size])})" for at in range(0, len(lists), size)]
     return lists[0]
+
+
+def layout_comment(project: Project, comment: str) -> str:
+    """A last line that marks the diagram as nobody's work, if it is. `comment` has {} for text."""
+    return f"{comment.format(LAID_OUT)}\n" if project.diagram == Diagram() else ""
 
 
 def left_out(project: Project, held: Collection[str]) -> tuple[str, ...]:

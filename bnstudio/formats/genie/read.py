@@ -47,7 +47,7 @@ def read(text: str) -> Reading:
                 if not (key := entry.attributes.get("id", "")).startswith("DIAG_"):
                     take_network_property(assembly, key, entry.text)
         elif section.tag != "nodes":
-            assembly.note("These sections were left out: {}.", section.tag)
+            assembly.omit("These sections were left out: {}.", section.tag)
     project, notices = assembly.finish()
     for element in root.required("nodes").all("noisymax"):
         for part in element.all("property"):
@@ -90,9 +90,9 @@ def _node(assembly: Assembly, element: Element) -> Draft:
         elif part.tag in ("intervals", "pointvalues"):
             _intervals(draft, part)
         elif part.tag not in _PARTS:
-            assembly.note(f"The <{part.tag}> of {{}} was left out.", draft.name)
+            assembly.omit(f"The <{part.tag}> of {{}} was left out.", draft.name)
     if element.attributes.get("diagtype", "auxiliary") != "auxiliary":
-        assembly.note("The roles in diagnosis of {} were left out.", draft.name)
+        assembly.omit("The roles in diagnosis of {} were left out.", draft.name)
     numbers = element.first(_NUMBERS_OF[element.tag])
     if numbers and numbers.text.strip():
         draft.table = partial(_table, assembly, element, numbers)
@@ -133,7 +133,7 @@ def _cases(assembly: Assembly, cases: Element) -> None:
             if (node := finding.attributes.get("node", "")) in assembly.drafts:
                 findings[node] = finding.attributes.get("state", "")
             else:
-                assembly.note("A finding on {} was left out: there is no such node.", node)
+                assembly.omit("A finding on {} was left out: there is no such node.", node)
     filled = [findings for findings in assembly.scenarios.values() if findings]
     for node, state in assembly.scenarios.pop(
         FINDINGS, filled[0] if len(filled) == 1 else {}
@@ -158,7 +158,7 @@ def _presentation(assembly: Assembly, genie: Element) -> None:
         shift = 0.0
         if sheet is not genie:
             title = sheet.text_of("name") or sheet.attributes.get("id", "")
-            assembly.note("Submodels were flattened: {}.", title)
+            assembly.omit("Submodels were flattened: {}.", title)
             heading = f"{title}\n{_prose(sheet, 'comment')}".strip()
             assembly.notes.append(Note(heading, (min(xs), bottom + _GAP_ABOVE_SUBMODEL / 2)))
             shift = bottom + _GAP_ABOVE_SUBMODEL - min(ys)

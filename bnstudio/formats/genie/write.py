@@ -10,6 +10,7 @@ from bnstudio.formats.common.writing import (
     WriteOptions,
     Writing,
     extras_left_out,
+    layout_comment,
     row_texts,
     single_states,
     table_notices,
@@ -43,8 +44,8 @@ def write(project: Project, _options: WriteOptions) -> Writing:
             "GeNIe wants each parent of a noisy node to have a state with no effect, so full "
             f"tables were written for {names(expanded)}.",
         )
-    lines = _lines(on_a_page(fit, _SIZE), orders)
-    text, blanked = without_unfit_characters("\n".join(lines) + "\n")
+    lines = [*_lines(on_a_page(fit, _SIZE), orders), layout_comment(project, "<!-- {} -->")]
+    text, blanked = without_unfit_characters("\n".join(lines))
     notices += single_states(project.network, "GeNIe") + blanked
     lost = extras_left_out(project, held={"scenarios", "noisy-MAX parameters"})
     return Writing(text, notices + lost + table_notices(project.network))

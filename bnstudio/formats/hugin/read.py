@@ -161,7 +161,7 @@ class _Reader:
             draft.position = numbers[0], numbers[1]
         draft.remarks.append(_text(attributes.pop("HR_Desc", None)))
         if _text(attributes.get("HR_Group")) not in ("", "0"):
-            self.assembly.note("The groups of {}, and their colours, were left out.", draft.name)
+            self.assembly.omit("The groups of {}, and their colours, were left out.", draft.name)
         for key, attribute in attributes.items():
             if state := re.fullmatch(r"HR_State_(\d{1,9})", key):
                 name = "".join(draft.states[int(state[1]) : int(state[1]) + 1]) or state[1]
@@ -203,8 +203,8 @@ class _Reader:
         if data and _ITEM.search(data[2]):
             draft.table = lambda family: family.rows(scanner.numbers_in(data, 2))
             if has_expression:
-                assembly.note("The tables of {} were kept, but not their expressions.", draft.name)
+                assembly.omit("The tables of {} were kept, but not their expressions.", draft.name)
         elif has_expression:
             draft.unsupported = "node with an expression and no table"
         if attributes.keys() & {"experience", "fading"}:
-            assembly.note("The experience counts of {} were left out.", draft.name)
+            assembly.omit("The experience counts of {} were left out.", draft.name)

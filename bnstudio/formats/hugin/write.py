@@ -16,6 +16,7 @@ from bnstudio.formats.common.writing import (
     WriteOptions,
     Writing,
     extras_left_out,
+    layout_comment,
     nested_table,
     single_states,
     table_notices,
@@ -42,7 +43,8 @@ def write(project: Project, _options: WriteOptions) -> Writing:
     notices += single_states(project.network, "pyAgrum")
     if project.evidence:
         notices += ("NET has no findings, so Hugin will not enter them. BN Studio will.",)
-    return Writing("\n".join(_lines(on_a_page(fit, _SIZE))) + "\n", notices)
+    lines = [*_lines(on_a_page(fit, _SIZE)), layout_comment(project, "% {}")]
+    return Writing("\n".join(lines), notices)
 
 
 def _lines(project: Project) -> Iterator[str]:

@@ -36,7 +36,7 @@ def read(text: str) -> Reading:
         raise Malformed('expected "bnet Name {", but the file has none.', 1)
     reader = _Reader(scanner)
     for other in networks[1:]:
-        reader.assembly.note("Only the first network was read, not {}.", other.name)
+        reader.assembly.omit("Only the first network was read, not {}.", other.name)
     return reader.read(networks[0], [block for block in file.blocks if block.is_template])
 
 
@@ -111,7 +111,7 @@ class _Reader:
             self.assembly.note("Disconnected links became nodes of their own: {}.", draft.name)
         for key, notice in _LEFT_OUT.items():
             if block.text(key):
-                self.assembly.note(notice, draft.name)
+                self.assembly.omit(notice, draft.name)
         return draft
 
     def _states(self, draft: Draft, block: Block, levels: list[float]) -> None:
@@ -188,7 +188,7 @@ class _Reader:
                     if name in self.assembly.drafts:
                         self.assembly.drafts[name].colour = f"#{colour[1]}"
         for name in filter(members.get, members):
-            self.assembly.note("Node sets with no colour were left out: {}.", name)
+            self.assembly.omit("Node sets with no colour were left out: {}.", name)
 
 
 def _is_note(block: Block) -> bool:

@@ -9,6 +9,7 @@ from bnstudio.formats.common.writing import (
     WriteOptions,
     Writing,
     extras_left_out,
+    layout_comment,
     nested_table,
     table_notices,
 )
@@ -25,7 +26,8 @@ _SIZE = (160, 80)
 def write(project: Project, _options: WriteOptions) -> Writing:
     fit, renamings = with_identifiers(project, _NAMES, _NAMES)
     notices = extras_left_out(project) + table_notices(project.network, holds_gaps=True)
-    return Writing("\n".join(_lines(on_a_page(fit, _SIZE))) + "\n", renamings + notices)
+    lines = [*_lines(on_a_page(fit, _SIZE)), layout_comment(project, "// {}")]
+    return Writing("\n".join(lines), renamings + notices)
 
 
 def _lines(project: Project) -> Iterator[str]:

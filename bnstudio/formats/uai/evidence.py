@@ -1,12 +1,11 @@
 """The findings of a UAI network, which are in a file beside it."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
 from bnstudio.errors import FileError
-from bnstudio.formats.common.reading import Malformed, Reading
-from bnstudio.formats.disk import read_text, unix_lines, write_atomically
+from bnstudio.formats.common.reading import Malformed, Omission, Reading
+from bnstudio.formats.disk import is_file, read_text, unix_lines, write_atomically
 from bnstudio.formats.uai.model import scanner_of, whole_number
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
@@ -14,24 +13,24 @@ from bnstudio.model.project import Project
 
 def with_findings(reading: Reading, path: Path) -> Reading:
     """The network stands without its findings, so a fault in them is only a notice."""
-    source = next(filter(os.path.isfile, _beside(path)), None)
+    source = next(filter(is_file, _beside(path)), None)
     if source is None:
         return reading
     try:
         findings, cases = _findings(unix_lines(read_text(source)), reading.project.network)
     except (Malformed, FileError) as error:
         place = f"{source.name}, line {error.line}: " if isinstance(error, Malformed) else ""
-        return reading._replace(
-            notices=(*reading.notices, f"No findings were read: {place}{error}")
-        )
-    notices = (f"Only the first case in {source.name} was read.",) if cases > 1 else ()
-    return Reading(replace(reading.project, evidence=findings), reading.notices + notices)
+        findings, notices = {}, [f"No findings were read: {place}{error}"]
+    else:
+        notices = [f"Only the first case in {source.name} was read."] if cases > 1 else []
+    project = replace(reading.project, evidence=findings)
+    return Reading(project, (*reading.notices, *map(Omission, notices)))
 
 
 def write_findings(project: Project, path: Path) -> tuple[str, ...]:
     """Written even if there are none, where an older file would otherwise be taken for them."""
     places, network = _beside(path), project.network
-    if not project.evidence and not any(map(os.path.isfile, places)):
+    if not project.evidence and not any(map(is_file, places)):
         return ()
     pairs = [
         f"{network.numbers[name]} {network.state_number(name, state)}"

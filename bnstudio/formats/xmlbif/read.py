@@ -27,7 +27,7 @@ def read(text: str) -> Reading:
     name = network.text_of("name").strip()
     assembly.name = "" if name in ("unknown", "unnamedBN") else name
     for other in root.all("network")[1:]:
-        assembly.note("Only the first network was read, not {}.", other.text_of("name").strip())
+        assembly.omit("Only the first network was read, not {}.", other.text_of("name").strip())
     _note_others(assembly, network, ("name", "property", "variable", "definition", "probability"))
     for entry in network.all("property"):
         take_network_property(assembly, *split_property(entry.text))
@@ -61,7 +61,7 @@ def read(text: str) -> Reading:
 def _note_others(assembly: Assembly, element: Element, known: tuple[str, ...]) -> None:
     for child in element.children:
         if child.tag not in known:
-            assembly.note("Elements that XMLBIF does not define were left out: {}.", child.tag)
+            assembly.omit("Elements that XMLBIF does not define were left out: {}.", child.tag)
 
 
 def _variable(element: Element) -> Draft:
