@@ -2,10 +2,12 @@
 
 import textwrap
 
-from bnstudio.documents.render.shapes import box_size, shortened
+from bnstudio.documents.render.shapes import box_size
 from bnstudio.documents.tree import Box, Figure, Link
 from bnstudio.graph.dag import Dag
 from bnstudio.layout.layered import layered, spread
+from bnstudio.layout.lettering import shortened
+from bnstudio.layout.node_view import view_in
 from bnstudio.model.project import Project
 
 _WIDEST_CANVAS = 1800
@@ -30,11 +32,12 @@ def network_figure(project: Project, variables: list[str]) -> Figure:
     crowded = max(across) - min(across) > _WIDEST_CANVAS
     if crowded:
         lines = {name: _wrapped(each) or each for name, each in lines.items()}
-    sizes = {variable: box_size(lines[variable]) for variable in variables}
+    shapes = {variable: view_in(project, variable).shape for variable in variables}
+    sizes = {v: shapes[v].box((0, 0), box_size(lines[v])).size for v in variables}
     places: dict[str, tuple[float, float]] = {}
     if len(variables) == len(network) and given.keys() == set(variables):
         # The boxes here are far smaller than the cards that the positions were made for.
-        for x, y in [(0.2, 0.36)] * crowded + [(0.5, 0.55)]:
+        for x, y in [(0.2, 0.36), (0.5, 0.55)] if crowded else [(0.5, 0.55)]:
             places, _ = spread({v: (given[v][0] * x, given[v][1] * y) for v in variables}, sizes)
             if len(places) == len(variables):
                 break
@@ -45,7 +48,7 @@ def network_figure(project: Project, variables: list[str]) -> Figure:
     number_of = {variable: at for at, variable in enumerate(variables)}
     arrows = [(parent, child) for child in variables for parent in network.parents(child)]
     return Figure(
-        [Box(lines[variable], *places[variable]) for variable in variables],
+        [Box(lines[v], *places[v], shape=shapes[v]) for v in variables],
         [Link(number_of[parent], number_of[child], arrow=True) for parent, child in arrows],
         [f"{parent} → {child}" for parent, child in arrows],
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bnstudio.documents.focus import Tone
+from bnstudio.layout.node_view import ROUNDED, Shape
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,7 @@ class Box:
     x: float
     y: float
     tone: Tone = "plain"
+    shape: Shape = ROUNDED
 
 
 @dataclass(frozen=True)

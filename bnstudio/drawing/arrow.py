@@ -26,7 +26,7 @@ def arrow_path(
     if width > ARROW_WIDTH and headed:
         # A thick pen carries the tip further.
         extra = 1.3 * (width - ARROW_WIDTH)
-        head = Box(head.x, head.y, head.half_width + extra, head.half_height + extra)
+        head = Box(head.x, head.y, head.half_width + extra, head.half_height + extra, head.bevel)
     if (points := route(tail, head, bend)) is None:
         return path
     start, via, end = points

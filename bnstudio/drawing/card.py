@@ -1,20 +1,18 @@
 """Paints a node's card, in as much detail as the zoom can show."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from bnstudio.drawing.card_look import Bars, CardLook
 from bnstudio.drawing.card_shape import PADDING, CardShape, row_font, title_font
 from bnstudio.drawing.colours import Colours
-from bnstudio.drawing.marks import paint_kind, paint_mark, paint_tag
+from bnstudio.drawing.marks import paint_badge, paint_mark, paint_outline, paint_tag
 
 ZOOM_FOR_ROWS = 0.45
 ZOOM_FOR_NAMES = 0.2
 ZOOM_FOR_BARS = 0.09
 
-_CORNER = 7
+_DASHED = ("not filled in", "partly filled in")
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LOWER_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
@@ -32,7 +30,7 @@ def paint_card(
     stale: bool = False,
 ) -> None:
     tone = look.tag.tone if look.tag else "plain"
-    toned = getattr(colours, tone, None)
+    toned = tones[0] if look.tag and (tones := colours.of_tone(tone)) else None
     edge = look.outline or toned or (colours.accent if look.selected else None)
     opacity = painter.opacity()
     if tone == "faded":
@@ -46,8 +44,8 @@ def paint_card(
         _paint_frame(painter, shape, look, colours, edge)
         _paint_rows(painter, shape, look, bars, colours, stale)
         paint_mark(painter, shape, look, colours)
-        if shape.kind:
-            paint_kind(painter, shape.rect, shape.kind, colours)
+        if badge := shape.view.badge:
+            paint_badge(painter, shape.inner, badge, colours)
     if look.tag:
         painter.setOpacity(opacity)
         if look.tag.text and zoom >= ZOOM_FOR_ROWS:
@@ -70,13 +68,16 @@ def _paint_distant(
     edge: QColor | None,
     stale: bool,
 ) -> None:
-    bare = look.table == "not filled in"
+    bare = look.table in _DASHED
     pen = QPen(edge, 2 / zoom) if edge else QPen(colours.arrow, 0)
     if bare:
         pen.setStyle(Qt.PenStyle.DashLine)
     painter.setPen(pen)
     painter.setBrush(look.wash(colours) or colours.surface)
-    painter.drawRect(shape.rect)
+    if shape.box.bevel:
+        paint_outline(painter, shape.box, 0)
+    else:
+        painter.drawRect(shape.rect)
     if bars:
         painter.setPen(_NO_PEN)
         painter.setBrush(colours.track if stale else _bar_colour(look, colours))
@@ -87,28 +88,32 @@ def _paint_distant(
         painter.setFont(large)
         painter.drawStaticText(at, name)
         if bare:
-            painter.drawText(shape.rect.adjusted(0, 0, -PADDING, 0), _LOWER_RIGHT, "?")
+            painter.drawText(shape.inner.adjusted(0, 0, -PADDING, 0), _LOWER_RIGHT, "?")
 
 
 def _paint_frame(
     painter: QPainter, shape: CardShape, look: CardLook, colours: Colours, edge: QColor | None
 ) -> None:
+    corner = shape.view.shape.rounding
     painter.setPen(_NO_PEN)
     painter.setBrush(look.wash(colours) or colours.header)
-    painter.drawRoundedRect(shape.header.adjusted(0, 0, 0, _CORNER), _CORNER, _CORNER)
-    body = shape.rect.adjusted(0, shape.header.height(), 0, 0)
-    painter.fillRect(body.adjusted(0, 0, 0, -_CORNER), colours.surface)
-    painter.setBrush(colours.surface)
-    painter.drawRoundedRect(body.adjusted(0, body.height() - 3 * _CORNER, 0, 0), _CORNER, _CORNER)
+    if shape.box.bevel:
+        paint_outline(painter, shape.box, corner)
+    else:
+        painter.drawRoundedRect(shape.header.adjusted(0, 0, 0, corner), corner, corner)
+        body = shape.rect.adjusted(0, shape.header.height(), 0, 0)
+        painter.fillRect(body.adjusted(0, 0, 0, -corner), colours.surface)
+        painter.setBrush(colours.surface)
+        painter.drawRoundedRect(body.adjusted(0, body.height() - 3 * corner, 0, 0), corner, corner)
 
-    bare = look.table == "not filled in"
+    bare = look.table in _DASHED
     pen = QPen(edge or (colours.arrow if bare else colours.border))
     pen.setWidthF(2.2 if look.selected or look.outline else 1)
     if bare:
         pen.setDashPattern([5 / pen.widthF() + 1, 3 / pen.widthF() + 1])
     painter.setPen(pen)
     painter.setBrush(_NO_BRUSH)
-    painter.drawRoundedRect(shape.rect, _CORNER, _CORNER)
+    paint_outline(painter, shape.box, corner)
     painter.setPen(colours.text)
     painter.setFont(title_font())
     for at, line in shape.title:
@@ -136,7 +141,7 @@ def _paint_rows(
     painter.setBrush(colours.track)
     painter.drawRects(shape.tracks)
     if look.weights:
-        _paint_weights(painter, shape, look.weights, colours)
+        _paint_weights(painter, shape, look, colours)
     if bars is None:
         return
     opacity = painter.opacity()
@@ -157,12 +162,10 @@ def _paint_rows(
     painter.setOpacity(opacity)
 
 
-def _paint_weights(
-    painter: QPainter, shape: CardShape, weights: Sequence[float], colours: Colours
-) -> None:
+def _paint_weights(painter: QPainter, shape: CardShape, look: CardLook, colours: Colours) -> None:
     """A state that is ruled out is struck through. Other weights, if they differ, are thin bars."""
-    largest, graded = max(weights), len({*weights} - {0}) > 1
-    for state, (track, weight) in enumerate(zip(shape.tracks, weights)):
+    largest, graded = max(look.weights), look.graded
+    for state, (track, weight) in enumerate(zip(shape.tracks, look.weights)):
         if not weight:
             start = QPointF(shape.row(state).left() + PADDING - 2, track.center().y())
             line = QRectF(start.x(), start.y() - 0.75, track.right() - start.x(), 1.5)

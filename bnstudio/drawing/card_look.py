@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF
@@ -12,6 +11,7 @@ from bnstudio.documents.focus import Tag
 from bnstudio.drawing.card_shape import PERCENT_WIDTH, CardShape, font, summary_font
 from bnstudio.drawing.colours import Colours, mixed
 from bnstudio.inference.answers import Beliefs
+from bnstudio.layout.node_view import Marks
 from bnstudio.model.moments import moments
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
@@ -19,13 +19,9 @@ from bnstudio.text import percentage
 
 
 @dataclass
-class CardLook:
-    table: Literal["filled", "not filled in", "unfinished"] = "filled"
-    finding: int | None = None
-    """The state that is observed or, if `forced`, set by an intervention."""
-    forced: bool = False
-    weights: Sequence[float] = ()
-    """A likelihood finding. A state of weight 0 is ruled out."""
+class CardLook(Marks):
+    """A node's marks, with its colour and what the canvas adds."""
+
     tint: QColor | None = None
     selected: bool = False
     outline: QColor | None = None
@@ -35,20 +31,9 @@ class CardLook:
     hovered_state: int | None = None
 
     def follow(self, project: Project, node: Node, *, conditions: bool = True) -> None:
-        """Take on all that the project says of this node."""
-        name, colour = node.name, project.diagram.colours.get(node.name)
+        super().follow(project, node, conditions=conditions)
+        colour = project.diagram.colours.get(node.name)
         self.tint = QColor(colour) if colour else None
-        self.table = (
-            "unfinished"
-            if node.unfinished_rows
-            else "filled"
-            if node.filled_in
-            else "not filled in"
-        )
-        state = project.interventions.get(name, project.evidence.get(name)) if conditions else None
-        self.finding = None if state is None else node.state_numbers[state]
-        self.forced = conditions and name in project.interventions
-        self.weights = project.likelihoods.get(name, ()) if conditions else ()
 
     def ink(self, colours: Colours) -> QColor | None:
         """The colour of whatever is known or done to this node, if anything is."""
@@ -60,16 +45,15 @@ class CardLook:
         return colours.intervention_wash if self.forced else colours.finding_wash
 
     def wash(self, colours: Colours) -> QColor | None:
-        """The user's own colour is thinned, so that text stays legible on it in either theme."""
-        if self.tag and (toned := getattr(colours, f"{self.tag.tone}_wash", None)):
-            return QColor(toned)
+        """The card's fill. The user's colour is thinned, so that text on it stays legible."""
+        if self.tag and (toned := colours.of_tone(self.tag.tone)):
+            return toned[1]
         if self.finding is not None:
             return self.finding_wash(colours)
         if self.tint is None:
             return None
-        return mixed(
-            self.tint, colours.surface, 0.45 if colours.surface.lightness() > 128 else 0.28
-        )
+        share = 0.45 if colours.surface.lightness() > 128 else 0.28
+        return mixed(self.tint, colours.surface, share)
 
 
 @dataclass
@@ -110,9 +94,8 @@ class Bars:
     def summary_font(self) -> QFont:
         """Smaller where the numbers are long, since none of their digits can be left out."""
         usual = summary_font()
-        share = self.shape.summary.width() / (
-            QFontMetricsF(usual).horizontalAdvance(self.summary) or 1
-        )
+        needed = QFontMetricsF(usual).horizontalAdvance(self.summary) or 1
+        share = self.shape.summary.width() / needed
         return usual if share >= 1 else font(int(usual.pixelSize() * share))
 
     @cached_property

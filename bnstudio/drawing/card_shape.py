@@ -6,8 +6,8 @@ from functools import cache, cached_property, lru_cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QStaticText
 
-from bnstudio.model.kinds import kind_name, kind_of
-from bnstudio.model.moments import has_moments
+from bnstudio.layout.node_view import NodeView, view_in, view_of
+from bnstudio.layout.routing import Box
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
 
@@ -74,21 +74,22 @@ def wrapped(text: str, metrics: QFontMetricsF, width: float, most_lines: int) ->
     return [*lines, metrics.elidedText(rest, Qt.TextElideMode.ElideMiddle, width)]
 
 
-class CardShape:
-    """Many states go in several columns, so that all stay in sight and can be clicked.
+def rect_of_box(box: Box) -> QRectF:
+    return QRectF(*box.edges[:2], *box.size)
 
+
+class CardShape:
+    """A node's view, measured in the real fonts.
+
+    Many states go in several columns, so that all stay in sight and can be clicked.
     A compact card has no rows. It has a line of summary, as does one whose states are `numeric`.
+    All of those lie in `inner`, and `rect` holds the outline too.
     """
 
-    def __init__(
-        self,
-        name: str,
-        states: tuple[str, ...],
-        kind: str = "",
-        numeric: bool = False,
-        compact: bool = False,
-    ) -> None:
-        self.name, self.states, self.kind, self.compact = name, states, kind, compact
+    def __init__(self, view: NodeView) -> None:
+        self.view = view
+        name, states, compact = view.title, view.rows, view.compact
+        self.name, self.states, self.compact = name, states, compact
         self.shown = 0 if compact else min(len(states), MOST_STATES_SHOWN)
         self._unshown = 0 if compact else len(states) - self.shown
         many = self.shown > _MOST_ROWS_IN_ONE_COLUMN
@@ -99,23 +100,26 @@ class CardShape:
         body = self.columns * (self._label_width + _NARROWEST_BAR + PERCENT_WIDTH + 2 * PADDING + 6)
         if compact:
             # The kind's tab must end before the handle.
-            tab = QFontMetricsF(kind_font()).horizontalAdvance(kind) + 16
+            tab = QFontMetricsF(kind_font()).horizontalAdvance(view.badge) + 16
             body = max(_NARROWEST_COMPACT, 2 * math.ceil(tab + 4))
         titles = QFontMetricsF(title_font())
         around_title = 2 * PADDING + MARK_WIDTH
         widest = _WIDEST_COMPACT_TITLE if compact else _WIDEST_TITLE
         title = min(math.ceil(titles.horizontalAdvance(name[:400])) + 1, widest)
-        self.width = max(body, title + around_title)
-        self._title_lines = wrapped(name, titles, self.width - around_title, _MOST_TITLE_LINES)
+        width = max(body, title + around_title)
+        self._title_lines = wrapped(name, titles, width - around_title, _MOST_TITLE_LINES)
         header = _TITLE_LINE * len(self._title_lines) + 10
-        summary = _SUMMARY_LINE * (compact or numeric)
-        self.height = header + ROW_HEIGHT * (self.rows + bool(self._unshown)) + summary + 12
-        self.rect = QRectF(-self.width / 2, -self.height / 2, self.width, self.height)
-        self.header = QRectF(self.rect.left(), self.rect.top(), self.width, header)
+        summary = _SUMMARY_LINE if compact or view.numeric else 0
+        height = header + ROW_HEIGHT * (self.rows + bool(self._unshown)) + summary + 12
+        self.inner = QRectF(-width / 2, -height / 2, width, height)
+        self.box = view.shape.box((0, 0), (width, height))
+        self.rect, (self.width, self.height) = rect_of_box(self.box), self.box.size
+        self.header = QRectF(-width / 2, -height / 2, width, header)
         self.handle = QPointF(0, self.height / 2)
-        self.summary = QRectF(
-            self.rect.left() + 4, self.height / 2 - 8 - summary, self.width - 8, summary
-        )
+        self.summary = QRectF(4 - width / 2, height / 2 - 8 - summary, width - 8, summary)
+
+    def box_at(self, x: float, y: float) -> Box:
+        return Box(x, y, *self.box[2:])
 
     def summary_of(self, state: int, number: str) -> str:
         metrics = QFontMetricsF(summary_font())
@@ -124,13 +128,13 @@ class CardShape:
 
     def row(self, state: int) -> QRectF:
         column, row = divmod(state, self.rows)
-        width = self.width / self.columns
+        width = self.inner.width() / self.columns
         top = self.header.bottom() + 4 + row * ROW_HEIGHT
-        return QRectF(self.rect.left() + column * width, top, width, ROW_HEIGHT)
+        return QRectF(self.inner.left() + column * width, top, width, ROW_HEIGHT)
 
     def state_at(self, point: QPointF) -> int | None:
         row = math.floor((point.y() - self.header.bottom() - 4) / ROW_HEIGHT)
-        column = math.floor((point.x() - self.rect.left()) * self.columns / self.width)
+        column = math.floor((point.x() - self.inner.left()) * self.columns / self.inner.width())
         state = column * self.rows + row
         return state if 0 <= row < self.rows and 0 <= state < self.shown else None
 
@@ -142,31 +146,31 @@ class CardShape:
 
     @cached_property
     def title(self) -> list[tuple[QPointF, QStaticText]]:
-        left, top = self.rect.left() + PADDING, self.rect.top() + 6
+        left, top = self.inner.left() + PADDING, self.inner.top() + 6
         lines = enumerate(self._title_lines)
         return [(QPointF(left, top + at * _TITLE_LINE), static_text(line)) for at, line in lines]
 
     @cached_property
     def distant_title(self) -> tuple[QPointF, QStaticText, QFont]:
         """The name in the largest type that fits, for when the rows are too small to read."""
-        room = self.width - 12
+        room = self.inner.width() - 12
         natural = QFontMetricsF(font(28)).horizontalAdvance(self.name[:100])
         least = 14 if self.compact else 20
         large = font(28 if natural <= room else max(least, math.floor(27 * room / natural)))
         metrics = QFontMetricsF(large)
         [line] = wrapped(self.name, metrics, room, 1)
         top = (
-            self.rect.top()
-            + ((self.height if self.compact else _DISTANT_HEADER) - metrics.height()) / 2
+            self.inner.top()
+            + ((self.inner.height() if self.compact else _DISTANT_HEADER) - metrics.height()) / 2
         )
-        return QPointF(self.rect.left() + 6, top), static_text(line), large
+        return QPointF(self.inner.left() + 6, top), static_text(line), large
 
     @cached_property
     def distant_tracks(self) -> list[QRectF]:
         """As wide as the card, since there are no labels to leave room for."""
-        across = self.width / self.columns
-        down = (self.height - _DISTANT_HEADER - 4) / max(self.rows, 1)
-        left, top = self.rect.left() + 6, self.rect.top() + _DISTANT_HEADER
+        across = self.inner.width() / self.columns
+        down = (self.inner.height() - _DISTANT_HEADER - 4) / max(self.rows, 1)
+        left, top = self.inner.left() + 6, self.inner.top() + _DISTANT_HEADER
         places = (divmod(state, self.rows) for state in range(self.shown))
         return [QRectF(left + c * across, top + r * down, across - 12, down - 5) for c, r in places]
 
@@ -186,19 +190,16 @@ class CardShape:
         return labels
 
 
-def shape_of(node: Node, *, compact: bool = False, shared: bool = True) -> CardShape:
-    """Any thread may measure a shared shape, but only the canvas may paint it.
+def shape_of(node: Node) -> CardShape:
+    return _shape(view_of(node))
+
+
+def shape_in(project: Project, variable: str) -> CardShape:
+    """The node's shared shape. Any thread may measure it, but only the canvas may paint it.
 
     Painted text keeps its thread's font engine, and Qt crashes on that of a thread that has ended.
     """
-    kind = "" if kind_of(node) == "table" else kind_name(node)
-    make = _shape if shared else CardShape
-    return make(node.title, node.state_titles, kind, has_moments(node), compact)
-
-
-def shape_in(project: Project, variable: str, *, shared: bool = True) -> CardShape:
-    compact = variable in project.diagram.compact
-    return shape_of(project.network.node(variable), compact=compact, shared=shared)
+    return _shape(view_in(project, variable))
 
 
 _shape = lru_cache(maxsize=4096)(CardShape)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QColor
 
-from bnstudio.documents.inks import PAPER, Inks
+from bnstudio.documents.focus import Tone
+from bnstudio.layout.inks import PAPER, Inks
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,14 @@ class Colours:
     def inks(self) -> Inks:
         return {name: colour.name() for name, colour in vars(self).items()}
 
+    def of_tone(self, tone: Tone) -> tuple[QColor, QColor] | None:
+        """The ink and the wash that pick a node out, if the tone does."""
+        return {
+            "accent": (self.accent, self.accent_wash),
+            "finding": (self.finding, self.finding_wash),
+            "problem": (self.problem, self.problem_wash),
+        }.get(tone)
+
 
 def _colours(**codes: str) -> Colours:
     return Colours(**{name: QColor(code) for name, code in codes.items()})
@@ -56,7 +65,7 @@ TINTS = {
 }
 """On offer for nodes and groups."""
 
-LIGHT = _colours(**PAPER, intervention="#7a3eb1", intervention_wash="#ebdff7")
+LIGHT = _colours(**PAPER)
 DARK = _colours(
     window="#23272e",
     canvas="#191c21",

@@ -1,22 +1,20 @@
 """The whole network as a picture for paper: cards with bars, or plain boxes."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QTransform
 
 from bnstudio.drawing.arrow import ARROW_WIDTH, arrow_path
 from bnstudio.drawing.card import paint_card
 from bnstudio.drawing.card_look import CardLook, bars_of
-from bnstudio.drawing.card_shape import kind_font, shape_in, title_font, wrapped
+from bnstudio.drawing.card_shape import CardShape, kind_font, rect_of_box, title_font, wrapped
 from bnstudio.drawing.colours import LIGHT
 from bnstudio.drawing.group import group_rects, paint_group
-from bnstudio.drawing.marks import paint_kind
+from bnstudio.drawing.marks import paint_badge, paint_outline
 from bnstudio.drawing.note import note_rect, paint_note
 from bnstudio.drawing.picture import Picture
 from bnstudio.inference.answers import Beliefs
 from bnstudio.layout.nesting import nested
+from bnstudio.layout.node_view import NodeView, view_in
 from bnstudio.layout.routing import Box, clear_bends
 from bnstudio.model.project import Project
 
@@ -24,30 +22,41 @@ _MARGIN = 8
 _WIDEST_NAME = 150
 
 
-def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
-    """Every node must have a position. The colours are the light theme's.
+class _PlainBox:
+    """A node's title and badge in its outline. The origin is its centre."""
 
-    Findings and interventions are drawn only along with the bars that they lead to.
+    def __init__(self, view: NodeView) -> None:
+        metrics = QFontMetricsF(title_font())
+        self._view, self._lines = view, wrapped(view.title, metrics, _WIDEST_NAME, 3)
+        badge = QFontMetricsF(kind_font()).horizontalAdvance(view.badge)
+        width = max(badge, *map(metrics.horizontalAdvance, self._lines)) + 26
+        self.box = view.shape.box((0, 0), (width, metrics.lineSpacing() * len(self._lines) + 18))
+
+    def paint(self, painter: QPainter, look: CardLook) -> None:
+        painter.setPen(QPen(LIGHT.arrow, 1.2))
+        painter.setBrush(look.wash(LIGHT) or LIGHT.surface)
+        paint_outline(painter, self.box, self._view.shape.rounding)
+        painter.setPen(LIGHT.text)
+        painter.setFont(title_font())
+        rect = rect_of_box(self.box)
+        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, "\n".join(self._lines))
+        if self._view.badge:
+            paint_badge(painter, rect, self._view.badge, LIGHT)
+
+
+def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
+    """The diagram in the light theme's colours. Every node must have a position.
+
+    A node's marks are drawn only along with the bars that they bear on.
     """
     network, diagram = project.network, project.diagram
-    metrics = QFontMetricsF(title_font())
-    boxed = network.nodes if beliefs is None else ()
-    titles = {node.name: wrapped(node.title, metrics, _WIDEST_NAME, 3) for node in boxed}
-
-    def rect_of(name: str) -> QRectF:
-        if beliefs is not None:
-            return shape_in(project, name).rect
-        kind = QFontMetricsF(kind_font()).horizontalAdvance(shape_in(project, name).kind)
-        width = max(kind, *map(metrics.horizontalAdvance, titles[name])) + 26
-        height = metrics.lineSpacing() * len(titles[name]) + 18
-        return QRectF(-width / 2, -height / 2, width, height)
-
-    rects = {name: rect_of(name) for name in network}
-    placed = {name: rect.translated(*diagram.positions[name]) for name, rect in rects.items()}
-    boxes = {
-        n: Box(*diagram.positions[n], rect.width() / 2, rect.height() / 2)
-        for n, rect in rects.items()
+    views = {name: view_in(project, name) for name in network}
+    # The shapes are made anew, as the shared ones are the canvas's to paint.
+    shapes = {
+        n: _PlainBox(view) if beliefs is None else CardShape(view) for n, view in views.items()
     }
+    boxes = {n: Box(*diagram.positions[n], *shape.box[2:]) for n, shape in shapes.items()}
+    placed = {name: rect_of_box(box) for name, box in boxes.items()}
     ends, forced = network.dag.arrows, project.interventions if beliefs else {}
     arrows = [
         (arrow_path(boxes[parent], boxes[child], bend, cut=child in forced), child in forced)
@@ -57,26 +66,12 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
     frames = group_rects(nesting, placed.__getitem__)
 
     def paint_node(painter: QPainter, name: str) -> None:
-        node, look = network.node(name), CardLook()
+        node, shape, look = network.node(name), shapes[name], CardLook()
         look.follow(project, node, conditions=beliefs is not None)
-        if beliefs is not None:
-            shape = shape_in(project, name, shared=False)
+        if isinstance(shape, _PlainBox):
+            shape.paint(painter, look)
+        else:
             paint_card(painter, shape, look, bars_of(node, shape, look, beliefs), LIGHT, zoom=1)
-            return
-        painter.setPen(QPen(LIGHT.arrow, 1.2))
-        painter.setBrush(look.wash(LIGHT) or LIGHT.surface)
-        painter.drawRoundedRect(rects[name], 9, 9)
-        painter.setPen(LIGHT.text)
-        painter.setFont(title_font())
-        painter.drawText(rects[name], Qt.AlignmentFlag.AlignCenter, "\n".join(titles[name]))
-        if kind := shape_in(project, name).kind:
-            paint_kind(painter, rects[name], kind, LIGHT)
-
-    def paint_at(painter: QPainter, x: float, y: float, paint: Callable[[], None]) -> None:
-        painter.save()
-        painter.translate(x, y)
-        paint()
-        painter.restore()
 
     bounds = QRectF()
     for rect in (
@@ -90,16 +85,20 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
 
     def paint(painter: QPainter) -> None:
         painter.translate(-bounds.topLeft())
+        origin = painter.transform()
         for nest in reversed(nesting):
             paint_group(painter, frames[nest.number], diagram.groups[nest.number], LIGHT)
         for text, at in diagram.notes:
-            paint_at(painter, *at, partial(paint_note, painter, text, LIGHT))
+            painter.setTransform(QTransform.fromTranslate(*at) * origin)
+            paint_note(painter, text, LIGHT)
+        painter.setTransform(origin)
         for arrow, cut in arrows:
             colour = LIGHT.intervention if cut else LIGHT.arrow
             painter.setPen(QPen(colour, ARROW_WIDTH))
             painter.setBrush(colour)
             painter.drawPath(arrow)
         for name in network:
-            paint_at(painter, *diagram.positions[name], partial(paint_node, painter, name))
+            painter.setTransform(QTransform.fromTranslate(*diagram.positions[name]) * origin)
+            paint_node(painter, name)
 
     return Picture(bounds.size(), paint, network.name)

@@ -1,14 +1,14 @@
 """A titled box around a group of cards."""
 
 from collections.abc import Callable
-from functools import reduce
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from bnstudio.drawing.card_shape import font, wrapped
+from bnstudio.drawing.card_shape import font, rect_of_box, wrapped
 from bnstudio.drawing.colours import Colours, mixed
-from bnstudio.layout.nesting import Nesting
+from bnstudio.layout.nesting import Nesting, frames
+from bnstudio.layout.routing import Edges
 from bnstudio.model.project import Group
 
 GROUP_PADDING, GROUP_TITLE = 14, 28
@@ -20,13 +20,12 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 def group_rects(nesting: Nesting, rect_of: Callable[[str], QRectF]) -> list[QRectF]:
     """Each group's box, around its cards and the boxes of the groups within it."""
-    rects: dict[int, QRectF] = {}
-    for number, nodes, inner in nesting:
-        around = reduce(QRectF.united, (*map(rect_of, nodes), *(rects[at] for at in inner)))
-        rects[number] = around.adjusted(
-            -GROUP_PADDING, -GROUP_PADDING - GROUP_TITLE, GROUP_PADDING, GROUP_PADDING
-        )
-    return [rects[number] for number in range(len(rects))]
+
+    def edges_of(name: str) -> Edges:
+        rect = rect_of(name)
+        return rect.left(), rect.top(), rect.right(), rect.bottom()
+
+    return list(map(rect_of_box, frames(nesting, edges_of, GROUP_PADDING, GROUP_TITLE)))
 
 
 def title_rect(rect: QRectF, zoom: float) -> QRectF:

@@ -1,13 +1,21 @@
-"""The small signs on a card's edge and in its corner."""
+"""A card's outline, and the small signs on its edge and in its corner."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from bnstudio.drawing.card_look import CardLook
-from bnstudio.drawing.card_shape import HANDLE_RADIUS, CardShape, font, kind_font
+from bnstudio.drawing.card_shape import HANDLE_RADIUS, CardShape, font, kind_font, rect_of_box
 from bnstudio.drawing.colours import Colours
+from bnstudio.layout.routing import Box
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def paint_outline(painter: QPainter, box: Box, rounding: float) -> None:
+    if box.bevel:
+        painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in box.corners]))
+    else:
+        painter.drawRoundedRect(rect_of_box(box), rounding, rounding)
 
 
 def pill_width(text: str) -> float:
@@ -24,37 +32,31 @@ def paint_pill(painter: QPainter, rect: QRectF, text: str, ground: QColor, ink: 
 
 
 def paint_mark(painter: QPainter, shape: CardShape, look: CardLook, colours: Colours) -> None:
-    """What is most worth knowing about the node, in the corner of its title."""
-    if look.table == "unfinished":
-        sign, colour = "!", colours.problem
-    elif ink := look.ink(colours):
-        sign, colour = "do" if look.forced else "λ" if look.finding is None else "e", ink
-    elif look.table == "not filled in":
-        sign, colour = "?", colours.muted
-    else:
+    if not (sign := look.sign):
         return
-    width = 22 if sign == "do" else 15
-    disc = QRectF(shape.rect.right() - 6 - width, shape.rect.top() + 6, width, 15)
+    colour = colours.problem if look.table == "unfinished" else look.ink(colours) or colours.muted
+    width = 22 if len(sign) > 1 else 15
+    disc = QRectF(shape.inner.right() - 6 - width, shape.inner.top() + 6, width, 15)
     paint_pill(painter, disc, sign, colour, colours.surface)
 
 
-def paint_kind(painter: QPainter, card: QRectF, kind: str, colours: Colours) -> None:
-    """That the node is noisy or deterministic, on the left of the card's lower edge."""
+def paint_badge(painter: QPainter, card: QRectF, badge: str, colours: Colours) -> None:
+    """The name of the node's kind, on the left of the card's lower edge."""
     painter.setFont(kind_font())
-    width = painter.fontMetrics().horizontalAdvance(kind) + 8
+    width = painter.fontMetrics().horizontalAdvance(badge) + 8
     tab = QRectF(card.left() + 6, card.bottom() - 6, width, 12)
     painter.setPen(colours.border)
     painter.setBrush(colours.header)
     painter.drawRoundedRect(tab, 3, 3)
     painter.setPen(colours.muted)
-    painter.drawText(tab, _CENTRE, kind)
+    painter.drawText(tab, _CENTRE, badge)
 
 
 def paint_tag(
     painter: QPainter, shape: CardShape, text: str, colour: QColor, colours: Colours
 ) -> None:
     width = pill_width(text) + 4
-    pill = QRectF(shape.rect.right() - width + 6, shape.rect.bottom() - 6, width, 16)
+    pill = QRectF(shape.inner.right() - width + 6, shape.inner.bottom() - 6, width, 16)
     paint_pill(painter, pill, text, colour, colours.surface)
 
 

@@ -18,7 +18,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgRenderer
 
-from bnstudio.documents.inks import Inks
 from bnstudio.documents.render.base import Renderer
 from bnstudio.documents.render.html import MATH_FONTS, Html
 from bnstudio.documents.render.svg import Svg, as_svg
@@ -34,6 +33,7 @@ from bnstudio.documents.tree import (
     Shelf,
     Table,
 )
+from bnstudio.layout.inks import Inks
 
 _FIGURE = int(QTextFormat.ObjectTypes.UserObject.value) + 1
 _FIGURE_NUMBER = int(QTextFormat.Property.UserProperty.value) + 1

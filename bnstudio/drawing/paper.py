@@ -11,11 +11,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextTable
 
-from bnstudio.documents.inks import PAPER
 from bnstudio.documents.tree import Block, Heading, Shelf, Table
 from bnstudio.drawing.offscreen import in_memory, require_application
 from bnstudio.drawing.pages import Pages, shelf_rows
 from bnstudio.jobs import Steps
+from bnstudio.layout.inks import PAPER
 
 _DPI, _TEXT_SIZE, _FOOT = 96, 13, 30
 _ROWS_AT_ONCE = 56

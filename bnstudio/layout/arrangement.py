@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from bnstudio.graph.dag import Dag
 from bnstudio.layout.layered import Sizes, completed, spread
-from bnstudio.model.node import Node
+from bnstudio.layout.lettering import text_width
+from bnstudio.layout.node_view import NodeView, view_in
 from bnstudio.model.project import Note, Point, Project
 
 _MOST_ARRANGED_WITH_CARE = 2000
@@ -39,15 +40,15 @@ def on_a_page(project: Project, size: tuple[float, float]) -> Project:
 
 def spread_for_cards(project: Project) -> Project:
     """Another tool's positions, stretched to suit our cards, whose sizes are guessed generously."""
-
-    def size_of(node: Node) -> tuple[float, float]:
-        label = min(max(8 * max(map(len, node.state_titles)), 32), 160)
-        return max(label + 134, min(9 * len(node.title) + 38, 268)), 20 * len(
-            node.states
-        ) + 39 + 17 * min(len(node.title) // 24, 2)
-
-    sizes = {node.name: size_of(node) for node in project.network.nodes}
+    sizes = {name: _card_size(view_in(project, name)) for name in project.network}
     return with_spread_positions(project, sizes)
+
+
+def _card_size(view: NodeView) -> tuple[float, float]:
+    label = min(max(32, *(text_width(row, 14) for row in view.rows)), 160)
+    title = text_width(view.title, 15)
+    height = 20 * len(view.rows) + 39 + 17 * min(title // 210, 2) + (15 if view.numeric else 0)
+    return view.shape.box((0, 0), (max(label + 134, min(title + 38, 268)), height)).size
 
 
 def with_spread_positions(project: Project, sizes: Sizes) -> Project:

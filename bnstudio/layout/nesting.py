@@ -1,11 +1,11 @@
 """Sets of nodes that lie within each other, and a layout that keeps each set together."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from bnstudio.graph.dag import Dag
 from bnstudio.layout.layered import Sizes, layered
-from bnstudio.layout.routing import Point
+from bnstudio.layout.routing import Box, Edges, Point, enclosing
 
 
 class Nest(NamedTuple):
@@ -28,6 +28,17 @@ def nested(sets: Sequence[Collection[str]]) -> Nesting:
         nesting.append(Nest(number, nodes, [nest.number for nest in near if nest.nodes <= nodes]))
         by_a_member.setdefault(min(nodes), []).append(nesting[-1])
     return nesting
+
+
+def frames(
+    nesting: Nesting, edges_of: Callable[[str], Edges], padding: float, title: float
+) -> list[Box]:
+    """Each set's box, around its nodes and the sets within, with room for a title."""
+    boxes: dict[int, Box] = {}
+    for number, nodes, inner in nesting:
+        parts = [*map(edges_of, nodes), *(boxes[at].edges for at in inner)]
+        boxes[number] = enclosing(parts, padding, title)
+    return [boxes[number] for number in range(len(boxes))]
 
 
 def layered_in_blocks(

@@ -1,13 +1,15 @@
 """Where an arrow between two boxes runs."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Point = tuple[float, float]
+Edges = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
 Key = TypeVar("Key")
 
 MOST_BOXES_AVOIDED = 120
@@ -24,6 +26,33 @@ class Box(NamedTuple):
     y: float
     half_width: float = 0
     half_height: float = 0
+    bevel: float = 0
+    """The share of each half side that is cut off at a corner. 1 makes a diamond."""
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return 2 * self.half_width, 2 * self.half_height
+
+    @property
+    def edges(self) -> Edges:
+        x, y, across, down, _ = self
+        return x - across, y - down, x + across, y + down
+
+    @property
+    def corners(self) -> list[Point]:
+        """Of its outline, clockwise."""
+        kept = 1 - self.bevel
+        half = [(-kept, -1), (kept, -1), (1, -kept), (1, kept)]
+        shares = dict.fromkeys([*half, *((-x, -y) for x, y in half)])
+        return [(self.x + x * self.half_width, self.y + y * self.half_height) for x, y in shares]
+
+
+def enclosing(parts: Iterable[Edges], margin: float = 0, above: float = 0) -> Box:
+    """The box around all the parts, with a margin on each side and more room above."""
+    lefts, tops, rights, bottoms = zip(*parts)
+    left, top, right, bottom = min(lefts), min(tops) - above, max(rights), max(bottoms)
+    across, down = (right - left) / 2, (bottom - top) / 2
+    return Box(left + across, top + down, across + margin, down + margin)
 
 
 def route(tail: Box, head: Box, bend: float = 0) -> tuple[Point, Point, Point] | None:
@@ -52,7 +81,7 @@ def clear_bends(
     """A bend for each arrow between `keys`. Their boxes are measured only if that is of use."""
     if not arrows or len(keys) > MOST_BOXES_AVOIDED:
         return [0] * len(arrows)
-    boxes = np.array([box_of(key) for key in keys])
+    boxes = np.array([box_of(key)[:4] for key in keys])
     place_of = {key: number for number, key in enumerate(keys)}
     return [_clear_bend(boxes, place_of[tail], place_of[head]) for tail, head in arrows]
 
@@ -89,8 +118,7 @@ def _clear_bend(boxes: NDArray[np.float64], tail: int, head: int) -> float:
 def _edge(box: Box, towards: Point, margin: float) -> Point:
     """Where a ray from the centre leaves the box."""
     across, down = towards[0] - box.x, towards[1] - box.y
-    share = min(
-        (box.half_width + margin) / abs(across) if across else math.inf,
-        (box.half_height + margin) / abs(down) if down else math.inf,
-    )
+    sideways = abs(across) / (box.half_width + margin or math.ulp(1))
+    upward = abs(down) / (box.half_height + margin or math.ulp(1))
+    share = 1 / max(sideways, upward, (sideways + upward) / (2 - box.bevel))
     return box.x + across * share, box.y + down * share

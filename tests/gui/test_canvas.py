@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from bnstudio import Diagram, Network, Node, Project, edits
 from bnstudio.drawing.card_shape import CardShape, title_font
 from bnstudio.gui.editing import editing
+from bnstudio.layout.node_view import NodeView
 from tests.support import structure
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -142,7 +143,7 @@ def test_long_names_and_a_hundred_states_stay_legible(editor):
         "Probability that the upstream reservoir overflows in spring",
         [f"{n} mm" for n in range(100)],
     )
-    shape = CardShape(name, tuple(states))
+    shape = CardShape(NodeView(name, tuple(states)))
     lines = [line.text() for _, line in shape.title]
     assert " ".join(lines) == name
     assert max(map(QFontMetricsF(title_font()).horizontalAdvance, lines)) < shape.width

@@ -9,10 +9,10 @@ from PySide6.QtGui import QHelpEvent, QTextTable
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QToolTip
 
 import bnstudio
-from bnstudio.documents.inks import PAPER
 from bnstudio.drawing.pages import Pages
 from bnstudio.formats.examples import example_named
 from bnstudio.gui.shell import windows
+from bnstudio.layout.inks import PAPER
 from tests.gui.test_classroom import ask, submit, tags, turn_to
 
 

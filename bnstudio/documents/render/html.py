@@ -4,10 +4,10 @@ import html
 from collections.abc import Sequence
 from typing import ClassVar
 
-from bnstudio.documents.inks import PAPER
 from bnstudio.documents.render.base import Renderer
 from bnstudio.documents.render.svg import as_svg
 from bnstudio.documents.tree import Block, Figure, Formula, Heading, Ratio, Shelf, Table
+from bnstudio.layout.inks import PAPER
 from bnstudio.text import on_one_line
 
 MATH_FONTS = (

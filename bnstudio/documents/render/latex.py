@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from bnstudio.documents.render.base import Renderer
-from bnstudio.documents.render.shapes import shapes_of, shortened
+from bnstudio.documents.render.shapes import shapes_of
 from bnstudio.documents.tree import Block, Figure, Formula, Heading, Ratio, Shelf, Table
 from bnstudio.formats.export.latex_text import escaped, preamble
+from bnstudio.layout.inks import PAPER
+from bnstudio.layout.lettering import shortened
 
 _MOST_UNBROKEN_ROWS = 34
 _WIDEST_POINTS, _TALLEST_POINTS = 450, 560
 _SHRUNK_TO_FIT = r"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{%" + "\n{}}}"
-_FILLS = {"accent": "blue!15", "finding": "orange!25"}
 
 
 class Latex(Renderer):
@@ -100,7 +101,8 @@ class Latex(Renderer):
         )
 
     def figure(self, figure: Figure) -> str:
-        boxes, strokes, (left, top, width, height) = shapes_of(figure)
+        boxes, strokes, whole = shapes_of(figure)
+        (left, top, _, _), (width, height) = whole.edges, whole.size
         # TeX cannot measure much over five metres, so a large figure shrinks as it is drawn.
         scale = min(0.75, _WIDEST_POINTS / width, _TALLEST_POINTS / height)
 
@@ -127,14 +129,14 @@ class Latex(Renderer):
                     rf"\node[fill=white] at {at(*stroke.middle)} "
                     rf"{{{self.escape(shortened(link.label))}}};"
                 )
-        for box, (x, y, across, down) in zip(figure.boxes, boxes):
-            frame = f"{at(x - across, y - down)} rectangle {at(x + across, y + down)}"
+        for box, outline in zip(figure.boxes, boxes):
+            frame = " -- ".join(at(*corner) for corner in outline.corners)
             text = r"\\".join(self.escape(shortened(line)) for line in box.lines)
-            lines.append(
-                rf"\draw[rounded corners={5 * scale:.1f}pt, "
-                rf"fill={_FILLS.get(box.tone, 'white')}] {frame};"
-            )
-            lines.append(rf"\node at {at(x, y)} {{{text}}};")
+            red, green, blue = bytes.fromhex(PAPER.get(f"{box.tone}_wash", PAPER["surface"])[1:])
+            fill = f"fill={{rgb,255:red,{red};green,{green};blue,{blue}}}"
+            rounding = box.shape.rounding * scale
+            lines.append(rf"\draw[rounded corners={rounding:.1f}pt, {fill}] {frame} -- cycle;")
+            lines.append(rf"\node at {at(box.x, box.y)} {{{text}}};")
         return "\n".join([r"\begin{center}", *lines, r"\end{tikzpicture}", r"\end{center}"])
 
     def space(self, lines: int) -> str:

@@ -4,10 +4,10 @@ import base64
 import re
 from typing import ClassVar
 
-from bnstudio.documents.inks import PAPER
 from bnstudio.documents.render.base import Renderer
 from bnstudio.documents.render.svg import as_svg
 from bnstudio.documents.tree import Figure, Formula, Heading, Table
+from bnstudio.layout.inks import PAPER
 from bnstudio.text import on_one_line
 
 # Markup anywhere; what would start a list or a rule; and what viewers turn into links.

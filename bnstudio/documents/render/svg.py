@@ -3,10 +3,11 @@
 import html
 from typing import NamedTuple
 
-from bnstudio.documents.inks import Inks
-from bnstudio.documents.render.shapes import LINE_HEIGHT, shapes_of, shortened, text_width
+from bnstudio.documents.render.shapes import LINE_HEIGHT, TYPE_SIZE, line_width, shapes_of
 from bnstudio.documents.tree import Figure
-from bnstudio.layout.routing import arrow_head
+from bnstudio.layout.inks import Inks
+from bnstudio.layout.lettering import shortened
+from bnstudio.layout.routing import Point, arrow_head
 from bnstudio.text import on_one_line
 
 
@@ -16,11 +17,16 @@ class Svg(NamedTuple):
     height: float
 
 
+def _points(points: list[Point]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+
 def as_svg(figure: Figure, inks: Inks) -> Svg:
-    boxes, strokes, (left, top, width, height) = shapes_of(figure)
+    boxes, strokes, whole = shapes_of(figure)
+    (left, top, _, _), (width, height) = whole.edges, whole.size
     parts = []
 
-    def write(x: float, y: float, line: str, colour: str, size: int = 12) -> None:
+    def write(x: float, y: float, line: str, colour: str, size: int = TYPE_SIZE) -> None:
         text = html.escape(shortened(on_one_line(line)))
         parts.append(
             f'<text x="{x:.1f}" y="{y + 4:.1f}" fill="{colour}" font-size="{size}">{text}</text>'
@@ -34,28 +40,26 @@ def as_svg(figure: Figure, inks: Inks) -> Svg:
         weight = 1.2 if link.tone == "plain" else 2.4
         parts.append(f'<path d="{curve}" fill="none" stroke="{colour}" stroke-width="{weight}"/>')
         if link.arrow:
-            points = " ".join(f"{x:.1f},{y:.1f}" for x, y in (tip, *barbs))
-            parts.append(f'<polygon points="{points}" fill="{colour}"/>')
+            parts.append(f'<polygon points="{_points([tip, *barbs])}" fill="{colour}"/>')
     for stroke in strokes:
         if label := stroke.link.label:
-            (x, y), room = stroke.middle, text_width(label) * 0.92
+            (x, y), room = stroke.middle, line_width(label) * 0.92
             parts.append(
                 f'<rect x="{x - room / 2:.1f}" y="{y - 8:.1f}" width="{room:.1f}" '
                 f'height="16" fill="{inks["surface"]}"/>'
             )
             write(x, y, label, inks["muted"], 11)
-    for box, (x, y, across, down) in zip(figure.boxes, boxes):
-        fill, edge = (
-            inks.get(f"{box.tone}_wash", inks["surface"]),
-            inks.get(box.tone, inks["muted"]),
-        )
-        frame = (
-            f'x="{x - across:.1f}" y="{y - down:.1f}" width="{2 * across:.1f}" '
-            f'height="{2 * down:.1f}"'
-        )
-        parts.append(f'<rect {frame} rx="6" fill="{fill}" stroke="{edge}"/>')
+    for box, outline in zip(figure.boxes, boxes):
+        fill = inks.get(f"{box.tone}_wash", inks["surface"])
+        style = f'fill="{fill}" stroke="{inks.get(box.tone, inks["muted"])}"'
+        if outline.bevel:
+            parts.append(f'<polygon points="{_points(outline.corners)}" {style}/>')
+        else:
+            frame = 'x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"'
+            frame = frame.format(*outline.edges[:2], *outline.size)
+            parts.append(f'<rect {frame} rx="{box.shape.rounding:g}" {style}/>')
         for at, line in enumerate(box.lines):
-            write(x, y + (at - (len(box.lines) - 1) / 2) * LINE_HEIGHT, line, inks["text"])
+            write(box.x, box.y + (at - (len(box.lines) - 1) / 2) * LINE_HEIGHT, line, inks["text"])
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="{left:.1f} {top:.1f} {width:.1f} {height:.1f}" '

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 
 from bnstudio.formats.common.identifiers import UNPRINTABLE, Rules, identifiers
 from bnstudio.formats.common.writing import WriteOptions, Writing
-from bnstudio.formats.export.figure import BAR_WIDTH, INK, INTERVENTION_COLOUR, Bar, Card, figure_of
+from bnstudio.formats.export.figure import BAR_WIDTH, Bar, Card, figure_of
+from bnstudio.layout.inks import PAPER
+from bnstudio.layout.node_view import ROUNDED
 from bnstudio.model.project import Point, Project
 
 # Graphviz keeps names that start with % for its own use.
 _NAMES = Rules(rf'[^"\\{UNPRINTABLE}]', "[^%]", longest=1000)
-_CUT = f' [style=dashed, color="{INTERVENTION_COLOUR}", arrowhead=teenonenormal]'
+_LINE, _INTERVENTION = PAPER["arrow"], PAPER["intervention"]
+_CUT = f' [style=dashed, color="{_INTERVENTION}", arrowhead=teenonenormal]'
 _MOST_ARROWS_ROUTED = 150
 """Routing arrows round the nodes takes Graphviz minutes on a large network."""
 
@@ -29,22 +32,26 @@ def _lines(project: Project, options: WriteOptions) -> Iterator[str]:
     yield "digraph network {"
     yield "  // Remove the next line to let dot lay the nodes out afresh."
     yield f"  graph [layout=neato, inputscale=72, splines={routed}];"
-    yield f'  node [shape=box, style="rounded,filled", color="{INK}", fontname=Helvetica,'
+    yield f'  node [{ROUNDED.graphviz}, color="{_LINE}", fontname=Helvetica,'
     yield '        fontsize=9, width=0, height=0, margin="0.08,0.05"];'
-    yield f'  edge [color="{INK}", arrowsize=0.7];'
-    for key, (frame, centre) in zip(keys[len(network) + len(figure.captions) :], figure.frames):
-        size = f"fixedsize=true, width={frame.size[0] / 72:.3f}, height={frame.size[1] / 72:.3f}"
+    yield f'  edge [color="{_LINE}", arrowsize=0.7];'
+    for key, frame in zip(keys[len(network) + len(figure.captions) :], figure.frames):
+        centre, (width, height) = frame.box[:2], frame.box.size
+        size = f"fixedsize=true, width={width / 72:.3f}, height={height / 72:.3f}"
         style = f'color="{frame.colour}", fillcolor="{frame.colour}1a", labelloc=t, margin=0'
         yield f"  {key} [{_pinned(centre)}, {size}, {style}, label=<<b>{_text(frame.title)}</b>>];"
     for key, (card, centre) in zip(keys, figure.cards):
-        style = f'fillcolor="{card.fill}", fontcolor="{card.ink}"' + ", penwidth=2" * card.observed
+        style = f'fillcolor="{card.fill}", fontcolor="{card.ink}", {card.shape.graphviz}'
+        if card.marks.finding is not None:
+            style += ", penwidth=2"
         yield f"  {key} [{_pinned(centre)}, {style}, label=<{_label(card)}>];"
     for key, (caption, centre) in zip(keys[len(network) :], figure.captions):
         label = "".join(f'{_text(line)}<br align="left"/>' for line in caption.lines)
         yield f"  {key} [{_pinned(centre)}, shape=plain, style=solid, label=<{label}>];"
     for parent, child in network.dag.arrows:
         tail, head = network.numbers[parent], network.numbers[child]
-        yield f"  {keys[tail]} -> {keys[head]}{_CUT * figure.cards[head][0].forced};"
+        style = _CUT if figure.cards[head][0].marks.forced else ""
+        yield f"  {keys[tail]} -> {keys[head]}{style};"
     yield "}"
 
 
@@ -71,7 +78,7 @@ def _bar(bar: Bar, colour: str) -> str:
     filled = round(bar.share * BAR_WIDTH)
     cells = "".join(
         f'<td width="{width}" height="7" fixedsize="true" bgcolor="{fill}"></td>'
-        for width, fill in ((filled, colour), (BAR_WIDTH - filled, "#eeeeee"))
+        for width, fill in ((filled, colour), (BAR_WIDTH - filled, PAPER["track"]))
         if width
     )
     return f'<table border="0" cellspacing="0" cellpadding="0"><tr>{cells}</tr></table>'

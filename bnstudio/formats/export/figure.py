@@ -1,27 +1,26 @@
 """What a figure shows and where, worked out without fonts, for the exports that are plain text."""
 
 import textwrap
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.common.writing import WriteOptions
 from bnstudio.graph.dag import Dag
 from bnstudio.layout.arrangement import arranged
-from bnstudio.layout.nesting import nested
-from bnstudio.model.kinds import kind_name, kind_of
+from bnstudio.layout.inks import PAPER
+from bnstudio.layout.lettering import shortened, text_width
+from bnstudio.layout.nesting import frames, nested
+from bnstudio.layout.node_view import Marks, Shape, view_in
+from bnstudio.layout.routing import Box
 from bnstudio.model.moments import moments
 from bnstudio.model.node import Node
-from bnstudio.model.project import Group, Point, Project
+from bnstudio.model.project import Point, Project
 from bnstudio.text import on_one_line, percentage, quoted
 
 # All lengths are in points, for text of 9 points.
 TITLE_HEIGHT, LINE_HEIGHT, PADDING, BAR_WIDTH, NUMBER_WIDTH = 20, 12, 6, 44, 38
-INK, FILL, BAR_COLOUR, FINDING_COLOUR = "#333333", "#ffffff", "#4477aa", "#cc8800"
-INTERVENTION_COLOUR = "#7a3eb1"
-_GROUP_COLOUR = "#8a8f99"
-_CHARACTER_WIDTH, _LONGEST_NAME, _NOTE_COLUMNS = 5.4, 120, 48
+_TYPE_SIZE, _LONGEST_NAME, _NOTE_COLUMNS = 9, 120, 48
 
 
 class Bar(NamedTuple):
@@ -31,13 +30,11 @@ class Bar(NamedTuple):
 
 
 class Card(NamedTuple):
-    name: str
     title: str
-    bars: list[Bar]
+    shape: Shape
     fill: str
-    observed: bool
-    forced: bool
-    """By an intervention, which cuts the arrows into it."""
+    marks: Marks
+    bars: list[Bar]
     remarks: list[str]
     """Lines under the bars."""
 
@@ -46,23 +43,28 @@ class Card(NamedTuple):
         return max(_width(bar.state) for bar in self.bars)
 
     @property
-    def size(self) -> tuple[float, float]:
+    def content(self) -> tuple[float, float]:
+        """The width and height of what lies within the outline."""
         row = self.state_width + PADDING + BAR_WIDTH + NUMBER_WIDTH if self.bars else 18
         lines = len(self.bars) + len(self.remarks)
         width = max(row, *map(_width, (self.title, *self.remarks))) + 2 * PADDING
-        return width, TITLE_HEIGHT + LINE_HEIGHT * lines + PADDING / 2 * bool(lines)
+        return width, TITLE_HEIGHT + LINE_HEIGHT * lines + (PADDING / 2 if lines else 0)
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.shape.box((0, 0), self.content).size
 
     @property
     def ink(self) -> str:
         """A colour for text that can be read on the fill."""
         red, green, blue = bytes.fromhex(self.fill[1:])
-        return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 125 else FILL
+        return PAPER["text" if 0.3 * red + 0.59 * green + 0.11 * blue > 125 else "surface"]
 
     @property
     def bar_colour(self) -> str:
-        if self.forced:
-            return INTERVENTION_COLOUR
-        return FINDING_COLOUR if self.observed else BAR_COLOUR
+        if self.marks.finding is None:
+            return PAPER["accent"]
+        return PAPER["intervention" if self.marks.forced else "finding"]
 
 
 class Caption(NamedTuple):
@@ -80,15 +82,15 @@ class Frame(NamedTuple):
 
     title: str
     colour: str
-    size: tuple[float, float]
+    box: Box
 
 
 class Figure(NamedTuple):
-    """Each part comes with its centre, and y runs downward."""
+    """The parts of a diagram. A card or a caption comes with its centre, and y runs downward."""
 
     cards: list[tuple[Card, Point]]
     captions: list[tuple[Caption, Point]]
-    frames: list[tuple[Frame, Point]]
+    frames: list[Frame]
     """The outer ones first."""
 
 
@@ -107,54 +109,35 @@ def figure_of(project: Project, options: WriteOptions) -> Figure:
     placed = arranged(Dag(parents), sizes, given, apart=True)
     centres = [placed[key] for key in sizes]
     drawn = list(zip(cards, centres))
-    frames = _frames(diagram.groups, {card.name: (card.size, at) for card, at in drawn})
-    return Figure(drawn, list(zip(captions, centres[len(cards) :])), frames)
-
-
-def _frames(
-    groups: Sequence[Group], cards: Mapping[str, tuple[tuple[float, float], Point]]
-) -> list[tuple[Frame, Point]]:
-    frames: dict[int, tuple[Frame, Point]] = {}
-    for number, nodes, inner in nested([group.nodes for group in groups]):
-        parts = [
-            *(cards[name] for name in nodes),
-            *((frames[n][0].size, frames[n][1]) for n in inner),
-        ]
-        xs, ys = (
-            [at[axis] + side * (size[axis] / 2 + PADDING) for size, at in parts for side in (-1, 1)]
-            for axis in (0, 1)
-        )
-        left, right, top, bottom = min(xs), max(xs), min(ys) - LINE_HEIGHT, max(ys)
-        title, _, colour = groups[number]
-        frame = Frame(_one_line(title), colour or _GROUP_COLOUR, (right - left, bottom - top))
-        frames[number] = frame, ((left + right) / 2, (top + bottom) / 2)
-    return list(reversed(frames.values()))
+    edges = {n: card.shape.box(at, card.content).edges for n, (card, at) in zip(network, drawn)}
+    nesting = nested([group.nodes for group in diagram.groups])
+    boxes = frames(nesting, edges.__getitem__, PADDING, LINE_HEIGHT)
+    framed = [
+        Frame(_one_line(group.title), group.colour or PAPER["arrow"], box)
+        for group, box in zip(diagram.groups, boxes)
+    ]
+    outer_first = [framed[nest.number] for nest in reversed(nesting)]
+    return Figure(drawn, list(zip(captions, centres[len(cards) :])), outer_first)
 
 
 def _card(project: Project, node: Node, options: WriteOptions) -> Card:
-    """Findings and interventions are shown only along with the bars that they lead to."""
-    posterior, title = (options.posteriors or {}).get(node.name), _one_line(node.title)
-    fill = project.diagram.colours.get(node.name, FILL)
-    remarks = [] if kind_of(node) == "table" else [kind_name(node)]
-    if posterior is None:
-        return Card(node.name, title, [], fill, False, False, remarks)
-    seen, weights, done = project.conditions.on(node.name)
-    observed = seen is not None or done is not None
-    bars = _bars(node, posterior, options.exact or observed)
-    if found := moments(node, (bar.share for bar in bars)):
-        remarks.append(found.text(exact=options.exact or observed))
-    if weights:
-        bars = [
-            bar if weight else bar._replace(number="ruled out")
-            for bar, weight in zip(bars, weights)
-        ]
-        if len({*weights} - {0}) > 1:
-            remarks.append(_one_line("likelihood " + " : ".join(f"{w:.3g}" for w in weights)))
-    if done is not None:
-        remarks.append("set by intervention")
-    if node.name in project.diagram.compact:
-        bars = [max(bars, key=lambda bar: bar.share)]
-    return Card(node.name, title, bars, fill, observed, done is not None, remarks)
+    """A node's card. Its marks are shown only along with the bars that they bear on."""
+    view, marks, bars = view_in(project, node.name), Marks(), []
+    remarks = [view.badge] if view.badge else []
+    if (posterior := (options.posteriors or {}).get(node.name)) is not None:
+        marks.follow(project, node)
+        exact = options.exact or marks.finding is not None
+        bars = _bars(node, posterior, exact)
+        if found := moments(node, (bar.share for bar in bars)):
+            remarks.append(found.text(exact=exact))
+        for state, weight in enumerate(marks.weights):
+            if not weight:
+                bars[state] = bars[state]._replace(number="ruled out")
+        if view.compact:
+            bars = [max(bars, key=lambda bar: bar.share)]
+    fill = project.diagram.colours.get(node.name, PAPER["surface"])
+    remarks += map(_one_line, marks.remarks)
+    return Card(_one_line(view.title), view.shape, fill, marks, bars, remarks)
 
 
 def _bars(node: Node, posterior: Mapping[str, float], exact: bool) -> list[Bar]:
@@ -168,8 +151,7 @@ def _bars(node: Node, posterior: Mapping[str, float], exact: bool) -> list[Bar]:
 
 
 def _one_line(text: str) -> str:
-    shown = on_one_line(text)
-    return shown if len(shown) <= _LONGEST_NAME else f"{shown[: _LONGEST_NAME - 1]}…"
+    return shortened(on_one_line(text), _LONGEST_NAME)
 
 
 def _wrapped(text: str) -> list[str]:
@@ -178,5 +160,4 @@ def _wrapped(text: str) -> list[str]:
 
 
 def _width(text: str) -> float:
-    wide = sum(c.isupper() / 4 + (unicodedata.east_asian_width(c) in "WF") for c in text)
-    return round(_CHARACTER_WIDTH * (len(text) + wide))
+    return round(text_width(text, _TYPE_SIZE))

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 from bnstudio.formats.common.writing import WriteOptions, Writing
 from bnstudio.formats.export import figure as look
-from bnstudio.formats.export.figure import Caption, Card, Figure, Frame, figure_of
+from bnstudio.formats.export.figure import Card, Figure, Frame, figure_of
 from bnstudio.formats.export.latex_text import escaped, preamble
+from bnstudio.layout.inks import PAPER
+from bnstudio.layout.routing import Box, enclosing, route
 from bnstudio.model.project import Point, Project
 
 _LARGEST_PAGE, _MARGIN = 5000, 6
 """In points. TeX cannot count much beyond three times this page."""
 _MOST_TEXTS_FOR_PDFLATEX = 5000
 _STYLES = r"""  font=\sffamily\fontsize{9}{11}\selectfont, every node/.style={inner sep=0pt},
-  card/.style={draw=ink, rounded corners=3pt}, observed/.style={very thick},
-  arrow/.style={-stealth, semithick, ink}, cut/.style={dashed, intervention},
+  card/.style={draw=line}, observed/.style={very thick},
+  arrow/.style={-stealth, semithick, line}, cut/.style={dashed, intervention},
   title/.style={font=\sffamily\bfseries\fontsize{9}{11}\selectfont},
   state/.style={anchor=base west}, number/.style={anchor=base east}]
 % \fitted{width}{text} shrinks a text that is wider than the room that was left for it.
@@ -22,25 +24,18 @@ _STYLES = r"""  font=\sffamily\fontsize{9}{11}\selectfont, every node/.style={in
 
 def write(project: Project, options: WriteOptions) -> Writing:
     figure = figure_of(project, options)
-    parts: list[tuple[Card | Caption | Frame, Point]] = [
-        *figure.cards,
-        *figure.captions,
-        *figure.frames,
-    ]
-    corners = [
-        (x + side * (part.size[0] / 2 + _MARGIN), y + side * (part.size[1] / 2 + _MARGIN))
-        for part, (x, y) in parts
-        for side in (-1, 1)
-    ]
-    xs, ys = zip(*corners or [(0, 0), (_MARGIN, _MARGIN)])
-    left, top, width, height = min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+    parts = [card.shape.box(at, card.content) for card, at in figure.cards]
+    parts += [Box(*at, note.size[0] / 2, note.size[1] / 2) for note, at in figure.captions]
+    parts += [frame.box for frame in figure.frames]
+    whole = enclosing([part.edges for part in parts or [Box(0, 0)]], _MARGIN)
+    (left, top, _, _), (width, height) = whole.edges, whole.size
     scale = min(1, _LARGEST_PAGE / max(width, height))
     body = "\n".join(_Picture((left, top), scale).lines(project, figure))
     page = f"paperwidth={width * scale + 2:.0f}pt, paperheight={height * scale + 2:.0f}pt"
     lines = [
         r"\documentclass{article}",
         preamble(body),
-        r"\usepackage{tikz}",
+        r"\usepackage{tikz}\usetikzlibrary{shapes.geometric}",
         rf"\usepackage[{page}, margin=0pt]{{geometry}}",
         r"\pagestyle{empty}\setlength{\topskip}{0pt}",
         r"\begin{document}\noindent",
@@ -70,16 +65,20 @@ class _Picture:
 
     def lines(self, project: Project, figure: Figure) -> Iterator[str]:
         network = project.network
-        colours = {"ink": look.INK, "bar": look.BAR_COLOUR, "finding": look.FINDING_COLOUR}
-        colours |= {"intervention": look.INTERVENTION_COLOUR}
-        colours |= {_named(frame.colour): frame.colour for frame, _ in figure.frames}
-        colours |= {_named(c): c for card, _ in figure.cards for c in (card.fill, card.ink)}
+        colours = {
+            "ink": PAPER["text"],
+            "line": PAPER["arrow"],
+            "intervention": PAPER["intervention"],
+        }
+        colours |= {_named(frame.colour): frame.colour for frame in figure.frames}
+        for card, _ in figure.cards:
+            colours |= {_named(colour): colour for colour in (card.fill, card.ink, card.bar_colour)}
         for name, colour in colours.items():
             yield rf"\definecolor{{{name}}}{{HTML}}{{{colour[1:].upper()}}}"
         if self.scale < 1:
             yield rf"\tikzset{{every node/.append style={{scale={max(self.scale, 0.01):.4f}}}}}"
-        for frame, centre in figure.frames:
-            yield from self._frame(frame, centre)
+        for frame in figure.frames:
+            yield from self._frame(frame)
         for number, (card, centre) in enumerate(figure.cards):
             yield from self._card(f"n{number}", card, centre)
         for arrow in network.dag.arrows:
@@ -87,8 +86,10 @@ class _Picture:
             ends = [f"(n{tail})", f"(n{head})"]
             if self.scale < 1:  # TikZ overflows in finding a shrunken node's border.
                 pair = figure.cards[tail], figure.cards[head]
-                ends = [self._at(*_border(*one, other[1])) for one, other in (pair, pair[::-1])]
-            if figure.cards[head][0].forced:
+                start, end = (card.shape.box(at, card.content) for card, at in pair)
+                curve = route(start, end)
+                ends = [self._at(*point) for point in curve[::2]] if curve else ends
+            if figure.cards[head][0].marks.forced:
                 yield rf"\draw[arrow, cut] {ends[0]} -- node[sloped] {{//}} {ends[1]};"
             else:
                 yield rf"\draw[arrow] {ends[0]} -- {ends[1]};"
@@ -98,28 +99,28 @@ class _Picture:
                 baseline = y - height / 2 + number * look.LINE_HEIGHT - 3
                 yield self._text("state, ink", (x - width / 2, baseline), width, line)
 
-    def _frame(self, frame: Frame, centre: Point) -> Iterator[str]:
-        (width, height), colour = frame.size, _named(frame.colour)
-        left, top = centre[0] - width / 2, centre[1] - height / 2
-        corners = f"{self._at(left, top)} rectangle {self._at(left + width, top + height)}"
+    def _frame(self, frame: Frame) -> Iterator[str]:
+        (left, top, right, bottom), colour = frame.box.edges, _named(frame.colour)
+        corners = f"{self._at(left, top)} rectangle {self._at(right, bottom)}"
         yield (
             rf"\filldraw[draw={colour}, fill={colour}, fill opacity=0.1, rounded corners=4pt] "
             rf"{corners};"
         )
         start = left + look.PADDING, top + look.LINE_HEIGHT
-        yield self._text("state, title, ink", start, width - 2 * look.PADDING, frame.title)
+        yield self._text("state, title, ink", start, right - left - 2 * look.PADDING, frame.title)
 
     def _card(self, key: str, card: Card, centre: Point) -> Iterator[str]:
         (x, y), (width, height) = centre, card.size
-        style = "card, observed" if card.observed else "card"
+        style = f"card, {card.shape.tikz}" + ("" if card.marks.finding is None else ", observed")
         size = f"minimum width={width:g}pt, minimum height={min(height, _LARGEST_PAGE):g}pt"
         yield rf"\node[{style}, fill={_named(card.fill)}, {size}] ({key}) at {self._at(x, y)} {{}};"
+        width, height = card.content
         left, right = x - width / 2 + look.PADDING, x + width / 2 - look.PADDING
         top, ink = y - height / 2, _named(card.ink)
-        title_style = f"anchor=base, {ink}" + ", title" * bool(card.bars)
+        title_style = f"anchor=base, {ink}" + (", title" if card.bars else "")
         yield self._text(title_style, (x, top + look.TITLE_HEIGHT - 7), right - left, card.title)
         start = right - look.NUMBER_WIDTH - look.BAR_WIDTH
-        colour = "intervention" if card.forced else "finding" if card.observed else "bar"
+        colour = _named(card.bar_colour)
         for number, bar in enumerate(card.bars, 1):
             base = top + look.TITLE_HEIGHT + number * look.LINE_HEIGHT - 4
             yield self._text(f"state, {ink}", (left, base), start - left - look.PADDING, bar.state)
@@ -136,12 +137,6 @@ class _Picture:
 
     def _at(self, x: float, y: float) -> str:
         return f"({(x - self.origin[0]) * self.scale:.1f},{(y - self.origin[1]) * self.scale:.1f})"
-
-
-def _border(card: Card, centre: Point, toward: Point) -> Point:
-    across, down = toward[0] - centre[0], toward[1] - centre[1]
-    reach = max(2 * abs(across) / card.size[0], 2 * abs(down) / card.size[1], 1)
-    return centre[0] + across / reach, centre[1] + down / reach
 
 
 def _named(colour: str) -> str:

@@ -1,4 +1,4 @@
-"""The colours of documents on paper, which are also the window's light scheme."""
+"""The colours of every figure and document, which are also the window's light scheme."""
 
 from collections.abc import Mapping
 
@@ -21,4 +21,6 @@ PAPER: Inks = {
     "finding_wash": "#fdeec6",
     "problem": "#c2410c",
     "problem_wash": "#fde5d9",
+    "intervention": "#7a3eb1",
+    "intervention_wash": "#ebdff7",
 }
