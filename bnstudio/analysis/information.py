@@ -6,11 +6,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from bnstudio.analysis.setup import Setup
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.answers import starts_of
-from bnstudio.inference.compile.compiled import Findings
-from bnstudio.inference.compile.unfolding import impossible_under
+from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiler import compile_network
+from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.marginals import PlannedMarginals
 from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
@@ -42,7 +42,7 @@ class Information(Mapping[str, float]):
         self._bits = bits
 
     def share(self, variable: str) -> float:
-        """Of the target's entropy."""
+        """The share of the target's entropy that the variable would remove."""
         return min(self[variable] / self.entropy, 1) if self.entropy else 0.0
 
     @property
@@ -69,55 +69,54 @@ def information_about(
     memory_limit: float | None = None,
     job: Job = UNWATCHED,
 ) -> Information:
-    """From all the posteriors under each state of the target, on one plan."""
+    """Each variable's mutual information with the target, from the posteriors under its states."""
     if len(query.targets) != 1 or query.event:
         raise InvalidQuery("Name one variable to learn about, without a state.")
     [target], conditions = query.targets, query.conditions
-    setup = Setup(network, conditions)
-    fixed = setup.unfolded.evidence
+    compiled = compile_network(network, conditions)
+    variable, fixed = network.numbers[network.node(target).name], compiled.findings
     logs, posteriors = [], []
-    for flat, log_evidence in _under_each_state(setup, network, target, memory_limit, job):
+    for flat, log_evidence in _under_each_state(compiled, variable, Budget(memory_limit), job):
         logs.append(log_evidence)
         posteriors.append(flat)
     if not logs:
-        raise impossible_under(network, conditions)
+        raise minimal_conflict_error(network, conditions, job)
 
     weights = np.exp(np.array(logs) - max(logs))
     weights /= weights.sum()
     given = np.array(posteriors)
     overall = weights @ given
     terms = weights @ (given * (_log2(given) - _log2(overall)))
-    bits = np.add.reduceat(terms, starts_of(setup.numbered.sizes[: len(network)])[:-1])
+    bits = np.add.reduceat(terms, starts_of(compiled.sizes[: len(network)])[:-1])
     bits[bits < _ROUNDING] = 0
     names, found = network.variables, bits.tolist()
     ranked = {
         names[v]: found[v]
         for v in np.argsort(-bits.round(14), kind="stable").tolist()
-        if names[v] != target and names[v] not in fixed
+        if v != variable and v not in fixed
     }
     entropy = math.fabs(weights @ _log2(weights))
-    return Information(target, entropy, ranked, setup.notices(range(len(network))))
+    return Information(target, entropy, ranked, compiled.notices)
 
 
 def _under_each_state(
-    setup: Setup, network: Network, target: str, memory_limit: float | None, job: Job
+    compiled: Compiled, variable: int, budget: Budget, job: Job
 ) -> Iterator[tuple[Array, float]]:
     """The posteriors end to end, and log P(state, e), for each state that is possible."""
-    numbered, findings = setup.numbered, setup.findings
-    [variable], budget = numbered.numbers([target]), Budget(memory_limit)
-    planner = Planner(numbered, budget, job)
-    states = [findings[variable]] if variable in findings else range(numbered.sizes[variable])
+    network, findings = compiled.network, compiled.with_certainties(compiled.findings)
+    planner = Planner(compiled, budget, job)
+    states = [findings[variable]] if variable in findings else range(compiled.sizes[variable])
 
     def planned_for(given: Findings) -> Planned:
-        targets, everything = range(len(network)), range(len(numbered.sizes))
+        targets, everything = range(len(network)), range(len(compiled.sizes))
         if network.noisy_nodes:
-            return plan_marginals(planner, network, targets, everything, given, reusable=False)
+            return plan_marginals(planner, targets, everything, given, reusable=False)
         [first, *rest] = planner.parts_for_marginals(everything, given, reusable=False)
         size = sum(first.plan.entries) * _RECORDED_BYTES_PER_ENTRY
         # With a recording, each further state redoes only what depends on the target.
         record = not rest and size < _LARGEST_RECORDING and budget.allows(size)
-        parts = [PlannedQuery(first.selection, first.plan, record=record), *rest]
-        return PlannedMarginals(numbered, targets, parts)
+        parts = [PlannedQuery(first.factor_set, first.plan, record=record), *rest]
+        return PlannedMarginals(compiled, targets, parts)
 
     planned = None if network.noisy_nodes else planned_for(findings)
     for state in states:
@@ -127,9 +126,9 @@ def _under_each_state(
             del planned
             planned = planned_for(supposed)
         with suppress(ImpossibleEvidence):
-            yield planned.compute(numbered, supposed, job)
+            yield planned.compute(compiled, supposed, job)
 
 
 def _log2(probabilities: Array) -> Array:
-    """With 0 for the logarithm of 0, which is only ever multiplied by 0."""
+    """Logarithms to base 2, with 0 for that of 0, which is only ever multiplied by 0."""
     return np.log2(np.where(probabilities > 0, probabilities, 1))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
-from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.query import Query
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
@@ -27,5 +26,4 @@ def outcome_of(
     job: Job = UNWATCHED,
 ) -> Result:
     """Impossible evidence is reported by the findings that are to blame."""
-    with narrowing(network, query.conditions, job):
-        return analysis(network, query, memory_limit, job)
+    return analysis(network, query, memory_limit, job)

@@ -7,7 +7,7 @@ from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.formats.export.csv_tables import csv_text
 from bnstudio.formats.workbook.clipboard import inert
 from bnstudio.inference.answers import Beliefs, probability_text
-from bnstudio.inference.methods import iter_posteriors
+from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.conditions import Conditions
@@ -99,19 +99,20 @@ def comparison_of(
     memory_limit: float | None = None,
     job: Job = UNWATCHED,
 ) -> Comparison:
-    """Of `targets` or, with none, of every variable."""
+    """The posteriors in each scenario, of `targets` or, with none, of every variable."""
     if not scenarios:
         raise InvalidQuery("There are no scenarios to compare.")
     targets = tuple(dict.fromkeys(targets or network))
     settings = InferenceOptions(memory_limit=memory_limit)
     found: dict[str, Beliefs | None] = {}
     notices: list[str] = []
-    for name, conditions in scenarios.items():
+    for done, (name, conditions) in enumerate(scenarios.items()):
+        job.report(done / len(scenarios))
         try:
-            [(beliefs, _)] = iter_posteriors(network, targets, conditions, settings, job)
-        except ImpossibleEvidence:
+            beliefs = posteriors_of(network, targets, conditions, settings, job)
+        except ImpossibleEvidence as error:
             found[name] = None
-            notices.append(f"{quoted(name)}: {minimal_conflict_error(network, conditions, job)}")
+            notices.append(f"{quoted(name)}: {error}")
         else:
             found[name] = beliefs
             notices += beliefs.report.notices

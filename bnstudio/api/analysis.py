@@ -7,7 +7,6 @@ from bnstudio.analysis.arrow_strength import strength_notices, strengths_of
 from bnstudio.analysis.finding_effects.effects import Effects, effects_on
 from bnstudio.analysis.information import Information, information_about
 from bnstudio.analysis.mpe.mpe import Explanation, most_probable
-from bnstudio.analysis.running import Analysis, Result, outcome_of
 from bnstudio.analysis.scenarios import Comparison, comparison_of, with_scenario
 from bnstudio.analysis.sensitivity.compute import sensitivity_of
 from bnstudio.analysis.sensitivity.parameters import Parameter
@@ -17,7 +16,6 @@ from bnstudio.api.queries import Targets, query_from
 from bnstudio.errors import warn
 from bnstudio.inference.compile.compiled import require_network
 from bnstudio.inference.conflict import Conflict, conflict_in
-from bnstudio.inference.query import Query
 from bnstudio.model.conditions import Evidence, Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
@@ -51,8 +49,10 @@ def mpe(
     memory_limit: float | None = None,
 ) -> Explanation:
     """The most probable joint state of every variable, or of `targets` with the rest summed out."""
-    query = _query(network, targets, evidence, likelihoods, do)
-    return _warned(most_probable, network, query, memory_limit)
+    query = query_from(network, targets, as_conditions(evidence, likelihoods, do))
+    found = most_probable(network, query, memory_limit)
+    warn(found.notices)
+    return found
 
 
 def sensitivity(
@@ -65,10 +65,12 @@ def sensitivity(
     memory_limit: float | None = None,
 ) -> Sensitivity:
     """How the probability of an event, such as "P(A=1 | B=0)", depends on every parameter."""
-    query = _query(network, event, evidence, likelihoods, do)
+    query = query_from(network, event, as_conditions(evidence, likelihoods, do))
     if isinstance(event, Mapping):
         query = replace(query, event=event)
-    return _warned(sensitivity_of, network, query, memory_limit)
+    found = sensitivity_of(network, query, memory_limit)
+    warn(found.notices)
+    return found
 
 
 def inform(
@@ -81,8 +83,10 @@ def inform(
     memory_limit: float | None = None,
 ) -> Information:
     """Each unobserved variable's mutual information with the target, in bits, the largest first."""
-    query = _query(network, target, evidence, likelihoods, do)
-    return _warned(information_about, network, query, memory_limit)
+    query = query_from(network, target, as_conditions(evidence, likelihoods, do))
+    found = information_about(network, query, memory_limit)
+    warn(found.notices)
+    return found
 
 
 def why(
@@ -95,8 +99,10 @@ def why(
     memory_limit: float | None = None,
 ) -> Effects:
     """What each piece of evidence does to a variable, or to one state: "P(A=1 | B=0, C=1)"."""
-    query = _query(network, target, evidence, likelihoods, do)
-    return _warned(effects_on, network, query, memory_limit)
+    query = query_from(network, target, as_conditions(evidence, likelihoods, do))
+    found = effects_on(network, query, memory_limit)
+    warn(found.notices)
+    return found
 
 
 def arrow_strengths(network: Network) -> dict[tuple[str, str], float]:
@@ -147,21 +153,3 @@ def compare_scenarios(
     )
     warn(found.notices)
     return found
-
-
-def _warned(
-    analysis: Analysis[Result], network: Network, query: Query, memory_limit: float | None
-) -> Result:
-    found = outcome_of(analysis, network, query, memory_limit)
-    warn(found.notices)
-    return found
-
-
-def _query(
-    network: Network,
-    targets: Targets,
-    evidence: Given | None,
-    likelihoods: GivenWeights | None,
-    do: Evidence | None,
-) -> Query:
-    return query_from(require_network(network), targets, as_conditions(evidence, likelihoods, do))

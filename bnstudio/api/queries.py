@@ -1,25 +1,21 @@
 """The questions that Python programs ask. Notices become warnings here."""
 
-from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from bnstudio.errors import InvalidQuery, warn
-from bnstudio.graph.ordering.treewidth import Treewidth, treewidth_bounds
+from bnstudio.graph.ordering.treewidth import Treewidth
 from bnstudio.inference.answers import Answer, Beliefs
-from bnstudio.inference.compile.compiled import Numbered
-from bnstudio.inference.cost import Cost, elimination_cost
+from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.cost import Cost, elimination_cost, treewidth_of
 from bnstudio.inference.event import event_probability
-from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.exact.junction_tree import JunctionTree
-from bnstudio.inference.methods import iter_posteriors, joint_answer
+from bnstudio.inference.exact.junction_tree import JunctionTree, junction_tree_of
+from bnstudio.inference.methods import joint_answer, posteriors_of
 from bnstudio.inference.notation import is_notation, parse_query, with_conditions
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.jobs import UNWATCHED
 from bnstudio.model.conditions import Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
-from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
 from bnstudio.model.project import Evidence
 
 Targets = str | Iterable[str]
@@ -63,8 +59,7 @@ def posteriors(
     """The posterior of each of `variables`; by default of every variable, observed ones too."""
     targets = None if variables is None else query_from(network, variables, None).targets
     settings = InferenceOptions(method, order, samples, seed, memory_limit)
-    given = as_conditions(evidence, likelihoods, do) if likelihoods or do else evidence or {}
-    [(beliefs, _)] = deque(iter_posteriors(network, targets, given, settings), maxlen=1)
+    beliefs = posteriors_of(network, targets, as_conditions(evidence, likelihoods, do), settings)
     warn(beliefs.report.notices)
     return beliefs
 
@@ -83,7 +78,7 @@ def probability(
         query = replace(query, event=event)
     if not query.asks_one_number:
         raise InvalidQuery(f"{query} is a distribution. Give each target a state, or use ask().")
-    found = event_probability(network, query, InferenceOptions())
+    found = event_probability(network, query)
     warn(found.report.notices)
     return found.value
 
@@ -91,7 +86,7 @@ def probability(
 def cost(
     network: Network,
     target: Targets = (),
-    evidence: Evidence | None = None,
+    evidence: Given | None = None,
     *,
     order: Sequence[str] | None = None,
     heuristic: str = "auto",
@@ -106,24 +101,21 @@ def cost(
 
 
 def junction_tree(
-    network: Network, evidence: Evidence | None = None, *, memory_limit: float | None = None
+    network: Network, evidence: Given | None = None, *, memory_limit: float | None = None
 ) -> JunctionTree:
     """The cliques and separators of the whole network, with the messages under `evidence`."""
-    numbered = Numbered(network)
-    findings = numbered.findings(evidence or {})
-    require_finished_rows(network)
-    tree = JunctionTree(numbered, findings, Budget(memory_limit), UNWATCHED)
-    warn(not_filled_in_notices(not_filled_in(network)))
+    tree = junction_tree_of(network, evidence, memory_limit)
+    warn(tree.notices)
     return tree
 
 
 def treewidth(network: Network) -> Treewidth:
     """A lower and an upper bound on the treewidth of the moral graph."""
-    return treewidth_bounds(Numbered(network).families)
+    return treewidth_of(network)
 
 
 def query_from(network: Network, target: Targets, given: Given | None) -> Query:
+    require_network(network)
     if isinstance(target, str) and is_notation(network, target):
         return with_conditions(parse_query(network, target), as_conditions(given))
-    query = Query((target,) if isinstance(target, str) else tuple(target))
-    return query.under(as_conditions(given))
+    return Query((target,) if isinstance(target, str) else tuple(target), given)

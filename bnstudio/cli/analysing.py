@@ -2,13 +2,13 @@
 
 import argparse
 
-from bnstudio.analysis.running import Analysis, Result, outcome_of
-from bnstudio.cli.common import notify, query_of, read_project, ticking
+from bnstudio.analysis.running import Analysis, Result
+from bnstudio.cli.common import TerminalJob, notify, query_of, read_project
 
 
 def analysed(analysis: Analysis[Result], options: argparse.Namespace) -> Result:
     project = read_project(options)
-    with ticking() as tick:
-        found = outcome_of(analysis, project.network, query_of(project, options)[0], None, tick)
+    with TerminalJob() as job:
+        found = analysis(project.network, query_of(project, options)[0], None, job)
     notify(found.notices)
     return found

@@ -1,8 +1,8 @@
 """A directed acyclic graph over names."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from bnstudio.errors import InvalidNetwork
 from bnstudio.text import quoted
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import networkx
 
 Neighbours = Mapping[str, tuple[str, ...]]
+Vertex = TypeVar("Vertex")
 
 
 class Dag:
@@ -36,10 +37,10 @@ class Dag:
         return [(parent, child) for child, parents in self.parents.items() for parent in parents]
 
     def with_ancestors(self, nodes: Iterable[str]) -> set[str]:
-        return _reachable(self.parents, nodes)
+        return reachable(self.parents.__getitem__, nodes)
 
     def with_descendants(self, nodes: Iterable[str]) -> set[str]:
-        return _reachable(self.children, nodes)
+        return reachable(self.children.__getitem__, nodes)
 
     def path(self, source: str, target: str) -> list[str] | None:
         """A shortest path along the arrows, with both ends."""
@@ -86,11 +87,14 @@ def trace(path: list[str]) -> str:
     return " → ".join(shown)
 
 
-def _reachable(neighbours: Neighbours, starts: Iterable[str]) -> set[str]:
+def reachable(
+    neighbours: Callable[[Vertex], Iterable[Vertex]], starts: Iterable[Vertex]
+) -> set[Vertex]:
+    """The starts, and every vertex that steps to neighbours lead to."""
     found = set(starts)
     pending = list(found)
     while pending:
-        for node in neighbours[pending.pop()]:
+        for node in neighbours(pending.pop()):
             if node not in found:
                 found.add(node)
                 pending.append(node)

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from bnstudio.errors import ImpossibleEvidence, TooCostly
-from bnstudio.inference.compile.compiled import Numbered
-from bnstudio.inference.compile.unfolding import impossible_under, unfold
+from bnstudio.errors import ImpossibleEvidence, TooCostly, UnfinishedRow
+from bnstudio.inference.compile.compiled import impossible_under
+from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.conditions import Conditions, Given, as_conditions
 from bnstudio.model.network import Network
-from bnstudio.model.problems import require_finished_rows
 from bnstudio.text import listing
 
 # Work is counted in planned variables, so that the result does not depend on the machine.
@@ -47,7 +46,6 @@ class Conflict(NamedTuple):
 def conflict_in(network: Network, given: Given, job: Job = UNWATCHED) -> Conflict | None:
     """A smallest conflict, where that can be afforded; or None if the evidence is possible."""
     search = _Search(network, as_conditions(given), job)
-    require_finished_rows(network)
     return None if search.possible(search.suspects) else search.conflict()
 
 
@@ -60,16 +58,20 @@ def minimal_conflict_error(
 
 
 @contextmanager
-def narrowing(network: Network, given: Given, job: Job = UNWATCHED) -> Iterator[None]:
-    """Impossible evidence within is reported by the findings that are to blame."""
+def narrowing(
+    network: Network, given: Given, job: Job = UNWATCHED, *, narrow: bool = True
+) -> Iterator[None]:
+    """A context in which impossible evidence is reported by just the findings that are to blame."""
     try:
         yield
     except ImpossibleEvidence:
+        if not narrow:
+            raise
         raise minimal_conflict_error(network, given, job) from None
 
 
 class _Search:
-    """Interventions stay in force while it runs, since lifting one can make a new conflict."""
+    """The search for a conflict. Interventions stay in force, as lifting one can make a new one."""
 
     def __init__(self, network: Network, conditions: Conditions, job: Job) -> None:
         conditions.check(network)
@@ -88,23 +90,22 @@ class _Search:
             self._prove()
             smallest = True
         self._allowance = _WORK_TO_PROVE
-        with suppress(TooCostly):
+        # An intervention may have replaced a table that is unfinished.
+        with suppress(TooCostly, UnfinishedRow):
             self._spare_interventions()
         blamed = self._among(self._blamed)
         return Conflict(blamed, blamed.terms(self._network), smallest, irreducible)
 
     def possible(self, variables: Sequence[str]) -> bool:
-        plain, evidence, _ = unfold(self._network, self._among(variables))
-        numbered = Numbered(plain)
-        seen = numbered.findings(evidence)
-        findings, relevant = numbered.with_certainties(seen), numbered.with_ancestors(seen)
-        self._spend(_WORK_OF_A_TRIAL + len(relevant) + len(plain) // 10)
-        planner = Planner(numbered, self._budget, self._job)
+        compiled = compile_network(self._network, self._among(variables), targets=())
+        findings, relevant = compiled.with_certainties(compiled.findings), compiled.relevant
+        self._spend(_WORK_OF_A_TRIAL + len(relevant) + len(compiled.sizes) // 10)
+        planner = Planner(compiled, self._budget, self._job)
         part = planner.part(
-            FactorSet(numbered, relevant, findings, sibling_leaves=True), reverse=False
+            FactorSet(compiled, relevant, findings, sibling_leaves=True), reverse=False
         )
         self._allowance -= sum(part.plan.entries) // _ENTRIES_PER_PLANNED_VARIABLE
-        return part.is_possible(numbered, findings, self._job)
+        return part.is_possible(compiled, findings, self._job)
 
     def _narrow(self) -> None:
         """Drops ever shorter runs of findings, for as long as the rest stays impossible."""
@@ -119,8 +120,11 @@ class _Search:
                     self._blamed = rest
 
     def _prove(self) -> None:
-        """A cure is a set without which the evidence is possible, so every conflict meets every
-        cure. A smallest set that meets the known ones either conflicts, or leads to a new cure."""
+        """Finds a smallest conflict, by hitting sets.
+
+        A cure is a set without which the evidence is possible, so every conflict meets every
+        cure. A smallest set that meets the known ones either conflicts, or leads to a new cure.
+        """
         cures: list[list[str]] = []
         for size in range(1, len(self._blamed)):
             while (tried := self._meeting_all(cures, size)) is not None:

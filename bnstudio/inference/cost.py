@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from bnstudio.errors import TooCostly
 from bnstudio.graph.ordering.buckets import fill_buckets
-from bnstudio.inference.compile.compiled import Numbered, require_network
-from bnstudio.inference.compile.unfolding import in_textbook_terms
+from bnstudio.graph.ordering.treewidth import Treewidth, treewidth_bounds
+from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.compile.compiler import Purpose, compile_network
+from bnstudio.inference.compile.rewording import rewording
 from bnstudio.inference.exact.orders import given_order, heuristic_order
 from bnstudio.inference.query import Query
 from bnstudio.jobs import UNWATCHED, Job
@@ -53,7 +55,7 @@ class Cost:
     """What is left to multiply after the last step."""
     notices: tuple[str, ...] = ()
     reworded: tuple[str, ...] = ()
-    """How interventions, likelihoods and noisy nodes became tables and findings."""
+    """How interventions, likelihoods and wide nodes became tables and findings."""
 
     @property
     def order(self) -> tuple[str, ...]:
@@ -72,7 +74,9 @@ class Cost:
         return sum(step.product_entries for step in self.steps)
 
     def __repr__(self) -> str:
-        lines = [*self.reworded, *[f"Pruned: {listing(self.pruned, 12)}"] * bool(self.pruned)]
+        lines = list(self.reworded)
+        if self.pruned:
+            lines.append(f"Pruned: {listing(self.pruned, 12)}")
         if not self.steps:
             return "\n".join([*lines, "Nothing is left to sum out."])
         rows = [
@@ -105,37 +109,58 @@ def elimination_cost(
     partial: bool = False,
     job: Job = UNWATCHED,
 ) -> Cost:
-    """With no target, every unobserved variable is summed out. A `partial` order is completed."""
-    own = len(require_network(network))
-    network, query, reworded = in_textbook_terms(network, query)
-    numbered = Numbered(network)
-    findings, targets = numbered.findings(query.evidence), numbered.numbers(query.targets)
-    everything = range(len(network))
-    variables = numbered.with_ancestors([*targets, *findings]) if prune and targets else everything
-    factors = numbered.factors(variables, findings, set(targets))
+    """The steps of variable elimination for a query, and the size of each.
+
+    With no target, every unobserved variable is summed out. A `partial` order is completed.
+    """
+    compiled = compile_network(network, query.conditions, purpose=Purpose.STRUCTURE)
+    findings = compiled.findings
+    targets = compiled.numbers(network.node(name).name for name in query.targets)
+    everything = range(len(compiled.sizes))
+    variables = compiled.with_ancestors([*targets, *findings]) if prune and targets else everything
+    factors = compiled.factors(variables, findings, set(targets))
     notices: tuple[str, ...] = ()
     if order is None:
-        chosen = heuristic_order(numbered, variables, targets, factors, heuristic, job)
+        chosen = heuristic_order(compiled, variables, targets, factors, heuristic, job)
     else:
-        required = () if partial else [v for v in factors.hidden if v < own]
-        chosen, notices = given_order(numbered, factors, order, required, job)
+        required = () if partial else [v for v in factors.hidden if v < len(network)]
+        chosen, notices = given_order(compiled, factors, order, required, job)
 
-    size_of = numbered.sizes.__getitem__
-    sources: list[str | int] = [*numbered.names(variables), *range(len(chosen))]
+    size_of = compiled.sizes.__getitem__
+    sources: list[str | int] = [*compiled.names(variables), *range(len(chosen))]
     buckets, left = fill_buckets(factors.scopes, chosen)
     steps = []
     for variable, members, scope in buckets:
-        entries, over = math.prod(map(size_of, scope)), numbered.names(sorted(scope))
+        entries, over = math.prod(map(size_of, scope)), compiled.names(sorted(scope))
         taken = tuple(sources[member] for member in members)
         steps.append(
             CostStep(
-                network.variables[variable], over, entries, entries // size_of(variable), taken
+                compiled.variables[variable].name,
+                over,
+                entries,
+                entries // size_of(variable),
+                taken,
             )
         )
-    pruned = numbered.names(sorted(set(everything) - set(variables)))
+    pruned = compiled.names(sorted(set(everything) - set(variables)))
     naive = math.prod(size_of(variable) for variable in variables if variable not in findings)
     last = tuple(sources[at] for at in left)
-    return Cost(query, tuple(steps), pruned, naive, last, notices, reworded)
+    return Cost(
+        query.under(compiled.plain_evidence),
+        tuple(steps),
+        pruned,
+        naive,
+        last,
+        notices,
+        rewording(compiled),
+    )
+
+
+def treewidth_of(network: Network, job: Job = UNWATCHED) -> Treewidth:
+    """A lower and an upper bound on the treewidth of the network's moral graph."""
+    number_of = require_network(network).numbers.__getitem__
+    families = [(*map(number_of, node.parents), v) for v, node in enumerate(network.nodes)]
+    return treewidth_bounds(families, job)
 
 
 def best_cost(

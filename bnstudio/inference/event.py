@@ -7,9 +7,12 @@ from typing import NamedTuple
 from bnstudio.errors import ImpossibleEvidence
 from bnstudio.inference.answers import Diagnostics
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.methods import iter_posteriors, joint_answer
+from bnstudio.inference.compile.compiler import compile_network
+from bnstudio.inference.methods import joint_answer, posteriors_of
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import InferenceOptions
+from bnstudio.inference.solver import EXACT, InferenceOptions
+from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 
 
@@ -22,25 +25,29 @@ class EventProbability(NamedTuple):
 
 
 def event_probability(
-    network: Network, query: Query, settings: InferenceOptions
+    network: Network, query: Query, settings: InferenceOptions = EXACT, job: Job = UNWATCHED
 ) -> EventProbability:
-    """An exact method gives P(event, e) / P(e), so no table over the targets is ever built."""
+    """The probability of the query's event: if exact, P(event, e) / P(e), with no joint table."""
     for variable, state in query.event.items():
         network.state_number(variable, state)
     method = METHODS.get(settings.method)
     if len(query.event) == 1 or not (method and method.exact):
-        answer = joint_answer(network, list(query.event), query.conditions, settings)
+        answer = joint_answer(network, list(query.event), query.conditions, settings, job)
         outcome, errors = tuple(query.event.values()), answer.standard_error
         return EventProbability(answer[outcome], answer.report, errors[outcome] if errors else None)
 
-    [(given, _)] = iter_posteriors(network, (), query.conditions, replace(settings, order=None))
+    conditions = query.conditions
+    given = posteriors_of(network, (), conditions, replace(settings, order=None), job)
+    with_event = Conditions(
+        {**conditions.evidence, **query.event}, conditions.likelihoods, conditions.interventions
+    )
     if any(query.evidence.get(name, state) != state for name, state in query.event.items()):
         return EventProbability(0.0, given.report)
     try:
-        with_event = replace(query, evidence={**query.evidence, **query.event}).conditions
-        [(both, _)] = iter_posteriors(network, (), with_event, settings)
+        both = posteriors_of(network, (), with_event, settings, job, narrow=False)
     except ImpossibleEvidence:
-        return EventProbability(0.0, given.report)
+        notices = compile_network(network, with_event, targets=()).notices
+        return EventProbability(0.0, given.report._replace(notices=notices))
     log_value = min(both.log_evidence - given.log_evidence, 0.0)
     report = both.report._replace(log_evidence=given.log_evidence)
     return EventProbability(

@@ -1,19 +1,80 @@
-"""The one way in to every inference method."""
+"""Posteriors by any method, for the window, the command and Python alike."""
 
 import math
 from collections.abc import Iterator, Sequence
 
-from bnstudio.errors import InvalidQuery, TooCostly
+from bnstudio.errors import ImpossibleEvidence, InvalidQuery, TooCostly
 from bnstudio.inference.answers import Answer, Beliefs
-from bnstudio.inference.catalogue import METHODS, solver_of
-from bnstudio.inference.compile.compiled import Numbered
-from bnstudio.inference.compile.unfolding import in_own_terms, unfold
-from bnstudio.inference.solver import InferenceOptions, Result, SolverInput, final
+from bnstudio.inference.catalogue import METHODS
+from bnstudio.inference.compile.compiler import Purpose, compile_network
+from bnstudio.inference.conflict import narrowing
+from bnstudio.inference.solver import EXACT, InferenceOptions, Result, SolverInput
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.conditions import Given
 from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES, Network
-from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
 from bnstudio.text import big_number, names, quoted, suggestion
+
+
+def posteriors_of(
+    network: Network,
+    targets: Sequence[str] | None,
+    given: Given,
+    settings: InferenceOptions = EXACT,
+    job: Job = UNWATCHED,
+    *,
+    narrow: bool = True,
+) -> Beliefs:
+    """Each target's posterior, or every variable's. The job is told of each estimate on the way.
+
+    Impossible evidence is reported by the findings to blame. Without `narrow`, it names them all
+    and is quicker.
+    """
+    question = _question(network, targets, given, settings, job, joint=False)
+    offsets = dict(zip(question.compiled.names(question.targets), question.starts))
+    with narrowing(network, given, job, narrow=narrow):
+        for flat, report, errors, share in _results(question):
+            beliefs = Beliefs(network, offsets, flat, report, errors)
+            if share < 1:
+                job.report(share, beliefs)
+    return beliefs
+
+
+def joint_answer(
+    network: Network,
+    targets: Sequence[str],
+    given: Given,
+    settings: InferenceOptions = EXACT,
+    job: Job = UNWATCHED,
+    *,
+    narrow: bool = True,
+) -> Answer:
+    """The joint posterior of the targets. `narrow` is as for `posteriors_of`."""
+    if not targets:
+        raise InvalidQuery("Name at least one variable to ask about.")
+    question = _question(network, targets, given, settings, job, joint=True)
+    variables, entries = question.compiled.names(question.targets), question.starts[-1]
+    if entries > MOST_TABLE_ENTRIES or len(variables) > MOST_PARENTS:
+        raise TooCostly(
+            f"The joint table of {names(variables, 4)} has {big_number(entries)} numbers, and the "
+            f"limit is {MOST_TABLE_ENTRIES:,} over {MOST_PARENTS} variables. Ask about fewer.",
+            entries,
+            variables,
+        )
+    with narrowing(network, given, job, narrow=narrow):
+        for result in _results(question):
+            if result.progress < 1:
+                job.report(result.progress)
+    shape = [question.compiled.sizes[target] for target in question.targets]
+    errors = None if result.errors is None else result.errors.reshape(shape)
+    return Answer(network, variables, result.flat.reshape(shape), result.report, errors)
+
+
+def log_evidence_of(network: Network, given: Given, job: Job = UNWATCHED) -> float:
+    """The exact natural logarithm of P(e), which is minus infinity for impossible evidence."""
+    try:
+        return posteriors_of(network, (), given, EXACT, job, narrow=False).log_evidence
+    except ImpossibleEvidence:
+        return -math.inf
 
 
 def iter_posteriors(
@@ -23,43 +84,16 @@ def iter_posteriors(
     settings: InferenceOptions,
     job: Job = UNWATCHED,
 ) -> Iterator[tuple[Beliefs, float]]:
-    """Each target's posterior, or every variable's, with the share of the work done so far."""
     question = _question(network, targets, evidence, settings, job, joint=False)
-    offsets = dict(zip(question.numbered.names(question.targets), question.starts))
-    with in_own_terms(network, evidence):
-        for flat, report, errors, progress in _results(question):
-            yield Beliefs(network, offsets, flat, report, errors), progress
-
-
-def joint_answer(
-    network: Network,
-    targets: Sequence[str],
-    evidence: Given,
-    settings: InferenceOptions,
-    job: Job = UNWATCHED,
-) -> Answer:
-    if not targets:
-        raise InvalidQuery("Name at least one variable to ask about.")
-    question = _question(network, targets, evidence, settings, job, joint=True)
-    variables, entries = question.numbered.names(question.targets), question.starts[-1]
-    if entries > MOST_TABLE_ENTRIES or len(variables) > MOST_PARENTS:
-        raise TooCostly(
-            f"The joint table of {names(variables, 4)} has {big_number(entries)} numbers, and the "
-            f"limit is {MOST_TABLE_ENTRIES:,} over {MOST_PARENTS} variables. Ask about fewer.",
-            entries,
-            variables,
-        )
-    with in_own_terms(network, evidence):
-        flat, report, errors, _ = final(_results(question))
-    shape = [question.numbered.sizes[target] for target in question.targets]
-    shaped_errors = None if errors is None else errors.reshape(shape)
-    return Answer(network, variables, flat.reshape(shape), report, shaped_errors)
+    offsets = dict(zip(question.compiled.names(question.targets), question.starts))
+    for flat, report, errors, progress in _results(question):
+        yield Beliefs(network, offsets, flat, report, errors), progress
 
 
 def _question(
     network: Network,
     targets: Sequence[str] | None,
-    evidence: Given,
+    given: Given,
     settings: InferenceOptions,
     job: Job,
     *,
@@ -70,27 +104,20 @@ def _question(
             f"There is no method {quoted(settings.method)}; there are {names(METHODS, 10)}."
             + suggestion(settings.method, METHODS)
         )
-    if settings.order is not None and not METHODS[settings.method].takes_order:
+    method = METHODS[settings.method]
+    if settings.order is not None and not method.takes_order:
         raise InvalidQuery(f"The method {quoted(settings.method)} takes no elimination order.")
-    # An order names the user's own variables, so it cannot place a noisy node's parts.
-    rows = METHODS[settings.method].noisy_rows if settings.order is None else math.inf
-    plain, evidence, _ = unfold(network, evidence, rows, targets)
-    numbered = Numbered(plain)
-    asked = range(len(network)) if targets is None else numbered.numbers(dict.fromkeys(targets))
-    findings = numbered.findings(evidence)
-    require_finished_rows(plain)
-    return SolverInput(numbered, asked, findings, joint, settings, job, network)
+    # An order names the user's own variables, so it has no good place for helpers.
+    purpose = method.purpose if settings.order is None else Purpose.FEW_HELPERS
+    compiled = compile_network(network, given, purpose=purpose, targets=targets)
+    return SolverInput(compiled, compiled.targets, compiled.findings, joint, settings, job)
 
 
 def _results(question: SolverInput) -> Iterator[Result]:
-    nodes = question.numbered.network.nodes
-    uniform = not_filled_in_notices(
-        nodes[v].name for v in question.relevant if not nodes[v].filled_in
-    )
-    for result in solver_of(question.settings.method)(question):
-        report = result.report
-        yield (
-            result._replace(report=report._replace(notices=uniform + report.notices))
-            if uniform
-            else result
-        )
+    """The method's ever better results, each with the compiler's notices."""
+    notices = question.compiled.notices
+    for result in METHODS[question.settings.method].solver(question):
+        if notices:
+            report = result.report._replace(notices=notices + result.report.notices)
+            result = result._replace(report=report)
+        yield result

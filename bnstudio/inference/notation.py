@@ -149,8 +149,8 @@ def parse_order(network: Network, text: str) -> list[str]:
 
 def with_conditions(query: Query, *added: Conditions) -> Query:
     """Two likelihoods on one variable are two observations, and multiply."""
-    evidence, interventions = dict(query.evidence), dict(query.interventions)
-    likelihoods = dict(query.likelihoods)
+    evidence, interventions = dict(query.evidence), dict(query.conditions.interventions)
+    likelihoods = dict(query.conditions.likelihoods)
     for more in added:
         for states, new in ((evidence, more.evidence), (interventions, more.interventions)):
             for variable, state in new.items():

@@ -1,28 +1,45 @@
 """A question about a network."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
-from bnstudio.model.conditions import Conditions, Evidence, Likelihoods
+from bnstudio.model.conditions import Conditions, Evidence, Given, Likelihoods, as_conditions
+from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Query:
-    """P(targets | evidence). `event` holds the states that it gives to its targets."""
+    """P(targets | conditions). `event` holds the states that it gives to its targets."""
 
-    targets: tuple[str, ...] = ()
-    evidence: Evidence = field(default_factory=dict)
-    event: Mapping[str, str] = field(default_factory=dict)
-    likelihoods: Likelihoods = field(default_factory=dict)
-    interventions: Evidence = field(default_factory=dict)
+    targets: tuple[str, ...]
+    conditions: Conditions
+    event: Mapping[str, str]
+
+    def __init__(
+        self,
+        targets: tuple[str, ...] = (),
+        conditions: Given | None = None,
+        event: Mapping[str, str] = EMPTY,
+    ) -> None:
+        vars(self).update(targets=targets, conditions=as_conditions(conditions), event=event)
 
     @property
-    def conditions(self) -> Conditions:
-        return Conditions(self.evidence, self.likelihoods, self.interventions)
+    def evidence(self) -> Evidence:
+        """The findings among the conditions."""
+        return self.conditions.evidence
 
-    def under(self, conditions: Conditions) -> "Query":
-        return replace(self, **vars(conditions))
+    @property
+    def likelihoods(self) -> Likelihoods:
+        return self.conditions.likelihoods
+
+    @property
+    def interventions(self) -> Evidence:
+        return self.conditions.interventions
+
+    def under(self, conditions: Given) -> "Query":
+        """The same targets, with these conditions in place of the present ones."""
+        return Query(self.targets, conditions, self.event)
 
     @property
     def asks_one_number(self) -> bool:

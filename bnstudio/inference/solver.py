@@ -12,14 +12,15 @@ import numpy as np
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import Diagnostics, normalised, starts_of
-from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 
 
 @dataclass(frozen=True)
 class InferenceOptions:
+    """A method, by its name in `catalogue.METHODS`, and its settings."""
+
     method: str = "auto"
     order: Sequence[str] | None = None
     samples: int | None = None
@@ -38,24 +39,23 @@ class InferenceOptions:
             vars(self)[name] = int(value)  # type: ignore[call-overload]
 
 
+EXACT = InferenceOptions()
+
+
 @dataclass(frozen=True)
 class SolverInput:
-    """Asks for the `joint` distribution of the targets, or else for that of each one."""
+    """A request for the `joint` distribution of the targets, or else for that of each one."""
 
-    numbered: Numbered
+    compiled: Compiled
     targets: Sequence[int]
     findings: Findings
     joint: bool
     settings: InferenceOptions
     job: Job = UNWATCHED
-    folded: Network | None = None
-    """The user's own network, which `numbered` is the unfolding of."""
 
-    @cached_property
+    @property
     def relevant(self) -> Sequence[int]:
-        if len(self.targets) == len(self.numbered.sizes):
-            return range(len(self.targets))
-        return self.numbered.with_ancestors([*self.targets, *self.findings])
+        return self.compiled.relevant
 
     @cached_property
     def groups(self) -> list[tuple[int, ...]]:
@@ -65,7 +65,7 @@ class SolverInput:
     @cached_property
     def starts(self) -> list[int]:
         """Where each group's distribution starts in a result, and where the last one ends."""
-        sizes = self.numbered.sizes
+        sizes = self.compiled.sizes
         if self.joint:
             return [0, math.prod(sizes[target] for target in self.targets)]
         return starts_of([sizes[target] for target in self.targets])

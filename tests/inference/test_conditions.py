@@ -11,7 +11,7 @@ import pytest
 import bnstudio
 from bnstudio import Conditions, Engine, ImpossibleEvidence, InvalidQuery, Network, Node, TooCostly
 from bnstudio.cli import main
-from bnstudio.inference.compile.unfolding import unfold
+from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.notation import parse_query, written
 from tests.noisy import (
     by_draws,
@@ -42,12 +42,12 @@ def test_every_exact_route_agrees_with_the_joint(seed):
     engine = Engine(network)
     for given in (random_conditions(network, 3 * seed + n) for n in range(3)):
         joint = weighted_joint(network, given)
-        plain, findings, _ = unfold(network, given, noisy_rows=0)
+        split = compile_network(network, given, purpose=Purpose.PARAMETERS)
         routes = [
             partial(engine.posteriors, given),
             partial(bnstudio.posteriors, network, given),
             partial(bnstudio.posteriors, network, given, method="enumeration"),
-            partial(bnstudio.posteriors, plain, findings),
+            partial(bnstudio.posteriors, split.plain_network, split.plain_evidence),
         ]
         for route in routes:
             if not joint.any():

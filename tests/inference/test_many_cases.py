@@ -9,7 +9,7 @@ import bnstudio
 from bnstudio import Network
 from bnstudio.inference.batched import batch_inference, case_group_plan
 from bnstudio.inference.batched.batch_inference import BatchInference
-from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.model.cases import Cases
 from tests.support import SHARED, TF, binary, grid, needs_shared, random_network, umbrella
 
@@ -36,7 +36,7 @@ def joint_with(network, evidence):
 
 
 def solved(network, cases, target=None):
-    many = BatchInference(Numbered(network), cases, network.numbers.get(target))
+    many = BatchInference(compile_network(network), cases, network.numbers.get(target))
     numbers = many.cells.joined()
     counts, logs = np.zeros(len(numbers)), np.full(len(cases), np.nan)
     posteriors = np.full((len(cases), len(network.states(target)) if target else 1), np.nan)

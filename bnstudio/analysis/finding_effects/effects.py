@@ -7,6 +7,7 @@ import numpy as np
 from bnstudio.analysis.finding_effects.leave_one_out import chances_alone, chances_without
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.answers import Answer
+from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.methods import joint_answer
 from bnstudio.inference.query import Query
@@ -34,7 +35,7 @@ class Effect(NamedTuple):
 
 
 class Effects(NamedTuple):
-    """The largest change comes first."""
+    """What each piece of evidence does to one state of a target, the largest change first."""
 
     target: str
     state: str
@@ -68,7 +69,7 @@ def effects_on(
     memory_limit: float | None = None,
     job: Job = UNWATCHED,
 ) -> Effects:
-    """On the state that the query names or, if it names none, on the one that rose most."""
+    """Each finding's effect on the state that the query names, or else the one that rose most."""
     if len(query.targets) != 1:
         raise InvalidQuery("Name one variable whose posterior is to be explained.")
     [target], conditions = query.targets, query.conditions
@@ -77,10 +78,10 @@ def effects_on(
     pruned = network.made_of(node for node in network.nodes if node.name in relevant)
     settings, budget = InferenceOptions(memory_limit=memory_limit), Budget(memory_limit)
 
-    def answer(given: Conditions) -> Answer:
-        return joint_answer(pruned, [target], given, settings, job)
+    def answer(given: Conditions, *, narrow: bool = False) -> Answer:
+        return joint_answer(pruned, [target], given, settings, job, narrow=narrow)
 
-    after, before = answer(conditions), answer(Conditions())
+    after, before = answer(conditions, narrow=True), answer(Conditions())
     rises = (after.array - before.array).round(12)
     state = query.event.get(target, network.states(target)[int(np.argmax(rises))])
     network.state_number(target, state)
@@ -108,7 +109,8 @@ def effects_on(
         change = _change(rest, posterior, max(rounding, _ROUNDING))
         effects.append(Effect(name, ", ".join(single.terms(network)), rest, own, change))
     effects.sort(key=lambda effect: -float(f"{abs(effect.change or 0):.10g}"))
-    return Effects(target, state, prior, posterior, effects, after.report.notices)
+    # Every table left after pruning is used: by the prior, or once an intervention is lifted.
+    return Effects(target, state, prior, posterior, effects, compile_network(pruned).notices)
 
 
 def _change(before: float | None, after: float, rounding: float) -> float | None:

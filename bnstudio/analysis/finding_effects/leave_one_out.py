@@ -10,14 +10,15 @@ from contextlib import suppress
 
 import numpy as np
 
-from bnstudio.analysis.setup import Setup
 from bnstudio.errors import ImpossibleEvidence, TooCostly
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES
+from bnstudio.inference.compile.compiled import Compiled
+from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.perturbed_runs import Changes, PerturbedRuns
 from bnstudio.inference.exact.planner import Planner
-from bnstudio.inference.methods import iter_posteriors
+from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
@@ -38,30 +39,31 @@ def chances_without(
     budget: Budget,
     job: Job,
 ) -> tuple[dict[str, float], float]:
-    """By the variable left out, for those where that is cheap; and the results' rounding error.
+    """The event's probability without each variable's evidence, and the relative rounding error.
 
-    The network must be pruned, and the event's variable be neither observed nor set.
+    Variables for which that is not cheap are missing. The network must be pruned,
+    and the event's variable be neither observed nor set.
     """
     free = [name for name in conditions.variables if name not in conditions.interventions]
     observed = [name for name in free if name in conditions.evidence]
     inner = [name for name in observed if network.children(name)]
     # As a likelihood a finding has a childless variable of its own, but is no longer sliced away.
     for softened in (inner, []) if inner else ([],):
-        setup = Setup(network, _as_likelihoods(network, conditions, softened))
-        numbered, findings = setup.numbered, setup.findings
-        switches = _switches(setup, set(free) - set(inner) | set(softened))
-        selection = FactorSet(numbered, range(len(numbered.sizes)), findings)
-        planner = Planner(numbered, budget, job)
+        compiled = compile_network(network, _as_likelihoods(network, conditions, softened))
+        findings = compiled.with_certainties(compiled.findings)
+        switches = _switches(compiled, set(free) - set(inner) | set(softened))
+        factor_set = FactorSet(compiled, range(len(compiled.sizes)), findings)
+        planner = Planner(compiled, budget, job)
         spared = _ENTRIES_PER_PLANNED_VARIABLE * len(network) * len(softened)
-        ordering = planner.order(selection, spared or HOPELESS_ENTRIES)
+        ordering = planner.order(factor_set, spared or HOPELESS_ENTRIES)
         with suppress(TooCostly):
             replayed = any(len(switch) > 1 for switch in switches.values())
-            part = planner.part(selection, ordering, reverse=True, reusable=replayed)
-            passes = PerturbedRuns(part, numbered, findings, job)
-            [(variable, state)] = numbered.findings(dict([event])).items()
-            mask = passes.weighted({variable: numbered.indicator(variable, state)})
-            given, both = (_shares(passes, switches, c, job) for c in ({}, mask))
-            return {name: min(both[name] / given[name], 1.0) for name in given}, passes.rounding
+            part = planner.part(factor_set, ordering, reverse=True, reusable=replayed)
+            passes = PerturbedRuns(part, compiled, findings, job)
+            variable, state = network.numbers[event[0]], network.state_number(*event)
+            mask = passes.weighted({variable: compiled.indicator(variable, state)})
+            given, both = (_totals(passes, switches, c, job) for c in ({}, mask))
+            return {name: passes.ratio(both[name], given[name]) for name in given}, passes.rounding
     return {}, 0.0
 
 
@@ -72,15 +74,17 @@ def chances_alone(
     budget: Budget,
     job: Job,
 ) -> dict[str, float]:
-    """By Bayes' rule, from the posteriors with and without the event, where those are cheap."""
+    """The event's probability given each variable's evidence alone, where Bayes' rule is cheap."""
     names = [name for name in conditions.variables if name not in conditions.interventions]
     settings = InferenceOptions(
         memory_limit=_QUICK_BYTES if budget.allows(_QUICK_BYTES) else budget.limit
     )
     chances = {}
     with suppress(ImpossibleEvidence, TooCostly):
-        [(overall, _)] = iter_posteriors(network, names, {}, settings, job)
-        [(given, _)] = iter_posteriors(network, names, dict([event]), settings, job)
+        overall, given = (
+            posteriors_of(network, names, seen, settings, job, narrow=False)
+            for seen in ({}, dict([event]))
+        )
         prior = math.exp(given.log_evidence)
         for name in names:
             weights = _weights_on(network, conditions, name)
@@ -90,7 +94,7 @@ def chances_alone(
 
 
 def _weights_on(network: Network, conditions: Conditions, variable: str) -> Array:
-    """Its finding and its likelihood, as one weight for each state."""
+    """A variable's finding and its likelihood, as one weight for each state."""
     finding, likelihood, _ = conditions.on(variable)
     states = network.states(variable)
     weights = np.array(likelihood or [1.0] * len(states))
@@ -102,28 +106,27 @@ def _as_likelihoods(network: Network, conditions: Conditions, names: Sequence[st
     return conditions | Conditions(likelihoods=weights)
 
 
-def _switches(setup: Setup, names: Collection[str]) -> dict[str, list[int]]:
+def _switches(compiled: Compiled, names: Collection[str]) -> dict[str, list[int]]:
     """For each of `names`, the variables whose tables hold what is given of it."""
-    _, evidence, helpers = setup.unfolded
     switches: dict[str, list[int]] = {}
-    for name, variable in zip(evidence, setup.numbered.numbers(evidence)):
-        if (owner := helpers[name].node if name in helpers else name) in names:
+    for variable in compiled.findings:
+        if (owner := compiled.origin(variable).node) in names:
             switches.setdefault(owner, []).append(variable)
     return switches
 
 
-def _shares(
+def _totals(
     passes: PerturbedRuns,
     switches: Mapping[str, list[int]],
     changes: Changes,
     job: Job,
 ) -> dict[str, float]:
-    """The total with each switch's tables left out, divided by P(e)."""
-    factor_of = passes.selection.factor_of
+    """The total with each switch's tables left out, in the runs' arithmetic."""
+    factor_of = passes.factor_set.factor_of
     single = {factor_of[first]: name for name, (first, *more) in switches.items() if not more}
-    slopes = passes.run(changes, keep=True).reverse(single, job)
-    shares = {single[n]: float(passes.over_evidence(slope).sum()) for n, _, slope in slopes}
+    gradients = passes.run(changes, keep=True).reverse(single, job)
+    totals = {single[n]: passes.summed(gradient) for n, _, gradient in gradients}
     for name, variables in switches.items():
-        if name not in shares:
-            shares[name] = passes.share(passes.run({**changes, **passes.left_out(variables)}))
-    return shares
+        if name not in totals:
+            totals[name] = passes.run({**changes, **passes.left_out(variables)}).total
+    return totals

@@ -10,7 +10,7 @@ import numpy as np
 
 from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES, search_order
-from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.exact.arithmetic import (
     FLOATS,
     LOGARITHMS,
@@ -28,33 +28,22 @@ from bnstudio.model.node import Array
 
 
 class Maximiser:
-    """Raises `TooCostly` if its plans would not fit."""
+    """Plans to maximise over the compiled targets. Raises `TooCostly` if they would not fit."""
 
-    def __init__(
-        self,
-        numbered: Numbered,
-        chosen: Collection[int],
-        findings: Findings,
-        budget: Budget,
-        job: Job,
-    ) -> None:
-        planner = Planner(numbered, budget, job)
-        self._numbered, self._findings, self._job = numbered, findings, job
-        everything = range(len(numbered.sizes))
-        relevant: Sequence[int] = everything
-        if len({*chosen, *findings}) < len(everything):
-            relevant = numbered.with_ancestors([*chosen, *findings])
-        self.relevant = relevant
-        kept = set(chosen) - findings.keys()
-        sums = list(_sums(numbered, relevant, kept, findings, planner, job))
-        summed = {variable for part in sums for variable in part.selection.variables}
+    def __init__(self, compiled: Compiled, findings: Findings, budget: Budget, job: Job) -> None:
+        planner = Planner(compiled, budget, job)
+        findings, relevant = compiled.with_certainties(findings), compiled.relevant
+        self._compiled, self.findings, self._job = compiled, findings, job
+        kept = set(compiled.targets) - findings.keys()
+        sums = list(_sums(compiled, relevant, kept, findings, planner, job))
+        summed = {variable for part in sums for variable in part.factor_set.variables}
         tables = [variable for variable in relevant if variable not in summed]
-        self._selection = _WithSums(numbered, tables, findings, sums, kept, job)
-        self._part = planner.part(self._selection, reverse=True)
+        self._factor_set = _WithSums(compiled, tables, findings, sums, kept, job)
+        self._part = planner.part(self._factor_set, reverse=True)
 
     def log_evidence(self) -> float:
-        """Raises `ImpossibleEvidence` if it is."""
-        run = self._part.solve(self._numbered, self._findings, self._job, keep=False)
+        """The logarithm of P(e). Raises `ImpossibleEvidence` if P(e) is 0."""
+        run = self._part.solve(self._compiled, self.findings, self._job, keep=False)
         return min(run.arithmetic.log(run.total), 0.0)
 
     def best(self) -> tuple[dict[int, int], float]:
@@ -68,9 +57,9 @@ class Maximiser:
         plan, sizes = run.plan, run.plan.sizes
         holder = {v: n for n in range(plan.factor_count) for v in plan.scopes[n] if v in variables}
         found, total = {}, run.total
-        for tensor, value, slope in run.reverse(set(holder.values()), self._job):
+        for tensor, value, gradient in run.reverse(set(holder.values()), self._job):
             layout = plan.layouts[tensor]
-            logs = (value.ravel() + slope.ravel()).reshape([sizes[v] for v in layout])
+            logs = (value.ravel() + gradient.ravel()).reshape([sizes[v] for v in layout])
             for axis, variable in enumerate(layout):
                 if holder.get(variable) == tensor:
                     found[variable] = logs.swapaxes(0, axis).reshape(sizes[variable], -1).max(1)
@@ -78,12 +67,12 @@ class Maximiser:
 
     @property
     def scopes(self) -> Sequence[Scope]:
-        return self._selection.factors.scopes
+        return self._factor_set.factors.scopes
 
     def _run(self) -> Execution:
-        run = self._part.run(MAXIMA, self._numbered, self._findings, self._job, keep=True)
+        run = self._part.run(MAXIMA, self._compiled, self.findings, self._job, keep=True)
         # A sum that underflowed was below this bound, so it cannot be part of anything above it.
-        if run.total < np.log(SMALLEST_TRUSTED) and self._selection.widen():
+        if run.total < np.log(SMALLEST_TRUSTED) and self._factor_set.widen():
             del run
             return self._run()
         return run
@@ -94,14 +83,14 @@ class _WithSums(FactorSet):
 
     def __init__(
         self,
-        numbered: Numbered,
+        compiled: Compiled,
         tables: Sequence[int],
         findings: Findings,
         sums: Sequence[PlannedQuery],
         kept: Collection[int],
         job: Job,
     ) -> None:
-        super().__init__(numbered, tables, findings)
+        super().__init__(compiled, tables, findings)
         scopes = [*self.factors.scopes, *(part.plan.scopes[part.plan.root] for part in sums)]
         self.factors = self.factors._replace(scopes=scopes, hidden=sorted(kept))
         self._sums, self._job = sums, job
@@ -114,17 +103,17 @@ class _WithSums(FactorSet):
         return bool(self._sums) and was is FLOATS
 
     def factor(
-        self, number: int, numbered: Numbered, findings: Findings, arithmetic: Arithmetic
+        self, number: int, compiled: Compiled, findings: Findings, arithmetic: Arithmetic
     ) -> Array:
         if number < len(self.variables):
-            return super().factor(number, numbered, findings, arithmetic)
+            return super().factor(number, compiled, findings, arithmetic)
         if arithmetic is MAXIMA:
-            result = self.factor(number, numbered, findings, self._summing)
+            result = self.factor(number, compiled, findings, self._summing)
             return MAXIMA.lift(result) if self._summing is FLOATS else result
         if (number, arithmetic) not in self._results:
             part = self._sums[number - len(self.variables)]
-            run = part.run(arithmetic, numbered, findings, self._job, keep=False)
-            shape = [numbered.sizes[variable] for variable in self.factors.scopes[number]]
+            run = part.run(arithmetic, compiled, findings, self._job, keep=False)
+            shape = [compiled.sizes[variable] for variable in self.factors.scopes[number]]
             self._results[number, arithmetic] = run.values[part.plan.root].reshape(shape)
         return self._results[number, arithmetic]
 
@@ -143,7 +132,7 @@ def groups_joined_by(scopes: Iterable[Iterable[int]]) -> dict[int, int]:
 
 
 def _sums(
-    numbered: Numbered,
+    compiled: Compiled,
     relevant: Sequence[int],
     kept: set[int],
     findings: Findings,
@@ -153,20 +142,20 @@ def _sums(
     hidden = set(relevant) - kept - findings.keys()
     if not hidden:
         return
-    within = {v: hidden.intersection(numbered.families[v]) for v in relevant}
+    within = {v: hidden.intersection(compiled.families[v]) for v in relevant}
     group_of = groups_joined_by(within.values())
     tables: dict[int, list[int]] = {}
     for variable, members in within.items():
         if members:
             tables.setdefault(group_of[min(members)], []).append(variable)
-    factors = numbered.factors([v for group in tables.values() for v in group], findings, kept)
+    factors = compiled.factors([v for group in tables.values() for v in group], findings, kept)
     ordering = search_order(factors, HOPELESS_ENTRIES, job=job)
     orders: dict[int, list[int]] = {group: [] for group in tables}
     for variable in ordering.order:
         orders[group_of[variable]].append(variable)
     for group, variables in tables.items():
-        selection = FactorSet(numbered, variables, findings, kept)
-        yield planner.part(selection, ordering._replace(order=orders[group]), reverse=False)
+        factor_set = FactorSet(compiled, variables, findings, kept)
+        yield planner.part(factor_set, ordering._replace(order=orders[group]), reverse=False)
 
 
 def _traced_back(run: Execution) -> dict[int, int]:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from bnstudio.analysis.mpe.max_product import Maximiser
 from bnstudio.analysis.mpe.wide_noisy import settled_families
-from bnstudio.analysis.setup import Setup
 from bnstudio.errors import InvalidQuery, TooCostly
+from bnstudio.inference.compile.compiler import compile_network
+from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.methods import iter_posteriors
+from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import UNWATCHED, Job
@@ -34,7 +34,7 @@ class Explanation(Mapping[str, str]):
 
     @property
     def probability(self) -> float:
-        """Given the evidence. In a large network, only its logarithm may fit in a float."""
+        """The probability given the evidence. In a large network it may round to 0."""
         return math.exp(self.log_probability)
 
     @property
@@ -63,28 +63,27 @@ def most_probable(
     """The best joint state of the query's targets or, if it has none, of every variable."""
     if query.event:
         raise InvalidQuery("An explanation finds its targets' states, so name them without any.")
-    budget, nodes = Budget(memory_limit), network.nodes
-    targets, conditions = query.targets, query.conditions
-    conditions.check(network)
-    chosen = [network.numbers[network.node(name).name] for name in targets] or range(len(nodes))
-    try:
-        settled = settled_families(network, conditions, set(chosen), budget, job)
-        setup = Setup(network, replace(conditions, evidence={**settled, **conditions.evidence}))
-        maximiser = Maximiser(setup.numbered, chosen, setup.findings, budget, job)
-    except TooCostly as error:
-        advice = "Ask about other variables, or fewer: the rest are then summed out."
-        raise TooCostly(f"{error} {advice}", error.entries, error.variables) from None
-    if settled:
-        settings = InferenceOptions(memory_limit=memory_limit)
-        [(given, _)] = iter_posteriors(network, (), conditions, settings, job)
-        log_evidence = given.log_evidence
-    else:
-        log_evidence = maximiser.log_evidence() if conditions else 0.0
+    budget, nodes, targets = Budget(memory_limit), network.nodes, query.targets or None
+    with narrowing(network, query.conditions, job):
+        compiled = compile_network(network, query.conditions, targets=targets)
+        try:
+            settled = settled_families(compiled, budget, job)
+            maximiser = Maximiser(compiled, {**settled, **compiled.findings}, budget, job)
+        except TooCostly as error:
+            advice = "Ask about other variables, or fewer: the rest are then summed out."
+            raise TooCostly(f"{error} {advice}", error.entries, error.variables) from None
+        log_evidence = 0.0
+        if settled:
+            settings = InferenceOptions(memory_limit=memory_limit)
+            given = posteriors_of(network, (), query.conditions, settings, job, narrow=False)
+            log_evidence = given.log_evidence
+        elif query.conditions:
+            log_evidence = maximiser.log_evidence()
     states, log_joint = maximiser.best()
-    states.update(setup.findings)
+    states.update(maximiser.findings)
     return Explanation(
-        {nodes[v].name: nodes[v].states[states[v]] for v in chosen},
+        {nodes[v].name: nodes[v].states[states[v]] for v in compiled.targets},
         min(log_joint - log_evidence, 0.0),
         log_evidence,
-        setup.notices(maximiser.relevant),
+        compiled.notices,
     )

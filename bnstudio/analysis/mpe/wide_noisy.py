@@ -13,10 +13,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from bnstudio.analysis.mpe.max_product import Maximiser, groups_joined_by
-from bnstudio.analysis.setup import Setup
 from bnstudio.errors import TooCostly
 from bnstudio.graph.ordering.buckets import Scope
-from bnstudio.inference.compile.unfolding import impossible_under, seen_absent
+from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiler import compile_network, separated_nodes
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.jobs import Job
@@ -33,43 +33,39 @@ _MOST_COMBINATIONS = 256
 _MOST_RIVALS = 200_000
 
 
-def settled_families(
-    network: Network,
-    conditions: Conditions,
-    chosen: set[int],
-    budget: Budget,
-    job: Job,
-) -> dict[str, str]:
-    """States that a best joint state of `chosen` gives to the wide families, if they can be found.
+def settled_families(compiled: Compiled, budget: Budget, job: Job) -> Findings:
+    """States that a best joint state of the targets gives to the wide families.
 
     It is empty where there is no such family, or where the parents are too closely connected.
     """
-    # With the effect absent, unfolding parts the parents.
-    absent = seen_absent(network, conditions.evidence)
-    joining = [node for node in network.noisy_nodes if node.name not in absent]
+    network, conditions = compiled.network, compiled.conditions
+    separated = separated_nodes(network, conditions.evidence)
+    joining = [node for node in network.noisy_nodes if node.name not in separated]
+    chosen = set(compiled.targets)
     wide = [node for node in joining if _is_wide(network, node, conditions, chosen)]
     if not wide:
         return {}
-    detached = Setup(network.with_nodes(*(Node(n.name, n.states) for n in wide)), conditions)
-    numbered = detached.numbered
-    families = [numbered.numbers([*node.parents, node.name]) for node in wide]
-    members = [v for family in families for v in family if v not in detached.findings]
-    scopes = Maximiser(numbered, chosen, detached.findings, budget, job).scopes
-    if (cutset := _cutset(scopes, members, numbered.sizes)) is None:
+    families = [compiled.numbers([*node.parents, node.name]) for node in wide]
+    without_tables = network.with_nodes(*(Node(node.name, node.states) for node in wide))
+    detached = compile_network(without_tables, conditions, targets=compiled.names(compiled.targets))
+    whole = Maximiser(detached, detached.findings, budget, job)
+    scopes, sizes = whole.scopes, detached.sizes
+    members = [v for family in families for v in family if v not in whole.findings]
+    if (cutset := _cutset(scopes, members, sizes)) is None:
         return {}
 
     best_score, best = -math.inf, dict[int, int]()
-    for states in itertools.product(*(range(numbered.sizes[v]) for v in cutset)):
+    for states in itertools.product(*(range(sizes[v]) for v in cutset)):
         tried = dict(zip(cutset, states))
-        findings = {**detached.findings, **tried}
-        maximiser = Maximiser(numbered, chosen, findings, budget, job)
+        findings = {**whole.findings, **tried}
+        maximiser = Maximiser(detached, findings, budget, job)
         weights, total = maximiser.best_with_each_state(set(members) - tried.keys())
         score = total
         for node, family in zip(wide, families if total > -math.inf else ()):
             *of_parents, own = (
                 weights[v] - total
                 if v in weights
-                else LOGARITHMS.lift(numbered.indicator(v, findings[v]))
+                else LOGARITHMS.lift(compiled.indicator(v, findings[v]))
                 for v in family
             )
             gain, found = _best_family(node, of_parents, own, job)
@@ -78,8 +74,8 @@ def settled_families(
         if score > best_score:
             best_score, best = score, tried
     if not best:
-        raise impossible_under(network, conditions)
-    return {network.variables[v]: network.nodes[v].states[state] for v, state in best.items()}
+        raise compiled.impossible()
+    return best
 
 
 def _is_wide(network: Network, node: Node, conditions: Conditions, chosen: set[int]) -> bool:
@@ -123,9 +119,12 @@ def _best_family(
 def _best_parents(
     name: str, noisy: NoisyMax, state: int, weights: Sequence[Array], job: Job
 ) -> tuple[float, list[int]]:
-    """P(state) is the chance that no cause draws a stronger one, times the chance that one of
-    them then `hits` this one. More of either is better, so only choices that no other beats on
-    both counts need be kept."""
+    """The best sum of the parents' weights and log P(state | parents), and their states.
+
+    P(state) is the chance that no cause draws a stronger one, times the chance that one of them
+    then `hits` this one. More of either is better, so only choices that no other beats on both
+    counts need be kept.
+    """
     no_stronger = list(noisy.ranking[noisy.ranking.index(state) :])
     scores, hits = np.zeros(1), np.zeros(1)
     trail = []

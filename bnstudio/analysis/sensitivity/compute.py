@@ -5,17 +5,19 @@ are both linear in it. Each gets a pass of its own, so that neither loses digits
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from itertools import chain
 
 import numpy as np
 
 from bnstudio.analysis.sensitivity.parameters import Block, blocks_of
-from bnstudio.analysis.sensitivity.rational_function import Dependence, Line, Rows
+from bnstudio.analysis.sensitivity.rational_function import Dependence, Line, Places, Rows
 from bnstudio.analysis.sensitivity.result import Sensitivity
-from bnstudio.analysis.setup import Setup
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import starts_of
-from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiler import Purpose, compile_network
+from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
@@ -31,6 +33,11 @@ Masks = Mapping[int, Array]
 """For some variables, 1 for each state that is allowed and 0 for the others."""
 
 _BYTES_PER_PARAMETER = 200
+_LARGEST_LOG = 600
+_CAPPED = (
+    "The evidence favours a state of probability 0 so strongly that some derivatives are too large "
+    "to hold. They are shown smaller than they are, and no value is given that reaches a target."
+)
 
 
 def sensitivity_of(
@@ -39,40 +46,67 @@ def sensitivity_of(
     memory_limit: float | None = None,
     job: Job = UNWATCHED,
 ) -> Sensitivity:
+    """How the probability of the query's event depends on every parameter."""
     _require_one_number(network, query)
-    setup, budget = Setup(network, query.conditions, noisy_rows=0), Budget(memory_limit)
-    numbered, findings = setup.numbered, setup.findings
-    event = numbered.findings(query.event)
-    relevant = numbered.with_ancestors([*event, *findings])
-    blocks = blocks_of(network, setup.unfolded, query.conditions.interventions)
+    compiled = compile_network(
+        network, query.conditions, purpose=Purpose.PARAMETERS, targets=query.targets
+    )
+    findings, relevant = compiled.with_certainties(compiled.findings), compiled.relevant
+    blocks, budget = blocks_of(compiled), Budget(memory_limit)
+    masks = {
+        v: compiled.indicator(v, network.state_number(name, query.event[name]))
+        for v, name in zip(compiled.targets, query.targets)
+    }
     # Any other table sums to 1, whatever its numbers are.
     wanted = set(relevant)
     active = [block for block in blocks if block.variable in wanted]
     starts = starts_of([block.size for block in active])
     if not budget.allows(size := _BYTES_PER_PARAMETER * starts[-1]):
         largest = max(active, key=lambda block: block.size)
-        raise budget.refusal(numbered, numbered.families[largest.variable], size)
+        raise budget.refusal(compiled, compiled.families[largest.variable], size)
 
-    selection = FactorSet(numbered, relevant, findings)
-    part = Planner(numbered, budget, job).part(selection, reverse=True)
-    places = {selection.factor_of[b.variable]: (b, at) for b, at in zip(active, starts)}
-    passes = PerturbedRuns(part, numbered, findings, job)
-    tables = (numbered.table(block.variable) for block in active)
+    factor_set = FactorSet(compiled, relevant, findings)
+    part = Planner(compiled, budget, job).part(factor_set, reverse=True)
+    places = {factor_set.factor_of[b.variable]: (b, at) for b, at in zip(active, starts)}
+    with narrowing(network, query.conditions, job):
+        passes = PerturbedRuns(part, compiled, findings, job)
+    tables = (compiled.table(block.variable) for block in active)
     rows = Rows(active, np.concatenate([np.zeros(0), *tables], axis=None))
 
-    def line(cases: Iterable[Masks]) -> Line:
-        total, gradient = 0.0, np.zeros(starts[-1])
-        for masks in cases:
-            run = passes.run(passes.weighted(masks), keep=True)
+    def differentiated(cases: Iterable[Masks]) -> tuple[float, Array]:
+        """The cases' total over P(e), and its gradient in the runs' arithmetic."""
+        total, gradients = 0.0, []
+        for case in cases:
+            run = passes.run(passes.weighted(case), keep=True)
             total += passes.share(run)
-            gradient += passes.over_evidence(_gradient(run, numbered, places, findings, masks, job))
-        return Line(rows, total, gradient)
+            gradients.append(_gradient(run, compiled, places, findings, case, job))
+        return total, reduce(np.logaddexp if passes.in_logs else np.add, gradients)
 
-    masks = {v: numbered.indicator(v, state) for v, state in event.items()}
-    dependence = Dependence(rows.values, line([masks]), line(_ways_to_fail(masks)), passes.rounding)
+    (holds, rising), (fails, falling) = (
+        differentiated([masks]),
+        differentiated(_ways_to_fail(masks)),
+    )
+    gradients, capped = _over_evidence(passes, np.array([rising, falling]))
+    lines = Line(rows, holds, gradients[0]), Line(rows, fails, gradients[1])
+    dependence = Dependence(rows.values, *lines, passes.rounding, capped)
     idle = [block for block in blocks if block.variable not in wanted]
-    notices = setup.notices(relevant)
+    notices = compiled.notices
+    if capped.size:
+        notices += (_CAPPED,)
     return Sensitivity(network, query, [*active, *idle], dependence, notices)
+
+
+def _over_evidence(passes: PerturbedRuns, gradients: Array) -> tuple[Array, Places]:
+    """Rows of gradients as floats divided by P(e), and the places that had to be scaled down.
+
+    The derivative by an entry of 0 can exceed P(e) by more than a float holds. Scaling the rows
+    alike keeps their ratio, which is the probability once that entry is above 0.
+    """
+    if not passes.in_logs:
+        return gradients / passes.total, np.empty(0, np.intp)
+    logs = gradients - passes.total
+    excess = np.maximum(logs.max(axis=0) - _LARGEST_LOG, 0)
+    return np.exp(logs - excess), np.flatnonzero(excess)
 
 
 def _require_one_number(network: Network, query: Query) -> None:
@@ -85,7 +119,7 @@ def _require_one_number(network: Network, query: Query) -> None:
 
 
 def _ways_to_fail(event: Masks) -> Iterator[Masks]:
-    """By the first variable that is not in its state, so that no two overlap."""
+    """The ways for an event to fail, by its first variable in another state. No two overlap."""
     agreed: dict[int, Array] = {}
     for variable, mask in event.items():
         yield agreed | {variable: 1 - mask}
@@ -94,7 +128,7 @@ def _ways_to_fail(event: Masks) -> Iterator[Masks]:
 
 def _gradient(
     run: Execution,
-    numbered: Numbered,
+    compiled: Compiled,
     places: Mapping[int, tuple[Block, int]],
     sliced: Findings,
     masks: Masks,
@@ -103,15 +137,15 @@ def _gradient(
     """The derivative of the run's total by each entry of each table, in the run's arithmetic."""
     plan, lift = run.plan, run.arithmetic.lift
     flat = np.full(sum(block.size for block, _ in places.values()), lift(np.zeros(())))
-    tensors = ((tensor, slope) for tensor, _, slope in run.reverse(places, job))
+    tensors = ((tensor, gradient) for tensor, _, gradient in run.reverse(places, job))
     alone = [(plan.root, lift(np.ones(())))] if plan.root in places else []
-    for tensor, slope in chain(alone, tensors):
+    for tensor, gradient in chain(alone, tensors):
         block, start = places[tensor]
-        family = numbered.families[block.variable]
+        family = compiled.families[block.variable]
         cells = table = flat[start : start + block.size].reshape([plan.sizes[v] for v in family])
         if len(plan.scopes[tensor]) < len(family):
             cells = table[(*[sliced.get(member, slice(None)) for member in family], ...)]
-        cells[...] = run.as_made(tensor, slope).reshape(cells.shape)
+        cells[...] = run.as_made(tensor, gradient).reshape(cells.shape)
         if block.variable in masks:
             table[...] = run.arithmetic.times(table, lift(masks[block.variable]))
     return flat

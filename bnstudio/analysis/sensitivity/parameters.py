@@ -1,14 +1,12 @@
 """The numbers of a network that can be changed one at a time."""
 
-import math
-from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.inference.compile.unfolding import Unfolded
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.model.kinds import parameters, with_parameters
 from bnstudio.model.network import Network
 from bnstudio.model.numbers import remainder
@@ -65,28 +63,14 @@ class Parameter(NamedTuple):
         return network.with_nodes(with_parameters(network, self.node, rows, noisy.ranking))
 
 
-def blocks_of(network: Network, unfolded: Unfolded, fixed: Collection[str]) -> list[Block]:
-    """The parameters of every node that has a choice of states, but for the `fixed` ones."""
-    numbers = unfolded.network.numbers
-    stand_ins = {
-        (helper.node, helper.parent): numbers[name]
-        for name, helper in unfolded.helpers.items()
-        if helper.role in ("cause", "leak")
-    }
+def blocks_of(compiled: Compiled) -> list[Block]:
+    """The parameters of every node that has a choice of states, but for those that are set."""
     blocks = []
-    for number, node in enumerate(network.nodes):
-        name, width = node.name, len(node.states)
-        if width == 1 or name in fixed:
-            continue
-        if not node.noisy:
-            size = math.prod(network.shape(name)) if node.table is None else node.table.size
-            blocks.append(Block(name, "table", node.parents, 0, number, size, width))
-            continue
-        row = 0
-        for parent, cause in zip(node.parents, node.noisy.causes):
-            blocks.append(
-                Block(name, "cause", (parent,), row, stand_ins[name, parent], cause.size, width)
-            )
-            row += len(cause)
-        blocks.append(Block(name, "leak", (), row, stand_ins[name, None], width, width))
-    return blocks
+    for variable, source in enumerate(compiled.variables):
+        name, _, first_row = compiled.origin(variable)
+        width = len(source.states)
+        if first_row is not None and width > 1:
+            kind: Kind = "table" if source.name == name else "cause" if source.parents else "leak"
+            size = compiled.table(variable).size
+            blocks.append(Block(name, kind, source.parents, first_row, variable, size, width))
+    return sorted(blocks, key=lambda block: (compiled.network.numbers[block.node], block.first_row))

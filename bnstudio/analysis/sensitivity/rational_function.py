@@ -31,7 +31,7 @@ class Rows:
         self._left[self._certain] = 1
 
     def mean_of_others(self, gradient: Array) -> Array:
-        """Over the rest of each entry's row, in proportion; or evenly, where the rest is all 0."""
+        """The mean over the rest of each entry's row: in proportion, or evenly if it is all 0."""
         means = _sums_of_others(gradient * self.values, self._widths) / self._left
         if self._certain.size:
             rest, rows = gradient.copy(), self._certain_rows
@@ -63,10 +63,15 @@ class Line:
 
 
 class Dependence:
-    """Of a probability on `values`, from P(event, e) and P(not event, e), each divided by P(e)."""
+    """How a probability depends on `values`, from P(event, e) and P(not event, e) over P(e).
 
-    def __init__(self, values: Array, holds: Line, fails: Line, rounding: float) -> None:
-        self.values, self._holds, self._fails = values, holds, fails
+    At the `capped` places, both lines' gradients are scaled down to fit in a float.
+    """
+
+    def __init__(
+        self, values: Array, holds: Line, fails: Line, rounding: float, capped: Places
+    ) -> None:
+        self.values, self._holds, self._fails, self._capped = values, holds, fails, capped
         self.probability = holds.total / (holds.total + fails.total)
         rises = fails.total * holds.own + holds.total * fails.others
         falls = fails.total * holds.others + holds.total * fails.own
@@ -86,6 +91,7 @@ class Dependence:
         # This also drops a value too near 1 for a float to hold.
         left, right = sides(wanted)
         able = np.abs(left - right) <= _NEAR_ENOUGH * (left + right)
+        able &= ~np.isin(places, self._capped)
         return places[able], wanted[able]
 
     def between(self, places: Places, ends: Array) -> tuple[Array, Array]:

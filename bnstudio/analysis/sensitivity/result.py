@@ -71,7 +71,11 @@ class Parameters(Sequence[Parameter]):
 
 
 class Sensitivity:
-    """`dependence` covers the first of `blocks`. The probability does not depend on the rest."""
+    """How one probability depends on each parameter of a network.
+
+    `parameters` lists the derivatives, `reach` the single changes that give some other
+    probability, and `swings` the bars of a tornado plot.
+    """
 
     def __init__(
         self,
@@ -85,13 +89,14 @@ class Sensitivity:
         self.query = query
         self.probability = dependence.probability
         self.notices = notices
+        # `dependence` covers the first blocks. The probability does not depend on the rest.
         self._blocks = blocks
         self._starts = starts_of([block.size for block in blocks])
         self._dependence = dependence
 
     @cached_property
     def parameters(self) -> Parameters:
-        """Every one, the steepest first."""
+        """Every parameter, the steepest first."""
         derivatives, moving = self._dependence.derivatives, self._moving
         steepest = moving[np.argsort(-_rounded(derivatives[moving]), kind="stable")]
         idle = np.arange(len(derivatives), self._starts[-1])
@@ -114,7 +119,7 @@ class Sensitivity:
         return Parameters(self, places[order], wanted[order])
 
     def swings(self, spread: float | None = 0.1, most: int = MOST_PRINTED) -> list[Swing]:
-        """The widest, as each parameter moves by `spread` of its value, or with None from 0 to 1.
+        """The widest swings, as each parameter moves by `spread` of its value (None: 0 to 1).
 
         One above a half moves by `spread` of its distance from 1, or it would swamp the rest of its
         row. A two-state row counts once, by its smaller entry.

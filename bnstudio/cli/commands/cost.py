@@ -11,9 +11,7 @@ from bnstudio.cli.common import (
     query_of,
     read_project,
 )
-from bnstudio.graph.ordering.treewidth import treewidth_bounds
-from bnstudio.inference.compile.compiled import Numbered
-from bnstudio.inference.cost import elimination_cost
+from bnstudio.inference.cost import elimination_cost, treewidth_of
 from bnstudio.inference.notation import with_first_states
 
 _STEP_KEYS = (
@@ -40,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
     query, _ = query_of(project, options)
     order, heuristic = order_of(network, options), options.heuristic or "auto"
     cost = elimination_cost(network, query, order, heuristic, prune=not options.no_prune)
-    treewidth = treewidth_bounds(Numbered(network).families)
+    treewidth = treewidth_of(network)
     notify(cost.notices)
     if options.json:
         print_json(

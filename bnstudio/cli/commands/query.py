@@ -6,21 +6,20 @@ from functools import partial
 from typing import Any
 
 from bnstudio.cli.common import (
+    TerminalJob,
     add_query_arguments,
     notify,
     order_of,
     print_json,
     query_of,
     read_project,
-    show_progress,
 )
 from bnstudio.errors import InvalidQuery, TooCostly, UnfinishedRow
 from bnstudio.formats.export.csv_tables import joint_csv, posteriors_csv, probability_csv
 from bnstudio.inference.answers import Answer, Beliefs, probability_text
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.event import event_probability
-from bnstudio.inference.methods import iter_posteriors, joint_answer
+from bnstudio.inference.methods import joint_answer, posteriors_of
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.model.network import Network
@@ -55,8 +54,7 @@ def run(options: argparse.Namespace) -> int:
         options.memory_limit,
     )
     try:
-        with narrowing(network, query.conditions):
-            _answer(network, query, settings, options, as_joint=notation)
+        _answer(network, query, settings, options, as_joint=notation)
     except UnfinishedRow as error:
         raise UnfinishedRow(f"{options.file}: {error}") from None
     except TooCostly as error:
@@ -80,9 +78,8 @@ def _answer(
     *,
     as_joint: bool,
 ) -> None:
-    for refinement in iter_posteriors(network, query.targets or None, query.conditions, settings):
-        beliefs, progress = refinement
-        show_progress(progress)
+    with TerminalJob() as job:
+        beliefs = posteriors_of(network, query.targets or None, query.conditions, settings, job)
     notices, content = beliefs.report.notices, _content(beliefs) if options.json else {}
     as_text: Callable[[], str] = beliefs.text
     as_csv = partial(posteriors_csv, beliefs)

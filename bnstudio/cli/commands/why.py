@@ -4,7 +4,6 @@ import argparse
 
 from bnstudio.analysis.arrow_strength import strength_notices, strengths_of
 from bnstudio.analysis.finding_effects.effects import effects_on
-from bnstudio.analysis.running import outcome_of
 from bnstudio.cli.common import add_query_arguments, notify, print_json, query_of, read_project
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.conflict import conflict_in
@@ -33,7 +32,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _effects(network: Network, query: Query, as_json: bool) -> None:
-    found = outcome_of(effects_on, network, query)
+    found = effects_on(network, query)
     notify(found.notices)
     if as_json:
         print_json(found._asdict() | {"effects": [effect._asdict() for effect in found.effects]})
@@ -42,8 +41,8 @@ def _effects(network: Network, query: Query, as_json: bool) -> None:
 
 
 def _arrows(network: Network, query: Query, as_json: bool) -> None:
-    strengths = strengths_of(network, query.interventions).items()
-    notify(strength_notices(network, query.interventions))
+    strengths = strengths_of(network, query.conditions.interventions).items()
+    notify(strength_notices(network, query.conditions.interventions))
     heading = "parent", "child", "strength"
     if as_json:
         print_json({"arrows": [dict(zip(heading, (*arrow, size))) for arrow, size in strengths]})

@@ -117,7 +117,7 @@ class Audit:
             return "Here it agrees with the exact answer."
         group = question.groups[np.searchsorted(question.starts, gaps.argmax(), "right") - 1]
         source = "The exact answer" if opinion.report.exact else "Belief propagation"
-        where = names(question.numbered.names(group))
+        where = names(question.compiled.names(group))
         return f"{source} differs by up to {gaps.max():.2g}, on {where}."
 
 

@@ -12,7 +12,6 @@ from bnstudio.errors import ImpossibleEvidence, TooCostly
 from bnstudio.inference.answers import Diagnostics, starts_of
 from bnstudio.inference.approximate.forward import own_table
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
-from bnstudio.inference.exact.planned_query import impossible
 from bnstudio.inference.solver import Result, Solver, SolverInput, final
 from bnstudio.model.node import Array
 
@@ -41,10 +40,10 @@ class FactorGraph:
 
     def __init__(self, question: SolverInput) -> None:
         self._question = question
-        numbered = question.numbered
-        self._known = known = numbered.with_certainties(question.findings)
+        compiled = question.compiled
+        self._known = known = compiled.with_certainties(question.findings)
         self.free = [variable for variable in question.relevant if variable not in known]
-        self.sizes = np.array([numbered.sizes[variable] for variable in self.free], dtype=np.intp)
+        self.sizes = np.array([compiled.sizes[variable] for variable in self.free], dtype=np.intp)
         *starts, self.length = starts_of(self.sizes.tolist())
         self.starts = np.array(starts, dtype=np.intp)
         self._start_of = dict(zip(self.free, starts))
@@ -52,7 +51,7 @@ class FactorGraph:
         self.log_constant = 0.0
         by_shape: dict[tuple[int, ...], tuple[list[Array], list[list[int]]]] = {}
         for variable in question.relevant:
-            family, whole = own_table(numbered, variable)
+            family, whole = own_table(compiled, variable)
             table = whole[(*[known.get(member, slice(None)) for member in family], ...)]
             if scope := [member for member in family if member not in known]:
                 self.scopes.append(scope)
@@ -72,7 +71,7 @@ class FactorGraph:
         ]
 
     def impossible(self) -> ImpossibleEvidence:
-        return impossible(self._question.numbered, self._question.findings)
+        return self._question.compiled.impossible()
 
     def gather(self, per_axis: Sequence[Array]) -> Array:
         """Adds up, for each state, values that are laid out as the stacks' `cells` are."""
@@ -120,17 +119,17 @@ def with_joints(marginals: Solver) -> Solver:
             yield from marginals(question)
             return
         first, *rest = question.targets
-        runs = math.prod(question.numbered.sizes[target] for target in question.targets[:-1])
+        runs = math.prod(question.compiled.sizes[target] for target in question.targets[:-1])
         if runs > _MOST_CONDITIONED_RUNS:
             raise TooCostly(
                 f"This method would have to run {runs:,} times for a joint query over these "
                 "targets. Ask about fewer at once, or use a sampler.",
                 question.starts[-1],
-                question.numbered.names(question.targets),
+                question.compiled.names(question.targets),
             )
         head = final(marginals(replace(question, joint=False)))
         table = np.zeros(
-            (question.numbered.sizes[first], question.starts[-1] // question.numbered.sizes[first])
+            (question.compiled.sizes[first], question.starts[-1] // question.compiled.sizes[first])
         )
         converged = head.report.converged
         for state in np.flatnonzero(head.flat[: len(table)]).tolist():
@@ -142,7 +141,7 @@ def with_joints(marginals: Solver) -> Solver:
             table[state] = head.flat[state] * tail.flat
             converged = converged and tail.report.converged
         if not table.any():
-            raise impossible(question.numbered, question.findings)
+            raise question.compiled.impossible()
         yield Result(table.ravel() / table.sum(), head.report._replace(converged=converged))
 
     return solver

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.jobs import Job
 from bnstudio.model.node import Array
@@ -18,12 +18,16 @@ _LARGEST_BATCH = 2**14
 _MOST_STATES_AT_ONCE = 2**24
 
 
-def own_table(numbered: Numbered, variable: int) -> tuple[tuple[int, ...], Array]:
+def own_table(compiled: Compiled, variable: int) -> tuple[tuple[int, ...], Array]:
     """A variable's family and table. One that is not filled in does not depend on its parents."""
-    if not numbered.network.nodes[variable].filled_in:
-        size = numbered.sizes[variable]
+    if (
+        variable < len(compiled.network)
+        and compiled.origin(variable).role == "table"
+        and not compiled.network.nodes[variable].filled_in
+    ):
+        size = compiled.sizes[variable]
         return (variable,), np.full(size, 1 / size)
-    return numbered.families[variable], numbered.table(variable)
+    return compiled.families[variable], compiled.table(variable)
 
 
 class _Draw(NamedTuple):
@@ -39,12 +43,12 @@ class _Draw(NamedTuple):
 class ForwardSampler:
     """`clamped` variables are not drawn: they take their state and weight the case."""
 
-    def __init__(self, numbered: Numbered, variables: Sequence[int], clamped: Findings) -> None:
+    def __init__(self, compiled: Compiled, variables: Sequence[int], clamped: Findings) -> None:
         self.slot_of = {variable: slot for slot, variable in enumerate(variables)}
         """Each variable's row in a batch of cases."""
         self.batch = max(64, min(_LARGEST_BATCH, _MOST_STATES_AT_ONCE // max(len(variables), 1)))
         self._draws = [
-            self._prepare(numbered, v, clamped) for v in numbered.parents_first(variables)
+            self._prepare(compiled, v, clamped) for v in compiled.parents_first(variables)
         ]
         self.largest_log_weight = sum(
             float(draw.numbers.max()) for draw in self._draws if draw.clamped is not None
@@ -53,7 +57,7 @@ class ForwardSampler:
     def draw(
         self,
         count: int,
-        chance: "np.random.Generator",  # Quoted, or numpy.random would load at start-up.
+        rng: "np.random.Generator",  # Quoted, or numpy.random would load at start-up.
         job: Job,
     ) -> tuple[States, Array]:
         """Cases, and the logarithm of each one's weight."""
@@ -69,16 +73,16 @@ class ForwardSampler:
                 log_weights += numbers.take(cell)
                 continue
             # A binary search along each case's own row.
-            spin, half = chance.random(count), width // 2
+            u, half = rng.random(count), width // 2
             while half:
-                beyond = spin >= numbers[half - 1 :].take(cell)
+                beyond = u >= numbers[half - 1 :].take(cell)
                 cell += beyond * half if half > 1 else beyond
                 half //= 2
             np.bitwise_and(cell, width - 1, out=states[slot])
         return states, log_weights
 
-    def _prepare(self, numbered: Numbered, variable: int, clamped: Findings) -> _Draw:
-        family, table = own_table(numbered, variable)
+    def _prepare(self, compiled: Compiled, variable: int, clamped: Findings) -> _Draw:
+        family, table = own_table(compiled, variable)
         rows = table.reshape(-1, table.shape[-1])
         if variable in clamped:
             width, numbers = 1, LOGARITHMS.lift(rows[:, clamped[variable]])
@@ -91,5 +95,5 @@ class ForwardSampler:
         parents, stride = [], width
         for parent in reversed(family[:-1]):
             parents.append((self.slot_of[parent], stride))
-            stride *= numbered.sizes[parent]
+            stride *= compiled.sizes[parent]
         return _Draw(self.slot_of[variable], parents, numbers.ravel(), width, clamped.get(variable))

@@ -1,5 +1,7 @@
 """Gibbs sampling, on many independent chains at once.
 
+A sweep draws each variable given its Markov blanket, from its own table and its children's.
+
 Zeros in the tables can wall a chain in, as no change to one variable gets past them. So after each
 sweep every chain is also offered a whole new case from likelihood weighting, and takes it by the
 Metropolis–Hastings rule. The spread between the chains gives the standard error.
@@ -19,11 +21,11 @@ from bnstudio.inference.approximate.tally import (
     require_countable,
     standard_errors,
 )
-from bnstudio.inference.catalogue import GIBBS_SAMPLES
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
+GIBBS_SAMPLES = 40_000
 _SWEEPS_WANTED = 200
 _FEWEST_CHAINS, _MOST_CHAINS = 32, 512
 _MOST_STARTING_DRAWS = 200_000
@@ -83,16 +85,16 @@ class _Chains:
     """All tables lie end to end in one array, and each chain knows its present cell in each."""
 
     def __init__(self, question: SolverInput, count: int) -> None:
-        numbered, variables = question.numbered, question.relevant
+        compiled, variables = question.compiled, question.relevant
         self._count = count
         self._job = question.job
-        self._chance = np.random.default_rng(question.settings.seed)
-        self._sampler = ForwardSampler(numbered, variables, question.findings)
+        self._rng = np.random.default_rng(question.settings.seed)
+        self._sampler = ForwardSampler(compiled, variables, question.findings)
         self.slot_of = slot_of = self._sampler.slot_of
         self.proposals = 0
         self._log_proposed = -math.inf
 
-        tables = [own_table(numbered, variable) for variable in variables]
+        tables = [own_table(compiled, variable) for variable in variables]
         self._logs = LOGARITHMS.lift(np.concatenate([[], *(t.ravel() for _, t in tables)]))
         self._first_cells = np.array(starts_of([t.size for _, t in tables])[:-1], dtype=np.intp)
         memberships: list[list[tuple[int, int]]] = [[] for _ in variables]
@@ -104,7 +106,7 @@ class _Chains:
             for pairs in memberships
         ]
         self._free = [
-            (slot, np.arange(numbered.sizes[variable]).reshape(-1, 1, 1) * self._members[slot][1])
+            (slot, np.arange(compiled.sizes[variable]).reshape(-1, 1, 1) * self._members[slot][1])
             for variable, slot in slot_of.items()
             if variable not in question.findings
         ]
@@ -127,7 +129,7 @@ class _Chains:
         best = np.full(count, -math.inf)
         while self.proposals < _MOST_STARTING_DRAWS and best.min() == -math.inf:
             states, log_weights = self._propose(count * each)
-            keys = (log_weights + self._chance.gumbel(size=count * each)).reshape(count, each)
+            keys = (log_weights + self._rng.gumbel(size=count * each)).reshape(count, each)
             better = keys.max(axis=1) > best
             self.states[:, better] = states[
                 :, (np.arange(count) * each + keys.argmax(axis=1))[better]
@@ -141,25 +143,25 @@ class _Chains:
         return True
 
     def sweep(self) -> None:
-        states, cells, chance = self.states, self._cells, self._chance
+        states, cells, rng = self.states, self._cells, self._rng
         for slot, steps in self._free:
             self._job.check()
             tables, strides = self._members[slot]
             first = cells[tables] - strides * states[slot]
             logs = self._logs.take(first + steps).sum(axis=1)
             sums = np.exp(logs - logs.max(axis=0)).cumsum(axis=0)
-            states[slot] = (chance.random(self._count) >= sums[:-1] / sums[-1]).sum(axis=0)
+            states[slot] = (rng.random(self._count) >= sums[:-1] / sums[-1]).sum(axis=0)
             cells[tables] = first + strides * states[slot]
 
         offered, log_weights = self._propose(self._count)
         present = self._logs.take(cells[self._observed]).sum(axis=0)
-        taken = log_weights - present > -chance.exponential(size=self._count)
+        taken = log_weights - present > -rng.exponential(size=self._count)
         if taken.any():
             states[:, taken] = offered[:, taken]
             self._locate()
 
     def _propose(self, count: int) -> tuple[States, Array]:
-        states, log_weights = self._sampler.draw(count, self._chance, self._job)
+        states, log_weights = self._sampler.draw(count, self._rng, self._job)
         self.proposals += count
         self._log_proposed = float(np.logaddexp.reduce(log_weights, initial=self._log_proposed))
         return states, log_weights

@@ -21,7 +21,7 @@ def require_countable(question: SolverInput) -> None:
             f"These targets have {big_number(question.starts[-1])} joint outcomes, and a sampler "
             f"estimates at most {MOST_JOINT_OUTCOMES:,}. Ask about fewer at once.",
             question.starts[-1],
-            question.numbered.names(question.targets),
+            question.compiled.names(question.targets),
         )
 
 
@@ -32,7 +32,7 @@ def outcomes(
     for group, start, end in zip(question.groups, question.starts, question.starts[1:]):
         outcome = states[slot_of[group[0]]]
         for variable in group[1:]:
-            outcome = outcome * question.numbered.sizes[variable] + states[slot_of[variable]]
+            outcome = outcome * question.compiled.sizes[variable] + states[slot_of[variable]]
         yield slice(start, end), outcome
 
 
@@ -44,7 +44,7 @@ def standard_errors(question: SolverInput, flat: Array, measured: Array, effecti
     cautious = (flat * effective + 2) / (effective + 4)
     floor = np.sqrt(cautious * (1 - cautious) / (effective + 4))
     errors: Array = np.maximum(measured, floor)
-    known = question.numbered.with_certainties(question.findings)
+    known = question.compiled.with_certainties(question.findings)
     for group, start, end in zip(question.groups, question.starts, question.starts[1:]):
         if all(variable in known for variable in group):
             errors[start:end] = 0

@@ -14,10 +14,10 @@ from bnstudio.inference.approximate.tally import (
     require_countable,
     standard_errors,
 )
-from bnstudio.inference.catalogue import DRAWN_CASES
 from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
+DRAWN_CASES = 100_000
 _FIRST_BATCH = 128
 _HARMLESS_SHARE = 0.002
 
@@ -33,13 +33,13 @@ def likelihood_weighting(question: SolverInput) -> Iterator[Result]:
 def _sample(question: SolverInput, *, clamp: bool) -> Iterator[Result]:
     require_countable(question)
     findings, wanted = question.findings, question.settings.samples or DRAWN_CASES
-    sampler = ForwardSampler(question.numbered, question.relevant, findings if clamp else {})
-    chance = np.random.default_rng(question.settings.seed)
+    sampler = ForwardSampler(question.compiled, question.relevant, findings if clamp else {})
+    rng = np.random.default_rng(question.settings.seed)
     tally, audit = _WeightedTally(question, sampler), Audit(question)
     drawn = 0
     while drawn < wanted:
         count = min(max(drawn, _FIRST_BATCH), sampler.batch, wanted - drawn)
-        states, log_weights = sampler.draw(count, chance, question.job)
+        states, log_weights = sampler.draw(count, rng, question.job)
         if not clamp:
             for variable, state in findings.items():
                 log_weights[states[sampler.slot_of[variable]] != state] = -math.inf

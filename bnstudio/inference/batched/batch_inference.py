@@ -11,7 +11,7 @@ from bnstudio.errors import TooCostly
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES
 from bnstudio.inference.batched.case_group_plan import CaseGroupPlan, Tables, Tally
 from bnstudio.inference.batched.flat_tables import FlatTables, Indices
-from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.cases import MISSING, Cases, Codes
@@ -36,7 +36,7 @@ class Chunk(NamedTuple):
 
 
 class BatchInference:
-    """The `cases` are of the network's own variables and states. A column for `target` is unused.
+    """Plans for many cases of the network's own variables. A column for `target` is unused.
 
     One plan for all the cases must sum over whatever any of them lacks. Where that is costly, small
     groups get a plan each, since their findings cut the network into pieces.
@@ -44,24 +44,24 @@ class BatchInference:
 
     def __init__(
         self,
-        numbered: Numbered,
+        compiled: Compiled,
         cases: Cases,
         target: int | None = None,
         job: Job = UNWATCHED,
     ) -> None:
         self._cases, self._target, self._job = cases, target, job
-        self._columns = np.array(numbered.numbers(cases.variables), dtype=np.intp)
+        self._columns = np.array(compiled.numbers(cases.variables), dtype=np.intp)
         ever = cases.codes.max(axis=1, initial=MISSING) > MISSING
         self._used = np.flatnonzero(ever & (self._columns != target))
         self.observed: list[int] = self._columns[self._used].tolist()
         wanted = self.observed if target is None else [*self.observed, target]
-        self.cells = FlatTables(numbered, numbered.with_ancestors(wanted))
+        self.cells = FlatTables(compiled, compiled.with_ancestors(wanted))
         self._slots = [self.cells.slot_of[variable] for variable in self.observed]
         self._kept: dict[int, CaseGroupPlan] = {}
         self._steps_kept = 0
 
         whole = np.ones(len(cases), dtype=bool)
-        parents = {p for v in self.cells.variables for p in numbered.families[v][:-1]}
+        parents = {p for v in self.cells.variables for p in compiled.families[v][:-1]}
         for column, variable in zip(self._used, self.observed):
             if variable in parents:
                 whole &= cases.codes[column] != MISSING

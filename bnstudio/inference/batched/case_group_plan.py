@@ -56,7 +56,7 @@ class _Opened(FactorSet):
         self, cells: FlatTables, tables: list[int], opened: set[int], found: list[int]
     ) -> None:
         sliced = dict.fromkeys(cells.slot_of.keys() - opened, 0)
-        super().__init__(cells.numbered, tables, sliced)
+        super().__init__(cells.compiled, tables, sliced)
         scopes = [*self.factors.scopes, *[(variable,) for variable in found]]
         self.factors = self.factors._replace(scopes=scopes)
 
@@ -76,9 +76,9 @@ class CaseGroupPlan:
         give_up_above: float,
         job: Job,
     ) -> None:
-        numbered, families = cells.numbered, cells.numbered.families
+        compiled, families = cells.compiled, cells.compiled.families
         kept = set() if target is None else {target}
-        variables = numbered.with_ancestors([*seen, *kept])
+        variables = compiled.with_ancestors([*seen, *kept])
         parents = {parent for variable in variables for parent in families[variable][:-1]}
         opened = parents.difference(always) | kept
         self._cells, self._job, self._opened = cells, job, opened
@@ -89,11 +89,11 @@ class CaseGroupPlan:
         self._leaves = self._slots([v for v in variables if v not in opened and v not in always])
         self._in_logs = False
 
-        selection = _Opened(cells, self._planned, opened, self.found)
-        factors = selection.factors._replace(hidden=sorted(opened - kept))
+        factor_set = _Opened(cells, self._planned, opened, self.found)
+        factors = factor_set.factors._replace(hidden=sorted(opened - kept))
         ordering = search_order(factors, give_up_above, job=job)
-        planner = Planner(numbered, Budget(), job)
-        self.plan = planner.part(selection, ordering, reverse=target is None).plan
+        planner = Planner(compiled, Budget(), job)
+        self.plan = planner.part(factor_set, ordering, reverse=target is None).plan
         each = self.plan.peak_bytes(reverse=True) + 2 * BYTES_PER_ENTRY * len(cells.variables)
         self.chunk = min(max(_CHUNK_BYTES // max(each, 1), 1), _LARGEST_CHUNK)
         """How many cases to run at once."""
@@ -215,11 +215,11 @@ class CaseGroupPlan:
 
     @cached_property
     def _arrows_upward(self) -> list[tuple[int, int]]:
-        numbered, slot_of = self._cells.numbered, self._cells.slot_of
+        compiled, slot_of = self._cells.compiled, self._cells.slot_of
         return [
             (slot_of[parent], slot_of[child])
-            for child in reversed(numbered.parents_first(self._planned))
-            for parent in numbered.families[child][:-1]
+            for child in reversed(compiled.parents_first(self._planned))
+            for parent in compiled.families[child][:-1]
             if parent in self._opened
         ]
 

@@ -1,6 +1,6 @@
 """Arithmetic in which one number is a *bundle*: a float for each of many cases.
 
-To numpy a bundle is one opaque item, so a `Run` reshapes and transposes tensors of bundles as it
+To numpy a bundle is one opaque item, so an `Execution` reshapes tensors of bundles as it
 does any others, and only the kernels look inside. A plain float is a bundle that all cases share.
 The cases lie side by side in memory, which keeps the inner loops long however small a table is.
 """

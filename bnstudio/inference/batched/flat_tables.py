@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.model.node import Array
 
 Indices = NDArray[np.intp]
@@ -20,9 +20,9 @@ class FlatTables:
     One more cell, `spare`, comes last. It holds 1, and stands for a table that a case leaves out.
     """
 
-    def __init__(self, numbered: Numbered, variables: Sequence[int]) -> None:
-        self.numbered = numbered
-        families, sizes = numbered.families, numbered.sizes
+    def __init__(self, compiled: Compiled, variables: Sequence[int]) -> None:
+        self.compiled = self.numbered = compiled
+        families, sizes = compiled.families, compiled.sizes
         self.variables = sorted(variables, key=lambda variable: -len(families[variable]))
         self.slot_of = {variable: slot for slot, variable in enumerate(self.variables)}
         """Each variable's row, in an array that has one for each."""
@@ -44,7 +44,7 @@ class FlatTables:
         """The network's numbers."""
         numbers = np.ones(self.spare + 1)
         for variable in self.variables:
-            self.table(numbers, variable)[...] = self.numbered.table(variable)
+            self.table(numbers, variable)[...] = self.compiled.table(variable)
         return numbers
 
     def table(self, numbers: NDArray[Any], variable: int) -> NDArray[Any]:
@@ -60,7 +60,7 @@ class FlatTables:
 
     def offsets(self, variable: int, members: Sequence[int]) -> Indices:
         """How far each combination of some members' states lies from that of their first states."""
-        family, shape = self.numbered.families[variable], self.shapes[variable]
+        family, shape = self.compiled.families[variable], self.shapes[variable]
         whole = self._counting[: math.prod(shape)].reshape(shape)
         part = whole[tuple([slice(None) if member in members else 0 for member in family])]
         kept = [member for member in family if member in members]

@@ -1,63 +1,139 @@
-"""A network as the algorithms see it: variables and states by number, in declaration order."""
+"""A network and its conditions as the algorithms see them: tables and findings, by number."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bnstudio.errors import InvalidQuery
+from bnstudio.errors import ImpossibleEvidence, InvalidQuery
+from bnstudio.graph.dag import Dag, reachable
 from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.graph.ordering.search import Factors
+from bnstudio.model.conditions import Conditions, Evidence
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array
-from bnstudio.model.project import Evidence
+from bnstudio.model.node import Array, Node
+from bnstudio.model.problems import not_filled_in_notices
+from bnstudio.text import listing
 
 Findings = Mapping[int, int]
+"""The number of each observed variable's state."""
 
 
-def require_network(network: Network) -> Network:
-    if not isinstance(network, Network):
-        kind = type(network).__name__
-        raise InvalidQuery(f"A Network is needed, as load() gives, and this is a {kind}.")
-    return network
+class Origin(NamedTuple):
+    """What a compiled variable's table stands for, in the user's terms."""
+
+    node: str
+    role: Literal["table", "piece", "intervention", "likelihood"]
+    first_row: int | None = None
+    """Where the piece's rows start in the node's sheet, if they are parameters."""
 
 
-class Numbered:
-    def __init__(self, network: Network) -> None:
-        self.network = require_network(network)
-        number_of = network.numbers.__getitem__
-        self.sizes = [len(node.states) for node in network.nodes]
+class Derived(NamedTuple):
+    """A variable that the compiler added, or whose table it replaced."""
+
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    table: Array
+    origin: Origin
+    finding: int | None = None
+
+
+class Compiled:
+    """The engine's input, made by `compile_network`.
+
+    Variables 0 to len(network) - 1 are the user's, in declaration order and with their own states.
+    Helper variables follow them.
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        conditions: Conditions,
+        derived: Sequence[Derived],
+        targets: Iterable[str] | None,
+    ) -> None:
+        self.network, self.conditions = network, conditions
+        self.variables: Sequence[Node | Derived] = network.nodes
+        self._numbers = network.numbers
+        if derived:
+            by_name: dict[str, Node | Derived] = {node.name: node for node in network.nodes}
+            by_name |= {variable.name: variable for variable in derived}
+            self.variables = list(by_name.values())
+            self._numbers = {name: number for number, name in enumerate(by_name)}
+        number_of = self._numbers.__getitem__
+        self.sizes = [len(variable.states) for variable in self.variables]
         self.families: list[Scope] = [
-            (*map(number_of, node.parents), number) for number, node in enumerate(network.nodes)
+            (*map(number_of, variable.parents), v) for v, variable in enumerate(self.variables)
         ]
+        self._implied = {number_of(d.name): d.finding for d in derived if d.finding is not None}
+        self.findings = self.findings_with(conditions.evidence)
+        self.targets: Sequence[int] = range(len(network))
+        if targets is not None:
+            self.targets = self.numbers(network.node(name).name for name in dict.fromkeys(targets))
+
+    @cached_property
+    def relevant(self) -> Sequence[int]:
+        """The variables whose tables the targets' posteriors rest on."""
+        if len(self.targets) == len(self.sizes):
+            return range(len(self.sizes))
+        return self.with_ancestors([*self.targets, *self.findings])
+
+    @cached_property
+    def notices(self) -> tuple[str, ...]:
+        """What any answer about the targets must say of rows that are not filled in."""
+        unfilled = [node.name for node in self.network.nodes if not node.filled_in]
+        if not unfilled:
+            return ()
+        origins = map(self.origin, self.relevant)
+        used = {origin.node for origin in origins if origin.role in ("table", "piece")}
+        return not_filled_in_notices(name for name in unfilled if name in used)
+
+    def origin(self, variable: int) -> Origin:
+        source = self.variables[variable]
+        return source.origin if isinstance(source, Derived) else Origin(source.name, "table")
 
     def numbers(self, variables: Iterable[str]) -> list[int]:
-        network = self.network
-        return [network.numbers[network.node(variable).name] for variable in variables]
+        known = self._numbers
+        return [
+            known[name if name in known else self.network.node(name).name] for name in variables
+        ]
 
     def names(self, variables: Iterable[int]) -> tuple[str, ...]:
-        return tuple(map(self.network.variables.__getitem__, variables))
+        return tuple([self.variables[variable].name for variable in variables])
 
-    def findings(self, evidence: Evidence) -> dict[int, int]:
-        states = [self.network.state_number(name, state) for name, state in evidence.items()]
-        return dict(zip(map(self.network.numbers.__getitem__, evidence), states))
-
-    def indicator(self, variable: int, state: int) -> Array:
-        """1 for this state, and 0 for the variable's others."""
-        return np.eye(1, self.sizes[variable], state).ravel()
+    def findings_with(self, evidence: Evidence) -> dict[int, int]:
+        """The findings with `evidence`, on the user's variables, in place of that compiled."""
+        findings, network = dict(self._implied), self.network
+        for name, state in evidence.items():
+            number = network.state_number(name, state)
+            findings[self._numbers[name]] = number
+        return findings
 
     def with_certainties(self, findings: Findings) -> Findings:
-        """A variable with one state is as good as observed."""
+        """The findings, and one for each variable that has a single state."""
         if 1 not in self.sizes:
             return findings
         return {v: 0 for v, size in enumerate(self.sizes) if size == 1} | dict(findings)
 
+    def indicator(self, variable: int, state: int) -> Array:
+        """A vector with 1 for this state, and 0 for the variable's others."""
+        return np.eye(1, self.sizes[variable], state).ravel()
+
     def with_ancestors(self, variables: Iterable[int]) -> list[int]:
-        """All that a question about `variables` rests on: any other table sums to 1."""
-        return sorted(self.numbers(self.network.dag.with_ancestors(self.names(variables))))
+        """The variables and their ancestors, in order. Any other table sums to 1."""
+        return sorted(reachable(self.families.__getitem__, variables))
+
+    @cached_property
+    def dag(self) -> Dag:
+        if self.variables is self.network.nodes:
+            return self.network.dag
+        return Dag({variable.name: variable.parents for variable in self.variables})
 
     def parents_first(self, variables: Collection[int]) -> list[int]:
         wanted = set(variables)
-        return [v for v in self.numbers(self.network.dag.topological_order) if v in wanted]
+        return [v for v in self.numbers(self.dag.topological_order) if v in wanted]
 
     def factors(
         self, variables: Collection[int], sliced: Findings, kept: Collection[int] = ()
@@ -74,10 +150,51 @@ class Numbered:
         return Factors(self.sizes, scopes, hidden)
 
     def table(self, variable: int, sliced: Findings | None = None) -> Array:
-        node = self.network.nodes[variable]
-        table = self.network.table(node.name) if node.table is None else node.probabilities
-        assert table is not None, "unfinished rows are refused before any arithmetic"
+        """A variable's table, with an axis for each member of its family that is not `sliced`."""
+        source = self.variables[variable]
+        if isinstance(source, Derived):
+            table = source.table
+        elif (probabilities := source.probabilities) is not None:
+            table = probabilities
+        else:
+            table = self.network.table(source.name)
         family = self.families[variable]
         if not sliced or sliced.keys().isdisjoint(family):
             return table
         return table[(*[sliced.get(member, slice(None)) for member in family], ...)]
+
+    @cached_property
+    def plain_network(self) -> Network:
+        """The compiled variables as a network, for code that works by name."""
+        derived = [variable for variable in self.variables if isinstance(variable, Derived)]
+        nodes = [Node(d.name, d.states, d.parents, d.table) for d in derived]
+        return self.network.with_nodes(*nodes) if nodes else self.network
+
+    @property
+    def plain_evidence(self) -> dict[str, str]:
+        """The findings by name, to go with `plain_network`."""
+        variables = self.variables
+        return {variables[v].name: variables[v].states[s] for v, s in self.findings.items()}
+
+    def impossible(self) -> ImpossibleEvidence:
+        """The error to raise if the findings have probability 0. It names no helper variable."""
+        return impossible_under(self.network, self.conditions)
+
+
+def impossible_under(network: Network, conditions: Conditions) -> ImpossibleEvidence:
+    seen = conditions.without([v for v in conditions.variables if len(network.states(v)) == 1])
+    terms = seen.terms(network)
+    fault = "has probability 0" if len(terms) == 1 else "cannot hold together"
+    message = f"The evidence is impossible: {listing(terms)} {fault}."
+    return ImpossibleEvidence(message, seen.variables)
+
+
+def require_network(network: Network) -> Network:
+    if not isinstance(network, Network):
+        kind = type(network).__name__
+        raise InvalidQuery(f"A Network is needed, as load() gives, and this is a {kind}.")
+    return network
+
+
+def Numbered(network: Network) -> Compiled:
+    return Compiled(require_network(network), Conditions(), (), None)

@@ -4,24 +4,22 @@ Every method and analysis then handles them, with no code of its own.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bnstudio.errors import ImpossibleEvidence
-from bnstudio.inference.catalogue import MANY_NOISY_ROWS, NOISY_ROWS
 from bnstudio.inference.compile.compiled import require_network
 from bnstudio.inference.query import Query
 from bnstudio.model.conditions import Conditions, Evidence, Given, Weights, as_conditions
 from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.text import listing, names, quoted, unused_name
+from bnstudio.text import names, quoted, unused_name
 
 _SEEN = "seen"
+NOISY_ROWS, MANY_NOISY_ROWS = 32, 2**14
 
 
 class Helper(NamedTuple):
@@ -163,20 +161,3 @@ def in_textbook_terms(network: Network, query: Query) -> tuple[Network, Query, t
     if split := [helper.node for helper in helpers.values() if helper.role == "leak"]:
         notices.append(f"Small tables stand for the noisy table of {names(split)}.")
     return plain, query.under(Conditions(evidence)), tuple(notices)
-
-
-def impossible_under(network: Network, conditions: Conditions) -> ImpossibleEvidence:
-    seen = conditions.without([v for v in conditions.variables if len(network.states(v)) == 1])
-    terms = seen.terms(network)
-    fault = "has probability 0" if len(terms) == 1 else "cannot hold together"
-    message = f"The evidence is impossible: {listing(terms)} {fault}."
-    return ImpossibleEvidence(message, seen.variables)
-
-
-@contextmanager
-def in_own_terms(network: Network, given: Given) -> Iterator[None]:
-    """Impossible evidence is reported as it was given, and not by its helper variables."""
-    try:
-        yield
-    except ImpossibleEvidence:
-        raise impossible_under(network, as_conditions(given)) from None

@@ -4,7 +4,7 @@ import math
 
 from bnstudio.errors import TooCostly
 from bnstudio.graph.ordering.buckets import Scope
-from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.text import big_number, byte_size, names
 
 _NEVER_A_RISK = 32 * 10**6
@@ -28,9 +28,9 @@ class Budget:
     def allows(self, size: int) -> bool:
         return (self._limit is None and size < _NEVER_A_RISK) or size <= self.limit
 
-    def refusal(self, numbered: Numbered, widest: Scope, size: int) -> TooCostly:
-        variables = numbered.names(sorted(widest))
-        entries = math.prod(numbered.sizes[variable] for variable in widest)
+    def refusal(self, compiled: Compiled, widest: Scope, size: int) -> TooCostly:
+        variables = compiled.names(sorted(widest))
+        entries = math.prod(compiled.sizes[variable] for variable in widest)
         return TooCostly(
             f"An exact answer is too costly: it needs at least {byte_size(size)} of memory, and "
             f"the limit is {byte_size(self.limit)}. Elimination reaches a table of "

@@ -1,7 +1,8 @@
 """Runs a plan: forward for the total, then in reverse for the derivative by each tensor.
 
 A tensor's value times its derivative is the joint distribution of its variables with the evidence.
-Nothing is divided, so zeros are safe.
+Nothing is divided, so zeros are safe. This is Darwiche's differential approach ("A differential
+approach to inference in Bayesian networks", Journal of the ACM 50(3), 2003).
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -23,8 +24,9 @@ _WORK_OF_A_CALL = 2_000
 
 
 class Execution:
-    """With `record`, every array is kept and every numpy call is taped along with its arguments.
+    """One run of a plan, in one arithmetic.
 
+    With `record`, every array is kept and every numpy call is taped along with its arguments.
     `update` then replays just the calls that a changed factor affects, with nothing to allocate or
     reshape. Without `record`, each array is let go after its last use.
     """
@@ -44,7 +46,7 @@ class Execution:
         return float(self.values[self.plan.root].item())
 
     def forward(self, factors: Iterable[Array], *, keep: bool, job: Job = UNWATCHED) -> None:
-        """The factors are in this run's arithmetic. `keep` holds the values for a reverse pass."""
+        """Contracts factors that are in this arithmetic. `keep` allows a reverse pass after."""
         a: Array
         b: Array
         plan, values, record = self.plan, self.values, self.record

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from bnstudio.graph.ordering.buckets import Scope
-from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.exact.arithmetic import Arithmetic
 from bnstudio.model.node import Array
 
@@ -17,14 +17,13 @@ class FactorSet:
     Any other finding zeroes its variable's other states, so it can change under the same plan.
 
     With `sibling_leaves`, childless variables that have the same parents make one factor between
-    them, over
-    those parents: the product of their findings' likelihoods. A diagnostic network is mostly such
-    siblings, and their posteriors follow from their parents' with one product each.
+    them, over those parents: the product of their findings' likelihoods. A diagnostic network is
+    mostly such siblings, and their posteriors follow from their parents' with one product each.
     """
 
     def __init__(
         self,
-        numbered: Numbered,
+        compiled: Compiled,
         variables: Sequence[int],
         sliced: Findings,
         kept: Collection[int] = (),
@@ -33,34 +32,34 @@ class FactorSet:
     ) -> None:
         self.variables = variables
         self.sliced = sliced
-        found = _sibling_leaves(numbered, variables, sliced) if sibling_leaves else {}
+        found = _sibling_leaves(compiled, variables, sliced) if sibling_leaves else {}
         siblings = set(chain.from_iterable(found.values()))
         self._alone = [variable for variable in variables if variable not in siblings]
-        alone = numbered.factors(self._alone, sliced, kept)
+        alone = compiled.factors(self._alone, sliced, kept)
         self.factors = alone._replace(scopes=[*alone.scopes, *found]) if found else alone
         self.sibling_leaves = dict(enumerate(found.values(), len(self._alone)))
-        """The siblings in each factor that is a brood."""
+        """The siblings that each such factor stands for, by its number."""
         self.factor_of = dict(zip(self._alone, range(len(self._alone))))
-        for factor, brood in self.sibling_leaves.items():
-            self.factor_of.update(dict.fromkeys(brood, factor))
+        for factor, leaves in self.sibling_leaves.items():
+            self.factor_of.update(dict.fromkeys(leaves, factor))
 
     def suits(self, findings: Findings) -> bool:
         return self.sliced.items() <= findings.items() and findings.keys() <= self.factor_of.keys()
 
     def factor(
-        self, number: int, numbered: Numbered, findings: Findings, arithmetic: Arithmetic
+        self, number: int, compiled: Compiled, findings: Findings, arithmetic: Arithmetic
     ) -> Array:
         if number in self.sibling_leaves:
-            shape = [numbered.sizes[parent] for parent in self.factors.scopes[number]]
+            shape = [compiled.sizes[parent] for parent in self.factors.scopes[number]]
             product = arithmetic.lift(np.ones(shape))
             for sibling in self.sibling_leaves[number]:
                 if sibling in findings:
-                    table = numbered.table(sibling, self.sliced)
+                    table = compiled.table(sibling, self.sliced)
                     likelihood = table if sibling in self.sliced else table[..., findings[sibling]]
                     product = arithmetic.times(product, arithmetic.lift(likelihood))
             return product
         variable = self._alone[number]
-        table = numbered.table(variable, self.sliced)
+        table = compiled.table(variable, self.sliced)
         if variable in findings and variable not in self.sliced:
             whole, table = table, np.zeros(table.shape)
             table[..., findings[variable]] = whole[..., findings[variable]]
@@ -68,14 +67,14 @@ class FactorSet:
 
 
 def _sibling_leaves(
-    numbered: Numbered, variables: Sequence[int], sliced: Findings
+    compiled: Compiled, variables: Sequence[int], sliced: Findings
 ) -> dict[Scope, list[int]]:
-    """By the parents that are not sliced away."""
-    families = numbered.families
+    """The groups of childless variables, by the unsliced parents that they share."""
+    families = compiled.families
     parents = set(chain.from_iterable([families[variable][:-1] for variable in variables]))
     by_parents: dict[Scope, list[int]] = {}
     for variable in variables:
         if variable not in parents:
             scope = tuple([parent for parent in families[variable][:-1] if parent not in sliced])
             by_parents.setdefault(scope, []).append(variable)
-    return {scope: brood for scope, brood in by_parents.items() if scope and len(brood) > 1}
+    return {scope: leaves for scope, leaves in by_parents.items() if scope and len(leaves) > 1}

@@ -12,13 +12,17 @@ import numpy as np
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import StateTable
-from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiler import Purpose, compile_network
+from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.inference.exact.planner import Planner
-from bnstudio.jobs import Job
+from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model.conditions import Given
+from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.text import counted, text_table
 
@@ -32,30 +36,32 @@ class Clique(NamedTuple):
 
 
 class Message(StateTable):
-    """Not normalised. Its true values are these times exp(`log_scale`), which is 1 unless they
-    are too small for floats."""
+    """The table that one clique sends to another, not normalised.
+
+    Its true values are these times exp(`log_scale`), which is 1 unless they would underflow.
+    """
 
     log_scale = 0.0
 
 
 class JunctionTree:
-    """Cliques are known by their place in `cliques`. The last is the root."""
+    """A tree of cliques and its messages. A clique is known by its place; the last is the root."""
 
-    def __init__(self, numbered: Numbered, findings: Findings, budget: Budget, job: Job) -> None:
-        self._numbered = numbered
-        certain = numbered.with_certainties({})
-        planner = Planner(numbered, budget, job)
-        part = planner.part(FactorSet(numbered, range(len(numbered.sizes)), certain), reverse=True)
-        run = part.solve(numbered, findings, job, keep=True)
+    def __init__(self, compiled: Compiled, findings: Findings, budget: Budget, job: Job) -> None:
+        self._compiled, self.notices = compiled, compiled.notices
+        certain = compiled.with_certainties({})
+        planner = Planner(compiled, budget, job)
+        part = planner.part(FactorSet(compiled, range(len(compiled.sizes)), certain), reverse=True)
+        run = part.solve(compiled, findings, job, keep=True)
         self.log_evidence = run.arithmetic.log(run.total) if findings else 0.0
 
         scopes, tables, edges = _cliques_of(part.plan)
         self.cliques = tuple(
-            Clique(numbered.names(sorted(scope)), numbered.names(sorted(members)))
+            Clique(compiled.names(sorted(scope)), compiled.names(sorted(members)))
             for scope, members in zip(scopes, tables)
         )
         self.separators: Mapping[tuple[int, int], tuple[str, ...]] = {
-            edge: numbered.names(sorted(part.plan.scopes[tensor])) for tensor, edge in edges.items()
+            edge: compiled.names(sorted(part.plan.scopes[tensor])) for tensor, edge in edges.items()
         }
         """The variables on each edge, which is given from the leaves towards the root."""
         self._messages: dict[tuple[int, int], Message] = {}
@@ -91,9 +97,23 @@ class JunctionTree:
         weights = run.arithmetic.weigh(table, run.arithmetic.lift(np.ones(())), largest)
         in_range = log_largest > -600
         values = weights / weights.max() * (math.exp(log_largest) if in_range else 1)
-        message = Message(self._numbered.network, self._numbered.names(sorted(layout)), values)
+        message = Message(
+            self._compiled.plain_network, self._compiled.names(sorted(layout)), values
+        )
         message.log_scale = 0.0 if in_range else log_largest
         return message
+
+
+def junction_tree_of(
+    network: Network,
+    given: Given | None = None,
+    memory_limit: float | None = None,
+    job: Job = UNWATCHED,
+) -> JunctionTree:
+    """The cliques and separators of the whole network, with the messages under the conditions."""
+    compiled = compile_network(network, given, purpose=Purpose.FEW_HELPERS)
+    with narrowing(network, compiled.conditions, job):
+        return JunctionTree(compiled, compiled.findings, Budget(memory_limit), job)
 
 
 def _cliques_of(

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bnstudio.inference.answers import normalised, starts_of
-from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.inference.exact.planned_query import PlannedQuery
@@ -27,12 +27,12 @@ class Marginals:
     """
 
     def __init__(self, part: PlannedQuery, offsets: Mapping[int, int], length: int) -> None:
-        self._plan, self._selection = plan, selection = part.plan, part.selection
+        self._plan, self._factor_set = plan, factor_set = part.plan, part.factor_set
         self._offsets = offsets
         self._length = length
-        alone = [v for v in offsets if selection.factor_of[v] not in selection.sibling_leaves]
+        alone = [v for v in offsets if factor_set.factor_of[v] not in factor_set.sibling_leaves]
         self._sources = _cheapest_sources(plan, alone)
-        for factor in selection.sibling_leaves:
+        for factor in factor_set.sibling_leaves:
             self._sources.setdefault(factor, [])
         self._sibling_leaves: list[_Tensor] = []
         self._large: list[_Tensor] = []
@@ -41,7 +41,7 @@ class Marginals:
         self._targets = np.empty(0, dtype=np.intp)
         self._recorded: Execution | None = None
 
-    def read(self, run: Execution, numbered: Numbered, findings: Findings, job: Job) -> Array:
+    def read(self, run: Execution, compiled: Compiled, findings: Findings, job: Job) -> Array:
         weights = np.zeros(self._length)
         if self._recorded is run:
             run.update_derivatives()
@@ -49,8 +49,8 @@ class Marginals:
                 self._sum_large(run, weights, *large)
         else:
             self._first_pass(run, weights, job)
-        for brood in self._sibling_leaves:
-            self._read_brood(run, numbered, findings, weights, brood)
+        for shared in self._sibling_leaves:
+            self._read_leaves(run, compiled, findings, weights, shared)
         if self._values:
             joint = run.arithmetic.weigh(
                 np.concatenate(self._values, axis=None),
@@ -67,7 +67,7 @@ class Marginals:
         spans: list[int] = []
         gathered = 0
         for tensor, value, gradient in run.reverse(self._sources, job):
-            if tensor in self._selection.sibling_leaves:
+            if tensor in self._factor_set.sibling_leaves:
                 self._sibling_leaves.append((tensor, value, gradient))
             entries = plan.entries[tensor]
             if entries > _LARGEST_GATHERED:
@@ -83,24 +83,31 @@ class Marginals:
                     self._gradients.append(gradient)
                     spans += entries, gathered, stride, sizes[variable], self._offsets[variable]
                     gathered += entries
+        # Each gathered entry adds to one weight: that of the state which its place in its tensor
+        # gives to the variable being read.
         table = np.array(spans, dtype=np.intp).reshape(-1, 5)
         firsts, strides, counts, offsets = table[:, 1:].repeat(table[:, 0], axis=0).T
         self._targets = (np.arange(gathered) - firsts) // strides % counts + offsets
         self._recorded = run if run.record else None
 
-    def _read_brood(
-        self, run: Execution, numbered: Numbered, findings: Findings, weights: Array, brood: _Tensor
+    def _read_leaves(
+        self,
+        run: Execution,
+        compiled: Compiled,
+        findings: Findings,
+        weights: Array,
+        shared: _Tensor,
     ) -> None:
-        factor, value, gradient = brood
+        factor, value, gradient = shared
         joint = run.arithmetic.weigh(value, gradient, run.total)
         parents = run.as_made(factor, joint).ravel()
-        for sibling in self._selection.sibling_leaves[factor]:
+        for sibling in self._factor_set.sibling_leaves[factor]:
             if (start := self._offsets.get(sibling)) is None:
                 continue
             if sibling in findings:
                 weights[start + findings[sibling]] = 1
             else:
-                rows = numbered.table(sibling, self._selection.sliced).reshape(len(parents), -1)
+                rows = compiled.table(sibling, self._factor_set.sliced).reshape(len(parents), -1)
                 parents.dot(rows, weights[start : start + rows.shape[1]])
 
     def _sum_large(
@@ -140,29 +147,29 @@ class PlannedMarginals:
     """The posteriors of `targets`, end to end, each read from the first part that holds it."""
 
     def __init__(
-        self, numbered: Numbered, targets: Sequence[int], parts: list[PlannedQuery]
+        self, compiled: Compiled, targets: Sequence[int], parts: list[PlannedQuery]
     ) -> None:
-        sizes = [numbered.sizes[target] for target in targets]
+        sizes = [compiled.sizes[target] for target in targets]
         *starts, self._length = starts_of(sizes)
         self._starts, self._sizes = np.array(starts, np.intp), np.array(sizes, np.intp)
         unread = dict(zip(targets, starts))
-        sliced = parts[0].selection.sliced
+        sliced = parts[0].factor_set.sliced
         self._certain = [unread.pop(v) + state for v, state in sliced.items() if v in unread]
         self._readers = []
         for part in parts:
-            offsets = {v: unread.pop(v) for v in part.selection.variables if v in unread}
+            offsets = {v: unread.pop(v) for v in part.factor_set.variables if v in unread}
             self._readers.append((part, Marginals(part, offsets, self._length)))
 
     def suits(self, findings: Findings) -> bool:
-        return all(part.selection.suits(findings) for part, _ in self._readers)
+        return all(part.factor_set.suits(findings) for part, _ in self._readers)
 
-    def compute(self, numbered: Numbered, findings: Findings, job: Job) -> tuple[Array, float]:
+    def compute(self, compiled: Compiled, findings: Findings, job: Job) -> tuple[Array, float]:
         """The posteriors and log P(e)."""
         weights = np.zeros(self._length)
         for part, marginals in self._readers:
-            run = part.solve(numbered, findings, job, keep=True)
+            run = part.solve(compiled, findings, job, keep=True)
             log_evidence = run.arithmetic.log(run.total)
-            weights += marginals.read(run, numbered, findings, job)
+            weights += marginals.read(run, compiled, findings, job)
         if self._certain:
             weights[self._certain] = 1
         flat = normalised(weights, self._starts, self._sizes)

@@ -11,14 +11,13 @@ import numpy as np
 
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES
 from bnstudio.inference.answers import starts_of
-from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.marginals import PlannedMarginals
 from bnstudio.inference.exact.perturbed_runs import PerturbedRuns
 from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Job
-from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
 
 _ENTRIES_PER_PASS = 20_000
@@ -28,7 +27,7 @@ _MOST_ENTRIES = 10**11
 
 
 class PeeledMarginals:
-    """The `leaves` come from passes of `core`, and the other targets from `rest`."""
+    """The targets' posteriors: the `leaves`' from runs of `core`, and the others' from `rest`."""
 
     def __init__(
         self,
@@ -40,18 +39,18 @@ class PeeledMarginals:
         self._targets, self._leaves, self._core, self._rest = targets, leaves, core, rest
 
     def suits(self, _: Findings) -> bool:
-        """It holds the leaves' numbers, and takes little time to make again."""
+        """False: it holds the leaves' numbers, and is quick to make again."""
         return False
 
-    def compute(self, numbered: Numbered, findings: Findings, job: Job) -> tuple[Array, float]:
-        others, log_evidence = self._rest.compute(numbered, findings, job)
-        sizes = [numbered.sizes[target] for target in self._targets]
+    def compute(self, compiled: Compiled, findings: Findings, job: Job) -> tuple[Array, float]:
+        others, log_evidence = self._rest.compute(compiled, findings, job)
+        sizes = [compiled.sizes[target] for target in self._targets]
         flat = np.empty(sum(sizes))
         flat[np.repeat([target not in self._leaves for target in self._targets], sizes)] = others
-        passes = PerturbedRuns(self._core, numbered, findings, job)
+        passes = PerturbedRuns(self._core, compiled, findings, job)
         for target, start, size in zip(self._targets, starts_of(sizes), sizes):
             if target in self._leaves:
-                flat[start : start + size] = _posterior(self._leaves[target], numbered, passes)
+                flat[start : start + size] = _posterior(self._leaves[target], compiled, passes)
         return flat, log_evidence
 
 
@@ -60,43 +59,51 @@ Planned = PlannedMarginals | PeeledMarginals
 
 def plan_marginals(
     planner: Planner,
-    folded: Network,
     targets: Sequence[int],
     variables: Sequence[int],
     findings: Findings,
     *,
     reusable: bool,
 ) -> Planned:
-    """`folded` is the network before it was unfolded. Its noisy leaves go if that is cheaper."""
-    numbered, wanted = planner.numbered, set(targets) if folded.noisy_nodes else ()
-    leaves = {
-        number: node
-        for node in folded.noisy_nodes
-        if (number := folded.numbers[node.name]) in wanted
-        and number not in findings
-        and not numbered.network.children(node.name)
-    }
+    """A plan for the targets' posteriors, which leaves out the noisy leaves if that is cheaper."""
+    compiled = planner.compiled
+    leaves = _noisy_leaves(compiled, targets, findings)
     if len(leaves) > 1:
         others = [target for target in targets if target not in leaves]
-        parents = numbered.numbers({p for node in leaves.values() for p in node.parents})
-        core = FactorSet(numbered, numbered.with_ancestors([*parents, *findings]), findings)
+        parents = compiled.numbers({p for node in leaves.values() for p in node.parents})
+        core = FactorSet(compiled, compiled.with_ancestors([*parents, *findings]), findings)
         ordering = planner.order(core, HOPELESS_ENTRIES)
         passes = sum(len(node.states) - 1 for node in leaves.values())
         price = passes * (ordering.entries + _ENTRIES_PER_PASS)
-        whole = FactorSet(numbered, variables, findings, sibling_leaves=True)
+        whole = FactorSet(compiled, variables, findings, sibling_leaves=True)
         if price < _MOST_ENTRIES and not planner.order(whole, price, tries=1).complete:
-            kept = numbered.with_ancestors([*others, *findings])
+            kept = compiled.with_ancestors([*others, *findings])
             parts = planner.parts_for_marginals(kept, findings, reusable=False)
             part = planner.part(core, ordering, reverse=False, reusable=True)
-            rest = PlannedMarginals(numbered, others, parts)
+            rest = PlannedMarginals(compiled, others, parts)
             return PeeledMarginals(targets, leaves, part, rest)
     parts = planner.parts_for_marginals(variables, findings, reusable=reusable)
-    return PlannedMarginals(numbered, targets, parts)
+    return PlannedMarginals(compiled, targets, parts)
 
 
-def _posterior(node: Node, numbered: Numbered, passes: PerturbedRuns) -> Array:
+def _noisy_leaves(
+    compiled: Compiled, targets: Sequence[int], findings: Findings
+) -> dict[int, Node]:
+    """The noisy targets that have no child, and on which nothing is given."""
+    network = compiled.network
+    if not network.noisy_nodes:
+        return {}
+    wanted = set(targets) - findings.keys()
+    return {
+        number: node
+        for node in network.noisy_nodes
+        if (number := network.numbers[node.name]) in wanted and not compiled.dag.children[node.name]
+    }
+
+
+def _posterior(node: Node, compiled: Compiled, passes: PerturbedRuns) -> Array:
     assert node.noisy
-    weakest_first, parents = list(node.noisy.ranking[::-1]), numbered.numbers(node.parents)
+    weakest_first, parents = list(node.noisy.ranking[::-1]), compiled.numbers(node.parents)
 
     def at_most(rows: Array) -> Array:
         running = rows[..., weakest_first].cumsum(axis=-1)

@@ -9,7 +9,7 @@ from bnstudio.graph.ordering.greedy import greedy_order
 from bnstudio.graph.ordering.optimal import optimal_order
 from bnstudio.graph.ordering.search import GREEDY_RULES, Factors, search_order
 from bnstudio.graph.polytree import leaves_inward, require_polytree
-from bnstudio.inference.compile.compiled import Numbered
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.jobs import Job
 from bnstudio.text import names, quoted, suggestion
 
@@ -17,7 +17,7 @@ HEURISTICS = ("auto", *GREEDY_RULES, "topological", "polytree", "optimal")
 
 
 def heuristic_order(
-    numbered: Numbered,
+    compiled: Compiled,
     variables: Sequence[int],
     targets: Collection[int],
     factors: Factors,
@@ -31,13 +31,13 @@ def heuristic_order(
     if heuristic == "auto":
         return search_order(factors, job=job).order
     if heuristic == "topological":
-        return numbered.parents_first(factors.hidden)
+        return compiled.parents_first(factors.hidden)
     if heuristic == "optimal":
         return optimal_order(factors, job)
     if heuristic == "polytree":
-        dag, among, hidden = numbered.network.dag, numbered.names(variables), set(factors.hidden)
+        dag, among, hidden = compiled.dag, compiled.names(variables), set(factors.hidden)
         require_polytree(dag, among, "The leaves-inward order")
-        inward = numbered.numbers(leaves_inward(dag, among, numbered.names(targets)))
+        inward = compiled.numbers(leaves_inward(dag, among, compiled.names(targets)))
         return [variable for variable in inward if variable in hidden]
     raise InvalidQuery(
         f"There is no heuristic {quoted(heuristic)}; there are {names(HEURISTICS, 10)}."
@@ -46,7 +46,7 @@ def heuristic_order(
 
 
 def given_order(
-    numbered: Numbered,
+    compiled: Compiled,
     factors: Factors,
     order: Sequence[str],
     required: Collection[int],
@@ -58,14 +58,14 @@ def given_order(
     """
     if isinstance(order, str):
         raise InvalidQuery("An order is a list of variables, not one text.")
-    typed = numbered.numbers(order)
+    typed = compiled.numbers(order)
     if repeated := [name for name, count in Counter(order).items() if count > 1]:
         raise InvalidQuery(f"The order names {names(repeated)} more than once.")
     if missing := sorted(set(required) - set(typed)):
-        raise InvalidQuery(f"The order leaves out {names(numbered.names(missing))}.")
+        raise InvalidQuery(f"The order leaves out {names(compiled.names(missing))}.")
     hidden = set(factors.hidden)
     first = [variable for variable in typed if variable in hidden]
-    skipped = numbered.names(variable for variable in typed if variable not in hidden)
+    skipped = compiled.names(variable for variable in typed if variable not in hidden)
 
     buckets, left = fill_buckets(factors.scopes, first)
     scopes = [*factors.scopes, *(tuple(b.scope - {b.variable}) for b in buckets)]

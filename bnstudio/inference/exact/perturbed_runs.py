@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.exact.arithmetic import FLOATS
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.planned_query import PlannedQuery
@@ -16,40 +16,46 @@ Changes = Mapping[int, Array]
 """Factors by their number, in the arithmetic of the passes."""
 
 _ROUNDING = 1e-13
-_LARGEST_LOG = 600
-"""The derivative by an entry of 0 can exceed P(e) by more than a float holds."""
 
 
 class PerturbedRuns:
-    """Raises `ImpossibleEvidence` if it is. The part's selection must have no sibling_leaves."""
+    """Runs of one plan with some factors changed, to be compared with its run under the findings.
+
+    The plan must have a factor for each variable, so no sibling leaves. Making one raises
+    `ImpossibleEvidence` if the findings have probability 0.
+    """
 
     def __init__(
-        self, part: PlannedQuery, numbered: Numbered, findings: Findings, job: Job
+        self, part: PlannedQuery, compiled: Compiled, findings: Findings, job: Job
     ) -> None:
-        self.selection, self._job = part.selection, job
-        self._run = part.solve(numbered, findings, job, keep=False)
-        self._arithmetic, self._total = arithmetic, total = self._run.arithmetic, self._run.total
+        self.factor_set, self._job = part.factor_set, job
+        self._run = part.solve(compiled, findings, job, keep=False)
+        self._arithmetic = arithmetic = self._run.arithmetic
+        self.in_logs = arithmetic is not FLOATS
+        self.total = self._run.total
+        """P(e), or its logarithm if the runs are `in_logs`."""
         numbers = range(part.plan.factor_count)
-        self._factors = [part.selection.factor(n, numbered, findings, arithmetic) for n in numbers]
+        self._factors = [part.factor_set.factor(n, compiled, findings, arithmetic) for n in numbers]
         self._changed: Changes = {}
-        self.rounding = _ROUNDING * (1 if arithmetic is FLOATS else abs(total))
+        self.rounding = _ROUNDING * (abs(self.total) if self.in_logs else 1)
         """Results that differ by less than this share may be equal."""
 
     def weighted(self, terms: Mapping[int, Array]) -> dict[int, Array]:
-        """Each term has a number for each state of its variable, and multiplies its table."""
-        selection, arithmetic, changes = self.selection, self._arithmetic, {}
+        """The changes that multiply each variable's table by a number for each of its states."""
+        factor_set, arithmetic, changes = self.factor_set, self._arithmetic, {}
         for variable, term in terms.items():
-            number = selection.factor_of[variable]
-            own = arithmetic.lift(term[selection.sliced.get(variable, slice(None)), ...])
+            number = factor_set.factor_of[variable]
+            own = arithmetic.lift(term[factor_set.sliced.get(variable, slice(None)), ...])
             changes[number] = np.asarray(arithmetic.times(self._factors[number], own))
         return changes
 
     def left_out(self, variables: Iterable[int]) -> dict[int, Array]:
-        numbers = [self.selection.factor_of[variable] for variable in variables]
+        """The changes that replace these variables' tables by ones."""
+        numbers = [self.factor_set.factor_of[variable] for variable in variables]
         return {n: self._arithmetic.lift(np.ones(self._factors[n].shape)) for n in numbers}
 
     def run(self, changes: Changes, *, keep: bool = False) -> Execution:
-        """It holds until the next. `keep` makes it ready for a reverse pass."""
+        """A forward pass with the changes, valid until the next. `keep` allows a reverse pass."""
         self._job.check()
         run, factors, before = self._run, self._factors, self._changed
         if run.record:
@@ -62,14 +68,14 @@ class PerturbedRuns:
         run.forward(changed, keep=keep, job=self._job)
         return run
 
-    def over_evidence(self, numbers: Array) -> Array:
-        """Totals or derivatives from a run, as floats divided by P(e)."""
-        if self._arithmetic is FLOATS:
-            return numbers / self._total
-        return np.asarray(np.exp(np.minimum(numbers - self._total, _LARGEST_LOG)))
+    def summed(self, numbers: Array) -> float:
+        """The sum of some numbers in the runs' arithmetic, in that arithmetic."""
+        return float(np.logaddexp.reduce(numbers, axis=None) if self.in_logs else numbers.sum())
+
+    def ratio(self, part: float, whole: float) -> float:
+        """One total as a share of a larger one, however far both lie from P(e)."""
+        return math.exp(min(part - whole, 0)) if self.in_logs else min(part / whole, 1.0)
 
     def share(self, run: Execution) -> float:
-        """Its total divided by P(e)."""
-        if self._arithmetic is FLOATS:
-            return run.total / self._total
-        return math.exp(min(run.total - self._total, _LARGEST_LOG))
+        """The total of a run whose changes can only lower it, divided by P(e)."""
+        return self.ratio(run.total, self.total)

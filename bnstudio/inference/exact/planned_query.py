@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.errors import ImpossibleEvidence
-from bnstudio.inference.compile.compiled import Findings, Numbered
-from bnstudio.inference.compile.unfolding import impossible_under
+from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.exact.arithmetic import (
     FLOATS,
     LOGARITHMS,
@@ -20,68 +18,70 @@ from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.jobs import Job
-from bnstudio.model.conditions import Conditions
 from bnstudio.model.node import Array
 
 
 class _Recording(NamedTuple):
     run: Execution
-    numbered: Numbered
+    compiled: Compiled
     findings: Findings
 
 
 class PlannedQuery:
-    """With `record`, it keeps its runs, and the next redoes only what has changed."""
+    """A plan with the factors that it runs on.
+
+    With `record` it keeps its runs, and the next redoes only what has changed.
+    """
 
     def __init__(
-        self, selection: FactorSet, plan: ContractionPlan, *, record: bool = False
+        self, factor_set: FactorSet, plan: ContractionPlan, *, record: bool = False
     ) -> None:
-        self.selection = selection
+        self.factor_set = factor_set
         self.plan = plan
         self._record = record
         self._recordings: dict[Arithmetic, _Recording] = {}
 
-    def solve(self, numbered: Numbered, findings: Findings, job: Job, *, keep: bool) -> Execution:
+    def solve(self, compiled: Compiled, findings: Findings, job: Job, *, keep: bool) -> Execution:
         """A finished forward pass that no underflow has harmed."""
-        run = self.run(FLOATS, numbered, findings, job, keep=keep)
+        run = self.run(FLOATS, compiled, findings, job, keep=keep)
         total = run.values[self.plan.root].sum()
         if total > SMALLEST_TRUSTED:
             return run
         del run
-        if total == 0 and not self.is_possible(numbered, findings, job):
-            raise impossible(numbered, findings)
-        return self.run(LOGARITHMS, numbered, findings, job, keep=keep)
+        if total == 0 and not self.is_possible(compiled, findings, job):
+            raise compiled.impossible()
+        return self.run(LOGARITHMS, compiled, findings, job, keep=keep)
 
-    def is_possible(self, numbered: Numbered, findings: Findings, job: Job) -> bool:
-        run = self.run(POSSIBILITY, numbered, findings, job, keep=False)
+    def is_possible(self, compiled: Compiled, findings: Findings, job: Job) -> bool:
+        run = self.run(POSSIBILITY, compiled, findings, job, keep=False)
         return bool(run.values[self.plan.root].any())
 
     def run(
         self,
         arithmetic: Arithmetic,
-        numbered: Numbered,
+        compiled: Compiled,
         findings: Findings,
         job: Job,
         *,
         keep: bool,
     ) -> Execution:
-        selection = self.selection
+        factor_set = self.factor_set
         # Taken out first, so that a cancelled pass leaves nothing half done behind.
         if last := self._recordings.pop(arithmetic, None):
             run = last.run
             changed = {variable for variable, _ in last.findings.items() ^ findings.items()}
-            if last.numbered is not numbered:
-                was, now = last.numbered.network.nodes, numbered.network.nodes
-                changed.update(v for v in selection.variables if was[v] is not now[v])
-            stale = {selection.factor_of[variable] for variable in changed}
-            run.update({n: selection.factor(n, numbered, findings, arithmetic) for n in stale})
+            if last.compiled is not compiled:
+                was, now = last.compiled.variables, compiled.variables
+                changed.update(v for v in factor_set.variables if was[v] is not now[v])
+            stale = {factor_set.factor_of[variable] for variable in changed}
+            run.update({n: factor_set.factor(n, compiled, findings, arithmetic) for n in stale})
         else:
             run = Execution(self.plan, arithmetic, record=self._record)
             numbers = range(self.plan.factor_count)
-            factors = (selection.factor(n, numbered, findings, arithmetic) for n in numbers)
+            factors = (factor_set.factor(n, compiled, findings, arithmetic) for n in numbers)
             run.forward(factors, keep=keep or self._record, job=job)
         if self._record:
-            self._recordings[arithmetic] = _Recording(run, numbered, findings)
+            self._recordings[arithmetic] = _Recording(run, compiled, findings)
         return run
 
 
@@ -94,9 +94,3 @@ def joint_of(run: Execution, variables: Sequence[int]) -> tuple[Array, float]:
     log_total = run.arithmetic.log(largest) + math.log(weights.sum() / weights.max())
     table = weights.reshape([plan.sizes[variable] for variable in scope]) / weights.sum()
     return table.transpose([scope.index(variable) for variable in variables]), log_total
-
-
-def impossible(numbered: Numbered, findings: Findings) -> ImpossibleEvidence:
-    nodes = numbered.network.nodes
-    seen = {nodes[v].name: nodes[v].states[s] for v, s in findings.items()}
-    return impossible_under(numbered.network, Conditions(seen))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bnstudio.errors import TooCostly
 from bnstudio.graph.ordering.greedy import Ordering
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES, MOST_TRIES, search_order
-from bnstudio.inference.compile.compiled import Findings, Numbered
+from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import BYTES_PER_ENTRY, ContractionPlan
@@ -20,35 +20,35 @@ _LARGEST_RECORDING = 600 * 10**6
 
 
 class Planner:
-    def __init__(self, numbered: Numbered, budget: Budget, job: Job) -> None:
-        self.numbered = numbered
+    def __init__(self, compiled: Compiled, budget: Budget, job: Job) -> None:
+        self.compiled = compiled
         self._budget = budget
         self._job = job
 
     def part(
         self,
-        selection: FactorSet,
+        factor_set: FactorSet,
         ordering: Ordering | None = None,
         *,
         reverse: bool,
         reusable: bool = False,
     ) -> PlannedQuery:
         """Raises `TooCostly` if the plan would not fit."""
-        factors = selection.factors
+        factors = factor_set.factors
         if ordering is None:
             ordering = search_order(factors, HOPELESS_ENTRIES, job=self._job)
         if not ordering.complete:
             size = ordering.entries * BYTES_PER_ENTRY // max(factors.sizes)
-            raise self._budget.refusal(self.numbered, ordering.widest, size)
+            raise self._budget.refusal(self.compiled, ordering.widest, size)
         plan = ContractionPlan(factors, ordering.order)
         size = plan.peak_bytes(reverse=reverse)
         if not self._budget.allows(size):
             widest = max(ordering.widest, plan.scopes[plan.root], key=len)
-            raise self._budget.refusal(self.numbered, widest, size)
+            raise self._budget.refusal(self.compiled, widest, size)
         # A recording keeps each value and derivative, and a transposed copy of both.
         recording = 4 * BYTES_PER_ENTRY * sum(plan.entries)
         record = reusable and recording < _LARGEST_RECORDING and self._budget.allows(2 * recording)
-        return PlannedQuery(selection, plan, record=record)
+        return PlannedQuery(factor_set, plan, record=record)
 
     def parts_for_marginals(
         self, variables: Sequence[int], findings: Findings, *, reusable: bool
@@ -58,10 +58,10 @@ class Planner:
         In order of preference: one plan for any evidence, if it is to be used again; one plan with
         the findings sliced away; or a pruned plan for each group of childless variables.
         """
-        numbered = self.numbered
+        compiled = self.compiled
         if reusable:
             general = FactorSet(
-                numbered, variables, numbered.with_certainties({}), sibling_leaves=True
+                compiled, variables, compiled.with_certainties({}), sibling_leaves=True
             )
             ordering = self.order(general, 4 * _QUICK_ENTRIES)
             if ordering.entries <= _QUICK_ENTRIES:
@@ -71,7 +71,7 @@ class Planner:
                     pass
 
         sliced = FactorSet(
-            numbered, variables, numbered.with_certainties(findings), sibling_leaves=True
+            compiled, variables, compiled.with_certainties(findings), sibling_leaves=True
         )
         ordering = self.order(sliced, HOPELESS_ENTRIES)
         try:
@@ -87,37 +87,37 @@ class Planner:
         except TooCostly:
             return [whole]
 
-    def order(self, selection: FactorSet, give_up_above: int, tries: int = MOST_TRIES) -> Ordering:
-        return search_order(selection.factors, give_up_above, tries, self._job)
+    def order(self, factor_set: FactorSet, give_up_above: int, tries: int = MOST_TRIES) -> Ordering:
+        return search_order(factor_set.factors, give_up_above, tries, self._job)
 
     def _pruned_parts(
         self, variables: Sequence[int], findings: Findings, allowance: int
     ) -> list[PlannedQuery] | None:
         """Halve the childless variables until each group is cheap, or `allowance` is spent."""
-        numbered = self.numbered
-        sliced = numbered.with_certainties(findings)
-        parents = {parent for v in variables for parent in numbered.families[v][:-1]}
+        compiled = self.compiled
+        sliced = compiled.with_certainties(findings)
+        parents = {parent for v in variables for parent in compiled.families[v][:-1]}
         childless = [v for v in variables if v not in parents and v not in findings]
         if len(childless) < 2:
             return None
         # Every part holds the evidence's ancestors, so none can be cheaper than they are.
         core = self.order(
-            FactorSet(numbered, numbered.with_ancestors(findings), sliced), allowance, 3
+            FactorSet(compiled, compiled.with_ancestors(findings), sliced), allowance, 3
         )
         parts, groups = [], _halves(childless)
         while groups:
             group = groups.pop()
-            members = numbered.with_ancestors([*group, *findings])
-            selection = FactorSet(numbered, members, sliced, sibling_leaves=True)
+            members = compiled.with_ancestors([*group, *findings])
+            factor_set = FactorSet(compiled, members, sliced, sibling_leaves=True)
             planning = _ENTRIES_PER_PLANNED_VARIABLE * len(members)
             cheap = 2 * (planning + core.entries)
             last = len(group) == 1 or not core.complete
-            ordering = self.order(selection, HOPELESS_ENTRIES if last else cheap, 3)
+            ordering = self.order(factor_set, HOPELESS_ENTRIES if last else cheap, 3)
             allowance -= planning + (ordering.entries if last or ordering.complete else 0)
             if allowance < 0:
                 return None
             try:
-                parts.append(self.part(selection, ordering, reverse=True))
+                parts.append(self.part(factor_set, ordering, reverse=True))
             except TooCostly:
                 if last:
                     raise

@@ -16,7 +16,7 @@ from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.marginals import PlannedMarginals
 from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.exact.orders import given_order, heuristic_order
-from bnstudio.inference.exact.planned_query import impossible, joint_of
+from bnstudio.inference.exact.planned_query import joint_of
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
@@ -33,33 +33,32 @@ def junction_tree(question: SolverInput) -> Iterator[Result]:
 
 
 def sum_product(question: SolverInput) -> Iterator[Result]:
-    network = question.numbered.network
-    require_polytree(network.dag, network.variables, "Sum-product")
+    dag = question.compiled.dag
+    require_polytree(dag, dag.parents, "Sum-product")
     yield _by_plan(question, heuristic="polytree", both_ways=True)
 
 
 def enumeration(question: SolverInput) -> Iterator[Result]:
-    numbered, findings = question.numbered, question.findings
-    network = numbered.network
-    evidence = {network.variables[v]: network.nodes[v].states[s] for v, s in findings.items()}
-    free, logs = log_joint(network, numbered.names(question.relevant), evidence, question.job)
+    compiled, findings = question.compiled, question.findings
+    network, evidence = compiled.plain_network, compiled.plain_evidence
+    free, logs = log_joint(network, compiled.names(question.relevant), evidence, question.job)
     largest = float(logs.max())
     if largest == -math.inf:
-        raise impossible(numbered, findings)
+        raise compiled.impossible()
     weights = np.exp(logs - largest)
-    axis_of = {variable: axis for axis, variable in enumerate(numbered.numbers(free))}
+    axis_of = {variable: axis for axis, variable in enumerate(compiled.numbers(free))}
     flat = np.zeros(question.starts[-1])
     for group, start, end in zip(question.groups, question.starts, question.starts[1:]):
         summed = np.einsum(weights, range(len(free)), [axis_of[v] for v in group if v in axis_of])
         cells = tuple(slice(None) if v in axis_of else findings.get(v, 0) for v in group)
-        flat[start:end].reshape([numbered.sizes[v] for v in group])[cells] = summed / summed.sum()
+        flat[start:end].reshape([compiled.sizes[v] for v in group])[cells] = summed / summed.sum()
     yield _exact(question, flat, largest + math.log(weights.sum()))
 
 
 def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = False) -> Result:
-    numbered, targets, job = question.numbered, question.targets, question.job
-    findings = numbered.with_certainties(question.findings)
-    planner = Planner(numbered, Budget(question.settings.memory_limit), job)
+    compiled, targets, job = question.compiled, question.targets, question.job
+    findings = compiled.with_certainties(question.findings)
+    planner = Planner(compiled, Budget(question.settings.memory_limit), job)
     forward_only = len(question.groups) == 1 and not (both_ways and len(targets) == 1)
     kept = set(targets) if forward_only or not targets else set()
     sliced = {v: state for v, state in findings.items() if v not in kept} if kept else findings
@@ -67,42 +66,39 @@ def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = 
 
     if forward_only or not targets:
         part = planner.part(
-            FactorSet(numbered, question.relevant, sliced, kept), ordering, reverse=False
+            FactorSet(compiled, question.relevant, sliced, kept), ordering, reverse=False
         )
-        run = part.solve(numbered, findings, job, keep=False)
+        run = part.solve(compiled, findings, job, keep=False)
         table, log_evidence = joint_of(run, targets)
         return _exact(question, table.ravel()[: question.starts[-1]], log_evidence, notices)
 
     planned: Planned
     if ordering:
-        whole = planner.part(FactorSet(numbered, question.relevant, sliced), ordering, reverse=True)
-        planned = PlannedMarginals(numbered, targets, [whole])
+        whole = planner.part(FactorSet(compiled, question.relevant, sliced), ordering, reverse=True)
+        planned = PlannedMarginals(compiled, targets, [whole])
     else:
-        folded = question.folded or numbered.network
-        planned = plan_marginals(
-            planner, folded, targets, question.relevant, findings, reusable=False
-        )
-    return _exact(question, *planned.compute(numbered, findings, job), notices)
+        planned = plan_marginals(planner, targets, question.relevant, findings, reusable=False)
+    return _exact(question, *planned.compute(compiled, findings, job), notices)
 
 
 def _chosen_order(
     question: SolverInput, sliced: Findings, kept: set[int], heuristic: str | None
 ) -> tuple[Ordering | None, tuple[str, ...]]:
     """The order that the user or the method dictates, if either does."""
-    numbered, typed, job = question.numbered, question.settings.order, question.job
+    compiled, typed, job = question.compiled, question.settings.order, question.job
     if typed is None and heuristic is None:
         return None, ()
-    factors = numbered.factors(question.relevant, sliced, kept)
+    factors = compiled.factors(question.relevant, sliced, kept)
     order: Sequence[int]
     if typed is not None:
-        required = set(factors.hidden) - set(question.targets)
-        order, notices = given_order(numbered, factors, typed, required, job)
+        required = {v for v in factors.hidden if v < len(compiled.network)} - set(question.targets)
+        order, notices = given_order(compiled, factors, typed, required, job)
     else:
         assert heuristic
-        order = heuristic_order(numbered, question.relevant, kept, factors, heuristic, job)
+        order = heuristic_order(compiled, question.relevant, kept, factors, heuristic, job)
         notices = ()
     scopes = [tuple(bucket.scope) for bucket in fill_buckets(factors.scopes, order)[0]]
-    entries = [math.prod(numbered.sizes[v] for v in scope) for scope in scopes]
+    entries = [math.prod(compiled.sizes[v] for v in scope) for scope in scopes]
     widest = max(zip(entries, scopes), default=(0, ()))[1]
     return Ordering(list(order), sum(entries), widest), notices
 

@@ -1,17 +1,20 @@
 """Filtering and smoothing in a hidden Markov model."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.inference.engine import Engine
+from bnstudio.inference.compile.compiled import Compiled
+from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
+from bnstudio.inference.methods import posteriors_of
 from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model.conditions import Given
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
-from bnstudio.model.project import Evidence
 
 
 class OverTime(NamedTuple):
@@ -23,6 +26,7 @@ class OverTime(NamedTuple):
     """Given the evidence up to each time."""
     smoothed: Array
     """Given all of the evidence."""
+    notices: tuple[str, ...] = ()
 
 
 def hidden_chain(network: Network) -> tuple[str, ...]:
@@ -39,27 +43,35 @@ def hidden_chain(network: Network) -> tuple[str, ...]:
     return tuple(chain) if is_chain else ()
 
 
-def over_time(network: Network, evidence: Evidence, job: Job = UNWATCHED) -> OverTime:
+def over_time(network: Network, given: Given | None, job: Job = UNWATCHED) -> OverTime:
+    """The hidden variables' posteriors, both filtered and smoothed."""
+    compiled = compile_network(network, given, purpose=Purpose.FULL_TABLES)
     chain = hidden_chain(network)
     if not chain:
         raise InvalidQuery(
             "This is not a hidden Markov model: that is one chain of variables with the "
-            "same states, "
-            "whose other children are readings."
+            "same states, whose other children are readings."
         )
-    beliefs, hidden = Engine(network).beliefs(evidence, job), set(chain)
-    filtered, logs = [], np.zeros(1)
+    beliefs = posteriors_of(network, chain, compiled.conditions, job=job.stage(0, 0.9))
+    smoothed = np.array([beliefs[variable].array for variable in chain])
+    filtered = np.array(list(_filtered(compiled, compiled.numbers(chain), job)))
+    return OverTime(chain, network.states(chain[0]), filtered, smoothed, beliefs.report.notices)
+
+
+def _filtered(compiled: Compiled, chain: list[int], job: Job) -> Iterator[Array]:
+    """The forward algorithm, in logarithms."""
+    lift, hidden = LOGARITHMS.lift, set(chain)
+    # For each state of a variable, the likelihood of what is seen at it and in its readings.
+    seen = {v: lift(compiled.indicator(v, state)) for v, state in compiled.findings.items()}
+    for variable in reversed(compiled.parents_first(compiled.relevant)):
+        if variable in seen and variable not in hidden:
+            sent = np.logaddexp.reduce(lift(compiled.table(variable)) + seen[variable], axis=-1)
+            for parent in compiled.families[variable][:-1]:
+                seen[parent] = seen.get(parent, 0) + sent
+    logs = np.zeros(1)
     for variable in chain:
         job.check()
-        logs = np.logaddexp.reduce(logs[:, None] + LOGARITHMS.lift(network.rows(variable)), axis=0)
-        if variable in evidence:
-            logs += LOGARITHMS.lift(beliefs[variable].array)
-        for reading in network.children(variable):
-            if reading in evidence and reading not in hidden:
-                logs += LOGARITHMS.lift(
-                    network.rows(reading)[:, network.state_number(reading, evidence[reading])]
-                )
+        logs = np.logaddexp.reduce(logs[:, None] + lift(compiled.table(variable)), axis=0)
+        logs += seen.get(variable, 0)
         logs -= np.logaddexp.reduce(logs)
-        filtered.append(np.exp(logs))
-    smoothed = [beliefs[variable].array for variable in chain]
-    return OverTime(chain, network.states(chain[0]), np.array(filtered), np.array(smoothed))
+        yield np.exp(logs)

@@ -1,0 +1,156 @@
+"""The only way into the engine. Nodes and conditions become plain tables and findings."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+
+import numpy as np
+
+from bnstudio.inference.compile.compiled import Compiled, Derived, Origin, require_network
+from bnstudio.model.conditions import Conditions, Evidence, Given, Weights, as_conditions
+from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+from bnstudio.model.problems import require_finished_rows
+from bnstudio.text import unused_name
+
+
+class Purpose(Enum):
+    """What a network is compiled for, which decides when a node is split into its pieces."""
+
+    EXACT = auto()
+    """Split wherever that is cheaper than the full table."""
+    FEW_HELPERS = auto()
+    """Split only a very wide node: helpers slow and mislead a sampler, and puzzle a reader."""
+    FULL_TABLES = auto()
+    """Never split."""
+    PARAMETERS = auto()
+    """Always split, so that each row of a node's sheet is a row of some table."""
+    STRUCTURE = auto()
+    """As `FEW_HELPERS`, for work that reads no number, so unfinished rows are let through."""
+
+
+_MOST_ROWS_UNSPLIT = {
+    Purpose.EXACT: 32,
+    Purpose.FEW_HELPERS: 2**14,
+    Purpose.FULL_TABLES: math.inf,
+    Purpose.PARAMETERS: 0,
+    Purpose.STRUCTURE: 2**14,
+}
+
+
+def compile_network(
+    network: Network,
+    conditions: Given | None = None,
+    *,
+    purpose: Purpose = Purpose.EXACT,
+    targets: Sequence[str] | None = None,
+) -> Compiled:
+    """The network as plain tables and findings, for a question about `targets` or every variable.
+
+    Raises `UnfinishedRow` if a row does not sum to 1, unless an intervention replaces its table.
+    """
+    conditions = as_conditions(conditions)
+    conditions.check(require_network(network))
+    interventions = conditions.interventions
+    if purpose is not Purpose.STRUCTURE:
+        kept = [name for name in network if name not in interventions] if interventions else None
+        require_finished_rows(network, kept)
+
+    lowering = _Lowering(network)
+    for name, state in interventions.items():
+        lowering.intervene(network.node(name), state)
+    separated = separated_nodes(network, conditions.evidence)
+    for node in _nodes_to_split(network, conditions, purpose, targets, separated):
+        lowering.split(node, separated=node.name in separated)
+    for name, weights in conditions.likelihoods.items():
+        lowering.weigh(name, weights)
+    return Compiled(network, conditions, lowering.derived, targets)
+
+
+def separated_nodes(network: Network, evidence: Evidence) -> set[str]:
+    """The nodes whose finding leaves their parents independent, as a noisy node's absence does.
+
+    No other finding changes the tables that `compile_network` builds.
+    """
+    return {
+        node.name
+        for node in network.noisy_nodes
+        if node.noisy and evidence.get(node.name) == node.states[node.noisy.absent]
+    }
+
+
+def _nodes_to_split(
+    network: Network,
+    conditions: Conditions,
+    purpose: Purpose,
+    targets: Iterable[str] | None,
+    separated: set[str],
+) -> Iterator[Node]:
+    nodes = network.nodes if purpose is Purpose.PARAMETERS else network.noisy_nodes
+    if nodes and targets is not None and purpose is not Purpose.PARAMETERS:
+        asked = [network.node(name).name for name in (*targets, *conditions.variables)]
+        needed = network.dag.with_ancestors(asked)
+        nodes = tuple(node for node in nodes if node.name in needed)
+    for node in nodes:
+        large = math.prod(network.shape(node.name)[:-1]) > _MOST_ROWS_UNSPLIT[purpose]
+        # However small its table is, it would join the parents.
+        joins = purpose is Purpose.EXACT and node.name in separated and len(node.parents) > 1
+        if (large or joins) and node.name not in conditions.interventions:
+            yield node
+
+
+class _Lowering:
+    """Collects the variables that replace, or are added to, the network's own."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._taken: set[str] = set()
+        self.derived: list[Derived] = []
+
+    def intervene(self, node: Node, state: str) -> None:
+        """Cuts the arrows into the node, and makes the state certain."""
+        number, origin = node.state_numbers[state], Origin(node.name, "intervention")
+        certain = np.eye(1, len(node.states), number).ravel()
+        self.derived.append(Derived(node.name, node.states, (), certain, origin, number))
+
+    def weigh(self, variable: str, weights: Weights) -> None:
+        """Adds an observed child whose table is the likelihood, scaled down if it exceeds 1."""
+        chances = np.array(weights) / max(*weights, 1)
+        table, origin = np.column_stack([chances, 1 - chances]), Origin(variable, "likelihood")
+        name = self._unused(f"{variable} (likelihood)")
+        self.derived.append(Derived(name, ("seen", "not seen"), (variable,), table, origin, 0))
+
+    def split(self, node: Node, *, separated: bool) -> None:
+        """Replaces the node by its pieces."""
+        name, states, noisy = node.name, node.states, node.noisy
+        if not isinstance(noisy, NoisyMax):
+            own = self._network.table(name) if node.probabilities is None else node.probabilities
+            self.derived.append(Derived(name, states, node.parents, own, Origin(name, "piece", 0)))
+            return
+        finding, row, links = noisy.absent if separated else None, 0, Origin(name, "piece")
+        leak = Origin(name, "piece", sum(map(len, noisy.causes)))
+        tables = [(self._unused(f"{name} (leak)"), (), noisy.leak, leak)]
+        for parent, rows in zip(node.parents, noisy.causes):
+            helper = self._unused(f"{name} (from {parent})")
+            tables.append((helper, (parent,), rows, Origin(name, "piece", row)))  # type: ignore[arg-type]
+            row += len(rows)
+        for helper, parents, rows, origin in tables:
+            rows = rows / rows.sum(axis=-1, keepdims=True)
+            self.derived.append(Derived(helper, states, parents, rows, origin, finding))
+        if separated:
+            self.derived.append(Derived(name, states, (), np.eye(len(states))[noisy.absent], links))
+            return
+        so_far, *causes = [table[0] for table in tables]
+        for parent, cause in zip(node.parents, causes[:-1]):
+            link = self._unused(f"{name} (up to {parent})")
+            self.derived.append(Derived(link, states, (so_far, cause), noisy.maximum, links))
+            so_far = link
+        table = noisy.maximum if causes else np.eye(len(states))
+        self.derived.append(Derived(name, states, (so_far, *causes[-1:]), table, links))
+
+    def _unused(self, wanted: str) -> str:
+        self._taken = self._taken or set(self._network)
+        name = unused_name(wanted, self._taken)
+        self._taken.add(name)
+        return name
