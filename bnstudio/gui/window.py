@@ -15,7 +15,7 @@ from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.classroom.commands import Classroom
 from bnstudio.gui.context import Context
-from bnstudio.gui.data.commands import Data
+from bnstudio.gui.data.panel import Data
 from bnstudio.gui.document import Document, Source
 from bnstudio.gui.editing.editing import NODE_KINDS
 from bnstudio.gui.editing.evidence import evidence_commands
@@ -84,7 +84,7 @@ class MainWindow(QMainWindow):
         self.docks.right.setWidget(self.side)
         self.classroom = Classroom(self)
         self.analysis = Analysis(context)
-        self.data = Data(self)
+        self.data = Data(context, lambda *counts: self.table.show_row_counts(*counts))
         self.panels: list[Any] = [self.analysis, self.data, self.classroom]
         commands = commands_of(self) | table_commands(self) | evidence_commands(self)
         commands |= canvas_commands(self) | self.analysis.commands() | self.data.commands()

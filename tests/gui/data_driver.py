@@ -6,7 +6,6 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox, QListWidget
 
-from bnstudio.gui.data.tabs import DataTabs
 from tests.gui.driver import LEFT, PLAIN
 
 
@@ -17,15 +16,16 @@ def drop_cases(editor, text, name="cases.csv"):
     content.setUrls([QUrl.fromLocalFile(Path(name).absolute())])
     editor.drop(content, QPoint(50, 50))
     editor.settle()
-    return editor.window.data.tabs
+    return editor.window.data
 
 
 def turn_to(editor, title):
-    tabs = editor.window.data.tabs
-    at = tabs.tabBar().tabRect(list(DataTabs.PAGES).index(title)).center()
-    QTest.mouseClick(tabs.tabBar(), LEFT, PLAIN, at)
+    panel = editor.window.data
+    bar = panel.tabs.tabBar()
+    at = bar.tabRect([spec.title for spec in panel.specs].index(title)).center()
+    QTest.mouseClick(bar, LEFT, PLAIN, at)
     editor.settle()
-    return tabs.page
+    return panel.page(panel.current)
 
 
 def push(editor, button):

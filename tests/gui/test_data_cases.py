@@ -5,6 +5,7 @@ import pytest
 from bnstudio import Network, Node, edits
 from bnstudio.formats.workbook.worksheets import write_sheets
 from bnstudio.gui.data.cases.cut_dialog import CutForm
+from bnstudio.gui.data.panel import CASES, TABLES
 from tests.gui.data_driver import (
     cells,
     click_cell,
@@ -26,19 +27,19 @@ LAWN = Network(
 )
 
 
-def read(tabs):
-    cases = tabs.book.cases
+def read(panel):
+    cases = panel.book.cases
     return [cases.evidence(case) for case in range(len(cases))]
 
 
 def test_columns_values_and_counts_are_mapped_by_hand(editor):
     editor.open(LAWN)
-    tabs = drop_cases(editor, "rain,Lawn,n\nyes,no,3\nyess,<b>wet,2\nno,dunno,1\nno,eh,4\n")
-    page, column = tabs.cases, tabs.cases.editor
+    panel = drop_cases(editor, "rain,Lawn,n\nyes,no,3\nyess,<b>wet,2\nno,dunno,1\nno,eh,4\n")
+    page, column = panel.page(CASES), panel.page(CASES).editor
     assert headings(page.grid) == ["rain\n⚠ 1 unmatched", "Lawn\nnot used", "n\nnot used"]
-    assert 'row 3, column "rain": "yess"' in page.message.text()
+    assert 'row 3, column "rain": "yess"' in page.summary.text()
     assert (page.grid.row, cells(page.grid)[1][0]) == (1, "⚠ yess")
-    assert not tabs.tables.run_button.isEnabled()
+    assert not panel.page(TABLES).run_button.isEnabled()
 
     push(editor, column.nearest_button)
     click_cell(editor, page.grid, 0, 1)
@@ -50,12 +51,12 @@ def test_columns_values_and_counts_are_mapped_by_hand(editor):
     editor.pick(column.node, "counts")
     assert headings(page.grid) == ["rain\n→ Rain", "Lawn\n→ Wet", "n\ncounts"]
     both = [{"Rain": "yes", "Wet": "no"}, {"Rain": "yes", "Wet": "yes"}]
-    assert read(tabs) == [*both, {"Rain": "no"}, {"Rain": "no"}]
-    assert tabs.book.cases.weights.tolist() == [3, 2, 1, 4]
+    assert read(panel) == [*both, {"Rain": "no"}, {"Rain": "no"}]
+    assert panel.book.cases.weights.tolist() == [3, 2, 1, 4]
     assert not editor.document.modified
 
     editor.pick(column.node, "not used")
-    assert tabs.book.cases.weights is None
+    assert panel.book.cases.weights is None
 
 
 FIELD = "Rain (today),Wet,Site\nY,1,a\nN,0,b\n-,-,c\nY,damp,d\n"
@@ -63,7 +64,7 @@ FIELD = "Rain (today),Wet,Site\nY,1,a\nN,0,b\n-,-,c\nY,damp,d\n"
 
 def test_use_nearest_maps_only_what_is_plain_and_says_so(editor):
     editor.open(LAWN)
-    page = drop_cases(editor, FIELD).cases
+    page = drop_cases(editor, FIELD).page(CASES)
     push(editor, page.editor.nearest_button)
     assert page.book.choices.values == {"Wet": {"1": "yes", "0": "no"}}
     assert page.outcome.text() == (
@@ -73,60 +74,60 @@ def test_use_nearest_maps_only_what_is_plain_and_says_so(editor):
 
 def test_suggested_matches_are_accepted_at_once_and_kept_for_the_file(editor):
     editor.open(LAWN)
-    tabs = drop_cases(editor, FIELD)
-    page, book = tabs.cases, tabs.book
+    panel = drop_cases(editor, FIELD)
+    page = panel.page(CASES)
     assert headings(page.grid)[0] == "Rain (today)\nnot used: Rain?"
     tick(editor, page.offer_button, 'In "Wet", read "0" as "no"')
     assert [line[0] for line in cells(page.editor.values)[:3]] == ["0", "damp", "1"]
     push(editor, page.editor.rest_button)
     expected = [{"Rain": "yes", "Wet": "yes"}, {"Rain": "no"}, {}, {"Rain": "yes"}]
-    assert read(tabs) == expected
+    assert read(panel) == expected
 
     assert read(drop_cases(editor, "Wet\n1\n-\n", "later.csv")) == [{"Wet": "yes"}, {}]
-    book.close()
+    page.close_file()
     assert read(drop_cases(editor, None)) == expected
     assert page.outcome.text() == "Kept 8 matches that you made before."
     push(editor, page.forget_button)
-    book.close()
+    page.close_file()
     assert drop_cases(editor, None).book.cases is None
 
 
 def test_cases_stay_matched_through_renames_deletions_and_undo(editor):
     editor.open(LAWN)
-    tabs, document = drop_cases(editor, "Rain,Wet\nyes,no\nno,yes\n"), editor.document
-    first = read(tabs)
+    panel, document = drop_cases(editor, "Rain,Wet\nyes,no\nno,yes\n"), editor.document
+    first = read(panel)
     for edit in (
         lambda project: edits.rename_node(project, "Rain", "Storm"),
         lambda project: edits.rename_state(project, "Storm", "yes", "heavy"),
         lambda project: edits.reorder_states(project, "Wet", ["no", "yes"]),
     ):
         document.attempt("Edit", edit)
-        assert tabs.book.cases is None
+        assert panel.book.cases is None
         editor.settle()
-    assert read(tabs) == [{"Storm": "heavy", "Wet": "no"}, {"Storm": "no", "Wet": "yes"}]
+    assert read(panel) == [{"Storm": "heavy", "Wet": "no"}, {"Storm": "no", "Wet": "yes"}]
     document.attempt("Edit", lambda project: edits.remove(project, ["Storm"]))
     editor.settle()
-    assert read(tabs) == [{"Wet": "no"}, {"Wet": "yes"}]
+    assert read(panel) == [{"Wet": "no"}, {"Wet": "yes"}]
     while document.history.canUndo():
         document.history.undo()
         editor.settle()
-    assert read(tabs) == first
+    assert read(panel) == first
 
 
 def test_a_rename_in_a_hurry_is_followed_too(editor):
     editor.open(LAWN)
-    tabs, document = drop_cases(editor, "Rain,Wet\nyes,no\n"), editor.document
+    panel, document = drop_cases(editor, "Rain,Wet\nyes,no\n"), editor.document
     document.attempt("Edit", lambda project: edits.rename_node(project, "Rain", "Storm"))
     document.attempt("Edit", lambda project: edits.rename_node(project, "Wet", "Soaked"))
     document.attempt("Edit", lambda project: edits.rename_state(project, "Soaked", "no", "dry"))
     editor.settle()
-    assert read(tabs) == [{"Storm": "yes", "Soaked": "dry"}]
+    assert read(panel) == [{"Storm": "yes", "Soaked": "dry"}]
 
 
 def test_stepping_enters_each_case_and_one_undo_brings_back_the_evidence(editor):
     editor.open(LAWN)
     editor.click(editor.state("Rain", "no"))
-    stepper = drop_cases(editor, "Rain,Wet\nyes,no\nyes,yes\n?,no\n").cases.stepper
+    stepper = drop_cases(editor, "Rain,Wet\nyes,no\nyes,yes\n?,no\n").page(CASES).stepper
     seen = []
     for _ in range(4):
         push(editor, stepper.forward)
@@ -148,7 +149,7 @@ def test_stepping_enters_each_case_and_one_undo_brings_back_the_evidence(editor)
 
 def test_a_file_on_an_empty_canvas_gives_nodes_whose_numbers_can_be_cut_again(editor):
     lines = [f"P{n};{n // 4 * 2},5;{'ab'[n % 2]}" for n in range(40)]
-    tabs, document = drop_cases(editor, "\n".join(["ID;Age;Kind", *lines])), editor.document
+    panel, document = drop_cases(editor, "\n".join(["ID;Age;Kind", *lines])), editor.document
     assert document.network.variables == ("Age", "Kind")
     one, other = (card.sceneBoundingRect() for card in editor.scene.cards.values())
     assert not one.intersects(other)
@@ -172,7 +173,7 @@ def test_a_file_on_an_empty_canvas_gives_nodes_whose_numbers_can_be_cut_again(ed
     assert previews[0] == [["below 9.5", "20"], ["9.5 and up", "20"]]
     assert '"x" is not a cut point' in previews[1]
     assert document.network.states("Age") == ("below 4.5", "4.5 to 16", "16 and up")
-    assert tabs.book.cases.column("Age").tolist() == [0] * 8 + [1] * 24 + [2] * 8
+    assert panel.book.cases.column("Age").tolist() == [0] * 8 + [1] * 24 + [2] * 8
     assert [node.filled_in for node in document.network.nodes] == [False, True]
     document.history.undo()
     assert document.project is before
@@ -180,8 +181,8 @@ def test_a_file_on_an_empty_canvas_gives_nodes_whose_numbers_can_be_cut_again(ed
 
 def test_a_word_among_measurements_can_be_read_as_missing_before_there_is_a_node(editor):
     lines = ["Dose,Cured", "n.d.,no", *(f"{n}.25,yes" for n in range(0, 60, 2))]
-    page = drop_cases(editor, "\n".join(lines)).cases
-    assert '"n.d." is not a number' in page.activity.text()
+    page = drop_cases(editor, "\n".join(lines)).page(CASES)
+    assert '"n.d." is not a number' in page.message.text()
     editor.pick(page.editor.state, "missing")
     push(editor, page.add_button)
     assert len(editor.document.network.node("Dose").intervals) == 4
@@ -190,12 +191,12 @@ def test_a_word_among_measurements_can_be_read_as_missing_before_there_is_a_node
 
 def test_an_unreadable_file_leaves_the_open_cases_alone(editor):
     editor.open(LAWN)
-    tabs = drop_cases(editor, "Rain,Wet\nyes,no\n")
+    panel = drop_cases(editor, "Rain,Wet\nyes,no\n")
     drop_cases(editor, "Rain,Wet\nyes,no,no\n", "bad.csv")
-    assert "bad.csv, row 2" in tabs.cases.activity.text()
-    assert read(tabs) == [{"Rain": "yes", "Wet": "no"}]
+    assert "bad.csv, row 2" in panel.page(CASES).message.text()
+    assert read(panel) == [{"Rain": "yes", "Wet": "no"}]
     editor.window.commands["close cases"].trigger()
-    assert tabs.cases.empty.isVisible()
+    assert panel.page(CASES).empty.isVisible()
     assert "No cases are open" in turn_to(editor, "Score").message.text()
 
 
@@ -203,11 +204,11 @@ def test_another_sheet_of_a_workbook_can_be_picked(editor):
     editor.open(LAWN)
     sheets = {"May": [["Rain", "Wet"], ["yes", "no"]], "June": [["Rain"], ["no"]]}
     write_sheets(Path("year.xlsx"), sheets)
-    tabs = drop_cases(editor, None, "year.xlsx")
-    assert read(tabs) == [{"Rain": "yes", "Wet": "no"}]
-    editor.pick(tabs.cases.sheet, "June")
-    assert read(tabs) == [{"Rain": "no"}]
-    assert 'No column for "Wet"' in tabs.cases.message.text()
+    panel = drop_cases(editor, None, "year.xlsx")
+    assert read(panel) == [{"Rain": "yes", "Wet": "no"}]
+    editor.pick(panel.page(CASES).sheet, "June")
+    assert read(panel) == [{"Rain": "no"}]
+    assert 'No column for "Wet"' in panel.page(CASES).summary.text()
 
 
 def test_cases_can_be_opened_from_the_menu_under_any_name(editor):
@@ -216,4 +217,4 @@ def test_cases_can_be_opened_from_the_menu_under_any_name(editor):
     editor.choose_file("old.dat")
     editor.press("Ctrl+Shift+O")
     editor.settle()
-    assert read(editor.window.data.tabs) == [{"Rain": "yes", "Wet": "no"}]
+    assert read(editor.window.data) == [{"Rain": "yes", "Wet": "no"}]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QPushButton
 import bnstudio
 from bnstudio import Network, Node, edits
 from bnstudio.gui.data.pages import tables_page
-from bnstudio.gui.data.tabs import DataTabs
+from bnstudio.gui.data.panel import CASES
 from tests.gui.data_driver import (
     cells,
     click_cell,
@@ -47,9 +47,9 @@ def arrows(editor):
 
 def test_the_smoking_tutorial_rejects_the_wrong_story(editor):
     editor.press("F8")
-    tabs = editor.window.data.tabs
-    push(editor, tabs.cases.tutorial_button)
-    assert len(tabs.book.cases) == 5000
+    panel = editor.window.data
+    push(editor, panel.page(CASES).tutorial_button)
+    assert len(panel.book.cases) == 5000
 
     test = turn_to(editor, "Test")
     editor.pick(test.one, "Smoking")
@@ -217,20 +217,21 @@ def test_a_long_job_stops_and_leaves_no_result(editor, monkeypatch, qtbot, stop)
 
 def test_results_last_only_while_what_they_rest_on_does(editor):
     editor.open(LAWN)
-    tabs, document = drop_cases(editor, COUNTED), editor.document
+    panel, document = drop_cases(editor, COUNTED), editor.document
+    tasks = {spec.title: panel.page(spec) for spec in panel.specs[1:]}
 
     def shown_after(act):
-        for title in list(DataTabs.PAGES)[1:]:
+        for title in tasks:
             assert run(editor, title).result is not None
         act()
         editor.settle()
-        return {title for title, page in tabs.jobs.items() if page.result is not None}
+        return {title for title, page in tasks.items() if page.result is not None}
 
     def after(edit, *given):
         return shown_after(lambda: document.attempt("Edit", lambda p: edit(p, *given)))
 
-    assert after(edits.observe, "Rain", "yes") == set(tabs.jobs)
-    assert after(edits.intervene, "Rain", "yes") == set(tabs.jobs) - {"Simulate"}
+    assert after(edits.observe, "Rain", "yes") == set(tasks)
+    assert after(edits.intervene, "Rain", "yes") == set(tasks) - {"Simulate"}
     assert after(edits.set_table, "Rain", [0.5, 0.5]) == {"Test", "Check", "Structure"}
     assert after(edits.remove, (), [("Rain", "Wet")]) == {"Test", "Structure"}
     assert shown_after(lambda: drop_cases(editor, COUNTED + "no,no,1")) == {"Simulate"}
@@ -334,4 +335,4 @@ def test_simulated_cases_go_to_a_file_or_into_the_panel(editor):
     assert bnstudio.load_cases("drawn.csv", LAWN) == drawn
     push(editor, page.use_button)
     assert page.book.cases == drawn
-    assert editor.window.data.tabs.cases.grid.isVisible()
+    assert editor.window.data.page(CASES).grid.isVisible()

@@ -3,7 +3,7 @@ import random
 from PySide6.QtWidgets import QApplication, QComboBox, QPushButton
 
 from bnstudio import Node, edits
-from bnstudio.gui.data.tabs import DataTabs
+from bnstudio.gui.data.panel import CASES, SIMULATE, TABLES
 from bnstudio.gui.widgets.result_grid import ResultGrid
 from tests.gui.data_driver import cells, drop_cases
 
@@ -50,7 +50,7 @@ def use_at_random(chance, editor, page):
             widget.activated.emit(widget.currentIndex())
     elif (
         not widget.text().endswith("…")
-        and widget is not editor.window.data.tabs.cases.tutorial_button
+        and widget is not editor.window.data.page(CASES).tutorial_button
     ):
         editor.push(widget)
 
@@ -58,9 +58,9 @@ def use_at_random(chance, editor, page):
 def test_hurried_use_breaks_nothing_and_leaves_the_cases_fitting_the_network(editor):
     chance, document = random.Random(0), editor.document
     editor.open("burglary")
-    tabs = drop_cases(editor, FILES[0])
-    tabs.simulate.count.setValue(20)
-    tabs.tables.starts.setValue(1)
+    panel = drop_cases(editor, FILES[0])
+    panel.page(SIMULATE).count.setValue(20)
+    panel.page(TABLES).starts.setValue(1)
     for _ in range(150):
         luck = chance.random()
         if luck < 0.02:
@@ -70,12 +70,11 @@ def test_hurried_use_breaks_nothing_and_leaves_the_cases_fitting_the_network(edi
         elif luck < 0.2:
             document.history.undo()
         elif luck < 0.32:
-            tabs.turn_to(chance.choice(list(DataTabs.PAGES)))
-            getattr(tabs.page, "run", lambda: None)()
+            getattr(panel.show(chance.choice(panel.specs)), "run", lambda: None)()
         else:
-            use_at_random(chance, editor, tabs.page)
+            use_at_random(chance, editor, panel.page(panel.current))
         editor.settle() if chance.random() < 0.5 else QApplication.processEvents()
-        if (cases := tabs.book.cases) is not None:
+        if (cases := panel.book.cases) is not None:
             assert all(document.network.states(v) == own for v, own in cases.states.items())
-        if (learnt := tabs.tables.result) is not None:
+        if (learnt := panel.page(TABLES).result) is not None:
             assert document.network in (learnt.before, learnt.learnt.network)

@@ -8,7 +8,8 @@ import numpy as np
 
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.texts import Numbering
-from bnstudio.model.cases import InvalidCases
+from bnstudio.jobs import Job
+from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.text import counted, quoted
 
 Table = Mapping[Any, Iterable[Any]] | Iterable[Mapping[Any, Any]]
@@ -34,6 +35,21 @@ def case_file_of(table: Table) -> CaseFile:
     if not columns or not len(columns[0].codes):
         raise InvalidCases("There are no cases.")
     return CaseFile(Path("data"), tuple(columns), np.arange(len(columns[0].codes)) + 1)
+
+
+def as_case_file(cases: Cases, title: str, job: Job) -> CaseFile:
+    """Cases that were never in a file, with each state's name as its text."""
+    columns = []
+    for (name, states), codes in zip(cases.states.items(), cases.codes):
+        job.check()
+        found, firsts = np.unique(codes, return_index=True)
+        in_order = found[firsts.argsort()]
+        # The code of a missing value, -1, picks the last place.
+        places = np.zeros(len(states) + 1, np.min_scalar_type(-len(states) - 1))
+        places[in_order] = np.arange(len(in_order))
+        texts = tuple("" if code == MISSING else states[code] for code in in_order)
+        columns.append(Column(name, name, texts, places[codes]))
+    return CaseFile(Path(title), tuple(columns), cases.row_numbers)
 
 
 def _columns_in(table: Any) -> Iterable[tuple[object, object]]:

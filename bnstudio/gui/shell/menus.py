@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from bnstudio.formats.examples import EXAMPLES
 from bnstudio.gui.canvas import commands as canvas
 from bnstudio.gui.canvas.hits import Hit
-from bnstudio.gui.data import commands as data
 from bnstudio.gui.editing import evidence, grouping
 from bnstudio.gui.files.files import recent_files
 from bnstudio.gui.node_editor import commands as tables
@@ -83,7 +82,7 @@ def build_menus(window: "MainWindow") -> None:
         "Ta&ble": tables.MENU,
         "&Inference": [*giving, "clear evidence", _, live("&Method", _fill_methods)],
         "&Analysis": window.analysis.menu(),
-        "&Data": data.MENU,
+        "&Data": window.data.menu(),
         "&Teach": [
             *("classroom", _, "ask", _),
             *("Solution", "Orders", "Independence", "Over time", "Practice", "projector", _),

@@ -15,7 +15,7 @@ MODULES = (
     "gui.side_panels.plots",
     "inference.cost",
     "gui.analysis.scenarios_page",
-    "gui.data.tabs",
+    "gui.data.pages.cases_page",
     "gui.classroom.independence_page",
     "gui.classroom.tabs",
 )

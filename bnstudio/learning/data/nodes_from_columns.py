@@ -17,7 +17,7 @@ from bnstudio.model.cases import Cases
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.model.tables import Array
+from bnstudio.model.project import Project
 from bnstudio.text import counted, names, quoted, short_number
 
 Kind = Literal["states", "measurements", "identifiers", "empty"]
@@ -38,7 +38,7 @@ class Started(NamedTuple):
 
 
 def kind_of(column: Column) -> Kind:
-    """By default measurements are cut, and identifiers and empty columns are left out."""
+    """What a column seems to hold. Identifiers and empty columns get no node by default."""
     present = ~column.missing
     distinct, rows = int(present.sum()), int(column.tallies[present].sum())
     if not rows:
@@ -60,9 +60,9 @@ def kind_of(column: Column) -> Kind:
 
 
 def node_for(
-    file: CaseFile, column: Column, cut: Cut | None = None, weights: Array | None = None
+    file: CaseFile, column: Column, cut: Cut | None = None, counts: Column | None = None
 ) -> Node:
-    """Without a `cut`, measurements are cut into four intervals of equal count."""
+    """The node for a column. By default, measurements get four intervals of equal count."""
     if column.missing.all():
         raise FileError(f"{file.path}: the column {quoted(column.name)} has no values.")
     cut = cut or (Cut() if kind_of(column) == "measurements" else Cut("none"))
@@ -75,7 +75,7 @@ def node_for(
             f"{file.place(column, text)}: {column.shown(text)} is not a number, so "
             f"it falls in no interval.{column.doubt(text)}"
         )
-    tallies = np.bincount(column.codes, weights).astype(float)
+    tallies = np.bincount(column.codes, file.weights(counts) if counts else None).astype(float)
     intervals = intervals_of(column.numbers[numeric], tallies[numeric], cut)
     return Node(column.name, intervals, intervals=intervals)
 
@@ -87,14 +87,13 @@ def start_from(
     counts: str | bool = True,
     job: Job = UNWATCHED,
 ) -> Started:
-    """A column that has a cut, even Cut("none"), becomes a node whatever it looks like."""
+    """A node for each column, and the cases. Any cut, even Cut("none"), ensures a column's node."""
     chosen = {file.column(name): cut for name, cut in cuts.items()}
     unwanted = set(map(file.column, leave_out))
     counting = file.counts_column(
         counts, (c for c in file.columns if c not in {*chosen, *unwanted})
     )
     file.check_for_summary_rows(file.columns)
-    weights = file.weights(counting) if counting else None
     nodes: dict[Column, Node] = {}
     kinds: dict[Kind, list[str]] = {"identifiers": [], "empty": [], "measurements": []}
     for column in file.columns:
@@ -104,7 +103,7 @@ def start_from(
             kinds.get(kind, []).append(column.name)
             if kind in ("states", "measurements"):
                 usual = Cut() if kind == "measurements" else Cut("none")
-                nodes[column] = node_for(file, column, chosen.get(column, usual), weights)
+                nodes[column] = node_for(file, column, chosen.get(column, usual), counting)
     if not nodes:
         raise FileError(
             f"{file.path}: no column can be a node, as each is empty, left out, or has another "
@@ -130,6 +129,25 @@ def start_from(
     notices = [sentence.format(names(found)) for sentence, found in said.items() if found]
     matching = replace(matching, ignored=())
     return Started(network, matching.cases(), (*matching.notices, *notices))
+
+
+def recut(project: Project, variable: str, model: Node) -> Project:
+    """Numbers for the old states say nothing of the new, so tables that use them are cleared."""
+    network, node = project.network, project.network.node(variable)
+    if (node.states, node.intervals) == (model.states, model.intervals):
+        return project
+    restated = replace(
+        node,
+        states=model.states,
+        intervals=model.intervals,
+        state_labels={},
+        table=None,
+        noisy=None,
+    )
+    below = (replace(network.node(c), table=None, noisy=None) for c in network.children(variable))
+    return project.rebuilt(
+        network.with_nodes(restated, *below), lambda given: given.without([variable])
+    )
 
 
 def _respelt(text: str, state: str) -> bool:

@@ -1,41 +1,24 @@
 """The open file of cases, and how it matches the network as that is edited."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from bnstudio.edits.invalidation import Invalidation
 from bnstudio.errors import Error
-from bnstudio.formats.cases.columns import CaseFile, Column
+from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.formats.cases.matching import Matching
-from bnstudio.formats.cases.reading import read_case_file
+from bnstudio.gui.context import Context
 from bnstudio.gui.data.cases.choices import Choices
 from bnstudio.gui.data.cases.remembered import recall, remember
-from bnstudio.gui.document import Document
-from bnstudio.gui.jobs.progress import Reporter
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.jobs import Job
-from bnstudio.model.cases import MISSING, Cases
+from bnstudio.model.cases import Cases
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 
 WRITTEN_KINDS = {".csv": "CSV", ".tsv": "TSV", ".xlsx": "Excel workbook", ".cas": "Netica cases"}
 NO_CASES = "No cases are open. Drop a file of them on the window, or choose Data > Open Cases."
-
-
-class Relayed(Job):
-    def __init__(self, job: Job, tell: Callable[[float, object], None]) -> None:
-        self._job, self._tell = job, tell
-
-    def check(self) -> None:
-        self._job.check()
-
-    def report(self, share: float, partial: object = None) -> None:
-        self._job.check()
-        self._tell(share, partial)
 
 
 class _Matched(NamedTuple):
@@ -47,15 +30,10 @@ class _Matched(NamedTuple):
 
 class Casebook(QObject):
     changed = Signal()
-    opened = Signal()
-    """Another file has taken the place of any earlier one."""
-    reading = Signal(str)
-    """The name of a file that is being read."""
-    failed = Signal(str)
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.document = document
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.document)
+        self.context, self.document = context, context.document
         self.file: CaseFile | None = None
         self.choices = Choices()
         self.recalled = 0
@@ -68,17 +46,12 @@ class Casebook(QObject):
         """None unless they fit the present network."""
         self.fault = ""
         self.waiting = False
-        self.lane, self.preview_lane, self._matching_lane = (
-            LatestJobWorker(self),
-            LatestJobWorker(self),
-            LatestJobWorker(self),
-        )
-        self.reporter = Reporter(self)
-        self._vocabulary: object = None
+        self.preview_lane, self._lane = LatestJobWorker(self), LatestJobWorker(self)
+        self._vocabulary = _vocabulary(Network())
         self._edited: list[Network] = []
         """The network after each edit that `matching` has yet to follow."""
-        document.changed.connect(self._follow)
-        document.replaced.connect(self._match_afresh)
+        self.document.changed.connect(self._follow)
+        self.document.replaced.connect(self._match_afresh)
 
     @property
     def obstacle(self) -> str:
@@ -89,28 +62,6 @@ class Casebook(QObject):
         if self.waiting:
             return "Matching the cases to the network…"
         return self.fault and f"The cases do not fit the network yet: see Cases.\n{self.fault}"
-
-    def open(self, path: Path, encoding: str | None = None, sheet: str | None = None) -> None:
-        network, report = self.document.network, self.reporter.report
-        self._load(
-            path,
-            lambda job: read_case_file(
-                path,
-                network,
-                encoding=encoding,
-                sheet=sheet,
-                job=Relayed(job, lambda share, _: report(share)),
-            ),
-            on_disk=True,
-        )
-
-    def take(self, cases: Cases, title: str) -> None:
-        """Cases that were never in a file."""
-        self._load(Path(title), lambda job: _as_file(cases, title, job), on_disk=False)
-
-    def close(self) -> None:
-        self.lane.cancel()
-        self._hold(None, on_disk=False)
 
     def choose(self, choices: Choices) -> None:
         self.choices, self.recalled = choices, 0
@@ -130,21 +81,8 @@ class Casebook(QObject):
         project = self.document.project.under(self.evidence(case, but))
         self.document.apply("Observe Case", project, amend=True)
 
-    def _load(self, path: Path, read: Callable[[Job], CaseFile], on_disk: bool) -> None:
-        """The present cases are given up only once the new ones are known to be readable."""
-
-        def work(job: Job) -> Iterator[CaseFile]:
-            yield read(job)
-
-        def receive(file: CaseFile) -> None:
-            self._hold(file, on_disk)
-            self.opened.emit()
-
-        self.lane.submit(work, receive, lambda e: self.failed.emit(str(e)))
-        self.reading.emit(path.name)
-
-    def _hold(self, file: CaseFile | None, on_disk: bool) -> None:
-        """A file gets the matches that it last had, or else those of the file before it."""
+    def hold(self, file: CaseFile | None, on_disk: bool) -> None:
+        """Make this the open file. It gets its last matches, or else those of the file before."""
         choices, saved = Choices(), None
         if file and on_disk and self.document.network:
             saved = recall(file)
@@ -158,15 +96,21 @@ class Casebook(QObject):
         self._match()
 
     def _follow(self, change: Invalidation) -> None:
-        if self.file and change.network and self._vocabulary != _vocabulary(self.document.network):
+        if not (self.file and change.network):
+            return
+        states, labels = _vocabulary(self.document.network)
+        if states != self._vocabulary[0]:
             self._edited.append(self.document.network)
             self._match()
+        elif labels != self._vocabulary[1]:
+            # A label seldom changes how the file is read, so the cases stand until it has.
+            self._match(keep_cases=True)
 
-    def _match(self) -> None:
+    def _match(self, keep_cases: bool = False) -> None:
         file, network, chosen = self.file, self.document.network, self.choices
         earlier, edited = self.matching, tuple(self._edited)
 
-        def work(job: Job) -> Iterator[_Matched]:
+        def work(job: Job) -> _Matched:
             assert file is not None
             choices, matching = chosen, earlier
             for step in edited or (network,):
@@ -176,9 +120,9 @@ class Casebook(QObject):
                 job.check()
             assert matching is not None
             try:
-                yield _Matched(choices, matching, matching.cases(), "")
+                return _Matched(choices, matching, matching.cases(), "")
             except Error as error:
-                yield _Matched(choices, matching, None, self.worded(error))
+                return _Matched(choices, matching, None, self.worded(error))
 
         def receive(matched: _Matched) -> None:
             self.choices, self.matching, self.cases, self.fault = matched
@@ -189,31 +133,22 @@ class Casebook(QObject):
             self.changed.emit()
 
         def fail(error: Error) -> None:
-            self.matching, self.fault, self.waiting = None, self.worded(error), False
+            self.matching = self.cases = None
+            self.fault, self.waiting = self.worded(error), False
             self.changed.emit()
 
         self._vocabulary = _vocabulary(network)
-        self.cases, self.fault, self.waiting = None, "", file is not None
-        self._matching_lane.cancel()
+        if not keep_cases:
+            self.cases, self.fault, self.waiting = None, "", file is not None
+        self._lane.cancel()
         if file is not None:
-            self._matching_lane.submit(work, receive, fail)
+            self._lane.perform(work, receive, fail)
         self.changed.emit()
 
 
-def _vocabulary(network: Network) -> object:
-    """All that matching looks at. Arrows and tables make no difference to it."""
-    return [(n.name, n.label, n.states, n.state_labels, n.intervals) for n in network.nodes]
-
-
-def _as_file(cases: Cases, title: str, job: Job) -> CaseFile:
-    columns = []
-    for (name, states), codes in zip(cases.states.items(), cases.codes):
-        job.check()
-        found, firsts = np.unique(codes, return_index=True)
-        in_order = found[firsts.argsort()]
-        # The code of a missing value, -1, picks the last place.
-        places = np.zeros(len(states) + 1, np.min_scalar_type(-len(states) - 1))
-        places[in_order] = np.arange(len(in_order))
-        texts = tuple("" if code == MISSING else states[code] for code in in_order)
-        columns.append(Column(name, name, texts, places[codes]))
-    return CaseFile(Path(title), tuple(columns), cases.row_numbers)
+def _vocabulary(network: Network) -> tuple[object, object]:
+    """All that matching looks at: the nodes' names and states, and then their labels."""
+    nodes = network.nodes
+    return [(n.name, n.states, n.intervals) for n in nodes], [
+        (n.label, n.state_labels) for n in nodes
+    ]

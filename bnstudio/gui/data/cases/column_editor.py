@@ -16,6 +16,7 @@ from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, row
 from bnstudio.gui.widgets.result_grid import ResultGrid
+from bnstudio.jobs import Job
 from bnstudio.text import listing, names, quoted
 
 _SPECIAL = ("(not used)", "(counts of cases)")
@@ -79,12 +80,16 @@ class ColumnEditor(QWidget):
         else:
             self.node.setCurrentIndex(int(self._counting))
         self.add_button.setEnabled(not (matched or self._counting))
-        numeric = any(map(is_number, own.texts[:_TEXTS_SAMPLED]))
-        self.cut_button.setEnabled(numeric and not self._counting)
+        self.cut_button.setEnabled(self.can_cut)
         self.values.fill(readings.values(own))
         self.values.go_to(int((order == text).argmax()))
         self._show_value(text)
         self.shown.emit()
+
+    @property
+    def can_cut(self) -> bool:
+        texts = self.column.texts[:_TEXTS_SAMPLED] if self.readings and self.column else ()
+        return any(map(is_number, texts)) and not self._counting
 
     @property
     def _counting(self) -> bool:
@@ -149,7 +154,7 @@ class ColumnEditor(QWidget):
         assert self.column
         own, choices = self.column, self._book.choices
 
-        def mapped() -> Choices:
+        def mapped(_: Job) -> Choices:
             return choices.with_states(own.name, {own.texts[at].strip(): state for at in texts})
 
-        self._book.choose(wait_for("Reading the values", lambda _: mapped()))
+        self._book.choose(wait_for("Reading the values", mapped))

@@ -1,6 +1,6 @@
 """Asks how to cut a column of numbers into intervals, and shows what each would hold."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,11 +14,9 @@ from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.fields import choice, form, whole_number
 from bnstudio.gui.data.plots import CutPlot
 from bnstudio.gui.jobs.waiting import wait_for
-from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, column, label
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, cases_cell, listed, number
-from bnstudio.jobs import Job
 from bnstudio.learning.data.discretise import MOST_STATES, Cut, parse_points
 from bnstudio.learning.data.nodes_from_columns import node_for
 from bnstudio.model.node import Array, Node
@@ -40,19 +38,19 @@ class _Preview(NamedTuple):
 
 
 class CutForm(QWidget):
-    def __init__(self, book: Casebook, name: str, present: Node | None, theme: Theme) -> None:
+    def __init__(self, book: Casebook, name: str, present: Node | None) -> None:
         assert book.file is not None and book.matching is not None
         choices, whole = book.choices, book.file
         file = wait_for("Reading the values", lambda _: choices.blanked(whole))
         super().__init__()
-        self._book, self._name, self._theme = book, name, theme
+        self._book, self._name, self._theme = book, name, book.context.theme
         self._file, self._counts = file, book.matching.counts
         self._node: Node | None = None
         self.lane = book.preview_lane
         self.method = choice("Cut", _METHODS)
         self.intervals = whole_number(2, MOST_STATES, Cut().intervals)
         self.points = QLineEdit(placeholderText="Such as 18, 65")
-        self.plot, self.grid = CutPlot(), ResultGrid("Intervals", theme, wide=0)
+        self.plot, self.grid = CutPlot(), ResultGrid("Intervals", self._theme, wide=0)
         self.note = Message()
         self.plot.widget.setFixedHeight(170)
         self.grid.setMinimumHeight(150)
@@ -98,11 +96,8 @@ class CutForm(QWidget):
             self._fail(error)
             return
 
-        def work(_: Job) -> Iterator[_Preview]:
-            yield _previewed(*given)
-
         self.grid.setEnabled(False)
-        self.lane.submit(work, self._show, self._fail)
+        self.lane.perform(lambda _: _previewed(*given), self._show, self._fail)
 
     def _show(self, preview: _Preview) -> None:
         self._node = node = preview.node
@@ -131,26 +126,26 @@ class CutForm(QWidget):
 
 
 def ask_for_cut(
-    parent: QWidget,
-    book: Casebook,
-    name: str,
-    present: Node | None,
-    theme: Theme,
-    accept: Callable[[Node], None],
+    book: Casebook, name: str, present: Node | None, accept: Callable[[Node], None]
 ) -> None:
-    network, cut = book.document.network, CutForm(book, name, present, theme)
+    network, cut = book.document.network, CutForm(book, name, present)
     family = (present.name, *network.children(present.name)) if present else ()
     fields: list[tuple[str, QWidget]] = [("", cut)]
     if filled := [member for member in family if network.node(member).filled_in]:
         warning = f"New intervals clear the tables of {names(filled)}, to be learnt again."
         fields.append(("", label(warning, wrap=True)))
-    fill_in(parent, f"Cut {quoted(name)} into Intervals", fields, lambda: accept(cut.node()))
+    fill_in(
+        book.context.window,
+        f"Cut {quoted(name)} into Intervals",
+        fields,
+        lambda: accept(cut.node()),
+    )
     cut.lane.cancel()
 
 
 def _previewed(file: CaseFile, name: str, counts: Column | None, cut: Cut) -> _Preview:
     own, weights = file.column(name), file.weights(counts) if counts else None
-    node = node_for(file, own, cut, weights)
+    node = node_for(file, own, cut, counts)
     cases, states = np.bincount(own.codes, weights).astype(float), states_of(own, node)
     by_state = np.bincount(states[states >= 0], cases[states >= 0], len(node.states))
     numeric = ~np.isnan(own.numbers)

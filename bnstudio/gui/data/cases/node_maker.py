@@ -1,42 +1,43 @@
 """Makes nodes of the open file's columns, in the background."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QTimer
 
+from bnstudio import edits
+from bnstudio.drawing.placement import positioned
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.cases.column_editor import ColumnEditor
-from bnstudio.gui.data.cases.column_nodes import Grown, with_new_nodes, with_states_of
 from bnstudio.gui.jobs.waiting import run_cancellable
-from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.pages.page import Page
 from bnstudio.jobs import Job
-from bnstudio.learning.data.nodes_from_columns import node_for, start_from
+from bnstudio.learning.data.nodes_from_columns import node_for, recut, start_from
 from bnstudio.model.node import Node
+from bnstudio.model.project import Project
+from bnstudio.text import unused_name
 
 NewNodes = tuple[Sequence[Node], Sequence[str]]
 """With notices of how they were made."""
+Grown = tuple[Project, dict[str, str]]
+"""With the name of each column's node."""
 
 
-class NodeMaker(QObject):
-    started = Signal(str)
-    added = Signal()
-    outdated = Signal()
-    """Another network was opened while nodes were being made for the last."""
+class NodeMaker:
+    """Its work runs on the `page`, which shows the progress."""
 
-    def __init__(self, book: Casebook, editor: ColumnEditor, theme: Theme) -> None:
-        super().__init__(editor)
-        self.book, self.document, self._editor, self._theme = book, book.document, editor, theme
+    def __init__(self, page: Page, book: Casebook, editor: ColumnEditor) -> None:
+        self._page, self.book, self.document, self._editor = page, book, book.document, editor
         self.made: tuple[tuple[str, ...], Sequence[str]] = (), ()
         """The network's nodes just after some were made from columns, and notices of that."""
-        self._adding = False
-        book.reading.connect(self._give_way)
-        self.document.replaced.connect(self._stop_adding)
+        self.adding = False
+        """Whether the page's latest work was to make nodes."""
         editor.add_wanted.connect(self.add_node)
         editor.cut_wanted.connect(lambda: run_cancellable(self.cut))
 
     def add_nodes(self) -> None:
-        """Of the columns with no node, but for identifiers and those that were set aside."""
+        """Add a node for each unused column, but for identifiers and those that were set aside."""
         choices = self.book.choices
         readings = self._editor.readings
         used = [column.name for column in readings.matched] if readings else []
@@ -49,8 +50,9 @@ class NodeMaker(QObject):
         self._make(make)
 
     def add_node(self) -> None:
-        if own := self._editor.column:
-            self._make(lambda file, _: ([node_for(file, file.column(own.name))], ()))
+        if (own := self._editor.column) and (matching := self.book.matching):
+            name, counts = own.name, matching.counts
+            self._make(lambda file, _: ([node_for(file, file.column(name), None, counts)], ()))
 
     def cut(self) -> None:
         from bnstudio.gui.data.cases.cut_dialog import ask_for_cut
@@ -63,35 +65,30 @@ class NodeMaker(QObject):
         def accept(node: Node) -> None:
             if present:
                 self.made = (), ()
-                project = with_states_of(self.document.project, present.name, node)
+                project = recut(self.document.project, present.name, node)
                 self.document.apply("Cut into Intervals", project, [present.name])
             else:
                 self._add(([node], ()))
 
-        ask_for_cut(self._editor.window(), self.book, own.name, present, self._theme, accept)
+        ask_for_cut(self.book, own.name, present, accept)
 
     def _make(self, make: Callable[[CaseFile, Job], NewNodes]) -> None:
-        book, file, choices = self.book, self.book.file, self.book.choices
-        project = self.document.project
+        file, choices, project = self.book.file, self.book.choices, self.document.project
 
-        def work(job: Job) -> Iterator[tuple[NewNodes, Grown]]:
+        def work(job: Job) -> tuple[NewNodes, Grown]:
             assert file is not None
             new = make(choices.blanked(file), job)
-            yield new, with_new_nodes(project, new[0])
+            return new, _with_new_nodes(project, new[0])
 
         def receive(made: tuple[NewNodes, Grown]) -> None:
             self._add(made[0], made[1] if self.document.project is project else None)
 
-        book.lane.submit(work, receive, lambda error: book.failed.emit(book.worded(error)))
-        self.started.emit("Making nodes…")
-        self._adding = True
-
-    def _stop_adding(self) -> None:
-        if self._adding and self.book.lane.busy:
-            self.outdated.emit()
+        self._page.work(work, receive)
+        self._page.show_nothing("Making nodes…")
+        self.adding = True
 
     def _add(self, new: NewNodes, grown: Grown | None = None) -> None:
-        project, given = grown or with_new_nodes(self.document.project, new[0])
+        project, given = grown or _with_new_nodes(self.document.project, new[0])
         self.made = project.network.variables, new[1]
         self.document.apply("Add Nodes from Cases", project, list(given.values())[-1:])
         choices = self.book.choices
@@ -99,8 +96,16 @@ class NodeMaker(QObject):
             if name != node or name in choices.columns:
                 choices = choices.with_node(name, node)
         self.book.choose(choices)
-        self.added.emit()
+        self._page.message.say()
+        canvas = self.book.context.canvas
+        QTimer.singleShot(0, canvas, canvas.fit)
 
-    def _give_way(self) -> None:
-        """The lane has passed to the reading of another file."""
-        self._adding = False
+
+def _with_new_nodes(project: Project, nodes: Sequence[Node]) -> Grown:
+    """The project with the nodes laid out below the others, under free names."""
+    taken, given = set(project.network), {}
+    for node in nodes:
+        given[node.name] = unused_name(node.name, taken)
+        taken.add(given[node.name])
+    named = (replace(node, name=given[node.name]) for node in nodes)
+    return positioned(edits.with_nodes(project, *named)), given

@@ -1,10 +1,16 @@
 """The open file of cases, and how it matches the network."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
+from bnstudio.errors import Error
+from bnstudio.formats.cases import READ_EXTENSIONS
+from bnstudio.formats.cases.columns import CaseFile
+from bnstudio.formats.cases.in_memory import as_case_file
+from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.cases.choices import Choices
 from bnstudio.gui.data.cases.column_editor import ColumnEditor
@@ -14,12 +20,13 @@ from bnstudio.gui.data.cases.readings import Readings
 from bnstudio.gui.data.cases.stepper import Stepper
 from bnstudio.gui.data.fields import offer
 from bnstudio.gui.data.tick_list import ask_to_tick
-from bnstudio.gui.jobs.progress import ProgressRow
 from bnstudio.gui.jobs.waiting import wait_for
-from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.pages.page import Page
 from bnstudio.gui.widgets.basic import Line, Message, button, column, label, narrow_combo, row
 from bnstudio.gui.widgets.result_grid import Content, ResultGrid
+from bnstudio.jobs import Job
 from bnstudio.learning.parameters.result import cases_text
+from bnstudio.model.cases import Cases
 from bnstudio.text import counted, names, quoted
 
 _INVITATION = (
@@ -30,21 +37,20 @@ _INVITATION = (
 _NEXT = "Next, draw arrows or have Structure suggest them, and learn the numbers under Tables."
 
 
-class CasesPage(QWidget):
-    def __init__(
-        self, book: Casebook, theme: Theme, open_file: Callable[[], None], tutor: Callable[[], None]
-    ) -> None:
-        super().__init__()
-        self.book, self.document = book, book.document
+class CasesPage(Page):
+    on_request = True
+
+    def __init__(self, book: Casebook, tutor: Callable[[], None]) -> None:
+        super().__init__(book.context)
+        self.book, open_file = book, self.ask_for_file
         self.readings: Readings | None = None
-        self.title, self.message, self.activity = Line("heading"), Message(), Message()
+        self.title, self.summary = Line("heading"), Message()
         self.sheet = narrow_combo("Sheet")
-        self.progress = ProgressRow(book.lane, self.cancel)
-        self.grid = ResultGrid("Cases", theme, by_cell=True)
+        self.grid = ResultGrid("Cases", self.theme, by_cell=True)
         # Qt would shorten a heading's two lines as if they were one.
         self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.editor = ColumnEditor(book, theme)
-        self.maker = maker = NodeMaker(book, self.editor, theme)
+        self.editor = ColumnEditor(book, self.theme)
+        self.maker = maker = NodeMaker(self, book, self.editor)
         self.stepper = Stepper(book, self.grid)
         self.add_button = button("Add Nodes", maker.add_nodes, "Make a node of each unused column")
         self.fault_button = button("Go to Unmatched", self._go_to_unmatched)
@@ -52,7 +58,7 @@ class CasesPage(QWidget):
             "Suggest Matches…", self.suggest, "Likely nodes, states and gaps, for all columns"
         )
         self.forget_button = button(
-            "Forget Matches", lambda: book.choose(Choices()), "Drop all the matches made by hand"
+            "Forget Matches", self.forget, "Drop all the matches made by hand"
         )
         self.outcome = Message()
         self.tutorial_button = button("Try the Smoking Example", tutor)
@@ -62,34 +68,62 @@ class CasesPage(QWidget):
             column(invitation, row(button("Open Cases…", open_file), self.tutorial_button, None))
         )
         others = self.add_button, button("Open…", open_file)
-        top = row((self.title, 2), (self.sheet, 1), *others, button("Close", book.close))
+        top = row((self.title, 2), (self.sheet, 1), *others, button("Close", self.close_file))
         mending = row(self.offer_button, self.fault_button, self.forget_button, None)
         below = self.stepper, self.outcome, self.editor
-        self.body.setLayout(column(top, self.message, mending, (self.grid, 1), *below))
-        self.setLayout(column(self.progress, self.activity, self.empty, (self.body, 1000), None))
+        self.body.setLayout(column(top, self.summary, mending, (self.grid, 1), *below))
+        self.setLayout(column(self.progress, self.message, self.empty, (self.body, 1000), None))
 
         self.grid.moved.connect(self._show_cell)
         self.editor.picked.connect(self._show_column)
         self.editor.mapped.connect(self.outcome.say)
         self.sheet.activated.connect(self._open_sheet)
         book.changed.connect(self._follow)
-        book.opened.connect(self._begin)
-        book.reading.connect(lambda name: self._work(f"Reading {quoted(name)}…"))
-        book.reporter.advanced.connect(self.progress.show_share)
-        book.failed.connect(lambda text: self.activity.say(text, role="problem"))
-        maker.started.connect(self._work)
-        maker.added.connect(self.activity.say)
-        maker.outdated.connect(self.cancel)
-        self.activity.say()
+        self.editor.shown.connect(self.context.commands.refresh)
+        self.document.replaced.connect(self._stop_adding)
+        self.message.say()
         self._follow()
 
     @property
     def has_spare_columns(self) -> bool:
         return bool(self.book.matching and self.book.matching.ignored)
 
-    def cancel(self) -> None:
-        self.book.lane.cancel()
-        self.activity.say("Cancelled.", role="muted")
+    def refresh(self) -> None:
+        """The page follows the casebook, in sight or not."""
+
+    def clear(self) -> None:
+        """The open cases stay, until others are known to be readable."""
+
+    def fail(self, error: Error) -> None:
+        self.show_nothing(self.book.worded(error), "problem")
+
+    def ask_for_file(self) -> None:
+        patterns = " ".join(f"*{e} *{e}.gz" for e in READ_EXTENSIONS)
+        folder = self.context.files.suggested_path().parent
+        name, _ = QFileDialog.getOpenFileName(
+            self.context.window, "Open Cases", str(folder), f"Cases ({patterns});;All files (*)"
+        )
+        if name:
+            self.context.files.cases_chosen.emit(Path(name), None)
+
+    def open(self, path: Path, encoding: str | None = None, sheet: str | None = None) -> None:
+        network = self.document.network
+        self._load(
+            path.name,
+            lambda job: read_case_file(path, network, encoding=encoding, sheet=sheet, job=job),
+            on_disk=True,
+        )
+
+    def take(self, cases: Cases, title: str) -> None:
+        """Open cases that were never in a file."""
+        self._load(title, lambda job: as_case_file(cases, title, job), on_disk=False)
+
+    def close_file(self) -> None:
+        self.stop()
+        self.book.hold(None, on_disk=False)
+
+    def forget(self) -> None:
+        self.book.choose(Choices())
 
     def suggest(self) -> None:
         book, matching, choices = self.book, self.book.matching, self.book.choices
@@ -107,20 +141,27 @@ class CasesPage(QWidget):
             lambda ticked: book.choose(accepting(choices, ticked)),
         )
 
-    def _begin(self) -> None:
-        self.maker.made = (), ()
-        self.activity.say()
-        if not self.document.network:
-            self.maker.add_nodes()
+    def _load(self, name: str, read: Callable[[Job], CaseFile], on_disk: bool) -> None:
+        def receive(file: CaseFile) -> None:
+            self.book.hold(file, on_disk)
+            self.maker.made = (), ()
+            self.message.say()
+            if not self.document.network:
+                self.maker.add_nodes()
 
-    def _work(self, text: str) -> None:
-        self.activity.say(text, role="muted")
-        self.progress.begin()
+        self.maker.adding = False
+        self.work(read, receive)
+        self.show_nothing(f"Reading {quoted(name)}…")
+
+    def _stop_adding(self) -> None:
+        """Nodes that were being made for one network must not go into the next."""
+        if self.maker.adding and self.lane.busy:
+            self.cancel()
 
     def _open_sheet(self) -> None:
         if (file := self.book.file) and (wanted := self.sheet.currentText()) != file.sheet:
             self.sheet.setCurrentText(file.sheet or "")
-            self.book.open(file.path, sheet=wanted)
+            self.open(file.path, sheet=wanted)
 
     def _follow(self) -> None:
         book, file = self.book, self.book.file
@@ -133,7 +174,7 @@ class CasesPage(QWidget):
             self.readings = self.editor.readings = None
             self.grid.fill(Content())
         if file is None:
-            self.activity.say()
+            self.message.say()
             return
         self.title.setText(file.path.name)
         self.sheet.setVisible(len(file.sheets) > 1)
@@ -141,7 +182,7 @@ class CasesPage(QWidget):
         self.sheet.setCurrentText(file.sheet or "")
         self.editor.setVisible(book.matching is not None)
         if book.matching is None:
-            self.message.say(book.obstacle, role="muted")
+            self.summary.say(book.obstacle, role="muted")
         elif not book.waiting:
             self._show(Readings(book.matching, book.choices))
 
@@ -166,17 +207,17 @@ class CasesPage(QWidget):
         book, network, file = self.book, self.document.network, readings.file
         size = f"{counted(len(file), 'row')} and {counted(len(file.columns), 'column')}"
         if not network:
-            self.message.say(f"{size}. Press Add Nodes to make a node of each column.")
+            self.summary.say(f"{size}. Press Add Nodes to make a node of each column.")
         elif book.cases is None:
-            self.message.say(book.fault, role="problem")
+            self.summary.say(book.fault, role="problem")
         else:
             assert book.matching
             hidden = [name for name in network if name not in book.cases.numbers]
-            counted_up = book.cases.weights is not None
-            size += f", which stand for {cases_text(book.cases.total)}" * counted_up
+            if book.cases.weights is not None:
+                size += f", which stand for {cases_text(book.cases.total)}"
             fresh = self.maker.made[0] == network.variables
             made = self.maker.made[1] if fresh else ()
-            self.message.say(
+            self.summary.say(
                 f"{size}. "
                 + (f"No column for {names(hidden, 3)}." if hidden else "Every node has a column."),
                 *dict.fromkeys([*file.notices, *made] if made else book.matching.notices),

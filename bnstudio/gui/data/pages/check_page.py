@@ -6,8 +6,7 @@ from functools import partial
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.fields import NumberBox
-from bnstudio.gui.data.pages.job_page import MOST_LINKS, JobPage, Work
-from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.data.pages.page import MOST_LINKS, DataPage
 from bnstudio.gui.widgets.basic import Message, label, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, number
 from bnstudio.learning.independence.check_structure import StructureCheck, check_structure
@@ -16,8 +15,8 @@ from bnstudio.learning.independence.g_test import LEVEL, p_text, statistic_text
 _HEADINGS = ("Verdict", "Independence", "G²", "df", "Corrected p")
 
 
-class CheckPage(JobPage[StructureCheck]):
-    def __init__(self, book: Casebook, theme: Theme) -> None:
+class CheckPage(DataPage[StructureCheck]):
+    def __init__(self, book: Casebook) -> None:
         super().__init__(
             book,
             "Check This Structure",
@@ -26,7 +25,7 @@ class CheckPage(JobPage[StructureCheck]):
         )
         self.level = NumberBox("Level", 0.0001, 50, 100 * LEVEL, "%")
         self.level.setToolTip("The chance that a right structure is refuted")
-        self.grid, self.detail = ResultGrid("Tests", theme, wide=1), Message()
+        self.grid, self.detail = ResultGrid("Tests", self.theme, wide=1), Message()
         self.arrange(
             [row(label("Level"), self.level, None, self.run_button)], [(self.grid, 1), self.detail]
         )
@@ -36,10 +35,11 @@ class CheckPage(JobPage[StructureCheck]):
     def basis(self) -> tuple[object, ...]:
         return self.document.network.dag.parents, self.book.cases, self.level.value()
 
-    def work(self) -> Work[StructureCheck]:
-        return partial(check_structure, self.document.network, self.cases, self.level.value() / 100)
+    def start(self) -> None:
+        given = self.document.network, self.cases, self.level.value() / 100
+        self.work(partial(check_structure, *given), self._receive)
 
-    def receive(self, value: StructureCheck) -> None:
+    def _receive(self, value: StructureCheck) -> None:
         self.grid.fill(_content(value))
         self.grid.go_to(0)
         self.finish(value, value.summary(), *value.notices, role="problem" if value.refuted else "")

@@ -7,12 +7,12 @@ from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import NodesButton
 from bnstudio.gui.data.fields import form, offer
-from bnstudio.gui.data.pages.job_page import JobPage, Work
+from bnstudio.gui.data.pages.page import DataPage
 from bnstudio.gui.widgets.basic import Message, button, narrow_combo, row
 from bnstudio.learning.independence.g_test import LEVEL, GTest, g_test
 
 
-class IndependencePage(JobPage[GTest]):
+class IndependencePage(DataPage[GTest]):
     def __init__(self, book: Casebook) -> None:
         super().__init__(
             book, "Test", "Pick two nodes, and press Test to ask the cases if they are independent."
@@ -59,11 +59,11 @@ class IndependencePage(JobPage[GTest]):
         if self.result and self.current:
             self._compare(self.result)
 
-    def work(self) -> Work[GTest]:
+    def start(self) -> None:
         cases, claim = self.cases, self.claim
-        return lambda _: g_test(cases, *claim)
+        self.work(lambda _: g_test(cases, *claim), self._receive)
 
-    def receive(self, value: GTest) -> None:
+    def _receive(self, value: GTest) -> None:
         self.figures.say(value.figures())
         self.caution.say(value.caution, role="problem")
         self._compare(value)

@@ -1,6 +1,6 @@
 """How well the network predicts one node of each case from the others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,11 +9,9 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from bnstudio.gui.data.cases.casebook import WRITTEN_KINDS, Casebook
 from bnstudio.gui.data.fields import choice, form, offer, whole_number
-from bnstudio.gui.data.pages.job_page import JobPage, Work
+from bnstudio.gui.data.pages.page import DataPage, Model
 from bnstudio.gui.data.pages.tables_page import TablesPage
-from bnstudio.gui.files.exports import Exports
 from bnstudio.gui.jobs.worker import LatestJobWorker
-from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, cases_cell, number
 from bnstudio.jobs import Job
@@ -34,14 +32,12 @@ _FLATTERY = (
 )
 
 
-class ScorePage(JobPage[Predictions]):
-    def __init__(
-        self, book: Casebook, theme: Theme, exports: Exports, learning: TablesPage
-    ) -> None:
+class ScorePage(DataPage[Predictions]):
+    def __init__(self, book: Casebook, learning: TablesPage) -> None:
         super().__init__(
             book, "Score", "Press Score to predict the target in each case from its other values."
         )
-        self._theme, self._exports, self._learning = theme, exports, learning
+        self._learning = learning
         self.target = narrow_combo("Target")
         self.tables = choice("Tables", ["As they are", "Cross-validated"])
         self.tables.setToolTip(
@@ -52,9 +48,9 @@ class ScorePage(JobPage[Predictions]):
         self.folds.setSuffix(" folds")
         self.folds.setAccessibleName("Folds")
         self.export_button = button("Export Posteriors…", self.export)
-        self.confusion = ResultGrid("Confusion matrix", theme, by_cell=True)
+        self.confusion = ResultGrid("Confusion matrix", self.theme, by_cell=True)
         self.state, self.area = narrow_combo("State to plot"), Line("muted")
-        self.each = ResultGrid("Each case's posterior", theme)
+        self.each = ResultGrid("Each case's posterior", self.theme)
         self.plots: tuple[SquarePlot, SquarePlot] | None = None
         self._plot_lane, self._plot_slot = LatestJobWorker(self), row()
         self.views, self.summary, cases = QTabWidget(), QWidget(), QWidget()
@@ -77,7 +73,7 @@ class ScorePage(JobPage[Predictions]):
         self.watch(self.target, self.tables, self.folds)
         self.state.activated.connect(self._plot)
         self.each.activated.connect(lambda at: book.observe(at.row(), self.target.currentText()))
-        theme.changed.connect(self._plot)
+        self.theme.changed.connect(self._plot)
 
     @property
     def crossing(self) -> bool:
@@ -85,17 +81,18 @@ class ScorePage(JobPage[Predictions]):
 
     def basis(self) -> tuple[object, ...]:
         relearning = (self.folds.value(), self._learning.options) if self.crossing else None
-        return self.document.network, self.book.cases, self.target.currentText(), relearning
+        return Model(self.document.network), self.book.cases, self.target.currentText(), relearning
 
     def update_form(self) -> None:
         offer(self.target, self.document.network.variables, self.document.current)
         self.folds.setVisible(self.crossing)
 
-    def forget(self) -> None:
+    def clear(self) -> None:
+        super().clear()
         self._plot_lane.cancel()
         self.export_button.setEnabled(False)
 
-    def work(self) -> Work[Predictions]:
+    def start(self) -> None:
         given = self.document.network, self.cases, self.target.currentText()
         if self.crossing:
             task = partial(cross_validate, *given, self.folds.value(), self._learning.options)
@@ -108,9 +105,9 @@ class ScorePage(JobPage[Predictions]):
             _ = found.score, found.predicted, found.notices
             return found
 
-        return work
+        self.work(work, self._receive)
 
-    def receive(self, value: Predictions) -> None:
+    def _receive(self, value: Predictions) -> None:
         score = value.score
         self.each.fill(_each_case(value))
         self.views.setTabEnabled(0, score is not None)
@@ -145,18 +142,15 @@ class ScorePage(JobPage[Predictions]):
             write_predictions(predictions, path, job, source=source)
             return ()
 
-        self._exports.export("Posteriors", WRITTEN_KINDS, write, "predictions")
+        self.context.exports.export("Posteriors", WRITTEN_KINDS, write, "predictions")
 
     def _plot(self) -> None:
         if not (self.result and (score := self.result.score)):
             return
         state = self.state.currentText()
 
-        def work(_: Job) -> Iterator[tuple[Roc | None, Calibration]]:
-            yield score.roc(state), score.calibration(state)
-
         def show(curves: tuple[Roc | None, Calibration]) -> None:
-            (roc, calibration), colours = curves, self._theme.colours
+            (roc, calibration), colours = curves, self.theme.colours
             if roc:
                 plots[0].show(colours, roc.false_positive, roc.true_positive)
             plots[1].show(colours, *calibration)
@@ -172,7 +166,9 @@ class ScorePage(JobPage[Predictions]):
         for plot in plots:
             plot.widget.hide()
         self.area.setText("")
-        self._plot_lane.submit(work, show, self.fail)
+        self._plot_lane.perform(
+            lambda _: (score.roc(state), score.calibration(state)), show, self.fail
+        )
 
     def _made_plots(self) -> "tuple[SquarePlot, SquarePlot]":
         from bnstudio.gui.data.plots import SquarePlot

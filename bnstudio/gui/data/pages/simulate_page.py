@@ -1,17 +1,16 @@
 """Draws cases from the network, for a file or for the panel."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from bnstudio.formats.cases.writing import write_cases
 from bnstudio.gui.data.cases.casebook import WRITTEN_KINDS, Casebook
 from bnstudio.gui.data.fields import NumberBox, form, seed_box, whole_number
-from bnstudio.gui.data.pages.job_page import JobPage, Work
-from bnstudio.gui.files.exports import Exports
-from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.data.pages.cases_page import CasesPage
+from bnstudio.gui.data.pages.page import DataPage, Model
+from bnstudio.gui.pages.page import NO_NODES
 from bnstudio.gui.widgets.basic import button, row
-from bnstudio.gui.widgets.page import NO_NODES
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid
 from bnstudio.jobs import Job
 from bnstudio.learning.data.simulate import Simulated, simulate
@@ -20,15 +19,15 @@ from bnstudio.model.conditions import Conditions
 from bnstudio.text import counted, listing
 
 
-class SimulatePage(JobPage[Simulated]):
-    def __init__(self, book: Casebook, theme: Theme, exports: Exports) -> None:
+class SimulatePage(DataPage[Simulated]):
+    def __init__(self, book: Casebook, show_cases: Callable[[], CasesPage]) -> None:
         super().__init__(book, "Simulate", "Press Simulate to draw cases from the network.")
-        self._exports = exports
+        self._show_cases = show_cases
         self.count, self.seed = whole_number(1, 10**7, 1000), seed_box()
         self.count.setSingleStep(1000)
         self.missing = NumberBox("Share missing", 0, 100, 0, "% of values")
         self.missing.setSingleStep(5)
-        self.grid = ResultGrid("Simulated cases", theme)
+        self.grid = ResultGrid("Simulated cases", self.theme)
         self.use_button = button("Use as the Cases", self.use, "In place of any that are open")
         self.save_button = button("Save As…", self.save)
         fields = form([("Cases", self.count), ("Seed", self.seed)], [("Missing", self.missing)])
@@ -44,14 +43,14 @@ class SimulatePage(JobPage[Simulated]):
     def basis(self) -> tuple[object, ...]:
         project = self.document.project
         chosen = self.count.value(), self.seed.value(), self.missing.value()
-        return project.network, project.interventions, chosen
+        return Model(project.network), project.interventions, chosen
 
-    def work(self) -> Work[Simulated]:
+    def start(self) -> None:
         project, share = self.document.project, self.missing.value() / 100
         chosen = self.count.value(), self.seed.value(), share
-        return partial(simulate, project.network, *chosen, project.interventions)
+        self.work(partial(simulate, project.network, *chosen, project.interventions), self._receive)
 
-    def receive(self, value: Simulated) -> None:
+    def _receive(self, value: Simulated) -> None:
         done = listing(Conditions(interventions=self.document.project.interventions).terms())
         self.grid.fill(_content(value.cases))
         self.finish(
@@ -63,7 +62,7 @@ class SimulatePage(JobPage[Simulated]):
 
     def use(self) -> None:
         if self.result:
-            self.book.take(self.result.cases, f"Simulated with seed {self.seed.value()}")
+            self._show_cases().take(self.result.cases, f"Simulated with seed {self.seed.value()}")
 
     def save(self) -> None:
         if (simulated := self.result) is None:
@@ -73,7 +72,7 @@ class SimulatePage(JobPage[Simulated]):
             write_cases(simulated.cases, path, job=job)
             return ()
 
-        self._exports.export("Cases", WRITTEN_KINDS, write, "cases")
+        self.context.exports.export("Cases", WRITTEN_KINDS, write, "cases")
 
 
 def _content(cases: Cases) -> Content:

@@ -1,9 +1,9 @@
 """Learns a structure, and suggests on the canvas the arrows in which the network differs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.drawing.placement import laid_out
@@ -11,10 +11,9 @@ from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import ArrowsButton
 from bnstudio.gui.data.fields import choice, form, offer, whole_number
-from bnstudio.gui.data.pages.job_page import MOST_LINKS, JobPage, Work
+from bnstudio.gui.data.pages.page import MOST_LINKS, DataPage
 from bnstudio.gui.data.suggestions import Suggestion, accepted, suggestions
 from bnstudio.gui.document import Arrow
-from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import button, narrow_combo, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, number
 from bnstudio.jobs import Job
@@ -31,10 +30,8 @@ _METHODS: dict[Method, str] = {
 _UNDECIDED = "The cases cannot decide its direction: some structure with it reversed fits as well"
 
 
-class StructurePage(JobPage[Structure]):
-    rearranged = Signal()
-
-    def __init__(self, book: Casebook, theme: Theme) -> None:
+class StructurePage(DataPage[Structure]):
+    def __init__(self, book: Casebook) -> None:
         super().__init__(
             book,
             "Suggest Arrows",
@@ -49,14 +46,14 @@ class StructurePage(JobPage[Structure]):
         self.most_parents.setSpecialValueText("No limit")
         self.required = ArrowsButton("Required Arrows", self.document)
         self.forbidden = ArrowsButton("Forbidden Arrows", self.document)
-        self.grid = ResultGrid("Suggested arrows", theme, wide=1)
+        self.grid = ResultGrid("Suggested arrows", self.theme, wide=1)
         self.accept_button = button("Accept", lambda: self._accept(self._current()))
         self.turn_button = button(
             "Accept Reversed", self._accept_reversed, "For an arrow of undecided direction"
         )
-        self.reject_button = button("Reject", lambda: self._reject(self._current()))
-        self.accept_all_button = button("Accept All", self._accept_all)
-        self.reject_all_button = button("Reject All", lambda: self._reject(self.open))
+        self.reject_button = button("Reject", lambda: self.reject(self._current()))
+        self.accept_all_button = button("Accept All", self.accept_all)
+        self.reject_all_button = button("Reject All", lambda: self.reject(self.open))
         fields = form(
             [("Method", self.method), ("Class", self.class_node)],
             [("Score", self.score), ("Most parents", self.most_parents)],
@@ -70,7 +67,7 @@ class StructurePage(JobPage[Structure]):
         self.watch(self.method, self.class_node, self.score, self.most_parents)
         self.watch(self.required, self.forbidden)
         self.grid.moved.connect(self._show_current)
-        self.grid.activated.connect(self.accept_button.click)
+        self.grid.activated.connect(lambda: self._accept(self._current()))
 
     @property
     def search(self) -> Search:
@@ -104,17 +101,19 @@ class StructurePage(JobPage[Structure]):
         if self.result and self.current:
             self._list()
 
-    def work(self) -> Work[Structure]:
-        return partial(find_structure, self.cases, self.search, self.document.network)
+    def start(self) -> None:
+        given = self.cases, self.search, self.document.network
+        self.work(partial(find_structure, *given), self._receive)
 
-    def receive(self, value: Structure) -> None:
+    def _receive(self, value: Structure) -> None:
         self._rejected.clear()
         self.grid.fill(Content())
         self.finish(value)
         self._list()
 
-    def forget(self) -> None:
+    def clear(self) -> None:
         self.open = []
+        super().clear()
 
     def links(self) -> Sequence[Link]:
         shown = dict.fromkeys([*self.open[:MOST_LINKS], *(current := self._current())])
@@ -169,14 +168,14 @@ class StructurePage(JobPage[Structure]):
     def _accept(self, chosen: Sequence[Suggestion]) -> bool:
         return self.document.attempt("Accept Suggestion", lambda p: accepted(p, chosen))
 
-    def _accept_all(self) -> None:
+    def accept_all(self) -> None:
         document, project, chosen = self.document, self.document.project, self.open
         # Where the nodes had no arrows, their places meant little.
         afresh = not project.network.dag.arrows
 
-        def work(job: Job) -> Iterator[Project]:
+        def work(job: Job) -> Project:
             edited = accepted(project, chosen, job)
-            yield laid_out(edited) if afresh else edited
+            return laid_out(edited) if afresh else edited
 
         def receive(edited: Project) -> None:
             if document.project is not project:
@@ -184,17 +183,17 @@ class StructurePage(JobPage[Structure]):
                 return
             document.apply("Accept All Suggestions", edited)
             if afresh:
-                self.rearranged.emit()
+                QTimer.singleShot(0, self.context.canvas, self.context.canvas.fit)
 
         self.progress.begin()
-        self.lane.submit(work, receive, lambda error: document.refused.emit(str(error)))
+        self.lane.perform(work, receive, lambda error: document.refused.emit(str(error)))
 
     def _accept_reversed(self) -> None:
         [suggestion] = self._current()
         if self._accept([suggestion._replace(tail=suggestion.head, head=suggestion.tail)]):
-            self._reject([suggestion._replace(change="Reverse")])
+            self.reject([suggestion._replace(change="Reverse")])
 
-    def _reject(self, chosen: Sequence[Suggestion]) -> None:
+    def reject(self, chosen: Sequence[Suggestion]) -> None:
         self._rejected.update(chosen)
         self._list()
 

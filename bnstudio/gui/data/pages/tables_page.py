@@ -1,5 +1,6 @@
 """Learns the tables from the cases, and shows what would change before anything does."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,10 +10,8 @@ from PySide6.QtWidgets import QCheckBox
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import NodesButton
 from bnstudio.gui.data.fields import NumberBox, choice, form, seed_box, whole_number
-from bnstudio.gui.data.pages.job_page import JobPage, Work
+from bnstudio.gui.data.pages.page import DataPage, Model
 from bnstudio.gui.data.table_changes import TableChange, overview
-from bnstudio.gui.node_editor.panel import TablePanel
-from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Message, button, column, row
 from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.jobs import Job
@@ -22,6 +21,7 @@ from bnstudio.learning.parameters.result import OVERWRITTEN, Iteration, Learnt
 from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
+from bnstudio.model.tables import Array
 from bnstudio.text import counted, names
 
 if TYPE_CHECKING:
@@ -36,14 +36,16 @@ class Proposal(NamedTuple):
     changes: list[TableChange]
 
 
-class TablesPage(JobPage[Proposal]):
-    def __init__(self, book: Casebook, theme: Theme, table: TablePanel) -> None:
+class TablesPage(DataPage[Proposal]):
+    def __init__(
+        self, book: Casebook, show_row_counts: Callable[[Network, Mapping[str, Array]], None]
+    ) -> None:
         super().__init__(
             book,
             "Learn",
             "Press Learn to fill the tables from the cases. You see what would change first.",
         )
-        self._theme, self._table = theme, table
+        self._show_row_counts = show_row_counts
         self._trails: dict[int, list[float]] = {}
         self._taught: tuple[list[Node], Cases | None] = [], None
         self._plot_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_PLOTS)
@@ -62,8 +64,8 @@ class TablesPage(JobPage[Proposal]):
         self.deterministic = QCheckBox("Learn deterministic nodes too")
         self.skip = QCheckBox("Leave out impossible cases")
         self.skip.setToolTip("Those that a locked or deterministic table rules out")
-        self.nodes = ResultGrid("What would change", theme, wide=0)
-        self.rows = ResultGrid("The rows of one table", theme)
+        self.nodes = ResultGrid("What would change", self.theme, wide=0)
+        self.rows = ResultGrid("The rows of one table", self.theme)
         self.apply_button = button("Apply", self.apply, "Put these tables into the network")
         self.warning = Message()
         self.keep_button = button("Lock Them", self._lock_hidden, "Lock them, and learn again")
@@ -82,7 +84,7 @@ class TablesPage(JobPage[Proposal]):
         self.watch(self.prior, self.count, self.weight, self.locked, self.starts, self.seed)
         self.watch(self.deterministic, self.skip)
         self.nodes.moved.connect(self._go_to)
-        theme.changed.connect(self._draw)
+        self.theme.changed.connect(self._draw)
 
     @property
     def options(self) -> LearningOptions:
@@ -101,6 +103,10 @@ class TablesPage(JobPage[Proposal]):
     def applied(self) -> bool:
         return self.result is not None and self.document.network is self.result.learnt.network
 
+    @property
+    def can_apply(self) -> bool:
+        return bool(self.result and self.result.changes) and not self.applied
+
     def has_taught(self, network: Network, cases: Cases) -> bool:
         """Whether tables that were learnt here from these cases are in the network."""
         nodes, teacher = self._taught
@@ -110,7 +116,7 @@ class TablesPage(JobPage[Proposal]):
 
     def basis(self) -> tuple[object, ...]:
         network = self.result.before if self.result and self.applied else self.document.network
-        return network, self.book.cases, self.options
+        return Model(network), self.book.cases, self.options
 
     def update_form(self) -> None:
         self.locked.offer(self.document.network.variables)
@@ -119,12 +125,13 @@ class TablesPage(JobPage[Proposal]):
         if self.result:
             self._describe(self.result)
 
-    def forget(self) -> None:
+    def clear(self) -> None:
+        super().clear()
         self._trails = {}
         self._draw()
         self.apply_button.setEnabled(False)
 
-    def work(self) -> Work[Proposal]:
+    def start(self) -> None:
         assert self.book.file
         network, cases, options = self.document.network, self.cases, self.options
         origin = self.book.file.path.name
@@ -134,17 +141,15 @@ class TablesPage(JobPage[Proposal]):
             changes = [TableChange.of(name, network, learnt) for name in learnt.learnt]
             return Proposal(network, learnt, changes)
 
-        return work
+        self.work(work, self._receive, self._show_iteration)
 
-    def show_partial(self, partial: object) -> None:
-        assert isinstance(partial, Iteration)
-        self._trails.setdefault(partial.start, []).append(partial.penalised)
-        text = f"EM: start {partial.start + 1}, iteration {partial.number:,}."
-        self.message.say(text, role="muted")
+    def _show_iteration(self, step: Iteration) -> None:
+        self._trails.setdefault(step.start, []).append(step.penalised)
+        self.message.say(f"EM: start {step.start + 1}, iteration {step.number:,}.", role="muted")
         if not self._plot_timer.isActive():
             self._plot_timer.start()
 
-    def receive(self, value: Proposal) -> None:
+    def _receive(self, value: Proposal) -> None:
         self.nodes.fill(overview(value.changes))
         if changed := [change.name for change in value.changes]:
             current = self.document.current
@@ -166,7 +171,7 @@ class TablesPage(JobPage[Proposal]):
             self._taught = [learnt.network.node(name) for name in learnt.learnt], self.cases
             # Beside a hidden node no case is known to be of any row, though many bear on it.
             counts = {name: rows for name, rows in learnt.recorded.items() if rows.any()}
-            self._table.show_row_counts(learnt.network, counts)
+            self._show_row_counts(learnt.network, counts)
 
     def _without_a_column(self) -> list[str]:
         matched = self.book.matching.matched if self.book.matching else ()
@@ -180,7 +185,7 @@ class TablesPage(JobPage[Proposal]):
 
     def _describe(self, proposal: Proposal) -> None:
         learnt = proposal.learnt
-        self.apply_button.setEnabled(bool(proposal.changes) and not self.applied)
+        self.apply_button.setEnabled(self.can_apply)
         self.updated.emit()
         if not proposal.changes:
             outcome = "No table would change."
@@ -214,7 +219,7 @@ class TablesPage(JobPage[Proposal]):
             if self._trails:
                 trails = [list(trail) for trail in self._trails.values()]
                 self.plot.show(
-                    self._theme.colours,
+                    self.theme.colours,
                     trails,
                     self.result.learnt.best_start if self.result else len(trails) - 1,
                     (self.weight if self.prior.currentIndex() else self.count).value() > 0,

@@ -1,0 +1,134 @@
+"""What the Data panel's tasks share: a form, and a result that lasts while it is still true."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QDoubleSpinBox, QSpinBox, QWidget
+
+from bnstudio.gui.canvas.links import Link
+from bnstudio.gui.data.cases.casebook import Casebook
+from bnstudio.gui.data.choice_buttons import ChoiceButton
+from bnstudio.gui.pages.page import Page
+from bnstudio.gui.widgets.basic import Piece, button, column
+from bnstudio.model.cases import Cases
+from bnstudio.model.network import Network
+
+Result = TypeVar("Result")
+
+MOST_LINKS = 150
+"""More would hide the network. The one that is picked in a list is drawn too."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A network as part of a result's basis: equal to one that differs only in its words."""
+
+    network: Network
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self.network == other.network
+
+
+class DataPage(Page, Generic[Result]):
+    on_request = True
+    updated = Signal()
+    """The result, or its links, may differ."""
+
+    def __init__(self, book: Casebook, verb: str, purpose: str) -> None:
+        super().__init__(book.context)
+        self.book, self._purpose = book, purpose
+        self.result: Result | None = None
+        self._basis: tuple[object, ...] | None = None
+        self.run_button, self.results = button(verb, self.run), QWidget()
+
+    def arrange(self, form: Sequence[Piece], results: Sequence[Piece]) -> None:
+        """Lay the page out, once it has made its widgets."""
+        self.results.setLayout(column(*results))
+        self.column = column(*form, self.progress, self.message, (self.results, 1000), None)
+        self.setLayout(self.column)
+        self.book.changed.connect(self.refresh)
+        self.document.changed.connect(lambda change: self.refresh() if change.answers else None)
+        self.refresh()
+
+    def watch(self, *fields: QWidget) -> None:
+        """Give up the result when one of these changes."""
+        for field in fields:
+            if isinstance(field, QSpinBox | QDoubleSpinBox):
+                field.valueChanged.connect(self.refresh)
+            elif isinstance(field, QComboBox):
+                field.activated.connect(self.refresh)
+            elif isinstance(field, ChoiceButton):
+                field.changed.connect(self.refresh)
+            elif isinstance(field, QAbstractButton):
+                field.clicked.connect(self.refresh)
+
+    def basis(self) -> tuple[object, ...]:
+        """All that a result rests on."""
+        raise NotImplementedError
+
+    def start(self) -> None:
+        """Give `work` the page's task."""
+        raise NotImplementedError
+
+    def update_form(self) -> None:
+        """Bring the fields into step with the network and with each other."""
+
+    def obstacle(self) -> str:
+        """Why the task cannot run, and what to do about it."""
+        return self.book.obstacle
+
+    def links(self) -> Sequence[Link]:
+        """The marks that the result puts on the canvas."""
+        return ()
+
+    def pick(self, link: Link) -> None:
+        """Go to the line of a link that was clicked."""
+
+    @property
+    def current(self) -> bool:
+        return not self.obstacle() and self._basis == self.basis()
+
+    @property
+    def cases(self) -> Cases:
+        assert self.book.cases is not None
+        return self.book.cases
+
+    def refresh(self) -> None:
+        self.update_form()
+        obstacle = self.obstacle()
+        self.run_button.setEnabled(not obstacle)
+        if not self.current:
+            outdated = "The last result is out of date. " if self.result or self.lane.busy else ""
+            self._basis = None
+            self.stop()
+            self.show_nothing(obstacle or outdated + self._purpose)
+
+    def clear(self) -> None:
+        self.results.hide()
+        if self.result is not None:
+            self.result = None
+            self.updated.emit()
+
+    def run(self) -> None:
+        if not self.obstacle():
+            self.start()
+            self._basis = self.basis()
+
+    def finish(self, result: Result, *lines: str, role: str = "") -> None:
+        self.result = result
+        self.message.say(*lines, role=role)
+        self.results.show()
+        self.updated.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus or, in the form, runs the task."""
+        focused = self.focusWidget()
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif isinstance(focused, QAbstractButton):
+            focused.click()
+        elif not (focused and self.results.isAncestorOf(focused)):
+            self.run()
