@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from bnstudio.api.analysis import *  # noqa: F403
     from bnstudio.api.cases import *  # noqa: F403
     from bnstudio.api.core import *  # noqa: F403
+    from bnstudio.api.editing import *  # noqa: F403
     from bnstudio.api.learning import *  # noqa: F403
     from bnstudio.api.modelling import *  # noqa: F403
-    from bnstudio.api.reshaping import *  # noqa: F403
 else:
     # The names load on first use, so the window and each command load only their own.
 

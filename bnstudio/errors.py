@@ -16,6 +16,10 @@ class InvalidNetwork(Error):
         self.node = node
 
 
+class UnsettledOrder(InvalidNetwork):
+    """The names of `node`'s states do not say which way they run, so the user must."""
+
+
 class FileError(Error):
     """A file cannot be read or written."""
 

@@ -41,11 +41,3 @@ TakeSteps = Callable[[Steps, Job], None]
 def take_here(steps: Steps, job: Job) -> None:
     for _ in steps:
         job.check()
-
-
-Progress = Callable[[float], None]
-"""Is told the share of long work that is done."""
-
-
-def unreported(_share: float) -> None:
-    """The progress of work that nobody watches."""

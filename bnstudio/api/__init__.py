@@ -1,3 +1,3 @@
 """Everything that `import bnstudio` offers, by subject. Each module lists its own names."""
 
-SUBJECTS = ("core", "analysis", "cases", "learning", "modelling", "reshaping")
+SUBJECTS = ("core", "analysis", "cases", "learning", "modelling", "editing")

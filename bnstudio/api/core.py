@@ -22,6 +22,7 @@ from bnstudio.errors import (
     Notice,
     TooCostly,
     UnfinishedRow,
+    UnsettledOrder,
 )
 from bnstudio.formats.examples import example
 from bnstudio.formats.export.networkx_graph import to_networkx
@@ -59,6 +60,7 @@ __all__ = [
     "Project",
     "TooCostly",
     "UnfinishedRow",
+    "UnsettledOrder",
     "ask",
     "cost",
     "example",

@@ -1,33 +1,42 @@
 """Filling big tables, reports and workbooks. Each function that fills returns a new network."""
 
 import itertools
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from bnstudio import edits
 from bnstudio.api.contents import Content, as_project, like
 from bnstudio.drawing.publish import publish_report
 from bnstudio.errors import InvalidNetwork, warn
 from bnstudio.formats.registry import PathLike
 from bnstudio.formats.workbook.read import read_workbook
 from bnstudio.formats.workbook.write import write_workbook
-from bnstudio.model import kinds
-from bnstudio.model.definitions.gate import gate_outcomes, require_room
-from bnstudio.model.definitions.interpolated import Interpolation, sliding_order
+from bnstudio.model.definitions.gate import LOGICAL, Gate
+from bnstudio.model.definitions.interpolated import Blend, Influence, Interpolated
 from bnstudio.model.definitions.noisy_max import NoisyMax
-from bnstudio.model.definitions.state_order import checked_order, rising
+from bnstudio.model.definitions.outcomes import Outcomes
+from bnstudio.model.definitions.state_order import required_order, state_numbers
+from bnstudio.model.definitions.table import Table
 from bnstudio.model.frozen import EMPTY
-from bnstudio.model.network import Network
+from bnstudio.model.network import Network, require_room
 from bnstudio.model.node import Node
+from bnstudio.model.problems import require_finished_rows
 from bnstudio.model.project import Project
 from bnstudio.model.rows import unfinished, with_remainder
 from bnstudio.model.tables import Array, frozen_numbers
 from bnstudio.text import counted, quoted
 
 __all__ = [
+    "Gate",
+    "Interpolated",
+    "Outcomes",
+    "Table",
     "deterministic",
+    "full_table",
     "gate",
     "interpolated",
     "noisy_max",
@@ -56,9 +65,10 @@ def noisy_or(
     if len(node.states) != 2:
         count = counted(len(node.states), "state")
         raise InvalidNetwork(f"{quoted(variable)} has {count}, so use noisy_max.", variable)
-    order = rising(node)
+    given = None
     if absent is not None:
-        order = absent, node.states[1 - network.state_number(variable, absent)]
+        given = absent, node.states[1 - network.state_number(variable, absent)]
+    order = required_order(node, given, "absent=", presence=True)
     effects = {cause: {order[1]: chance} for cause, chance in causes.items()}
     return noisy_max(network, variable, effects, {order[1]: leak}, order=order)
 
@@ -73,13 +83,14 @@ def noisy_max(
 ) -> Network:
     """`order` runs from the absent state, which takes each remainder, to the strongest."""
     node = network.node(variable)
-    order = checked_order(node, order)
+    order = required_order(node, order, "order=, from absent to strongest", presence=True)
     effects: dict[tuple[str, str], Array] = {}
     # A cause that names its state goes last, and so overrules one that does not.
     for cause in sorted(causes, key=lambda cause: not isinstance(cause, str)):
-        parent, *states = (
-            (cause, *rising(network.node(cause))[1:]) if isinstance(cause, str) else cause
-        )
+        parent, *states = (cause,) if isinstance(cause, str) else cause
+        if not states:
+            argument = f"causes={{({parent!r}, STATE): …}}, naming the state that acts"
+            states += required_order(network.node(parent), None, argument, presence=True)[1:]
         for state in states:
             network.state_number(parent, state)
             effects[parent, state] = _row(
@@ -93,14 +104,16 @@ def noisy_max(
         _row(network, node, leak, "the leak", order[:1]),
         [node.state_numbers[state] for state in reversed(order)],
     )
-    return network.with_nodes(replace(node, parents=parents, table=None, noisy=noisy))
+    return network.with_nodes(replace(node, parents=parents, definition=noisy))
 
 
 def deterministic(
     network: Network, variable: str, outcomes: Callable[..., str] | Sequence[str]
 ) -> Network:
     """`outcomes` has a state for each row, or is a function from the parents' states to one."""
-    count = require_room(network, variable)
+    shape = network.shape(variable)
+    require_room(Node(variable, network.states(variable)), shape)
+    count = math.prod(shape[:-1])
     if callable(outcomes):
         given = itertools.product(*map(network.states, network.parents(variable)))
         outcomes = list(itertools.starmap(outcomes, given))
@@ -111,7 +124,7 @@ def deterministic(
             variable,
         )
     numbers = np.array([network.state_number(variable, state) for state in outcomes])
-    return network.with_nodes(kinds.with_outcomes(network, variable, numbers))
+    return network.with_definition(variable, Outcomes(numbers[:, None] == np.arange(shape[-1])))
 
 
 def gate(
@@ -119,17 +132,29 @@ def gate(
     variable: str,
     kind: str,
     *,
+    k: int | None = None,
     orders: Mapping[str, Sequence[str]] = EMPTY,
     true: Mapping[str, Collection[str]] = EMPTY,
 ) -> Network:
-    """The "AND", "OR", "MAX" or "MIN" of the parents.
+    """Make a node the "AND", "OR", "MAX" or "MIN" of its parents, or true if "AT LEAST" `k` are.
 
-    `orders` run from low to high, and are guessed where not given. For AND and OR, `true` has the
-    states of a parent that count as true, which otherwise are all but its lowest.
+    `orders` run from low to high. `true` has the states of a parent that count as true, which
+    otherwise are all but its lowest. Either is needed only where the states' names do not tell.
     """
+    family, operator = network.family(variable), kind.upper().replace("_", " ").replace("-", " ")
+    _require_parents(network.node(variable), operator, {*orders} - {variable} | {*true})
     true = {name: [states] if isinstance(states, str) else states for name, states in true.items()}
-    outcomes = gate_outcomes(network, variable, kind.upper(), orders, true)
-    return network.with_nodes(kinds.with_outcomes(network, variable, outcomes))
+    for parent, states in true.items():
+        for state in states:
+            network.state_number(parent, state)
+    made = Gate.of(family, operator, k, orders, true)
+    if true and operator not in LOGICAL:
+        raise InvalidNetwork(f"{operator} takes orders=, and not true=.", variable)
+    if k is not None and k > len(family.parents):
+        count = counted(len(family.parents), "parent")
+        raise InvalidNetwork(f"{quoted(variable)} has {count}, so k cannot be {k}.", variable)
+    made.require_inputs(family, "true= or orders=" if operator in LOGICAL else "orders=")
+    return network.with_definition(variable, made)
 
 
 def interpolated(
@@ -140,30 +165,64 @@ def interpolated(
     weights: Mapping[str, float] = EMPTY,
     *,
     best_states: Mapping[str, str] = EMPTY,
+    orders: Mapping[str, Sequence[str]] = EMPTY,
     slide: bool = False,
+    log: bool = False,
 ) -> Network:
-    """`best` is the row in which every parent is at its best, and `worst` the opposite one.
+    """Make a node's rows run from `worst`, when every parent is at its worst, to `best`.
 
     A parent's best state is its highest (yes, true, high) unless `best_states` names its other end.
-    Its weight is 1 unless it is given. With `slide`, chances move through the states between.
+    Where the names do not tell, `orders` runs from worst to best. A weight is 1 unless it is given.
+    With `slide`, chances move through the states between. With `log`, each step multiplies odds.
     """
-    node, orders = network.node(variable), {}
-    for parent, state in best_states.items():
-        order = rising(network.node(parent))
-        if state not in (order[0], order[-1]):
-            raise InvalidNetwork(
-                f"The best state of {quoted(parent)} must be at one end: "
-                f"{quoted(order[0])} or {quoted(order[-1])}.",
-                variable,
-            )
-        orders[parent] = order if state == order[-1] else order[::-1]
-    ends = (
-        _row(network, node, row, f"the {name} row")
-        for name, row in (("best", best), ("worst", worst))
-    )
-    settings = Interpolation(next(ends), next(ends), weights, orders, sliding_order(node) * slide)
-    rows = settings.rows_at(settings.scores(network, variable))
-    return network.with_nodes(kinds.with_rows(network, variable, rows))
+    node = network.node(variable)
+    _require_parents(node, "Interpolation", {*weights, *best_states} | {*orders} - {variable})
+    if slide and log:
+        raise InvalidNetwork("Interpolation takes slide or log, but not both.", variable)
+    influences = []
+    for parent in map(network.node, node.parents):
+        order = _worst_to_best(parent, orders.get(parent.name), best_states.get(parent.name))
+        influences.append(Influence.of(parent, weights.get(parent.name, 1), order))
+    if not any(part.weight for part in influences):
+        message = (
+            f"The weights of the parents of {quoted(variable)} must be 0 or more, and not all 0."
+        )
+        raise InvalidNetwork(message, variable)
+    ends = [_row(network, node, best, "the best row"), _row(network, node, worst, "the worst row")]
+    along = _worst_to_best(node, orders.get(variable), None) if slide else ()
+    blend: Blend = "slide" if slide else "log" if log else "mix"
+    made = Interpolated(np.array(ends), tuple(influences), blend, state_numbers(node, along))
+    network = network.with_definition(variable, made)
+    require_finished_rows(network, [variable])
+    return network
+
+
+def full_table(network: Network, variable: str) -> Network:
+    """Turn a node of any kind into a full table with the same numbers."""
+    return network.with_nodes(edits.converted(network, variable, Table).node)
+
+
+def _require_parents(node: Node, purpose: str, mentioned: Collection[str]) -> None:
+    if not node.parents:
+        raise InvalidNetwork(
+            f"{purpose} needs parents, and {quoted(node.name)} has none.", node.name
+        )
+    for name in mentioned:
+        if name not in node.parents:
+            raise InvalidNetwork(f"{quoted(name)} is no parent of {quoted(node.name)}.", node.name)
+
+
+def _worst_to_best(node: Node, order: Sequence[str] | None, best: str | None) -> Sequence[str]:
+    if order is None and best in node.states and len(node.states) == 2:
+        order = node.states
+    order = required_order(node, order, f"orders={{{node.name!r}: […]}}, from worst to best")
+    if best not in (None, order[0], order[-1]):
+        raise InvalidNetwork(
+            f"The best state of {quoted(node.name)} must be at one end: {quoted(order[0])} or "
+            f"{quoted(order[-1])}.",
+            node.name,
+        )
+    return order[::-1] if best == order[0] else order
 
 
 def report(content: Network | Project, path: PathLike) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Literal
 
-from bnstudio.edits import structure as edits
 from bnstudio.layout.routing import Box
 from bnstudio.model.project import Group, Note, Point, Project
 
@@ -13,6 +12,19 @@ _LEAST_GAP = 20
 
 Axis = Literal[0, 1]
 """Across, or down."""
+
+
+def set_colour(project: Project, variables: Collection[str], colour: str | None) -> Project:
+    colours = {name: was for name, was in project.diagram.colours.items() if name not in variables}
+    colours |= dict.fromkeys(variables, colour) if colour else {}
+    return replace(project, diagram=replace(project.diagram, colours=colours))
+
+
+def set_note(project: Project, number: int, note: Note | None) -> Project:
+    """Replace or remove a note or, with a number past the last, add one."""
+    notes = list(project.diagram.notes)
+    notes[number : number + 1] = [note] if note else []
+    return with_notes(project, notes)
 
 
 def with_notes(project: Project, notes: Iterable[Note]) -> Project:
@@ -104,22 +116,3 @@ def _extent(boxes: Collection[Box], axis: Axis) -> tuple[float, float]:
 
 def _at(box: Box, axis: Axis, value: float) -> Point:
     return (box.x, round(value, 1)) if axis else (round(value, 1), box.y)
-
-
-def excerpt(project: Project, variables: Collection[str], notes: Collection[int]) -> Project:
-    """What copying takes: these nodes and notes, and each group that is copied whole."""
-    diagram, chosen = project.diagram, set(variables)
-    copied = with_notes(
-        edits.excerpt_nodes(project, chosen), (diagram.notes[n] for n in sorted(notes))
-    )
-    return _with_groups(copied, (g for g in diagram.groups if chosen.issuperset(g.nodes)))
-
-
-def paste(project: Project, copied: Project, offset: Point) -> tuple[Project, list[str]]:
-    """Add an excerpt, whose notes go last. Also returns the names that its nodes get."""
-    grown, added = edits.paste_nodes(project, copied, offset)
-    new = dict(zip((name for name in copied.network if name in copied.diagram.positions), added))
-    notes = (_shifted(note, offset) for note in copied.diagram.notes)
-    groups = (g._replace(nodes=tuple(new[name] for name in g.nodes)) for g in copied.diagram.groups)
-    grown = with_notes(grown, (*project.diagram.notes, *notes))
-    return _with_groups(grown, (*project.diagram.groups, *groups)), added

@@ -20,6 +20,8 @@ class Invalidation:
     """Whether any colour, note, group or compact card differs."""
     structure: bool
     """Whether any name, state or arrow differs."""
+    model: bool
+    """Whether the network differs in anything but its words."""
 
     @property
     def network(self) -> bool:
@@ -28,7 +30,7 @@ class Invalidation:
     @property
     def answers(self) -> bool:
         """Whether posteriors may differ."""
-        return self.network or bool(self.observed)
+        return self.model or bool(self.observed)
 
 
 def invalidation_between(old: Project, new: Project) -> Invalidation:
@@ -56,4 +58,5 @@ def invalidation_between(old: Project, new: Project) -> Invalidation:
         getattr(old.diagram, style) != getattr(new.diagram, style)
         for style in ("colours", "notes", "groups", "compact")
     )
-    return Invalidation(added, removed, edited, moved, observed, restyled, structure)
+    model = not after.same_model(before)
+    return Invalidation(added, removed, edited, moved, observed, restyled, structure, model)

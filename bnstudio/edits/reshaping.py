@@ -1,21 +1,23 @@
 """Edits that change the arrows but keep the joint distribution: reversal and absorption."""
 
 from collections import ChainMap
-from collections.abc import Iterable, MutableMapping, Sequence
+from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from bnstudio.edits import structure as edits
+from bnstudio.edits.notices import consequences
 from bnstudio.errors import InvalidNetwork
 from bnstudio.graph.dag import Dag, trace
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.network import Network, table_shape
+from bnstudio.model.definitions.table import Table
+from bnstudio.model.network import Network, family_of, table_shape
 from bnstudio.model.node import Node
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.model.project import Project
-from bnstudio.model.tables import Array
+from bnstudio.model.tables import Array, along
 from bnstudio.text import counted, names, quoted
 
 
@@ -28,11 +30,7 @@ class Reshaped(NamedTuple):
 def reverse_arrow(project: Project, parent: str, child: str) -> Reshaped:
     """By Bayes' rule. Each of the two nodes gains the other's parents."""
     network = project.network
-    if network.node(parent).name not in network.parents(child):
-        other_way = " It runs the other way." * (child in network.parents(parent))
-        raise InvalidNetwork(
-            f"There is no arrow from {quoted(parent)} to {quoted(child)}.{other_way}", child
-        )
+    edits.require_arrow(network, parent, child)
     others = tuple(name for name in network.parents(child) if name != parent)
     if parent in network.dag.with_ancestors(others):
         path = Dag({**network.dag.parents, child: others}).path(parent, child) or []
@@ -55,7 +53,7 @@ def absorb(project: Project, variables: Iterable[str], job: Job = UNWATCHED) -> 
         children = [child for child in network.dag.topological_order if child in below]
         if children:
             nodes = _working_copy(network, [name, *children])
-            bare = {n: replace(nodes[n], table=None) for n in (name, *children)}
+            bare = {n: replace(nodes[n], definition=Table()) for n in (name, *children)}
             # The structure alone goes first, to refuse a table too large before any is computed.
             for working in (ChainMap(bare, nodes), nodes):
                 for child in children:
@@ -68,19 +66,17 @@ def absorb(project: Project, variables: Iterable[str], job: Job = UNWATCHED) -> 
 
 
 def _working_copy(network: Network, used: Sequence[str]) -> MutableMapping[str, Node]:
-    """All the nodes, with those in `used` as plain, good tables or else all without a table."""
+    """All the nodes, having checked that those in `used` are all filled in, or all blank."""
     require_finished_rows(network, used)
-    bare = [name for name in used if not network.node(name).filled_in]
-    if 0 < len(bare) < len(used):
-        raise InvalidNetwork(
-            f"This mixes the tables of {names(used)}, so fill in {names(bare)} first.", bare[0]
-        )
-    plain = {
-        name: replace(network.node(name), table=network.table(name), noisy=None)
-        for name in used
-        if not bare
-    }
-    return ChainMap(plain, {node.name: node for node in network.nodes})
+    if not all(network.node(name).definition.blank for name in used):
+        if lacking := [name for name in used if not network.node(name).filled_in]:
+            raise InvalidNetwork(
+                f"This mixes the tables of {names(used)}, so fill in {names(lacking)} first.",
+                lacking[0],
+            )
+        for name in used:
+            network.table(name)  # Refuses a full table too large to hold.
+    return {node.name: node for node in network.nodes}
 
 
 def _reverse(
@@ -88,8 +84,8 @@ def _reverse(
 ) -> None:
     cause, effect = nodes[parent], nodes[child]
     given = tuple(dict.fromkeys(p for p in (*effect.parents, *cause.parents) if p != parent))
-    new_effect = replace(effect, parents=given, table=None, deterministic=False)
-    new_cause = replace(cause, parents=(*given, child), table=None, deterministic=False)
+    new_effect = replace(effect, parents=given, definition=Table())
+    new_cause = replace(cause, parents=(*given, child), definition=Table())
     largest = new_cause if parent_is_needed else new_effect
     try:
         table_shape(largest, nodes)
@@ -101,24 +97,21 @@ def _reverse(
         ) from None
     if cause.filled_in:
         axes = (*given, child, parent)
-        prior, likelihood = _along(cause, axes), _along(effect, axes)
+        prior, likelihood = _along(cause, nodes, axes), _along(effect, nodes, axes)
         marginal = np.einsum("...i,...i->...", prior, likelihood)
-        new_effect = replace(new_effect, table=marginal, deterministic=effect.deterministic)
+        new_effect = new_effect.recomputed(Table(marginal))
         if parent_is_needed:
             joint, never = prior * likelihood, marginal[..., None] == 0
             # A row that can never occur may hold anything, and keeps the prior.
             np.copyto(joint, prior, where=never)
             joint /= marginal[..., None] + never
-            new_cause = replace(new_cause, table=joint)
+            new_cause = new_cause.recomputed(Table(joint))
     nodes[parent], nodes[child] = new_cause, new_effect
 
 
-def _along(node: Node, axes: Sequence[str]) -> Array:
-    """Its table with these axes, of which those that it lacks have length 1."""
-    assert node.probabilities is not None
-    own = (*node.parents, node.name)
-    turned = node.probabilities.transpose([own.index(name) for name in axes if name in own])
-    return np.expand_dims(turned, [at for at, name in enumerate(axes) if name not in own])
+def _along(node: Node, nodes: Mapping[str, Node], axes: Sequence[str]) -> Array:
+    table = node.definition.probabilities(family_of(node, nodes))
+    return along(table, (*node.parents, node.name), axes)
 
 
 def _notices(
@@ -126,16 +119,11 @@ def _notices(
 ) -> tuple[str, ...]:
     old, new = before.network, after.network
     kept = [name for name in dict.fromkeys(touched) if name in new]
-    mentioned = {
-        name
-        for conditions in (before.conditions, *before.scenarios.values())
-        for name in (*conditions.evidence, *conditions.likelihoods, *conditions.interventions)
-    }
-    notices = []
-    if lost := [name for name in old if name in mentioned and name not in new]:
-        notices.append(f"The findings and interventions on {names(lost)} were dropped.")
-    if expanded := [name for name in kept if old.node(name).noisy]:
-        notices.append(f"The noisy parameters of {names(expanded)} gave way to a full table.")
+    notices = list(consequences(before, after))
+    for name in kept:
+        was, now = old.node(name).definition, new.node(name).definition
+        if type(was) is not type(now):
+            notices.append(f"{quoted(name)} was {was.title}, and is now a full table.")
     intervening = any(c.interventions for c in (after.conditions, *after.scenarios.values()))
     if intervening and (reversed_arrow or kept):
         notices.append("The arrows have changed, so interventions may now give other answers.")

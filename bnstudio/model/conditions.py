@@ -1,12 +1,14 @@
 """Everything that a question can take as given: findings, likelihoods and interventions."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
-from bnstudio.errors import InvalidQuery
-from bnstudio.model.frozen import Value, frozen
+from bnstudio.errors import ImpossibleEvidence, InvalidQuery
+from bnstudio.model.definitions.base import Sources
+from bnstudio.model.frozen import EMPTY, Value, frozen
 from bnstudio.model.network import Network
 from bnstudio.text import counted, listing, names, quoted, short_number
 
@@ -15,37 +17,123 @@ Weights = tuple[float, ...]
 Likelihoods = Mapping[str, Weights]
 GivenWeights = Mapping[str, Iterable[float]]
 """Likelihoods as a caller may write them."""
+Spelling = Callable[[str], str]
 
 
-@dataclass(frozen=True)
-class Conditions:
-    evidence: Evidence = field(default_factory=dict)
-    likelihoods: Likelihoods = field(default_factory=dict)
-    """How likely some observation is in each state of a variable. A 0 rules that state out."""
-    interventions: Evidence = field(default_factory=dict)
+@dataclass(frozen=True, slots=True)
+class _OneState:
+    variable: str
+    state: str
+
+    def check(self, network: Network) -> None:
+        network.state_number(self.variable, self.state)
+
+    def restated(self, old: Sequence[str], new: Sequence[str], sources: Sources) -> Self | None:
+        """The same condition after an edit to its variable's states, if it can still be said."""
+        was = old.index(self.state)
+        return replace(self, state=new[sources.index(was)]) if was in sources else None
+
+
+class Finding(_OneState):
+    """The variable was seen in this state."""
+
+    def terms(self, network: Network | None, spell: Spelling) -> list[str]:
+        return [f"{spell(self.variable)}={spell(self.state)}"]
+
+
+class Intervention(_OneState):
     """do(X=x): the variable is set, whatever its parents are."""
 
-    def __post_init__(self) -> None:
-        for given in (self.evidence, self.interventions):
-            if not isinstance(given, Mapping):
-                raise InvalidQuery('Evidence maps variables to states, as in {"xray": "yes"}.')
-        if not isinstance(self.likelihoods, Mapping):
-            raise InvalidQuery('Likelihoods map variables to weights, as in {"xray": [0.8, 0.2]}.')
-        vars(self).update(
-            evidence=frozen(self.evidence),
-            likelihoods=frozen({v: _weights(v, given) for v, given in self.likelihoods.items()}),
-            interventions=frozen(self.interventions),
-        )
+    def terms(self, network: Network | None, spell: Spelling) -> list[str]:
+        return [f"do({spell(self.variable)}={spell(self.state)})"]
 
-    def __bool__(self) -> bool:
-        return bool(self.evidence or self.likelihoods or self.interventions)
+
+@dataclass(frozen=True, slots=True)
+class Likelihood:
+    """How likely some observation is in each state of the variable. A 0 rules that state out."""
+
+    variable: str
+    weights: Weights
+
+    def check(self, network: Network) -> None:
+        if len(self.weights) != len(states := network.states(self.variable)):
+            raise InvalidQuery(
+                f"The likelihood of {quoted(self.variable)} has "
+                f"{counted(len(self.weights), 'weight')}, but needs {len(states)}: one each for "
+                f"{names(states, 10)}."
+            )
+
+    def restated(self, old: Sequence[str], new: Sequence[str], sources: Sources) -> Self | None:
+        """A new state has no weight, unless this only rules others out."""
+        if None in sources and not set(self.weights) <= {0, 1}:
+            return None
+        weights = tuple(1.0 if source is None else self.weights[source] for source in sources)
+        return replace(self, weights=weights) if any(weights) else None
+
+    def terms(self, network: Network | None, spell: Spelling) -> list[str]:
+        name = spell(self.variable)
+        if network is not None and set(self.weights) == {0, 1}:
+            pairs = zip(network.states(self.variable), self.weights)
+            return [f"{name}≠{spell(state)}" for state, weight in pairs if not weight]
+        return [f"{name}~{':'.join(map(short_number, self.weights))}"]
+
+
+Condition = Finding | Likelihood | Intervention
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Conditions:
+    """Findings, likelihoods and interventions that hold together, each by its variable's name.
+
+    >>> given = Conditions({"A": "yes"}, {"B": (0.8, 0.2)}, {"C": "no"})
+    >>> given.terms(), given.summary()
+    (['A=yes', 'B~0.8:0.2', 'do(C=no)'], '1 finding, 1 likelihood and 1 intervention')
+    """
+
+    parts: tuple[Condition, ...]
+    """A variable has at most one of each class."""
+    broken: tuple[str, ...]
+    """The terms that a scenario lost, when the network lost what they named."""
+
+    def __init__(
+        self,
+        evidence: Evidence = EMPTY,
+        likelihoods: GivenWeights = EMPTY,
+        interventions: Evidence = EMPTY,
+        *,
+        parts: Iterable[Condition] = (),
+        broken: Iterable[str] = (),
+    ) -> None:
+        listed = list(parts)
+        if evidence is not EMPTY:
+            listed += [Finding(*pair) for pair in _states(evidence).items()]
+        if likelihoods is not EMPTY:
+            if not isinstance(likelihoods, Mapping):
+                example = '{"xray": [0.8, 0.2]}'
+                raise InvalidQuery(f"Likelihoods map variables to weights, as in {example}.")
+            listed += [Likelihood(name, _weights(name, w)) for name, w in likelihoods.items()]
+        if interventions is not EMPTY:
+            listed += [Intervention(*pair) for pair in _states(interventions).items()]
+        vars(self).update(parts=tuple(listed), broken=tuple(broken))
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return frozen({p.variable: p.state for p in self.parts if type(p) is Finding})
+
+    @cached_property
+    def likelihoods(self) -> Likelihoods:
+        return frozen({p.variable: p.weights for p in self.parts if type(p) is Likelihood})
+
+    @cached_property
+    def interventions(self) -> Evidence:
+        return frozen({p.variable: p.state for p in self.parts if type(p) is Intervention})
 
     @property
     def variables(self) -> tuple[str, ...]:
         return tuple({**self.interventions, **self.evidence, **self.likelihoods})
 
     def on(self, variable: str) -> tuple[str | None, Weights | None, str | None]:
-        """Its finding, its likelihood and its intervention."""
+        """A variable's finding, its likelihood and its intervention."""
         return (
             self.evidence.get(variable),
             self.likelihoods.get(variable),
@@ -53,61 +141,65 @@ class Conditions:
         )
 
     def check(self, network: Network) -> None:
-        for variable, state in (*self.evidence.items(), *self.interventions.items()):
-            network.state_number(variable, state)
-        for variable, weights in self.likelihoods.items():
-            if len(weights) != len(states := network.states(variable)):
-                raise InvalidQuery(
-                    f"The likelihood of {quoted(variable)} has {counted(len(weights), 'weight')}, "
-                    f"but needs {len(states)}: one each for {names(states, 10)}."
-                )
+        """Raises unless these can be put to the network."""
+        if self.broken:
+            raise InvalidQuery(
+                f"The scenario is broken: it gave {listing(self.broken)}, which the network can no "
+                "longer take. Save it again with the evidence that you want."
+            )
+        for part in self.parts:
+            part.check(network)
 
     def only(self, variable: str) -> "Conditions":
-        parts: list[Any] = [{} if part is None else {variable: part} for part in self.on(variable)]
-        return Conditions(*parts)
+        return Conditions(parts=(part for part in self.parts if part.variable == variable))
 
     def without(self, variables: Iterable[str]) -> "Conditions":
         dropped = set(variables)
-        return self.carried({name: name for name in self.variables if name not in dropped})
+        return replace(self, parts=tuple(p for p in self.parts if p.variable not in dropped))
 
     def carried(self, kept: Mapping[str, str]) -> "Conditions":
         """Those on the variables of `kept`, under the new names that it gives them."""
-        parts = self.evidence, self.likelihoods, self.interventions
-        return Conditions(carried(parts[0], kept), carried(parts[1], kept), carried(parts[2], kept))
+        parts = (replace(p, variable=kept[p.variable]) for p in self.parts if p.variable in kept)
+        return replace(self, parts=tuple(parts))
+
+    def __and__(self, other: "Conditions") -> "Conditions":
+        """Both together. Two likelihoods multiply, and two findings must agree."""
+        merged = {(type(part), part.variable): part for part in self.parts}
+        for part in other.parts:
+            key = type(part), part.variable
+            merged[key] = _together(merged[key], part) if key in merged else part
+        return Conditions(parts=merged.values(), broken=self.broken + other.broken)
 
     def __or__(self, other: "Conditions") -> "Conditions":
-        """Where both speak of a variable, `other` wins."""
-        mine = self.without(other.variables)
-        return Conditions(
-            {**mine.evidence, **other.evidence},
-            {**mine.likelihoods, **other.likelihoods},
-            {**mine.interventions, **other.interventions},
-        )
+        """Where both speak of a variable, `other` takes the place of these."""
+        return self.without(other.variables) & other
 
-    def terms(self, network: Network | None = None, spell: Callable[[str], str] = str) -> list[str]:
-        """As a query gives them. With the network, states that are ruled out go by name.
-
-        >>> Conditions({"A": "yes"}, {"B": (0.8, 0.2)}, {"C": "no"}).terms()
-        ['A=yes', 'B~0.8:0.2', 'do(C=no)']
-        """
-        terms = [f"{spell(name)}={spell(state)}" for name, state in self.evidence.items()]
-        for name, weights in self.likelihoods.items():
-            if network is not None and set(weights) == {0, 1}:
-                pairs = zip(network.states(name), weights)
-                terms += [f"{spell(name)}≠{spell(state)}" for state, weight in pairs if not weight]
-            else:
-                terms.append(f"{spell(name)}~{':'.join(map(short_number, weights))}")
-        return terms + [f"do({spell(v)}={spell(s)})" for v, s in self.interventions.items()]
+    def terms(self, network: Network | None = None, spell: Spelling = str) -> list[str]:
+        """The terms of a query. With the network, states that are ruled out go by name."""
+        parts = sorted(self.parts, key=lambda part: _CLASSES.index(type(part)))
+        return [term for part in parts for term in part.terms(network, spell)]
 
     def summary(self) -> str:
-        """
-        >>> Conditions({"A": "yes", "B": "no"}, {}, {"C": "no"}).summary()
-        '2 findings and 1 intervention'
-        """
-        parts = self.evidence, self.likelihoods, self.interventions
-        kinds = zip(parts, ("finding", "likelihood", "intervention"))
-        return listing(counted(len(part), noun) for part, noun in kinds if part) or "No findings"
+        classes = [type(part) for part in self.parts]
+        counts = (counted(classes.count(c), c.__name__.lower()) for c in _CLASSES if c in classes)
+        return listing(counts) or "No findings"
 
+    def __bool__(self) -> bool:
+        return bool(self.parts or self.broken)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Conditions):
+            return NotImplemented
+        return self.broken == other.broken and set(self.parts) == set(other.parts)
+
+    def __repr__(self) -> str:
+        keys = ("evidence", "likelihoods", "interventions", "broken")
+        given = (f"{key}={value!r}" for key in keys if (value := getattr(self, key)))
+        return f"Conditions({', '.join(given)})"
+
+
+_CLASSES = Finding, Likelihood, Intervention
+NOTHING_GIVEN = Conditions()
 
 Given = Evidence | Conditions
 """Findings alone, or everything that is taken as given."""
@@ -118,14 +210,16 @@ def as_conditions(
     likelihoods: Mapping[str, Any] | None = None,
     interventions: Evidence | None = None,
 ) -> Conditions:
+    """All that a caller gave, together."""
     if not isinstance(given, Conditions):
-        return Conditions({} if given is None else given, likelihoods or {}, interventions or {})
+        given = NOTHING_GIVEN if given is None else Conditions(given)
     if likelihoods or interventions:
-        return given | Conditions({}, likelihoods or {}, interventions or {})
+        return given & Conditions(EMPTY, likelihoods or EMPTY, interventions or EMPTY)
     return given
 
 
 def carried(items: Mapping[str, Value], kept: Mapping[str, str]) -> dict[str, Value]:
+    """The items whose keys are in `kept`, under the new keys that it gives them."""
     return {kept[name]: value for name, value in items.items() if name in kept}
 
 
@@ -134,6 +228,24 @@ def ruling_out(network: Network, variable: str, state: str, weights: Weights | N
     number = network.state_number(variable, state)
     weights = weights or (1.0,) * len(network.states(variable))
     return _weights(variable, (*weights[:number], 0.0, *weights[number + 1 :]))
+
+
+def _together(one: Condition, other: Condition) -> Condition:
+    name, both = one.variable, listing([*one.terms(None, str), *other.terms(None, str)])
+    if isinstance(one, Likelihood) and isinstance(other, Likelihood):
+        if len(one.weights) != len(other.weights):
+            raise InvalidQuery(f"The likelihoods {both} have different numbers of weights.")
+        if any(weights := tuple(a * b for a, b in zip(one.weights, other.weights))):
+            return Likelihood(name, _weights(name, weights))
+    elif one == other:
+        return one
+    raise ImpossibleEvidence(f"The evidence is impossible: {both} cannot hold together.", (name,))
+
+
+def _states(given: Evidence) -> Evidence:
+    if not isinstance(given, Mapping):
+        raise InvalidQuery('Evidence maps variables to states, as in {"xray": "yes"}.')
+    return given
 
 
 def _weights(variable: str, given: Iterable[float]) -> Weights:

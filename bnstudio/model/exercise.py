@@ -1,10 +1,13 @@
 """A question for students, as it is saved in a network's file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, get_args
 
+from bnstudio.errors import InvalidQuery
 from bnstudio.model.frozen import frozen
+from bnstudio.model.network import Network
+from bnstudio.text import assignments, names, quoted, suggestion
 
 ExerciseKind = Literal["classify", "independence", "factor", "order", "posterior"]
 
@@ -30,11 +33,38 @@ class Exercise:
     """The lecturer's own words, which go before the question."""
 
     def __post_init__(self) -> None:
+        if self.kind not in (kinds := get_args(ExerciseKind)):
+            raise InvalidQuery(
+                f"There is no kind of exercise {quoted(self.kind)}; there are {names(kinds)}."
+                + suggestion(self.kind, kinds)
+            )
         vars(self).update(
-            targets=tuple(self.targets),
+            targets=_listed(self.targets),
             evidence=frozen(self.evidence),
             event=frozen(self.event),
-            order=tuple(self.order),
+            order=_listed(self.order),
+            prune=bool(self.prune),
+        )
+        states = (*self.evidence.values(), *self.event.values())
+        named = (*self.variables, *states)
+        if not (
+            self.targets and all(isinstance(n, str) for n in (*named, self.text)) and all(named)
+        ):
+            raise InvalidQuery("An exercise needs a target, and its names and states must be text.")
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """All that it names."""
+        return (*self.targets, *self.evidence, *self.event, *self.order)
+
+    def missing_from(self, network: Network) -> list[str]:
+        """The nodes and states that it names, and the network lacks. With any, it is broken."""
+        nodes = [name for name in dict.fromkeys(self.variables) if name not in network]
+        given = (*self.evidence.items(), *self.event.items())
+        return nodes + assignments(
+            (name, state)
+            for name, state in given
+            if name in network and state not in network.states(name)
         )
 
     def with_names(self, new_names: Mapping[str, str]) -> "Exercise":
@@ -54,3 +84,7 @@ class Exercise:
             return {**states, variable: new} if states.get(variable) == old else states
 
         return replace(self, evidence=renamed(self.evidence), event=renamed(self.event))
+
+
+def _listed(variables: Iterable[str]) -> tuple[str, ...]:
+    return (variables,) if isinstance(variables, str) else tuple(variables)

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.errors import InvalidNetwork
-from bnstudio.model.definitions.gate import certain_rows
 from bnstudio.model.definitions.noisy_max import NoisyMax
-from bnstudio.model.definitions.state_order import rising
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
+from bnstudio.model.old_gate import certain_rows
+from bnstudio.model.old_order import rising
 from bnstudio.model.rows import scaled, unfinished, with_remainder
 from bnstudio.text import quoted
 

@@ -6,16 +6,18 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
+from numpy.typing import ArrayLike
 
 from bnstudio.errors import InvalidNetwork, InvalidQuery, TooCostly
 from bnstudio.graph.dag import Dag
-from bnstudio.model.node import Array, Node
+from bnstudio.model.definitions.base import Definition
+from bnstudio.model.definitions.family import Family
+from bnstudio.model.definitions.sheet import Sheet
+from bnstudio.model.node import Node
+from bnstudio.model.tables import MOST_PARENTS as MOST_PARENTS
+from bnstudio.model.tables import MOST_TABLE_ENTRIES as MOST_TABLE_ENTRIES
+from bnstudio.model.tables import Array, fits_in_a_table
 from bnstudio.text import big_number, counted, names, quoted, suggestion
-
-MOST_TABLE_ENTRIES = 2**24
-MOST_PARENTS = 60
-"""numpy arrays have at most 64 axes. Only parents with one state can come near this."""
 
 
 class Network:
@@ -34,13 +36,12 @@ class Network:
     def __init__(
         self, nodes: Iterable[Node] = (), name: str = "", description: str = "", source: str = ""
     ) -> None:
-        by_name: dict[str, Node] = {}
-        for node in nodes:
-            if node.name in by_name:
-                raise InvalidNetwork(f"Two nodes are named {quoted(node.name)}.", node.name)
-            by_name[node.name] = node
+        for text in (name, description, source):
+            if not isinstance(text, str):
+                raise InvalidNetwork(f"A network's name and words must be text, not {text!r}.")
+        by_name = nodes_by_name(nodes)
         for node in by_name.values():
-            by_name[node.name] = _with_one_axis_per_parent(node, by_name)
+            by_name[node.name] = _fitted(node, by_name)
         self._name = name
         self._description = description
         self._source = source
@@ -73,7 +74,12 @@ class Network:
 
     @cached_property
     def noisy_nodes(self) -> tuple[Node, ...]:
-        return tuple([node for node in self.nodes if node.noisy])
+        return tuple([node for node in self.nodes if node.noisy])  # TEMPORARY
+
+    @cached_property
+    def compact_nodes(self) -> tuple[Node, ...]:
+        """The nodes whose pieces stay small however many parents they have."""
+        return tuple([node for node in self.nodes if not node.definition.needs_full_table])
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:
@@ -98,34 +104,51 @@ class Network:
     def children(self, variable: str) -> tuple[str, ...]:
         return self._dag.children[self.node(variable).name]
 
+    def family(self, variable: str) -> Family:
+        return family_of(self.node(variable), self._nodes)
+
     def shape(self, variable: str) -> tuple[int, ...]:
-        return table_shape(self.node(variable), self._nodes)
+        return family_shape(self.node(variable), self._nodes)
+
+    def sheet(self, variable: str) -> Sheet:
+        """The node's parameters as labelled rows, whatever its kind."""
+        return self.node(variable).definition.sheet(self.family(variable))
 
     def table(self, variable: str) -> Array:
-        """Read-only, with the parents' axes and then the node's. Uniform if not filled in."""
+        """The full table, read-only: the parents' axes, then the node's.
+
+        A row that is not filled in is uniform.
+        """
+        return self._with_room(variable).table(self.family(variable)).view()
+
+    def given_table(self, variable: str) -> Array:
+        """The full table, with NaN in each row that rests on something not filled in."""
+        return self._with_room(variable).given_table(self.family(variable))
+
+    def probabilities(self, variable: str) -> Array:
+        """The full table of a node with no unfinished row, with rows that sum to exactly 1."""
+        return self._with_room(variable).probabilities(self.family(variable))
+
+    def _with_room(self, variable: str) -> Definition:
         node = self.node(variable)
-        if node.noisy:
-            if not _fits(shape := self.shape(variable)):
-                raise TooCostly(
-                    f"This needs the full table of the noisy node {quoted(variable)}, which would "
-                    f"have {big_number(math.prod(shape))} numbers; the limit is "
-                    f"{MOST_TABLE_ENTRIES:,}.",
-                    math.prod(shape),
-                    (*node.parents, variable),
-                )
-            return node.noisy.table.view()
-        if node.table is None:
-            return np.broadcast_to(1 / len(node.states), self.shape(variable))
-        return node.table.view()
+        if not (node.definition.needs_full_table or fits_in_a_table(self.shape(variable))):
+            entries = math.prod(self.shape(variable))
+            raise TooCostly(
+                f"This needs the full table of the {node.definition.title} node "
+                f"{quoted(variable)}, which would have {big_number(entries)} numbers; the limit is "
+                f"{MOST_TABLE_ENTRIES:,}.",
+                entries,
+                (*node.parents, variable),
+            )
+        return node.definition
 
     def rows(self, variable: str) -> Array:
         """The table with one row for each combination of parent states."""
         return self.table(variable).reshape(-1, len(self.states(variable)))
 
     def row(self, variable: str, parent_states: Sequence[int]) -> Array:
-        """The row for these state numbers, with no need of a noisy node's full table."""
-        noisy = self.node(variable).noisy
-        return noisy.rows_for(parent_states) if noisy else self.table(variable)[(*parent_states,)]
+        """The row for these state numbers. It needs no full table that is too large to hold."""
+        return self.node(variable).definition.row(self.family(variable), parent_states)
 
     def row_states(self, variable: str, row: int) -> dict[str, str]:
         """The parent states that row number `row` is for."""
@@ -148,6 +171,27 @@ class Network:
     def with_nodes(self, *nodes: Node) -> "Network":
         """A network in which these nodes replace their namesakes, or are added."""
         return self.made_of((self._nodes | {node.name: node for node in nodes}).values())
+
+    def with_definition(self, variable: str, definition: Definition) -> "Network":
+        return self.with_nodes(replace(self.node(variable), definition=definition))
+
+    def node_with_rows(self, variable: str, numbers: Any, rows: ArrayLike) -> Node:
+        """The node, with `rows` in the rows of its sheet that `numbers` index. It keeps its kind.
+
+        Those rows are then filled in, unless they are NaN.
+        """
+        node, given = self.node(variable), self.sheet(variable).given.copy()
+        given[numbers] = rows
+        return replace(node, definition=node.definition.with_sheet(self.family(variable), given))
+
+    def with_rows(self, variable: str, numbers: Any, rows: ArrayLike) -> "Network":
+        return self.with_nodes(self.node_with_rows(variable, numbers, rows))
+
+    def same_model(self, other: "Network") -> bool:
+        """Whether the two differ in nothing but their words, so that every answer is the same."""
+        return self is other or (
+            len(self) == len(other) and all(map(Node.same_model, self.nodes, other.nodes))
+        )
 
     def made_of(self, nodes: Iterable[Node]) -> "Network":
         """A network of these nodes alone, with this one's name, description and source."""
@@ -179,6 +223,19 @@ class Network:
         return f"<Network{title}: {counted(len(self), 'node')}, {arrows}>"
 
 
+def nodes_by_name(nodes: Iterable[Node]) -> dict[str, Node]:
+    by_name: dict[str, Node] = {}
+    for node in nodes:
+        if node.name in by_name:
+            raise InvalidNetwork(f"Two nodes are named {quoted(node.name)}.", node.name)
+        by_name[node.name] = node
+    return by_name
+
+
+def family_of(node: Node, nodes: Mapping[str, Node]) -> Family:
+    return Family(node, tuple([nodes[parent] for parent in node.parents]))
+
+
 def family_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
     try:
         return (*[len(nodes[parent].states) for parent in node.parents], len(node.states))
@@ -194,44 +251,24 @@ def family_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
 def table_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
     """The shape that `node`'s table must have among `nodes`, if one of that size can be held."""
     shape = family_shape(node, nodes)
-    if not (node.noisy or _fits(shape)):
-        raise InvalidNetwork(
-            f"The table of {quoted(node.name)} is too large to hold: with "
-            f"{counted(len(node.parents), 'parent')} it has {big_number(math.prod(shape))} "
-            f"numbers. The limits are {MOST_TABLE_ENTRIES:,} numbers and {MOST_PARENTS} parents. "
-            "A noisy-OR or noisy-MAX node can have more.",
-            node.name,
-        )
+    require_room(node, shape)
     return shape
 
 
-def _fits(shape: tuple[int, ...]) -> bool:
-    return len(shape) <= MOST_PARENTS + 1 and math.prod(shape) <= MOST_TABLE_ENTRIES
+def require_room(node: Node, shape: tuple[int, ...]) -> None:
+    """Raises if the node's kind needs a full table, and one of this shape cannot be held."""
+    if node.definition.needs_full_table and not fits_in_a_table(shape):
+        raise InvalidNetwork(
+            f"The table of {quoted(node.name)} is too large to hold: with "
+            f"{counted(len(shape) - 1, 'parent')} it has {big_number(math.prod(shape))} "
+            f"numbers. The limits are {MOST_TABLE_ENTRIES:,} numbers and {MOST_PARENTS} parents. "
+            "A gate, a noisy-OR or a noisy-MAX can have more.",
+            node.name,
+        )
 
 
-def _with_one_axis_per_parent(node: Node, nodes: Mapping[str, Node]) -> Node:
-    shape = table_shape(node, nodes)
-    for parent, size, cause in zip(node.parents, shape, node.noisy.causes) if node.noisy else ():
-        if len(cause) != size:
-            raise InvalidNetwork(
-                f"The noisy node {quoted(node.name)} has {counted(len(cause), 'row')} for "
-                f"{quoted(parent)}, which has {counted(size, 'state')}.",
-                node.name,
-            )
-    if node.table is None or node.table.shape == shape:
+def _fitted(node: Node, nodes: Mapping[str, Node]) -> Node:
+    """The node, with a definition in the shape of its family."""
+    if table_shape(node, nodes) == (shape := node.definition.shape) or shape is None:
         return node
-    rows, width = math.prod(shape[:-1]), shape[-1]
-    given = node.table.shape
-    if given == (rows, width) or (rows == 1 and given == (width,)):
-        return replace(node, table=node.table.reshape(shape))
-    found = f"the shape {given}" if len(given) > 2 else counted(math.prod(given[:-1]), "row")
-    why = (
-        f"one for each combination of {names(node.parents)}"
-        if node.parents
-        else "it has no parents"
-    )
-    raise InvalidNetwork(
-        f"The table of {quoted(node.name)} has the wrong shape: it needs {counted(rows, 'row')} "
-        f"({why}), but has {found}.",
-        node.name,
-    )
+    return replace(node, definition=node.definition.fitted(family_of(node, nodes)))

@@ -1,17 +1,20 @@
-"""One variable with its states, its parents and its table."""
+"""One variable: its states, its parents, its definition and its words."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bnstudio.errors import InvalidNetwork
+from bnstudio.model.definitions.base import Definition
+from bnstudio.model.definitions.family import Interval as Interval
 from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.definitions.outcomes import Outcomes
+from bnstudio.model.definitions.table import Table
 from bnstudio.model.frozen import EMPTY, frozen
 from bnstudio.model.tables import Array as Array
 from bnstudio.model.tables import frozen_numbers
@@ -19,98 +22,92 @@ from bnstudio.model.tables import misses_one as misses_one
 from bnstudio.model.tables import row_sums as row_sums
 from bnstudio.text import counted, quoted
 
-Interval = tuple[float, float]
+
+class Words(NamedTuple):
+    """What is said about a node. No answer depends on it."""
+
+    label: str = ""
+    """Shown on the card in place of the name, if there is one."""
+    description: str = ""
+    source: str = ""
+    table_description: str = ""
+    table_source: str = ""
+    state_labels: Mapping[str, str] = EMPTY
 
 
-@dataclass(frozen=True, init=False, eq=False)
+_NO_WORDS, _BLANK = Words(), Table()
+_OLD: Any = object()
+
+
+@dataclass(frozen=True, init=False)
 class Node:
     """A variable of a network.
 
-    `table` has a row for each combination of parent states, the last parent changing fastest, or
-    an axis for each parent and one for the node. A `noisy` node has parameters in place of a
-    table. With neither, the node is *not filled in*.
+    `table` has a row for each combination of parent states, the last parent changing fastest; a row
+    of None is not filled in. In its place a node may be `noisy`, or have any other `definition`.
+    With none of these, no row is filled in.
     """
 
     name: str
     states: tuple[str, ...]
     parents: tuple[str, ...]
-    table: Array | None
-    label: str
-    """Shown on the card in place of the name, if there is one."""
-    description: str
-    state_labels: Mapping[str, str]
+    definition: Definition
     intervals: Mapping[str, Interval]
     """The numbers that a state stands for. A single number is an interval with equal ends."""
-    noisy: NoisyMax | None
-    deterministic: bool
-    """Whether it is edited as one outcome per row. This lapses if a row is not certain."""
-    source: str
-    table_description: str
-    table_source: str
-    probabilities: Array | None = field(default=None, init=False, repr=False)
-    """The table with each row scaled to a sum of exactly 1, if all its rows are good."""
-    unfinished_rows: tuple[int, ...] = field(default=(), init=False, repr=False)
+    state_moments: Mapping[str, tuple[float, float]]
+    """The mean and the standard deviation within a state's interval, where they are known."""
+    words: Words
 
     def __init__(
         self,
         name: str,
         states: Iterable[str],
         parents: Iterable[str] = (),
-        table: ArrayLike | None = None,
-        label: str = "",
-        description: str = "",
-        state_labels: Mapping[str, str] = EMPTY,
+        table: Any = _OLD,
+        label: str | None = None,
+        description: str | None = None,
+        state_labels: Mapping[str, str] | None = None,
         intervals: Mapping[str, Interval] = EMPTY,
-        noisy: NoisyMax | None = None,
-        deterministic: bool = False,
-        source: str = "",
-        table_description: str = "",
-        table_source: str = "",
+        noisy: NoisyMax | None = _OLD,
+        deterministic: bool | None = None,
+        source: str | None = None,
+        table_description: str | None = None,
+        table_source: str | None = None,
+        *,
+        definition: Definition = _BLANK,
+        state_moments: Mapping[str, tuple[float, float]] = EMPTY,
+        words: Words = _NO_WORDS,
     ) -> None:
         if not isinstance(name, str) or not name:
             raise InvalidNetwork(f"A node's name must be text that is not empty, not {name!r}.")
+        if table is not _OLD or noisy is not _OLD or deterministic is not None:
+            definition = _shorthand(name, definition, table, noisy, deterministic)
+        said = label, description, source, table_description, table_source, state_labels
+        if said.count(None) < len(said):
+            words = Words._make(old if new is None else new for old, new in zip(words, said))
         vars(self).update(
             name=name,
             states=_distinct_names(name, "state", states),
             parents=_distinct_names(name, "parent", parents),
-            table=None
-            if table is None
-            else frozen_numbers(table, f"the table of {quoted(name)}", name),
-            label=label,
-            description=description,
-            state_labels=frozen(state_labels),
+            definition=definition,
             intervals=frozen(intervals),
-            noisy=noisy,
-            deterministic=False,
-            source=source,
-            table_description=table_description,
-            table_source=table_source,
+            state_moments=frozen(state_moments),
+            words=words if words is _NO_WORDS else _checked_words(name, words),
         )
         if not self.states:
             raise InvalidNetwork(f"{quoted(name)} has no states; it needs at least one.", name)
-        if state_labels or intervals:
+        if intervals or state_moments or words is not _NO_WORDS:
             self._check_state_details()
-        if self.table is not None:
-            self._sum_rows(self.table)
-            if deterministic and not self.unfinished_rows:
-                vars(self).update(deterministic=bool(np.isin(self.table, (0, 1)).all()))
-        if noisy is not None:
-            self._check_parameters(noisy)
-
-    def _check_parameters(self, noisy: NoisyMax) -> None:
-        if self.table is not None:
-            message = f"{quoted(self.name)} has both a table and noisy-MAX parameters."
-            raise InvalidNetwork(message, self.name)
-        if (len(noisy.causes), len(noisy.leak)) != (len(self.parents), len(self.states)):
+        if (shape := definition.shape) and shape[-1] != len(self.states):
             raise InvalidNetwork(
-                f"{quoted(self.name)} has {counted(len(self.parents), 'parent')} and "
-                f"{counted(len(self.states), 'state')}, but its noisy-MAX parameters are for "
-                f"{len(noisy.causes)} and {len(noisy.leak)}.",
-                self.name,
+                f"The table of {quoted(name)} has the wrong shape: it needs rows of "
+                f"{counted(len(self.states), 'number')}, one for each state, but its rows have "
+                f"{shape[-1]:,}.",
+                name,
             )
 
     def _check_state_details(self) -> None:
-        for state in (*self.state_labels, *self.intervals):
+        for state in (*self.words.state_labels, *self.intervals):
             if state not in self.state_numbers:
                 raise InvalidNetwork(
                     f"{quoted(self.name)} has a label or an interval for {quoted(state)}, which is "
@@ -124,25 +121,15 @@ class Node:
                     f"{high:g}, which is not an interval.",
                     self.name,
                 )
-
-    def _sum_rows(self, table: Array) -> None:
-        width = len(self.states)
-        if table.shape[-1] != width or not table.size:
-            raise InvalidNetwork(
-                f"The table of {quoted(self.name)} has the wrong shape: it needs rows of "
-                f"{counted(width, 'number')}, one for each state, but "
-                + (f"its rows have {table.shape[-1]:,}." if table.size else "it is empty."),
-                self.name,
-            )
-        sums = row_sums(table)
-        if np.abs(sums - 1).max() <= 1e-15:
-            vars(self).update(probabilities=table)
-        elif (unfinished := misses_one(sums)).any():
-            vars(self).update(unfinished_rows=tuple(unfinished.nonzero()[0].tolist()))
-        else:
-            scaled = table / sums.reshape(*table.shape[:-1], 1)
-            scaled.setflags(write=False)
-            vars(self).update(probabilities=scaled)
+        for state, (mean, spread) in self.state_moments.items():
+            low, high = self.intervals.get(state, (math.nan, math.nan))
+            if not (low <= mean <= high and math.isfinite(mean) and 0 <= spread < math.inf):
+                raise InvalidNetwork(
+                    f"The state {quoted(state)} of {quoted(self.name)} has the mean {mean:g} and "
+                    f"the deviation {spread:g}. It needs an interval that holds that mean, and a "
+                    "deviation of 0 or more.",
+                    self.name,
+                )
 
     @cached_property
     def state_numbers(self) -> dict[str, int]:
@@ -150,11 +137,41 @@ class Node:
 
     @property
     def filled_in(self) -> bool:
-        return self.table is not None or self.noisy is not None
+        """Whether every row is filled in."""
+        return self.definition.filled_in
+
+    @property
+    def unfinished_rows(self) -> tuple[int, ...]:
+        """The rows of its sheet that must be put right before any answer."""
+        return self.definition.unfinished_rows
+
+    @property
+    def label(self) -> str:
+        return self.words.label
+
+    @property
+    def description(self) -> str:
+        return self.words.description
+
+    @property
+    def source(self) -> str:
+        return self.words.source
+
+    @property
+    def table_description(self) -> str:
+        return self.words.table_description
+
+    @property
+    def table_source(self) -> str:
+        return self.words.table_source
+
+    @property
+    def state_labels(self) -> Mapping[str, str]:
+        return self.words.state_labels
 
     @property
     def title(self) -> str:
-        return self.label or self.name
+        return self.words.label or self.name
 
     @property
     def title_shows_name(self) -> bool:
@@ -163,26 +180,81 @@ class Node:
 
     @property
     def state_titles(self) -> tuple[str, ...]:
-        labels = self.state_labels
+        labels = self.words.state_labels
         return tuple(labels.get(state) or state for state in self.states) if labels else self.states
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Node):
-            return NotImplemented
-        if any(getattr(self, key) != getattr(other, key) for key in _GIVEN if key != "table"):
-            return False
-        if self.table is None or other.table is None:
-            return self.table is other.table
-        return self.table is other.table or np.array_equal(self.table, other.table)
+    def same_model(self, other: "Node") -> bool:
+        """Whether the two differ in nothing but their words."""
+        return self is other or self._values[:-1] == other._values[:-1]
+
+    def worded(self, **words: Any) -> "Node":
+        """The same node with some other words, as in `worded(label="Rain today")`."""
+        return replace(self, words=self.words._replace(**words))
+
+    def recomputed(self, definition: Definition, parents: Iterable[str] | None = None) -> "Node":
+        """With numbers that its table's description and source never spoke of, so those go."""
+        words = self.words._replace(table_description="", table_source="")
+        parents = self.parents if parents is None else tuple(parents)
+        return replace(self, parents=parents, definition=definition, words=words)
+
+    @property
+    def _values(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, each.name) for each in fields(self))
 
     def __hash__(self) -> int:
         return hash((self.name, self.states, self.parents))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Node, tuple(getattr(self, key) for key in _GIVEN)
+    # TEMPORARY: views for code that has not moved to `definition` and `words`.
+    noisy = property(lambda s: s.definition if isinstance(s.definition, NoisyMax) else None)
+    deterministic = property(lambda s: isinstance(s.definition, Outcomes))
+
+    @property
+    def table(self) -> Array | None:
+        return None if self.noisy or self.definition.blank else self.definition.table(None)  # type: ignore[arg-type]
+
+    @property
+    def probabilities(self) -> Array | None:
+        if self.table is None or self.unfinished_rows:
+            return None
+        return self.definition.probabilities(None)  # type: ignore[arg-type]
 
 
-_GIVEN = [each.name for each in fields(Node) if each.init]
+def _shorthand(
+    name: str, old: Definition, table: Any, noisy: NoisyMax | None, deterministic: bool | None
+) -> Definition:
+    """The definition that a node's shorter arguments stand for."""
+    if noisy is not _OLD and noisy is not None:
+        if table is not _OLD and table is not None:
+            raise InvalidNetwork(f"{quoted(name)} has both a table and noisy-MAX parameters.", name)
+        return noisy
+    if isinstance(old, NoisyMax) and noisy is _OLD and (table is None or table is _OLD):
+        return old
+    if table is _OLD:
+        table = old.given if isinstance(old, Table) else None
+    plain = Table(table, node=name)
+    if table is not None and not plain.filled_in and old is _BLANK:
+        rows = table if isinstance(table, list | tuple) else [table]
+        frozen_numbers(
+            [row for row in rows if row is not None], f"the table of {quoted(name)}", name
+        )
+    if deterministic:
+        return Outcomes(plain.given, node=name)
+    if deterministic is None and isinstance(old, Outcomes) and plain.given is not None:  # noqa: SIM102
+        if not plain.unfinished_rows and np.isin(plain.given, (0, 1)).all():
+            return Outcomes(plain.given, node=name)
+    return plain
+
+
+def _checked_words(node: str, words: Words) -> Words:
+    texts = words[:-1]
+    for text in (*texts, *words.state_labels.values()):
+        if not isinstance(text, str):
+            raise InvalidNetwork(
+                f"The labels, descriptions and sources of {quoted(node)} must be text, not "
+                f"{text!r}.",
+                node,
+            )
+    return words._replace(state_labels=frozen(words.state_labels))
 
 
 def _distinct_names(node: str, kind: str, names: Iterable[str]) -> tuple[str, ...]:

@@ -5,41 +5,54 @@ from typing import NamedTuple
 
 from bnstudio.errors import UnfinishedRow
 from bnstudio.model.network import Network
-from bnstudio.text import assignments, names, quoted
+from bnstudio.model.node import Node
+from bnstudio.text import names, quoted
 
 
 class Problem(NamedTuple):
-    """Row number `row` (from 0) of `node`'s table does not sum to 1."""
+    """Row number `row` (from 0) of `node`'s sheet is unfinished, as when its sum is not 1."""
 
     node: str
     row: int
     given: dict[str, str]
     total: float
-
-    @property
-    def message(self) -> str:
-        given = f" ({', '.join(assignments(self.given.items()))})" if self.given else ""
-        return f"Row {self.row + 1}{given} of {quoted(self.node)} sums to {self.total:.8g}, not 1."
+    message: str
 
 
 def problems(network: Network, variables: Iterable[str] | None = None) -> Iterator[Problem]:
+    """The rows that must be put right before any answer."""
     for node in network.nodes if variables is None else map(network.node, variables):
+        if not node.unfinished_rows:
+            continue
+        sheet = network.sheet(node.name)
         for row in node.unfinished_rows:
-            given = network.row_states(node.name, row)
-            yield Problem(node.name, row, given, float(network.rows(node.name)[row].sum()))
+            label = f" ({sheet.row_name(row)})" if sheet.headings else ""
+            fault = node.definition.fault(sheet, row)
+            message = f"Row {row + 1}{label} of {quoted(node.name)} {fault}."
+            given = dict(zip(sheet.headings, sheet.labels[row]))
+            yield Problem(node.name, row, given, float(sheet.given[row].sum()), message)
 
 
 def require_finished_rows(network: Network, variables: Iterable[str] | None = None) -> None:
-    for problem in problems(network, variables):
+    if problem := next(problems(network, variables), None):
         raise UnfinishedRow(problem.message, problem.node, problem.row)
 
 
 def not_filled_in(network: Network) -> list[str]:
+    """The nodes with any row that is not filled in."""
     return [node.name for node in network.nodes if not node.filled_in]
 
 
+def unfilled_notices(nodes: Iterable[Node]) -> tuple[str, ...]:
+    """What an answer must say when it rests on these nodes: nothing, if all are filled in."""
+    lacking = [node for node in nodes if not node.definition.filled_in]
+    notices = not_filled_in_notices(node.name for node in lacking if node.definition.blank)
+    if partly := [node.name for node in lacking if not node.definition.blank]:
+        notices += (f"Some rows of {names(partly)} are not filled in, so they count as uniform.",)
+    return notices
+
+
 def not_filled_in_notices(variables: Iterable[str]) -> tuple[str, ...]:
-    """What an answer must say when it rests on these tables that are not filled in."""
     match list(variables):
         case []:
             return ()

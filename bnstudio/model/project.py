@@ -2,17 +2,24 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from bnstudio.errors import InvalidNetwork
-from bnstudio.model.conditions import Conditions, Likelihoods
+from bnstudio.errors import InvalidNetwork, InvalidQuery
+from bnstudio.model.conditions import (
+    NOTHING_GIVEN,
+    Conditions,
+    Given,
+    GivenWeights,
+    Likelihoods,
+    as_conditions,
+)
 from bnstudio.model.conditions import Evidence as Evidence
 from bnstudio.model.exercise import Exercise
-from bnstudio.model.frozen import frozen
+from bnstudio.model.frozen import EMPTY, frozen
 from bnstudio.model.network import Network
-from bnstudio.text import quoted
+from bnstudio.text import quoted, suggestion
 
 Point = tuple[float, float]
 
@@ -54,47 +61,96 @@ class Diagram:
                     f"{FARTHEST_POSITION:,.0f} of the origin.",
                     name,
                 )
+        for text in (*(note.text for note in self.notes), *(group.title for group in self.groups)):
+            if not isinstance(text, str):
+                raise InvalidNetwork(f"A note or a group's title must be text, not {text!r}.")
+        for title, nodes, _ in self.groups:
+            if isinstance(nodes, str) or not nodes:
+                raise InvalidNetwork(f"The group {quoted(title)} needs a list of its nodes.")
         tinted = [(group.title, group.colour) for group in self.groups if group.colour is not None]
         for name, colour in (*self.colours.items(), *tinted):
-            if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+            if not re.fullmatch("#[0-9a-fA-F]{6}", str(colour)):
                 message = f"The colour of {quoted(name)} is {quoted(colour)}, but must be #rrggbb."
                 raise InvalidNetwork(message, name)
         vars(self).update(
             positions=frozen(self.positions),
             colours=frozen(self.colours),
             notes=tuple(self.notes),
-            groups=tuple(self.groups),
+            groups=tuple(g._replace(nodes=tuple(dict.fromkeys(g.nodes))) for g in self.groups),
             compact=frozenset(self.compact),
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Project:
-    network: Network = field(default_factory=Network)
-    diagram: Diagram = field(default_factory=Diagram)
-    evidence: Evidence = field(default_factory=dict)
-    exercises: tuple[Exercise, ...] = ()
-    likelihoods: Likelihoods = field(default_factory=dict)
-    interventions: Evidence = field(default_factory=dict)
-    scenarios: Mapping[str, Conditions] = field(default_factory=dict)
-    conditions: Conditions = field(init=False, repr=False, compare=False)
-    """The evidence, the likelihoods and the interventions together."""
+    """A network with its diagram, its present evidence, its exercises and its scenarios.
 
-    def __post_init__(self) -> None:
-        conditions = Conditions(self.evidence, self.likelihoods, self.interventions)
-        for each in (conditions, *self.scenarios.values()):
-            each.check(self.network)
+    Whatever can be made here can be saved, and opened again.
+    """
+
+    network: Network
+    diagram: Diagram
+    conditions: Conditions
+    """The evidence, the likelihoods and the interventions together."""
+    exercises: tuple[Exercise, ...]
+    scenarios: Mapping[str, Conditions]
+
+    def __init__(
+        self,
+        network: Network | None = None,
+        diagram: Diagram | None = None,
+        evidence: Evidence | None = None,
+        exercises: Iterable[Exercise] = (),
+        likelihoods: GivenWeights | None = None,
+        interventions: Evidence | None = None,
+        scenarios: Mapping[str, Given] = EMPTY,
+        *,
+        conditions: Conditions = NOTHING_GIVEN,
+    ) -> None:
+        if (evidence, likelihoods, interventions) != (None, None, None):
+            conditions = Conditions(
+                conditions.evidence if evidence is None else evidence,
+                conditions.likelihoods if likelihoods is None else likelihoods,
+                conditions.interventions if interventions is None else interventions,
+            )
         vars(self).update(
-            vars(conditions),
+            network=Network() if network is None else network,
+            diagram=Diagram() if diagram is None else diagram,
             conditions=conditions,
-            exercises=tuple(self.exercises),
-            scenarios=frozen(self.scenarios),
+            exercises=tuple(exercises),
+            scenarios=frozen({name: as_conditions(given) for name, given in scenarios.items()}),
         )
+        conditions.check(self.network)
+        for name, saved in self.scenarios.items():
+            if not isinstance(name, str) or not name:
+                raise InvalidQuery(
+                    f"A scenario's name must be text that is not empty, not {name!r}."
+                )
+            Conditions(parts=saved.parts).check(self.network)
+        for group in self.diagram.groups:
+            if strangers := [name for name in group.nodes if name not in self.network]:
+                raise InvalidNetwork(
+                    f"In the group {quoted(group.title)}: The network has no variable "
+                    f"{quoted(strangers[0])}.{suggestion(strangers[0], self.network)}"
+                )
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.conditions.evidence
+
+    @property
+    def likelihoods(self) -> Likelihoods:
+        return self.conditions.likelihoods
+
+    @property
+    def interventions(self) -> Evidence:
+        return self.conditions.interventions
 
     def under(self, conditions: Conditions) -> "Project":
-        return replace(self, **vars(conditions))
+        return replace(self, conditions=conditions)
 
     def rebuilt(self, network: Network, follow: Callable[[Conditions], Conditions]) -> "Project":
-        """With another network, which `follow` fits the present conditions and each scenario to."""
+        """TEMPORARY: use edits.carried_over."""
         scenarios = {name: follow(saved) for name, saved in self.scenarios.items()}
-        return replace(self, network=network, scenarios=scenarios, **vars(follow(self.conditions)))
+        conditions = follow(self.conditions)
+        return replace(self, network=network, scenarios=scenarios, conditions=conditions)

@@ -79,7 +79,7 @@ def test_words_colours_and_exercises_follow_every_edit():
     project = edits.set_table(edits.add_arrow(project, "B", "A"), "A", [[1, 0], [0, 1]])
     project = edits.rename_state(edits.rename_node(project, "A", "Z"), "Z", "x", "w")
     project = edits.remove_state(project, "Z", "y")
-    project, _ = edits.paste_nodes(project, edits.excerpt_nodes(project, ["Z"]), (5, 5))
+    project, _ = edits.paste(project, edits.excerpt(project, ["Z"]), (5, 5))
     for name in ("Z", "Z 2"):
         node = project.network.node(name)
         assert (node.label, node.state_labels, node.intervals) == (
@@ -93,14 +93,14 @@ def test_words_colours_and_exercises_follow_every_edit():
 
 def test_a_copy_keeps_its_parents_where_they_exist_and_averages_them_out_elsewhere():
     project = project_of(bnstudio.example("wet-grass"))
-    copied = edits.excerpt_nodes(project, ["Rain", "Wet"])
-    here, names = edits.paste_nodes(project, copied, (5, 6))
+    copied = edits.excerpt(project, ["Rain", "Wet"])
+    here, names = edits.paste(project, copied, (5, 6))
     assert names == ["Rain 2", "Wet 2"]
     assert here.network.parents("Wet 2") == ("Rain 2", "Sprinkler")
     assert np.array_equal(here.network.table("Wet 2"), project.network.table("Wet"))
     assert here.network.node("Sprinkler") == project.network.node("Sprinkler")
     assert here.diagram.positions["Wet 2"] == (5, 6)
-    elsewhere, _ = edits.paste_nodes(Project(), copied, (0, 0))
+    elsewhere, _ = edits.paste(Project(), copied, (0, 0))
     assert elsewhere.network.variables == ("Rain", "Wet")
     assert elsewhere.network.rows("Wet")[:, 0] == pytest.approx([0.55, 0.055])
 

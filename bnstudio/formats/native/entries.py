@@ -5,19 +5,44 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
+from bnstudio.model.definitions.interpolated import Blend
 from bnstudio.model.exercise import ExerciseKind
 
-VERSION = 1
+VERSION = 2
+"""The newest that is read. A file is written in the lowest version that can hold it."""
 
 Name = Annotated[str, Meta(min_length=1)]
+Row = list[float] | None
+"""A probability for each state; or null, if the row is not filled in."""
 
 
 class NoisyMaxEntry(msgspec.Struct, forbid_unknown_fields=True):
     """In place of a table. Each parent has a row per state, for its effect when it acts alone."""
 
-    causes: dict[str, list[list[float]]]
-    leak: list[float]
+    causes: dict[str, list[Row]]
+    leak: Row
     strongest_first: list[Name] | None = None
+
+
+class GateEntry(msgspec.Struct, forbid_unknown_fields=True):
+    """In place of a table. `outcomes` run from false to true, or from low to high, and `inputs` say
+    which of them, from 0, each state of a parent counts as. Names may settle both."""
+
+    operator: str
+    k: int | None = None
+    outcomes: list[Name | None] | None = None
+    inputs: dict[str, dict[str, bool | int]] = {}
+
+
+class InterpolatedEntry(msgspec.Struct, forbid_unknown_fields=True):
+    """In place of a table. A weight is 1 unless it is given, and names may settle the orders."""
+
+    best: Row
+    worst: Row
+    weights: dict[str, float] = {}
+    worst_to_best: dict[str, list[Name]] = {}
+    blend: Blend = "mix"
+    slide_along: list[Name] | None = None
 
 
 class NodeEntry(msgspec.Struct, forbid_unknown_fields=True):
@@ -26,14 +51,17 @@ class NodeEntry(msgspec.Struct, forbid_unknown_fields=True):
     name: Name
     states: Annotated[list[Name], Meta(min_length=1)]
     parents: list[Name] = []
-    table: list[list[float]] | None = None
+    table: list[Row] | None = None
     position: tuple[float, float] | None = None
     colour: str | None = None
     label: str = ""
     description: str = ""
     state_labels: dict[str, str] = {}
     intervals: dict[str, tuple[float | None, float | None]] = {}
+    state_moments: dict[str, tuple[float, float]] = {}
     noisy_max: NoisyMaxEntry | None = None
+    gate: GateEntry | None = None
+    interpolated: InterpolatedEntry | None = None
     deterministic: bool = False
     source: str = ""
     table_description: str = ""
@@ -56,6 +84,7 @@ class ScenarioEntry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tr
     evidence: dict[str, str] = {}
     likelihoods: dict[str, list[float]] = {}
     interventions: dict[str, str] = {}
+    broken: list[str] = []
 
 
 class NoteEntry(msgspec.Struct, forbid_unknown_fields=True):
@@ -81,7 +110,7 @@ class NetworkFile(msgspec.Struct, forbid_unknown_fields=True):
     """A discrete Bayesian network, as BN Studio saves it."""
 
     format: Literal["bnstudio"]
-    version: Literal[1]
+    version: Literal[1, 2]
     nodes: list[NodeEntry]
     name: str = ""
     description: str = ""

@@ -4,32 +4,38 @@ import json
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 
-from bnstudio.errors import InvalidNetwork, InvalidQuery
+from bnstudio.errors import InvalidQuery
 from bnstudio.formats.common.reading import Malformed, Reading
+from bnstudio.formats.native.definitions import read_definition
 from bnstudio.formats.native.entries import (
     VERSION,
     ExerciseEntry,
+    GateEntry,
     GroupEntry,
+    InterpolatedEntry,
     NetworkFile,
     NodeEntry,
     NoisyMaxEntry,
     NoteEntry,
     ScenarioEntry,
 )
-from bnstudio.model.conditions import Conditions, as_conditions
-from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.conditions import Conditions
 from bnstudio.model.exercise import Exercise
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
+from bnstudio.model.network import Network, family_of, family_shape, nodes_by_name
+from bnstudio.model.node import Node, Words
 from bnstudio.model.project import Diagram, Group, Note, Project
-from bnstudio.text import counted, names, quoted, suggestion
+from bnstudio.text import quoted, suggestion
 
 _ENTRIES: dict[str, type[msgspec.Struct]] = {
     "noisy_max": NoisyMaxEntry,
+    "gate": GateEntry,
+    "interpolated": InterpolatedEntry,
     "scenarios": ScenarioEntry,
     "groups": GroupEntry,
     "notes": NoteEntry,
@@ -49,44 +55,40 @@ def read(text: str) -> Reading:
         content = msgspec.convert(tree, NetworkFile)
     except msgspec.ValidationError as error:
         raise Malformed(_in_plain_words(str(error), tree)) from None
-    network = Network(map(_node, content.nodes), content.name, content.description, content.source)
+    network = Network(_nodes(content.nodes), content.name, content.description, content.source)
     diagram = Diagram(
         {node.name: node.position for node in content.nodes if node.position},
         {node.name: node.colour for node in content.nodes if node.colour is not None},
         tuple(Note(note.text, note.position) for note in content.notes),
-        tuple(_group(entry, network) for entry in content.groups),
+        tuple(Group(entry.title, tuple(entry.nodes), entry.colour) for entry in content.groups),
         frozenset(node.name for node in content.nodes if node.compact),
     )
-    exercises = tuple(Exercise(**msgspec.structs.asdict(entry)) for entry in content.exercises)
+    try:
+        exercises = [Exercise(**msgspec.structs.asdict(entry)) for entry in content.exercises]
+    except InvalidQuery as error:
+        raise Malformed(f'in "exercises": {error}') from None
     scenarios: dict[str, Conditions] = {}
     for entry in content.scenarios:
         if entry.name in scenarios:
             raise Malformed(f"two scenarios are named {quoted(entry.name)}.")
-        scenarios[entry.name] = _conditions(entry, network, f"the scenario {quoted(entry.name)}")
+        saved = _conditions(entry, network, f"the scenario {quoted(entry.name)}")
+        scenarios[entry.name] = Conditions(parts=saved.parts, broken=entry.broken)
     project = Project(network, diagram, exercises=exercises, scenarios=scenarios)
     return Reading(project.under(_conditions(content, network, '"evidence"')))
 
 
 def _conditions(entry: NetworkFile | ScenarioEntry, network: Network, place: str) -> Conditions:
     try:
-        conditions = as_conditions(entry.evidence, entry.likelihoods, entry.interventions)
+        conditions = Conditions(entry.evidence, entry.likelihoods, entry.interventions)
         conditions.check(network)
     except InvalidQuery as error:
         raise Malformed(f"in {place}: {error}") from None
     return conditions
 
 
-def _group(entry: GroupEntry, network: Network) -> Group:
-    try:
-        members = tuple(network.node(name).name for name in dict.fromkeys(entry.nodes))
-    except InvalidQuery as error:
-        raise Malformed(f"in the group {quoted(entry.title)}: {error}") from None
-    return Group(entry.title, members, entry.colour)
-
-
 def _parse(text: str) -> object:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_no_nan)
     except json.JSONDecodeError as error:
         rest = text[error.pos :].strip()
         if "Unterminated" in error.msg or re.fullmatch(r"[\w.+\\-]*", rest):
@@ -99,6 +101,11 @@ def _parse(text: str) -> object:
         raise Malformed("it holds a number with thousands of digits.") from None
 
 
+def _no_nan(word: str) -> object:
+    """NaN would pass for a row that is not filled in. As text, it is refused where it stands."""
+    return word if word == "NaN" else float(word)
+
+
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found = dict(pairs)
     if len(found) < len(pairs):
@@ -108,45 +115,29 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return found
 
 
-def _node(entry: NodeEntry) -> Node:
-    for number, row in enumerate(entry.table or (), 1):
-        if len(row) != len(entry.states):
-            raise InvalidNetwork(
-                f"The table of {quoted(entry.name)} has the wrong shape: row {number} has "
-                f"{counted(len(row), 'number')} for {counted(len(entry.states), 'state')}."
-            )
+def _nodes(entries: list[NodeEntry]) -> Iterator[Node]:
+    """A definition is read against its node's parents, so those are made without theirs first."""
+    bare = list(map(_bare_node, entries))
+    by_name = nodes_by_name(bare)
+    for entry, node in zip(entries, bare):
+        family_shape(node, by_name)  # Names a parent that is missing.
+        yield replace(node, definition=read_definition(entry, family_of(node, by_name)))
+
+
+def _bare_node(entry: NodeEntry) -> Node:
     intervals = {
         state: (-math.inf if low is None else low, math.inf if high is None else high)
         for state, (low, high) in entry.intervals.items()
     }
-    words = entry.label, entry.description, entry.state_labels
-    node = Node(
-        *(entry.name, entry.states, entry.parents, entry.table, *words, intervals),
-        noisy=_noisy_max(entry, entry.noisy_max) if entry.noisy_max else None,
-        deterministic=entry.deterministic,
-        source=entry.source,
-        table_description=entry.table_description,
-        table_source=entry.table_source,
+    words = Words._make(getattr(entry, key) for key in Words._fields)
+    return Node(
+        entry.name,
+        entry.states,
+        entry.parents,
+        intervals=intervals,
+        state_moments=entry.state_moments,
+        words=words,
     )
-    if entry.deterministic and not node.deterministic:
-        message = f"{quoted(node.name)} is deterministic, so each of its rows needs one 1, and 0s."
-        raise InvalidNetwork(message)
-    return node
-
-
-def _noisy_max(node: NodeEntry, entry: NoisyMaxEntry) -> NoisyMax:
-    ranked = entry.strongest_first or node.states
-    try:
-        if entry.causes.keys() != set(node.parents):
-            raise InvalidNetwork(
-                f'"causes" must list its parents: {names(node.parents) or "none"}.'
-            )
-        if sorted(ranked) != sorted(node.states):
-            raise InvalidNetwork('"strongest_first" must list each of its states once.')
-        causes = [entry.causes[parent] for parent in node.parents]
-        return NoisyMax(causes, entry.leak, map(node.states.index, ranked), parents=node.parents)
-    except InvalidNetwork as error:
-        raise InvalidNetwork(f"In the noisy node {quoted(node.name)}: {error}") from None
 
 
 def _in_plain_words(message: str, tree: dict[str, Any]) -> str:
@@ -158,7 +149,7 @@ def _in_plain_words(message: str, tree: dict[str, Any]) -> str:
             owner = f"in the node {quoted(node['name'])}: "
     elif index := re.search(r"\$\.exercises\[(\d+)\]", message):
         owner, keys = f"in exercise {int(index[1]) + 1}: ", ExerciseEntry.__struct_fields__
-    if part := re.search(r"(noisy_max|scenarios|groups|notes)(\[\d+\])?`$", message):
+    if part := re.search(rf"({'|'.join(_ENTRIES)})(\[\d+\])?`$", message):
         keys = _ENTRIES[part[1]].__struct_fields__
     if unknown := re.search(r"unknown field `(.*?)`", message, re.DOTALL):
         return f"{owner}{quoted(unknown[1])} is not a known key.{suggestion(unknown[1], keys)}"

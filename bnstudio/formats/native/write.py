@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from bnstudio.formats.common.writing import WriteOptions, Writing
+from bnstudio.formats.native.definitions import FORMS, version_needed
 from bnstudio.formats.native.entries import (
-    VERSION,
     ExerciseEntry,
     GroupEntry,
     NoteEntry,
@@ -25,7 +25,7 @@ def write(project: Project, _: WriteOptions) -> Writing:
     network = project.network
     lines = _lines(
         format="bnstudio",
-        version=VERSION,
+        version=_lowest_version(project),
         name=network.name,
         description=network.description,
         source=network.source,
@@ -33,7 +33,10 @@ def write(project: Project, _: WriteOptions) -> Writing:
     lines.append(_array("nodes", [_node_text(project, node) for node in network.nodes]))
     lines += _lines(**_parts(project.conditions))
     lists: dict[str, list[Any]] = {
-        "scenarios": [ScenarioEntry(name, **_parts(c)) for name, c in project.scenarios.items()],
+        "scenarios": [
+            ScenarioEntry(name, **_parts(saved), broken=list(saved.broken))
+            for name, saved in project.scenarios.items()
+        ],
         "notes": [NoteEntry(text, _short(position)) for text, position in project.diagram.notes],
         "groups": [GroupEntry(g.title, list(g.nodes), g.colour) for g in project.diagram.groups],
         "exercises": [_exercise_entry(exercise) for exercise in project.exercises],
@@ -44,8 +47,20 @@ def write(project: Project, _: WriteOptions) -> Writing:
     return Writing("{\n  " + ",\n  ".join(lines) + "\n}\n")
 
 
+def _lowest_version(project: Project) -> int:
+    """Version 1 where release 0.2.0 can read all of it."""
+    nodes = project.network.nodes
+    if any(n.state_moments for n in nodes) or any(s.broken for s in project.scenarios.values()):
+        return 2
+    return max((version_needed(node.definition) for node in nodes), default=1)
+
+
 def _parts(conditions: Conditions) -> dict[str, Any]:
-    return {key: dict(part) for key, part in vars(conditions).items()}
+    return {
+        "evidence": dict(conditions.evidence),
+        "likelihoods": dict(conditions.likelihoods),
+        "interventions": dict(conditions.interventions),
+    }
 
 
 def _lines(**values: object) -> list[str]:
@@ -78,33 +93,38 @@ def _node_text(project: Project, node: Node) -> str:
     position = project.diagram.positions.get(node.name)
     lines = _lines(
         name=node.name,
-        label=node.label,
-        description=node.description,
-        source=node.source,
+        label=node.words.label,
+        description=node.words.description,
+        source=node.words.source,
         states=node.states,
-        state_labels=dict(node.state_labels),
+        state_labels=dict(node.words.state_labels),
         intervals={
             state: [float(end) if math.isfinite(end) else None for end in ends]
             for state, ends in node.intervals.items()
         },
+        state_moments={state: [*map(float, pair)] for state, pair in node.state_moments.items()},
         parents=node.parents,
         position=position and _short(position),
         colour=project.diagram.colours.get(node.name),
         compact=node.name in project.diagram.compact,
-        table_description=node.table_description,
-        table_source=node.table_source,
-        deterministic=node.deterministic,
+        table_description=node.words.table_description,
+        table_source=node.words.table_source,
     )
-    if noisy := node.noisy:
-        causes = [f"{_json(p)}: {_json(c.tolist())}" for p, c in zip(node.parents, noisy.causes)]
-        parts = [
-            *_lines(strongest_first=[node.states[number] for number in noisy.ranking]),
-            '"causes": {' + ",".join(f"\n          {cause}" for cause in causes) + "\n        }",
-            *_lines(leak=noisy.leak.tolist()),
-        ]
-        lines.append('"noisy_max": {\n        ' + ",\n        ".join(parts) + "\n      }")
-    if node.table is not None:
-        packed = msgspec.json.encode(project.network.rows(node.name).tolist()).decode()
-        rows = packed[1:-1].replace(",", ", ").replace("], [", "],\n        [")
-        lines.append(f'"table": [\n        {rows}\n      ]')
+    keys = FORMS[type(node.definition)].write(node.definition, project.network.family(node.name))
+    for key, value in keys.items():
+        if isinstance(value, list):
+            packed = msgspec.json.encode(value).decode()[1:-1].replace(",", ", ")
+            rows = packed.replace("], ", "],\n        ").replace("null, ", "null,\n        ")
+            lines.append(f'"{key}": [\n        {rows}\n      ]')
+        else:
+            lines.append(f'"{key}": {_spread(value, 3, levels=2)}')
     return "{\n      " + ",\n      ".join(lines) + "\n    }"
+
+
+def _spread(value: object, depth: int, levels: int) -> str:
+    """JSON in which the first `levels` of objects have a key to a line."""
+    if not (levels and isinstance(value, dict)):
+        return _json(value)
+    lines = (f"{_json(key)}: {_spread(item, depth + 1, levels - 1)}" for key, item in value.items())
+    indent = "\n" + "  " * depth
+    return "{" + ",".join(f"{indent}  {line}" for line in lines) + indent + "}"

@@ -11,9 +11,9 @@ from bnstudio import edits
 from bnstudio.gui.editing import properties
 from bnstudio.gui.shell.actions import SEPARATOR as _
 from bnstudio.gui.shell.actions import Command
-from bnstudio.model.definitions.gate import GATES
 from bnstudio.model.kinds import KINDS, Kind, kind_of
 from bnstudio.model.node import Node
+from bnstudio.model.old_gate import GATES
 
 if TYPE_CHECKING:
     from bnstudio.gui.node_editor.panel import TablePanel

@@ -16,10 +16,10 @@ from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Line, button, label, narrow_combo
 from bnstudio.gui.widgets.dialogs import fill_in, name_label, scrolling
 from bnstudio.model import kinds
-from bnstudio.model.definitions.gate import GATES, LOGICAL, certain_rows, gate_outcomes
-from bnstudio.model.definitions.interpolated import Interpolation, interpolation_of, sliding_order
-from bnstudio.model.definitions.state_order import Order, rising
 from bnstudio.model.node import Node
+from bnstudio.model.old_gate import GATES, LOGICAL, certain_rows, gate_outcomes
+from bnstudio.model.old_interpolated import Interpolation, interpolation_of, sliding_order
+from bnstudio.model.old_order import Order, rising
 from bnstudio.text import counted, listing, quoted
 
 _SLIDE = "table/slide"

@@ -19,9 +19,9 @@ from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Line, button, column, row, set_role
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.model import kinds
-from bnstudio.model.definitions.gate import GATES
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
+from bnstudio.model.old_gate import GATES
 from bnstudio.model.project import Project
 from bnstudio.text import big_number, counted, listing
 

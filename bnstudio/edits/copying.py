@@ -1,0 +1,71 @@
+"""Copying part of a project, and pasting it into any other."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from bnstudio.edits.structure import remove, rename_nodes
+from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model.conditions import carried
+from bnstudio.model.network import Network
+from bnstudio.model.node import Words
+from bnstudio.model.project import Diagram, Note, Point, Project
+from bnstudio.text import unused_name
+
+
+def excerpt(project: Project, variables: Collection[str], notes: Collection[int] = ()) -> Project:
+    """What copying takes: these nodes and notes, and each group that is copied whole.
+
+    Their ancestors come too, with no position and no words, in case a parent must be summed out.
+    """
+    diagram, chosen = project.diagram, {name: name for name in variables}
+    needed = project.network.dag.with_ancestors(chosen)
+    nodes = (
+        node if node.name in chosen else replace(node, words=Words())
+        for node in project.network.nodes
+        if node.name in needed
+    )
+    part = Diagram(
+        carried(diagram.positions, chosen),
+        carried(diagram.colours, chosen),
+        tuple(diagram.notes[number] for number in sorted(notes)),
+        tuple(group for group in diagram.groups if chosen.keys() >= set(group.nodes)),
+        diagram.compact.intersection(chosen),
+    )
+    return Project(Network(nodes), part)
+
+
+def paste(
+    project: Project, copied: Project, offset: Point, job: Job = UNWATCHED
+) -> tuple[Project, list[str]]:
+    """The project with an excerpt added, its notes last; and the free names that its nodes got.
+
+    A copy keeps an outside parent where the project has a node of that name and those states.
+    """
+    network, source = project.network, copied.network
+    chosen = [name for name in source if name in copied.diagram.positions]
+    strangers = {
+        name
+        for name in source
+        if name not in copied.diagram.positions
+        and not (name in network and network.states(name) == source.states(name))
+    }
+    arrows = [(p, name) for name in chosen for p in source.parents(name) if p in strangers]
+    taken, new_names = {*network, *source}, {}
+    for name in chosen:
+        new_names[name] = unused_name(name, taken) if name in network else name
+        taken.add(new_names[name])
+    copied = rename_nodes(remove(copied, arrows=arrows, job=job), new_names)
+
+    def shifted(point: Point) -> Point:
+        return point[0] + offset[0], point[1] + offset[1]
+
+    own, added = project.diagram, copied.diagram
+    diagram = Diagram(
+        {**own.positions, **{name: shifted(at) for name, at in added.positions.items()}},
+        {**own.colours, **added.colours},
+        (*own.notes, *(Note(text, shifted(at)) for text, at in added.notes)),
+        own.groups + added.groups,
+        own.compact | added.compact,
+    )
+    grown = network.with_nodes(*map(copied.network.node, new_names.values()))
+    return replace(project, network=grown, diagram=diagram), list(new_names.values())

@@ -1,0 +1,44 @@
+"""Changes of a node's kind. They happen only when the user asks for one."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bnstudio.model.definitions.base import Definition
+from bnstudio.model.definitions.state_order import Order
+from bnstudio.model.definitions.table import Table
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+from bnstudio.model.problems import require_finished_rows
+from bnstudio.model.project import Project
+
+
+class Converted(NamedTuple):
+    node: Node
+    moved: float
+    """The most by which a number of its table moved; 1 if a row is no longer filled in."""
+
+
+def converted(
+    network: Network, variable: str, kind: type[Definition], order: Order | None = None
+) -> Converted:
+    """The nearest node of a kind. It may raise `UnsettledOrder`, to ask for the states' `order`."""
+    node, family = network.node(variable), network.family(variable)
+    if type(node.definition) is kind:
+        return Converted(node, 0)
+    require_finished_rows(network, [variable])
+    if node.definition.blank:
+        return Converted(replace(node, definition=kind.nearest(family, None, order)), 0)
+    before = network.given_table(variable)
+    definition = kind.nearest(family, before, order)
+    gaps = np.abs(np.nan_to_num(definition.given_table(family), nan=2) - before)
+    moved = min(float(np.nan_to_num(gaps).max()), 1)
+    if moved < 1e-9:
+        return Converted(replace(node, definition=definition), 0)
+    return Converted(node.recomputed(definition), moved)
+
+
+def set_table(project: Project, variable: str, table: Any) -> Project:
+    """TEMPORARY."""
+    return replace(project, network=project.network.with_definition(variable, Table(table)))

@@ -1,0 +1,242 @@
+"""What every kind of node can do.
+
+A definition holds what the user said, and knows parents and states by number. So it is unmoved by
+renaming, and its table can be cached on it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from bnstudio.errors import InvalidNetwork
+from bnstudio.model.definitions.family import Family
+from bnstudio.model.definitions.sheet import Sheet
+from bnstudio.model.definitions.state_order import Order
+from bnstudio.model.rows import scaled
+from bnstudio.model.tables import Array, misses_one
+from bnstudio.text import quoted
+
+Sources = Sequence[int | None]
+"""For each state after an edit, its number before; None for a new state."""
+
+ParentDistribution = Callable[[Sequence[int], Sequence[int]], Array]
+"""P(some parents | others), by their places. It has an axis for each parent, of length 1 where it
+does not depend on that one, and is NaN where it rests on rows that are not filled in."""
+
+
+class Piece(NamedTuple):
+    """One of the small plain tables that together stand for a node."""
+
+    role: str
+    """Tells a helper variable from the others, as in "leak". The node's own piece has none."""
+    states: tuple[str, ...]
+    parents: tuple[str | int, ...]
+    """Each is a parent of the node, by name, or an earlier piece, by number."""
+    table: Array
+    first_row: int | None = None
+    """Where the table is rows of the node's sheet, the number of the first."""
+    finding: int | None = None
+    """The state that the finding on the node implies for this piece."""
+
+
+@dataclass(frozen=True, eq=False)
+class Definition(ABC):
+    """How a node's probabilities follow from its parents. It is immutable, and equal by value."""
+
+    kind: ClassVar[str]
+    """The kind's name in a menu."""
+    needs_full_table: ClassVar[bool] = True
+    """False if the pieces are small however many parents there are."""
+
+    # What it is
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, ...] | None:
+        """The shape of the full table that it is for, or None if it suits any."""
+
+    @property
+    @abstractmethod
+    def filled_in(self) -> bool:
+        """Whether the user has given everything, so that nothing counts as uniform."""
+
+    @property
+    def unfinished_rows(self) -> tuple[int, ...]:
+        """The rows of the sheet that must be put right before any answer."""
+        return ()
+
+    @property
+    def blank(self) -> bool:
+        """Whether it holds nothing at all that the user gave."""
+        return False
+
+    @property
+    def title(self) -> str:
+        """What this one is called, such as "Noisy-OR" or "AND"."""
+        return self.kind
+
+    @property
+    def badge(self) -> str:
+        """The title on a card, which the usual kind goes without."""
+        return self.title
+
+    def describe(self, family: Family) -> list[str]:
+        """Sentences on how to read the sheet, and on any settings that it does not hold."""
+        return []
+
+    def fault(self, sheet: Sheet, row: int) -> str:
+        """What is wrong with an unfinished row."""
+        return f"sums to {sheet.given[row].sum():.8g}, not 1"
+
+    def fitted(self, family: Family) -> Self:
+        """The same definition in the family's shape, which differs from its own."""
+        raise InvalidNetwork(
+            f"{quoted(family.node.name)} has a table of the shape {family.shape}, but its "
+            f"{self.title} parameters are for the shape {self.shape}.",
+            family.node.name,
+        )
+
+    # Its parameters
+
+    @abstractmethod
+    def sheet(self, family: Family) -> Sheet: ...
+
+    @abstractmethod
+    def with_sheet(self, family: Family, given: Array) -> Self:
+        """The same kind and settings, with these rows in its sheet."""
+
+    @classmethod
+    @abstractmethod
+    def nearest(cls, family: Family, given: Array | None, order: Order | None = None) -> Self:
+        """The definition of this kind that is nearest to a full table, or an empty one.
+
+        `order` has the node's states from absent to strongest, for when their names do not tell.
+        """
+
+    # How it becomes plain tables. `Network` checks the size before it asks for a full one.
+
+    @abstractmethod
+    def table(self, family: Family) -> Array:
+        """The full table, read-only. Whatever is not filled in counts as uniform."""
+
+    @abstractmethod
+    def given_table(self, family: Family) -> Array:
+        """The full table, with NaN in each row that rests on something not filled in."""
+
+    def probabilities(self, family: Family) -> Array:
+        """The full table, with each row scaled to a sum of exactly 1."""
+        return self.table(family)
+
+    def row(self, family: Family, parent_states: Sequence[int]) -> Array:
+        """One row of the full table, for these state numbers."""
+        return np.asarray(self.table(family)[(*parent_states,)])
+
+    def pieces(self, family: Family, finding: int | None = None) -> list[Piece]:
+        """Plain tables whose product is the full one. The last is the node's own.
+
+        They depend on `finding` only if that is the `separating_state`.
+        """
+        return [Piece("", family.node.states, family.parent_names, self.probabilities(family))]
+
+    @property
+    def separating_state(self) -> int | None:
+        """The state, if there is one, whose observation leaves the parents independent."""
+        return None
+
+    # How it follows each structural edit. None of these changes the kind, or invents a number.
+
+    @abstractmethod
+    def with_parent_added(self, family: Family) -> Self:
+        """`family` has the new parent last."""
+
+    @abstractmethod
+    def with_parents(self, places: Sequence[int], distribution: ParentDistribution) -> Self:
+        """Only the parents at these places stay, in this order."""
+
+    @abstractmethod
+    def with_parent_states(self, place: int, sources: Sources) -> Self: ...
+
+    @abstractmethod
+    def with_states(self, sources: Sources) -> Self: ...
+
+    def remarks(self, before: Self, family: Family) -> list[str]:
+        """What the user should be told, now that it has gained or lost a parent."""
+        return []
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Definition):
+            return NotImplemented
+        return type(self) is type(other) and _same(self.arguments, other.arguments)
+
+    def __hash__(self) -> int:
+        return hash((type(self), self.shape))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.arguments
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        """What to call its class with, to make it again."""
+        return tuple(getattr(self, each.name) for each in fields(self))
+
+
+def _same(one: object, other: object) -> bool:
+    if one is other:
+        return True
+    if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
+        return np.array_equal(one, other, equal_nan=True)
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(_same, one, other))
+    return type(one) is type(other) and one == other
+
+
+def taken(given: Array, sources: Sources, axis: int, new: float = np.nan) -> Array:
+    """The numbers, moved with their states along an axis. A new state's are `new`."""
+    moved = given.take([source or 0 for source in sources], axis)
+    np.moveaxis(moved, axis, 0)[[source is None for source in sources]] = new
+    return moved
+
+
+def restated(given: Array, sources: Sources) -> Array:
+    """Rows after an edit to the node's own states.
+
+    A new state starts at 0. If one is removed the others keep their proportions, and a row that had
+    nothing else is no longer filled in.
+    """
+    rows = taken(given, sources, -1, new=0)
+    gone = np.delete(given, [source for source in sources if source is not None], axis=-1)
+    lost_some = gone.any(axis=-1) & ~misses_one(given.sum(axis=-1))
+    rows[lost_some] = scaled(rows[lost_some])
+    kept = taken(given, sources, -1, new=0).sum(axis=-1)
+    rows[np.isnan(kept) | (gone.any(axis=-1) & (kept == 0))] = np.nan
+    return rows
+
+
+def renumbered(states: Sequence[int | None], sources: Sources) -> tuple[int | None, ...]:
+    """State numbers after an edit; None for a state that is gone."""
+    now = {source: number for number, source in enumerate(sources) if source is not None}
+    return tuple(None if state is None else now.get(state) for state in states)
+
+
+def averaged(given: Array, axes: Sequence[int], weights: Callable[[], Array]) -> Array:
+    """The weighted mean of the rows along some axes, which are dropped.
+
+    Rows that agree keep every digit, and need no weights. A mean is not filled in if it takes any
+    share of a row that is unfinished or not filled in.
+    """
+    least, most = given.min(axis=tuple(axes)), given.max(axis=tuple(axes))
+    agree = (least == most).all(axis=-1, keepdims=True)
+    if agree.all() or np.isnan(given).all():
+        return np.asarray(least)
+    shares = weights()[..., None]
+    sound = np.where(misses_one(given.sum(axis=-1, keepdims=True)), np.nan, given)
+    mean = np.where(shares == 0, 0, sound * shares).sum(axis=tuple(axes))
+    return np.where(agree, least, tidied(mean))
+
+
+def tidied(rows: Array) -> Array:
+    """Rows with 0.3 for 0.30000000000000004. Small numbers, which rounding would harm, stay."""
+    return np.where(rows > 1e-2, rows.round(15), rows)

@@ -1,0 +1,72 @@
+"""A node's parameters as labelled rows: the one form in which every kind is shown and typed."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnstudio.model.tables import Array, unfilled, uniform_where_unfilled
+
+
+class Combinations:
+    """The labels of a full table's rows, made as they are asked for."""
+
+    def __init__(self, states: Sequence[Sequence[str]]) -> None:
+        self._states = states
+
+    def __len__(self) -> int:
+        return math.prod(map(len, self._states))
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        return itertools.product(*self._states)
+
+    def __getitem__(self, row: int) -> tuple[str, ...]:
+        label = []
+        for states in reversed(self._states):
+            row, number = divmod(row, len(states))
+            label.append(states[number])
+        return tuple(reversed(label))
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Rows with a label under each heading, and a probability for each of the node's states."""
+
+    headings: tuple[str, ...]
+    labels: Sequence[tuple[str, ...]] | Combinations
+    states: tuple[str, ...]
+    given: Array
+    """The rows, with NaN in those that are not filled in."""
+    certain: bool = False
+    """Whether each row is a choice of one state."""
+    remainder_state: int | None = None
+    """The state that is never typed, since it takes what the others leave."""
+
+    def __len__(self) -> int:
+        return len(self.given)
+
+    @property
+    def is_table(self) -> bool:
+        """Whether it is the full table, with a heading for each parent."""
+        return isinstance(self.labels, Combinations)
+
+    @cached_property
+    def values(self) -> Array:
+        """The rows as inference takes them: uniform where they are not filled in."""
+        return uniform_where_unfilled(self.given)
+
+    @cached_property
+    def filled(self) -> NDArray[np.bool_]:
+        """Whether each row is filled in."""
+        return ~unfilled(self.given)
+
+    def row_name(self, row: int) -> str:
+        """A row's label in a sentence, such as "Rain=yes, Wind=no" or "Leak"."""
+        label = self.labels[row]
+        if self.is_table:
+            return ", ".join(f"{parent}={state}" for parent, state in zip(self.headings, label))
+        return "=".join(filter(None, label))

@@ -1,0 +1,164 @@
+"""A full table, with a row for each combination of parent states."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from bnstudio.errors import InvalidNetwork
+from bnstudio.model.definitions.base import (
+    Definition,
+    ParentDistribution,
+    Piece,
+    Sources,
+    averaged,
+    restated,
+    taken,
+)
+from bnstudio.model.definitions.family import Family
+from bnstudio.model.definitions.sheet import Combinations, Sheet
+from bnstudio.model.definitions.state_order import Order
+from bnstudio.model.tables import (
+    Array,
+    frozen_rows,
+    misses_one,
+    read_only,
+    row_sums,
+    uniform_where_unfilled,
+)
+from bnstudio.text import counted, names, quoted
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class Table(Definition):
+    """Rows with the last parent changing fastest, or an axis for each parent and then the node.
+
+    A row of None is not filled in, and with no rows none is.
+    """
+
+    kind = "Full table"
+
+    given: Array | None
+
+    def __init__(self, given: Any = None, *, node: str | None = None) -> None:
+        """`node` serves only to name a faulty table."""
+        filled, unfinished, scaled = False, tuple[int, ...](), None
+        if given is not None:
+            what = f"the table of {quoted(node)}" if node else "the table"
+            given = frozen_rows(given, what, _width(given), node)
+            if not given.size:
+                raise InvalidNetwork(f"T{what[1:]} has the wrong shape: it is empty.", node)
+            sums = row_sums(given)
+            if np.abs(sums - 1).max() <= 1e-15:
+                filled, scaled = True, given
+            elif np.isnan(sums).all():
+                given = None
+            else:
+                filled = not np.isnan(sums).any()
+                unfinished = tuple(misses_one(sums).nonzero()[0].tolist())
+        vars(self).update(given=given, _filled=filled, _unfinished=unfinished)
+        if scaled is not None:
+            vars(self).update(_table=scaled, _probabilities=scaled)
+
+    @property
+    def shape(self) -> tuple[int, ...] | None:
+        return None if self.given is None else self.given.shape
+
+    @property
+    def filled_in(self) -> bool:
+        return bool(vars(self)["_filled"])
+
+    @property
+    def unfinished_rows(self) -> tuple[int, ...]:
+        return tuple(vars(self)["_unfinished"])
+
+    @property
+    def blank(self) -> bool:
+        return self.given is None
+
+    @property
+    def badge(self) -> str:
+        return ""
+
+    def fitted(self, family: Family) -> Self:
+        assert self.given is not None
+        name, shape, found = family.node.name, family.shape, self.given.shape
+        rows, width = math.prod(shape[:-1]), shape[-1]
+        if found == (rows, width) or (rows == 1 and found == (width,)):
+            return self._of(self.given.reshape(shape))
+        why = f"one for each combination of {names(family.parent_names)}"
+        has = f"the shape {found}" if len(found) > 2 else counted(math.prod(found[:-1]), "row")
+        raise InvalidNetwork(
+            f"The table of {quoted(name)} has the wrong shape: it needs {counted(rows, 'row')} "
+            f"({why if family.parents else 'it has no parents'}), but has {has}.",
+            name,
+        )
+
+    def sheet(self, family: Family) -> Sheet:
+        labels, states = Combinations([p.states for p in family.parents]), family.node.states
+        rows = self.given_table(family).reshape(-1, len(states))
+        return Sheet(family.parent_names, labels, states, rows)
+
+    def with_sheet(self, family: Family, given: Array) -> Self:
+        return type(self)(given.reshape(family.shape), node=family.node.name)
+
+    @classmethod
+    def nearest(cls, family: Family, given: Array | None, order: Order | None = None) -> Self:
+        return cls(given)
+
+    def table(self, family: Family) -> Array:
+        if self.given is None:
+            return np.broadcast_to(1 / len(family.node.states), family.shape)
+        return self._table
+
+    def given_table(self, family: Family) -> Array:
+        return np.broadcast_to(np.nan, family.shape) if self.given is None else self.given
+
+    def probabilities(self, family: Family) -> Array:
+        return self.table(family) if self.given is None else self._probabilities
+
+    def pieces(self, family: Family, finding: int | None = None) -> list[Piece]:
+        return [piece._replace(first_row=0) for piece in super().pieces(family)]
+
+    def with_parent_added(self, family: Family) -> Self:
+        """The rows repeat for each of the new parent's states."""
+        if self.given is None:
+            return self
+        return self._of(np.broadcast_to(self.given[..., None, :], family.shape))
+
+    def with_parents(self, places: Sequence[int], distribution: ParentDistribution) -> Self:
+        """A lost parent is summed out, by its distribution given those that stay."""
+        if self.given is None:
+            return self
+        given, kept = self.given, sorted(places)
+        if lost := [place for place in range(given.ndim - 1) if place not in places]:
+            given = averaged(given, lost, lambda: distribution(lost, kept))
+        return self._of(given.transpose([*map(kept.index, places), len(kept)]))
+
+    def with_parent_states(self, place: int, sources: Sources) -> Self:
+        return self if self.given is None else self._of(taken(self.given, sources, place))
+
+    def with_states(self, sources: Sources) -> Self:
+        return self if self.given is None else self._of(restated(self.given, sources))
+
+    def _of(self, given: Array) -> Self:
+        return type(self)(given)
+
+    @cached_property
+    def _table(self) -> Array:
+        assert self.given is not None
+        return uniform_where_unfilled(self.given)
+
+    @cached_property
+    def _probabilities(self) -> Array:
+        assert not self.unfinished_rows, "unfinished rows are refused before any arithmetic"
+        return read_only(self._table / row_sums(self._table).reshape(*self._table.shape[:-1], 1))
+
+
+def _width(rows: Any) -> int:
+    """The length of the first row that is given, for the rows of None to match."""
+    listed = rows if isinstance(rows, list | tuple) else ()
+    return next((len(row) for row in listed if isinstance(row, list | tuple | np.ndarray)), 1)
