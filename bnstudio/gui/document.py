@@ -41,7 +41,7 @@ class Source(NamedTuple):
 
 class Document(QObject):
     changed = Signal(object)
-    """Carries a `Change`."""
+    """Carries an `Invalidation`."""
     replaced = Signal()
     """Another project was opened. Follows `changed`."""
     selection_changed = Signal()
@@ -80,9 +80,11 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        """Findings are saved, but trying them out is no change to the file."""
+        """Whether there is unsaved work. Evidence counts, unless it was tried on an example."""
         saved, now = self._saved, self.project
         if saved is None or (saved.exercises, saved.scenarios) != (now.exercises, now.scenarios):
+            return True
+        if self.source.path and saved.conditions != now.conditions:
             return True
         return saved.network is not now.network or saved.diagram is not now.diagram
 

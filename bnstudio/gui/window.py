@@ -18,7 +18,6 @@ from bnstudio.gui.context import Context
 from bnstudio.gui.data.panel import Data
 from bnstudio.gui.document import Document, Source
 from bnstudio.gui.editing.editing import NODE_KINDS
-from bnstudio.gui.editing.evidence import evidence_commands
 from bnstudio.gui.files.exports import Exports
 from bnstudio.gui.files.files import Files
 from bnstudio.gui.jobs.live_inference import LiveInference
@@ -56,7 +55,7 @@ class MainWindow(QMainWindow):
         self.files = Files(self, document, self.banners)
         self.welcome = Welcome(self.canvas, self.files.open_example)
         self.status = Status(self.statusBar(), self.canvas, self.banners, self.inference)
-        self.exports = Exports(self)
+        self.exports = Exports(self, document, self.inference, self.files, self.banners)
         self.docks = Docks(self)
         self.commands = Actions(self, self.canvas, theme)
         self.context = context = Context(
@@ -86,7 +85,7 @@ class MainWindow(QMainWindow):
         self.analysis = Analysis(context)
         self.data = Data(context, lambda *counts: self.table.show_row_counts(*counts))
         self.panels: list[Any] = [self.analysis, self.data, self.classroom]
-        commands = commands_of(self) | table_commands(self) | evidence_commands(self)
+        commands = commands_of(self) | table_commands(context, self.tabs, self.table_slot)
         commands |= canvas_commands(self) | self.analysis.commands() | self.data.commands()
         self.commands.add(commands)
         self._opening = ""

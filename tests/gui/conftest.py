@@ -1,13 +1,23 @@
 import gc
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from bnstudio.gui.files import recovery
+from bnstudio.gui.files import files, recovery
+from bnstudio.gui.jobs import waiting
 from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets import dialogs
 from bnstudio.gui.window import MainWindow
-from tests.gui.driver import Driver
+from tests.gui.driver import PATIENCE, Driver
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    for name in ("waitUntil", "waitActive", "waitExposed"):
+        setattr(qtbot, name, partial(getattr(qtbot, name), timeout=PATIENCE * 1000))
+    return qtbot
 
 
 @pytest.fixture
@@ -22,6 +32,22 @@ def new_editor(qtbot, qapp, tmp_path, monkeypatch):
     # As in the application: a collection on a worker thread would destroy widgets there.
     gc.disable()
     theme = Theme()
+    sit_out = waiting._sit_out
+
+    def sit_out_and_return_the_focus(*given):
+        """Offscreen there is no window manager to do so when the waiting box closes."""
+        over, finished = QApplication.activeWindow(), sit_out(*given)
+        if over:
+            with qtbot.waitActive(over):
+                over.activateWindow()
+        return finished
+
+    def ask_if_awaited(*given):
+        assert Driver.awaited, f"nobody would answer: {given[1]}"
+        return dialogs.choose(*given)
+
+    monkeypatch.setattr(files, "choose", ask_if_awaited)
+    monkeypatch.setattr(waiting, "_sit_out", sit_out_and_return_the_focus)
 
     def make():
         window = MainWindow(theme)
@@ -32,12 +58,15 @@ def new_editor(qtbot, qapp, tmp_path, monkeypatch):
         return Driver(window, qtbot)
 
     yield make
+    missed = len(Driver.awaited)
+    Driver.awaited.clear()
     for window in MainWindow.all():
-        window.files.may_discard = lambda: True
+        window.files.may_discard = window.exports.may_abandon = lambda: True
         window.close()
     theme.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
+    assert not missed, "a dialog was awaited, and none came"
 
 
 @pytest.fixture

@@ -2,23 +2,26 @@
 
 import time
 from pathlib import Path
+from typing import ClassVar
 
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox, QProgressDialog
 
 import bnstudio
 from bnstudio.formats.examples import EXAMPLES
-from bnstudio.gui.jobs import waiting
 
 LEFT, PLAIN, Key = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.Key
 
-# On a busy machine, a box that asks for patience would take the keys meant for the window.
-waiting.SECONDS_UNANNOUNCED = 60
+PATIENCE = 100
+"""Seconds, enough for a heavily loaded machine. Only a test that fails waits so long."""
 
 
 class Driver:
+    awaited: ClassVar[list] = []
+    """What is to be done with dialogs that have not come yet."""
+
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
         self.document, self.canvas = window.document, window.canvas
@@ -29,7 +32,7 @@ class Driver:
         return self.window.table
 
     def settle(self):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + PATIENCE
         while True:
             for _ in range(2):
                 QApplication.processEvents()
@@ -44,7 +47,7 @@ class Driver:
             self.window.files.open_example(next(e for e in EXAMPLES if e.name == content))
         else:
             if not isinstance(content, Path):
-                bnstudio.save(content, "opened.bnjson")
+                bnstudio.save(content, "opened.bnjson", replace=True)
                 content = Path("opened.bnjson")
             self.window.files.open_path(content)
         self.settle()
@@ -134,17 +137,24 @@ class Driver:
         self.settle()
         return self.window.banners.shown.get(topic)
 
-    def on_next_dialog(self, act):
-        def attend():
-            if dialog := QApplication.activeModalWidget():
-                try:
-                    act(dialog)
-                finally:
-                    if dialog.isVisible():
-                        dialog.reject()
-            else:
-                QTimer.singleShot(5, attend)
+    def on_next_dialog(self, act, *, waiting_box=False):
+        """The test fails if none comes. A busy machine may put up a waiting box at any edit."""
 
+        def attend():
+            if attend not in self.awaited:
+                return
+            dialog = QApplication.activeModalWidget()
+            if not dialog or isinstance(dialog, QProgressDialog) != waiting_box:
+                QTimer.singleShot(5, attend)
+                return
+            self.awaited.remove(attend)
+            try:
+                act(dialog)
+            finally:
+                if dialog.isVisible():
+                    dialog.reject()
+
+        self.awaited.append(attend)
         QTimer.singleShot(0, attend)
 
     def answer_next(self, button):

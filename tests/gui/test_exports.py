@@ -12,6 +12,7 @@ from bnstudio.bundled import bundled
 from bnstudio.cli import main
 from bnstudio.drawing.colours import LIGHT
 from bnstudio.inference.solver import InferenceOptions
+from tests.gui.driver import PATIENCE
 from tests.gui.test_classroom import submit
 from tests.support import SHARED, needs_shared
 
@@ -150,10 +151,10 @@ def test_a_second_export_is_refused_while_the_first_is_being_written(editor):
 
     def slow(_):
         started.set()
-        yield go_on.wait(10)
+        return go_on.wait(PATIENCE)
 
     exports.start("Writing…", slow, done.append, done.append)
-    started.wait(10)
+    started.wait(PATIENCE)
     exports.start("Writing…", lambda _: ["second"], done.append, done.append)
     refusal = editor.window.banners.shown["refusal"].message.text()
     go_on.set()

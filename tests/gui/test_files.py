@@ -5,13 +5,14 @@ import time
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import bnstudio
 from bnstudio import Network, Node
 from bnstudio.gui import app
 from bnstudio.gui.files.files import recent_files
+from tests.gui.driver import PATIENCE
 from tests.support import ROOT
 
 BIF = "variable A { type discrete [2] {x, y}; } probability (A) { table 0.3 0.7; }"
@@ -83,7 +84,7 @@ def test_closing_asks_about_unsaved_work(editor, answer, closed, saved):
 def test_saving_asks_if_the_file_has_changed_on_disk(editor, answer, kept):
     editor.open(Network())
     add(editor, "Mine")
-    bnstudio.save(Network([Node("Theirs", ["a"])]), "opened.bnjson")
+    bnstudio.save(Network([Node("Theirs", ["a"])]), "opened.bnjson", replace=True)
     os.utime("opened.bnjson", (1e9, 1e9))
     editor.answer_next(answer)
     editor.press("Ctrl+S")
@@ -104,9 +105,40 @@ def test_a_failed_save_keeps_the_window_open_and_modified(editor, monkeypatch):
     assert editor.window.isWindowModified()
 
 
+@pytest.mark.parametrize("held", ["NoModifier", "ShiftModifier", "ControlModifier"])
+def test_evidence_in_ones_own_file_is_unsaved_work(editor, qtbot, monkeypatch, held):
+    """A finding, a likelihood and an intervention."""
+    editor.open(bnstudio.example("asia"))
+    editor.click(editor.state("xray", "yes"), Qt.KeyboardModifier[held])
+    entered = editor.document.project.conditions
+    qtbot.waitUntil(lambda: any(Path().glob("recovery/*.bnjson")))
+    assert bnstudio.load_project(next(Path().glob("recovery/*.bnjson"))).conditions == entered
+
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "fsync", lambda _: Path("no such disk").stat())
+        assert not editor.window.files.save()
+    editor.window.findChild(QMessageBox).accept()
+    editor.answer_next("Save")
+    assert editor.window.close()
+    assert bnstudio.load_project("opened.bnjson").conditions == entered
+
+
+def test_evidence_that_is_retracted_or_tried_on_an_example_is_no_unsaved_work(editor):
+    editor.open(bnstudio.example("asia"))
+    for modified in (True, False):
+        editor.click(editor.state("xray", "yes"))
+        assert editor.window.isWindowModified() == modified
+    editor.open("asia")
+    editor.click(editor.state("xray", "yes"))
+    assert editor.document.project.conditions
+    assert editor.window.close()
+
+
 CRASHING = """
 import sys, pathlib
-from bnstudio.gui import app, editing, recovery
+from bnstudio.gui import app
+from bnstudio.gui.editing import editing
+from bnstudio.gui.files import recovery
 recovery.recovery_folder = lambda: pathlib.Path("recovery").absolute()
 recovery._MILLISECONDS_BEFORE_COPY = 10
 application = app.start_application()
@@ -121,7 +153,7 @@ def test_after_a_kill_the_work_is_offered_back(editor):
     variables = os.environ | {"PYTHONPATH": str(ROOT), "XDG_CONFIG_HOME": str(Path.cwd())}
     with subprocess.Popen([sys.executable, "-c", CRASHING], env=variables) as process:
         try:
-            deadline = time.monotonic() + 30
+            deadline = time.monotonic() + PATIENCE
             while not list(Path().glob("recovery/*.bnjson")) and time.monotonic() < deadline:
                 time.sleep(0.02)
             editor.window.files.offer_recovery()

@@ -89,7 +89,7 @@ def test_a_pdf_is_laid_out_on_the_windows_thread(editor, monkeypatch):
 
 
 @pytest.mark.parametrize("closing", [False, True])
-def test_a_pdf_that_is_given_up_part_way_leaves_no_file(editor, qtbot, monkeypatch, closing):
+def test_a_pdf_that_is_given_up_part_way_leaves_no_file(editor, monkeypatch, closing):
     painted, paint = [], paper._paint
     monkeypatch.setattr(paper, "_paint", lambda *given: painted.append(paint(*given)))
     monkeypatch.setattr(exports, "choose_destination", lambda *_: Path("report.pdf"))
@@ -103,7 +103,8 @@ def test_a_pdf_that_is_given_up_part_way_leaves_no_file(editor, qtbot, monkeypat
         assert editor.window.close()
     else:
         editor.window.banners.shown["export"].buttons["Cancel"].click()
-    qtbot.wait(100)
+        editor.window.exports.lane.wait_until_idle()
+    QApplication.processEvents()
     assert not Path("report.pdf").exists()
 
 

@@ -8,6 +8,7 @@ from bnstudio import Network, Node, Project
 from bnstudio.gui.jobs.live_solver import LiveSolver
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.solver import InferenceOptions
+from tests.gui.driver import PATIENCE
 from tests.support import grid, structure
 
 
@@ -57,15 +58,15 @@ def test_impossible_evidence_names_and_outlines_the_findings_to_blame(editor):
 
 def test_bars_dim_while_the_worker_is_busy_and_the_newest_edit_wins(editor, qtbot, monkeypatch):
     editor.open("wet-grass")
-    gate, outcomes, finished = threading.Event(), LiveSolver.outcomes, []
+    gate, outcomes, finished = threading.Event(), LiveSolver.solve, []
 
     def slow(solver, project, settings, job):
-        gate.wait(20)
+        gate.wait(PATIENCE)
         job.check()
         finished.append(dict(project.evidence))
         return outcomes(solver, project, settings, job)
 
-    monkeypatch.setattr(LiveSolver, "outcomes", slow)
+    monkeypatch.setattr(LiveSolver, "solve", slow)
     editor.click(editor.state("Wet", "yes"))
     qtbot.waitUntil(lambda: editor.scene.stage.stale)
     assert "working" in editor.window.status.line.text()

@@ -3,7 +3,9 @@
 import threading
 
 import pytest
-from PySide6.QtWidgets import QPushButton, QScrollArea, QToolBar
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QProgressBar, QPushButton, QScrollArea, QToolBar
 
 import bnstudio
 from bnstudio.formats.workbook import clipboard as blocks
@@ -11,6 +13,7 @@ from bnstudio.gui.analysis import information_page
 from bnstudio.gui.analysis.panel import INFORMATION
 from bnstudio.gui.jobs import waiting
 from bnstudio.gui.node_editor import view
+from tests.gui.driver import PATIENCE
 
 PANELS = {"analysis panel": "analysis", "data panel": "data", "classroom": "classroom"}
 
@@ -42,7 +45,7 @@ def test_cancelled_work_can_be_started_again(editor, monkeypatch):
     editor.open("asia")
     go_on, real = threading.Event(), information_page.information_about
     monkeypatch.setattr(
-        information_page, "information_about", lambda *given: go_on.wait(20) and real(*given)
+        information_page, "information_about", lambda *given: go_on.wait(PATIENCE) and real(*given)
     )
     page = editor.window.analysis.show(INFORMATION)
     editor.qtbot.waitUntil(page.progress.cancel_button.isVisible)
@@ -63,7 +66,7 @@ def test_a_slow_cut_offers_to_cancel_and_then_clears_nothing(editor, monkeypatch
     go_on = threading.Event()
     monkeypatch.setattr(waiting, "SECONDS_UNANNOUNCED", 0)
     monkeypatch.setattr(
-        view, "numbers_text", lambda *given: go_on.wait(20) and blocks.numbers_text(*given)
+        view, "numbers_text", lambda *given: go_on.wait(PATIENCE) and blocks.numbers_text(*given)
     )
 
     def attend(box):
@@ -72,10 +75,32 @@ def test_a_slow_cut_offers_to_cancel_and_then_clears_nothing(editor, monkeypatch
         go_on.set()
         editor.qtbot.waitUntil(box.isHidden)
 
-    editor.on_next_dialog(attend)
+    editor.on_next_dialog(attend, waiting_box=True)
     editor.window.commands["cut"].trigger()
     assert go_on.is_set()
     assert editor.rows("asia") == [[0.01 if cancel else 0, 0.99]]
+
+
+def test_cancel_stops_the_work_that_is_waited_for(editor):
+    ended = threading.Event()
+
+    def endless(job):
+        try:
+            while not ended.wait(0.001):
+                job.report(0.5)
+        finally:
+            ended.set()
+
+    def cancel(box):
+        editor.qtbot.waitUntil(lambda: box.findChild(QProgressBar).value() == 500)
+        QTest.keyClick(box, Qt.Key.Key_Space)
+        assert box.isVisible()
+        QTest.keyClick(box, Qt.Key.Key_Escape)
+
+    editor.on_next_dialog(cancel, waiting_box=True)
+    with pytest.raises(waiting.Cancelled):
+        waiting.wait_for("Working", endless)
+    assert ended.wait(PATIENCE)
 
 
 def test_a_noisy_nodes_grids_take_turns_where_both_would_be_cramped(editor):

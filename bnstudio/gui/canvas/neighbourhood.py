@@ -1,7 +1,5 @@
 """Shows only the nodes within a few arrows of some chosen ones, gathered close together."""
 
-from collections.abc import Iterator
-
 from PySide6.QtCore import QObject
 
 from bnstudio.drawing.placement import gathered
@@ -67,10 +65,10 @@ class Neighbourhood(QObject):
             near = near | edge
         self._centres, self.reach = centres, reach
 
-        def work(_: Job) -> Iterator[dict[str, Point]]:
+        def work(_: Job) -> dict[str, Point]:
             places = gathered(project, near)
             (x, y), (at_x, at_y) = project.diagram.positions[centres[-1]], places[centres[-1]]
-            yield {n: (across + x - at_x, down + y - at_y) for n, (across, down) in places.items()}
+            return {n: (across + x - at_x, down + y - at_y) for n, (across, down) in places.items()}
 
         def receive(places: dict[str, Point]) -> None:
             self._scene.gather({n: at for n, at in places.items() if n in self._scene.cards})
@@ -79,7 +77,7 @@ class Neighbourhood(QObject):
             self._announce()
             self._document.status_changed.emit()
 
-        self._lane.submit(work, receive, lambda error: self._document.refused.emit(str(error)))
+        self._lane.perform(work, receive, lambda error: self._document.refused.emit(str(error)))
 
     def _announce(self) -> None:
         network = self._document.network

@@ -35,6 +35,7 @@ from bnstudio.gui.editing.grouping import edit_group
 from bnstudio.gui.editing.properties import edit_note
 from bnstudio.gui.files import clipboard
 from bnstudio.gui.widgets.basic import tooltip
+from bnstudio.gui.widgets.typed_text import Editable
 
 NODE_KIND_TYPE = "application/x-bnstudio-node-kind"
 
@@ -48,7 +49,7 @@ _DIRECTIONS = {
 }
 
 
-class Canvas(ZoomingView):
+class Canvas(ZoomingView, Editable):
     menu_requested = Signal(object, QPoint)
     """What was hit, and where on the screen."""
     objected = Signal(str)

@@ -1,7 +1,6 @@
 """The ways to say something of a node: a finding, a state ruled out, a likelihood, or do()."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
@@ -9,7 +8,7 @@ from bnstudio import edits
 from bnstudio.errors import Error
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing import editing
-from bnstudio.gui.shell.actions import Command, fill_choices
+from bnstudio.gui.shell.actions import fill_choices
 from bnstudio.gui.widgets.basic import label, menu_text
 from bnstudio.gui.widgets.dialogs import fill_in, name_label, scrolling
 from bnstudio.model.conditions import ruling_out
@@ -17,21 +16,7 @@ from bnstudio.model.numbers import parse_probability, typed_text
 from bnstudio.model.project import Project
 from bnstudio.text import quoted
 
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
-
 _MOST_STATES_LISTED = 1000
-
-
-def evidence_commands(window: "MainWindow") -> dict[str, Command]:
-    document = window.document
-    return {
-        "likelihood": Command(
-            "&Likelihood…",
-            lambda: edit_likelihood(window, document, document.current or ""),
-            enabled=lambda: document.current,
-        )
-    }
 
 
 def toggle_ruled_out(document: Document, variable: str, state: str) -> None:
@@ -85,24 +70,21 @@ def edit_likelihood(parent: QWidget, document: Document, variable: str) -> None:
     fill_in(parent, "Likelihood", [("", advice), ("", body)], accept)
 
 
-def fill_findings(window: "MainWindow", menu: QMenu) -> None:
-    document = window.document
+def fill_findings(document: Document, menu: QMenu) -> None:
     if (node := _node_for(document, menu)) is not None:
         choices = {None: "(not observed)"} | _states(document, node)
         seen = document.project.evidence.get(node)
         fill_choices(menu, choices, seen, partial(editing.observe, document, node))
 
 
-def fill_interventions(window: "MainWindow", menu: QMenu) -> None:
-    document = window.document
+def fill_interventions(document: Document, menu: QMenu) -> None:
     if (node := _node_for(document, menu)) is not None:
         choices = {None: "(left alone)"} | _states(document, node)
         done = document.project.interventions.get(node)
         fill_choices(menu, choices, done, partial(intervene, document, node))
 
 
-def fill_ruled_out(window: "MainWindow", menu: QMenu) -> None:
-    document = window.document
+def fill_ruled_out(document: Document, menu: QMenu) -> None:
     if (node := _node_for(document, menu)) is not None:
         weights = document.project.likelihoods.get(node)
         for number, (state, title) in enumerate(_states(document, node).items()):

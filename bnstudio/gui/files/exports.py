@@ -1,6 +1,6 @@
 """Writes files for use elsewhere. None of them becomes the document's own file."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,15 +13,20 @@ from bnstudio.drawing.export import export
 from bnstudio.errors import Error
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import EXPORTS, FORMATS, PICTURES
+from bnstudio.gui.document import Document
+from bnstudio.gui.files.files import Files
+from bnstudio.gui.jobs.live_inference import LiveInference
 from bnstudio.gui.jobs.relay import Relay
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.jobs.worker import LatestJobWorker, Value
+from bnstudio.gui.shell.banners import Banners
 from bnstudio.gui.widgets.dialogs import Button, choose, choose_destination, fill_in, tell
 from bnstudio.inference.answers import Beliefs
 from bnstudio.jobs import Job
 from bnstudio.text import quoted
 
 if TYPE_CHECKING:
+    from bnstudio.documents.tree import Block
     from bnstudio.drawing.picture import Picture
     from bnstudio.gui.window import MainWindow
 
@@ -32,15 +37,23 @@ _UNNOTICED_SECONDS = 0.1
 
 
 class Exports(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(
+        self,
+        window: "MainWindow",
+        document: Document,
+        inference: LiveInference,
+        files: Files,
+        banners: Banners,
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._document, self._inference = window, document, inference
+        self._files, self._banners = files, banners
         self.lane = LatestJobWorker(self)
         self._relay = Relay(self)
 
     def network(self) -> None:
         """For another tool, or as its tables."""
-        project = self._window.document.project
+        project = self._document.project
         kinds = {
             extension: f.name
             for f in (*FORMATS[1:], *EXPORTS)
@@ -50,7 +63,7 @@ class Exports(QObject):
         self.export("Network", kinds, lambda path, _: export(project, path))
 
     def script(self, library: str) -> None:
-        project = self._window.document.project
+        project = self._document.project
         self.export(
             "Script",
             {".py": "Python script"},
@@ -59,7 +72,7 @@ class Exports(QObject):
         )
 
     def diagram(self) -> None:
-        project, beliefs = self._window.document.project, self._current_beliefs()
+        project, beliefs = self._document.project, self._current_beliefs()
         kinds = PICTURES | {".tex": "TikZ", ".dot": "Graphviz"}
         kind, bars, dpi = QComboBox(), QCheckBox("Draw the bars"), _dpi_box()
         kind.currentIndexChanged.connect(lambda: dpi.setEnabled(kind.currentData() == ".png"))
@@ -88,7 +101,7 @@ class Exports(QObject):
     def copy_diagram(self, *, bars: bool) -> None:
         from bnstudio.drawing.diagram import diagram_picture
 
-        project, beliefs = self._window.document.project, self._current_beliefs() if bars else None
+        project, beliefs = self._document.project, self._current_beliefs() if bars else None
         _to_clipboard(
             *wait_for("Copying", lambda _: _renderings(diagram_picture(project, beliefs)))
         )
@@ -97,7 +110,7 @@ class Exports(QObject):
         from bnstudio.formats.export.csv_tables import for_spreadsheets, posteriors_csv
 
         if (beliefs := self._current_beliefs()) is None:
-            self._window.document.refused.emit("There are no posteriors to export at the moment.")
+            self._document.refused.emit("There are no posteriors to export at the moment.")
             return
 
         def write(path: Path, _: Job) -> Iterable[str]:
@@ -110,7 +123,7 @@ class Exports(QObject):
 
     def plot(self, picture: "Callable[[], Picture]") -> None:
         """A plot is a widget, so it is painted here and not on the worker."""
-        suggestion = self._window.files.suggested_path(" plot")
+        suggestion = self._files.suggested_path(" plot")
         if path := choose_destination(self._window, "Export Plot", suggestion, PICTURES):
             try:
                 write_atomically(path, picture().encoded(path.suffix.lower(), None))
@@ -124,10 +137,10 @@ class Exports(QObject):
         from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish
 
         saved, fractions = (
-            self._window.document.project,
+            self._document.project,
             self._window.classroom.lesson.choices.fractions,
         )
-        name = self._file_name
+        name = self.file_name
 
         def write(path: Path, job: Job) -> Iterable[str]:
             project, notices = with_some_exercises(saved)
@@ -164,13 +177,26 @@ class Exports(QObject):
 
         self.export("Solution", DOCUMENT_FORMATS, write, "solution")
 
+    def publish(
+        self, title: str, part: str, make: "Callable[[Job], tuple[Sequence[Block], Iterable[str]]]"
+    ) -> None:
+        """Export a document. `make` gives its blocks and any notices, on the worker."""
+        from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish
+
+        def write(path: Path, job: Job) -> Iterable[str]:
+            blocks, notices = make(job)
+            publish(blocks, path, job, self._relay.take)
+            return notices
+
+        self.export(title, DOCUMENT_FORMATS, write, part)
+
     def report(self) -> None:
         from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish_report
 
         write = partial(
             publish_report,
-            self._window.document.project,
-            file_name=self._file_name,
+            self._document.project,
+            file_name=self.file_name,
             take=self._relay.take,
         )
         self.export("Report", DOCUMENT_FORMATS, write, "report")
@@ -178,42 +204,41 @@ class Exports(QObject):
     def workbook(self) -> None:
         from bnstudio.formats.workbook.write import write_workbook
 
-        write = partial(write_workbook, self._window.document.network)
+        write = partial(write_workbook, self._document.network)
         self.export("Tables", {".xlsx": "Workbook"}, write, "tables")
 
     def export(self, title: str, kinds: Mapping[str, str], write: Writer, part: str = "") -> None:
-        window = self._window
         if not self._is_free():
             return
-        suggestion = window.files.suggested_path(f" {part}" if part else "")
-        if (path := choose_destination(window, f"Export {title}", suggestion, kinds)) is None:
+        suggestion = self._files.suggested_path(f" {part}" if part else "")
+        if (path := choose_destination(self._window, f"Export {title}", suggestion, kinds)) is None:
             return
 
-        if path == window.document.source.path and not _may_replace_original(window, path):
+        if path == self._document.source.path and not _may_replace_original(self._window, path):
             return
-
-        def work(job: Job) -> Iterator[list[str]]:
-            yield list(write(path, job))
-
-        self.start(f"Writing {quoted(path.name)}…", work, partial(self._done, path), self._fail)
+        self.start(
+            f"Writing {quoted(path.name)}…",
+            lambda job: list(write(path, job)),
+            partial(self._done, path),
+            self._fail,
+        )
 
     def start(
         self,
         doing: str,
-        work: Callable[[Job], Iterable[Value]],
+        work: Callable[[Job], Value],
         receive: Callable[[Value], None],
         fail: Callable[[Error], None],
     ) -> None:
-        """Under a banner with Cancel."""
-        banners = self._window.banners
+        """Run `work` under a banner with Cancel, unless another file is being written."""
 
         def cancel() -> None:
             self.lane.cancel()
-            banners.hide("export")
+            self._banners.hide("export")
 
         if self._is_free():
-            banners.show("export", doing, {"Cancel": cancel}, closable=False)
-            self.lane.submit(work, receive, fail)
+            self._banners.show("export", doing, {"Cancel": cancel}, closable=False)
+            self.lane.perform(work, receive, fail)
 
     def may_abandon(self) -> bool:
         question = "A file is still being written. Close without it?"
@@ -223,27 +248,26 @@ class Exports(QObject):
         )
 
     @property
-    def _file_name(self) -> str:
-        path = self._window.document.source.path
+    def file_name(self) -> str:
+        path = self._document.source.path
         return path.name if path else ""
 
     def _is_free(self) -> bool:
         if not (free := self.lane.wait_until_idle(_UNNOTICED_SECONDS)):
-            self._window.document.refused.emit("Another file is being written. Wait, or cancel it.")
+            self._document.refused.emit("Another file is being written. Wait, or cancel it.")
         return free
 
     def _done(self, path: Path, notices: list[str]) -> None:
         text = "\n".join([f"Wrote {quoted(path.name)}.", *notices])
-        self._window.banners.show("export", text, seconds=0 if notices else 5)
+        self._banners.show("export", text, seconds=0 if notices else 5)
 
     def _fail(self, error: Error) -> None:
-        self._window.banners.hide("export")
+        self._banners.hide("export")
         tell(self._window, f"{error}\n\nNothing was written.")
 
     def _current_beliefs(self) -> Beliefs | None:
-        inference = self._window.inference
-        beliefs = None if inference.stale else inference.outcome.beliefs
-        return beliefs if beliefs and beliefs.network is self._window.document.network else None
+        beliefs = None if self._inference.stale else self._inference.outcome.beliefs
+        return beliefs if beliefs and beliefs.network is self._document.network else None
 
 
 def copy_picture(picture: "Picture") -> None:

@@ -1,6 +1,6 @@
 """New, open and save for one window, with the questions that keep work from being lost."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -219,7 +219,7 @@ class Files(QObject):
     ) -> None:
         """The present work is given up only once the file is known to be good."""
 
-        def work(_: Job) -> Iterator[tuple[Reading, bool]]:
+        def work(_: Job) -> tuple[Reading, bool]:
             reading, found = read_file(path, encoding)
             if (count := len(reading.project.network)) > MOST_NODES:
                 raise FileError(
@@ -227,7 +227,7 @@ class Files(QObject):
                     "The commands and Python can still use it."
                 )
             project = positioned(reading.project, imported=found is not NATIVE)
-            yield reading._replace(project=project), found is NATIVE
+            return reading._replace(project=project), found is NATIVE
 
         def receive(read: tuple[Reading, bool]) -> None:
             self.cancel_opening()
@@ -246,7 +246,7 @@ class Files(QObject):
             tell(self._window, str(error))
 
         self.opening.emit(title)
-        self.lane.submit(work, receive, fail)
+        self.lane.perform(work, receive, fail)
 
     def cancel_opening(self) -> None:
         self.lane.cancel()

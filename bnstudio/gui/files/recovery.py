@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
@@ -12,7 +11,6 @@ from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import write_file
 from bnstudio.gui.document import Document, Source
 from bnstudio.gui.jobs.worker import LatestJobWorker
-from bnstudio.jobs import Job
 from bnstudio.model.project import Project
 
 _MILLISECONDS_BEFORE_COPY = 1500
@@ -51,7 +49,7 @@ class Copy:
         except OSError as error:
             raise FileError(f"{self.path.parent}: cannot be made: {error.strerror}.") from None
         self.claim()
-        fields = source.title, str(source.path or ""), "native" * source.native
+        fields = source.title, str(source.path or ""), "native" if source.native else ""
         write_atomically(self._note, os.fsencode("\0".join(fields)))
         write_file(project, self.path)
 
@@ -105,13 +103,8 @@ class Recovery(QObject):
 
     def _write(self) -> None:
         copy, project, source = self._copy, self._document.project, self._document.source
-
-        def work(_: Job) -> Iterator[None]:
-            copy.write(project, source)
-            yield
-
         self._copied = True
-        self.lane.submit(work, lambda _: None, self._fail)
+        self.lane.perform(lambda _: copy.write(project, source), lambda _: None, self._fail)
 
     def _fail(self, error: Error) -> None:
         if not self._warned:

@@ -72,10 +72,11 @@ class LiveInference(QObject):
         self.cancelled = False
         if not self._dimmer.isActive():
             self._dimmer.start()
-        self.lane.submit(
-            lambda job: solver.outcomes(project, settings, job),
+        self.lane.perform(
+            lambda job: solver.solve(project, settings, job),
             self._receive,
             lambda error: self._receive(Outcome(error=error)),
+            lambda _, so_far: self._receive(so_far) if so_far else None,
         )
 
     def _receive(self, outcome: Outcome) -> None:

@@ -1,7 +1,6 @@
 """Works out the window's posteriors, and the prior and exact values that go beside them."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import replace
 
 from bnstudio.errors import ImpossibleEvidence, TooCostly
@@ -30,29 +29,25 @@ class LiveSolver:
         self._reference = Engine(Network(), memory_limit=_REFERENCE_BYTES)
         self._prior: Beliefs | None = None
 
-    def outcomes(self, project: Project, settings: InferenceOptions, job: Job) -> Iterator[Outcome]:
-        """The posteriors first, then the prior and the exact values that go beside them."""
+    def solve(self, project: Project, settings: InferenceOptions, job: Job) -> Outcome:
+        """The outcome with its prior. The posteriors are reported sooner, as they come."""
         network, evidence = project.network, project.conditions
         if self._prior is not None and self._prior.network is not network:
             self._prior = None
-        outcome = Outcome()
         try:
-            for outcome in self._posteriors(project, settings, job):
-                yield outcome
+            outcome = self._posteriors(project, settings, job)
         except ImpossibleEvidence as error:
-            yield Outcome(error=error)
-            yield Outcome(error=minimal_conflict_error(network, evidence, job))
-            return
+            job.report(1, Outcome(error=error))
+            return Outcome(error=minimal_conflict_error(network, evidence, job))
         if self._prior is None and outcome.beliefs is not None:
             if not evidence and outcome.beliefs.exact:
                 self._prior = outcome.beliefs
             else:
+                job.report(1, outcome)
                 self._prior = self._affordable(project.under(Conditions()), job)
-            yield replace(outcome, prior=self._prior)
+        return replace(outcome, prior=self._prior)
 
-    def _posteriors(
-        self, project: Project, settings: InferenceOptions, job: Job
-    ) -> Iterator[Outcome]:
+    def _posteriors(self, project: Project, settings: InferenceOptions, job: Job) -> Outcome:
         network, evidence = project.network, project.conditions
         exact = None if METHODS[settings.method].exact else self._affordable(project, job)
         start = shown_at = time.perf_counter()
@@ -67,9 +62,11 @@ class LiveSolver:
                 del trail[21::2]
             trail.append(beliefs)
             now = time.perf_counter()
-            if progress == 1 or now - shown_at > _SECONDS_BETWEEN_REFINEMENTS:
+            outcome = Outcome(beliefs, None, now - start, progress, self._prior, exact, (*trail,))
+            if progress < 1 and now - shown_at > _SECONDS_BETWEEN_REFINEMENTS:
                 shown_at = now
-                yield Outcome(beliefs, None, now - start, progress, self._prior, exact, (*trail,))
+                job.report(progress, outcome)
+        return outcome
 
     def _affordable(self, project: Project, job: Job) -> Beliefs | None:
         self._reference.network = project.network

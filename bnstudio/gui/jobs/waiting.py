@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QProgressBar, QProgressDialog
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QProgressBar, QProgressDialog, QPushButton
 
 from bnstudio.errors import Error
 from bnstudio.gui.jobs.worker import Stopped, Value
@@ -63,6 +63,10 @@ def _sit_out(doing: str, thread: threading.Thread, job: _AwaitedJob) -> bool:
     box.setWindowTitle("BN Studio")
     bar = QProgressBar(maximum=0, textVisible=False)
     box.setBar(bar)
+    # A space or Enter that was typed ahead must not press it. Esc still cancels.
+    box.setCancelButton(
+        QPushButton("Cancel", autoDefault=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+    )
 
     def follow() -> None:
         if not thread.is_alive():

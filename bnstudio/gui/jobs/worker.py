@@ -72,9 +72,8 @@ class LatestJobWorker(QThread):
         super().__init__(parent)
         self._wanted: _Request | None = None
         self._waiting: _Request | None = None
-        self._stopping = False
+        self._working = self._stopping = False
         self._turn = threading.Condition()
-        self._running = threading.Lock()
         self._reported.connect(self._deliver)
         self._ended.connect(self._finish)
         # Laying out a long chain recurses deeply in compiled code.
@@ -108,34 +107,35 @@ class LatestJobWorker(QThread):
             return
         with self._turn:
             self._wanted = self._waiting = _Request(work, receive, fail, watch)
-            self._turn.notify()
+            self._turn.notify_all()
         self.start()
 
     def cancel(self) -> None:
         with self._turn:
             self._wanted = self._waiting = None
 
-    def wait_until_idle(self, most_seconds: float = -1) -> bool:
+    def wait_until_idle(self, most_seconds: float | None = None) -> bool:
         """Whether it is idle in the end."""
-        if idle := self._running.acquire(timeout=most_seconds):
-            self._running.release()
-        return idle
+        with self._turn:
+            return self._turn.wait_for(lambda: not (self._waiting or self._working), most_seconds)
 
     def stop(self) -> None:
         with self._turn:
             self._stopping, self._wanted, self._waiting = True, None, None
-            self._turn.notify()
+            self._turn.notify_all()
         self.wait()
 
     def run(self) -> None:
         while True:
             with self._turn:
+                self._working = False
+                self._turn.notify_all()
                 self._turn.wait_for(lambda: self._waiting or self._stopping)
                 request, self._waiting = self._waiting, None
-            if request is None:
-                return
-            with self._running:
-                self._work_on(request)
+                if request is None:
+                    return
+                self._working = True
+            self._work_on(request)
 
     def _work_on(self, request: _Request) -> None:
         job = _WorkerJob(lambda: self._wanted is request, partial(self._reported.emit, request))

@@ -5,10 +5,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QTabWidget
 
 from bnstudio import edits
+from bnstudio.gui.context import Context
 from bnstudio.gui.editing import properties
+from bnstudio.gui.node_editor.slot import TableSlot
 from bnstudio.gui.shell.actions import SEPARATOR as _
 from bnstudio.gui.shell.actions import Command
 from bnstudio.model.kinds import KINDS, Kind, kind_of
@@ -17,7 +19,6 @@ from bnstudio.model.old_gate import GATES
 
 if TYPE_CHECKING:
     from bnstudio.gui.node_editor.panel import TablePanel
-    from bnstudio.gui.window import MainWindow
 
 _FILL = ["fill rows", "interpolate", _, *GATES, _, "scale rows", "fill remainder", "forget table"]
 MENU = [
@@ -34,25 +35,25 @@ MENU = [
 ]
 
 
-def table_commands(window: "MainWindow") -> dict[str, Command]:
-    document, exports = window.document, window.exports
+def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[str, Command]:
+    document, exports = context.document, context.exports
 
     def when(test: Callable[[Node], object] = bool) -> Callable[[], bool]:
         return lambda: bool(document.current and test(document.network.node(document.current)))
 
     def in_sight(act: Callable[[], object]) -> Callable[[], None]:
         def run() -> None:
-            window.docks.bottom.show()
-            window.tabs.setCurrentWidget(window.table_slot)
+            context.docks.bottom.show()
+            tabs.setCurrentWidget(slot)
             act()
-            window.commands.refresh()
+            context.commands.refresh()
 
         return run
 
     def make(kind: Kind, text: str) -> Command:
         return Command(
             text,
-            in_sight(lambda: window.table.set_kind(kind)),
+            in_sight(lambda: slot.panel.set_kind(kind)),
             enabled=when(),
             checked=when(lambda node: kind_of(node) == kind),
         )
@@ -60,27 +61,27 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
     def fill_rows() -> None:
         from bnstudio.gui.node_editor.filling import fill_rows
 
-        fill_rows(window.table.view)
+        fill_rows(slot.panel.view)
 
     def interpolate() -> None:
         from bnstudio.gui.node_editor.filling import interpolate
 
-        interpolate(window, document, window.theme)
+        interpolate(context.window, document, context.theme)
 
     def apply_gate(gate: str) -> None:
         from bnstudio.gui.node_editor.filling import apply_gate
 
-        apply_gate(window, document, window.theme, gate)
+        apply_gate(context.window, document, context.theme, gate)
 
     def number_states() -> None:
         from bnstudio.gui.node_editor.state_numbers import edit_state_numbers
 
-        edit_state_numbers(window, document)
+        edit_state_numbers(context.window, document)
 
     def read_workbook() -> None:
         from bnstudio.gui.node_editor.reading_back import read_back
 
-        read_back(window)
+        read_back(context)
 
     def forget() -> None:
         document.apply(
@@ -88,20 +89,20 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
         )
 
     def describe() -> None:
-        properties.edit_table_source(window, document, document.current or "")
+        properties.edit_table_source(context.window, document, document.current or "")
 
     def show_context_menu(at: QPoint) -> None:
-        menu = QMenu(view := window.table.view)
+        menu = QMenu(view := slot.panel.view)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        window.commands.fill(menu, ["copy", "copy table", "paste", _, *_FILL])
+        context.commands.fill(menu, ["copy", "copy table", "paste", _, *_FILL])
         menu.popup(view.viewport().mapToGlobal(at))
 
     def warn(text: str) -> None:
-        window.banners.show("refusal", text, {"Undo": document.history.undo}, seconds=12)
+        context.banners.show("refusal", text, {"Undo": document.history.undo}, seconds=12)
 
     def connect(panel: "TablePanel") -> None:
-        view, tools, commands = panel.view, panel.tools, window.commands
-        window.tabs.setCornerWidget(tools)
+        view, tools, commands = panel.view, panel.tools, context.commands
+        tabs.setCornerWidget(tools)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(show_context_menu)
         tools.fill.menu().aboutToShow.connect(lambda: commands.fill(tools.fill.menu(), _FILL))
@@ -111,7 +112,7 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
         panel.approximated.connect(warn)
         panel.states.numbers_wanted.connect(commands["state numbers"].trigger)
 
-    window.table_slot.filled.connect(connect)
+    slot.filled.connect(connect)
     has_nodes, unfinished = lambda: len(document.network), when(lambda node: node.unfinished_rows)
     has_parents = when(lambda node: node.parents)
     return {
@@ -120,7 +121,7 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
         "make deterministic": make("deterministic", "&Deterministic"),
         "absent state": Command(
             "A&bsent State…",
-            in_sight(lambda: window.table.tools.absent.showMenu()),
+            in_sight(lambda: slot.panel.tools.absent.showMenu()),
             enabled=when(lambda n: n.noisy),
         ),
         "fill rows": Command("&Fill Rows…", in_sight(fill_rows), enabled=when()),
@@ -130,26 +131,26 @@ def table_commands(window: "MainWindow") -> dict[str, Command]:
             for gate, text in zip(GATES, ("&AND", "&OR", "MA&X", "&MIN"))
         },
         "scale rows": Command(
-            "Sca&le to 1", lambda: window.table.view.scale_rows(), enabled=unfinished
+            "Sca&le to 1", lambda: slot.panel.view.scale_rows(), enabled=unfinished
         ),
         "fill remainder": Command(
-            "Fill Remainder\t=", lambda: window.table.view.fill_remainder(), enabled=unfinished
+            "Fill Remainder\t=", lambda: slot.panel.view.fill_remainder(), enabled=unfinished
         ),
         "forget table": Command("For&get All Numbers", forget, enabled=when(lambda n: n.filled_in)),
         "filter rows": Command(
             "Filter &Rows…",
-            in_sight(lambda: window.table.tools.filter.showMenu()),
+            in_sight(lambda: slot.panel.tools.filter.showMenu()),
             enabled=has_parents,
         ),
         "shade": Command(
             "S&hade Cells by Value",
-            lambda: window.table.tools.shade.toggle(),
+            lambda: slot.panel.tools.shade.toggle(),
             enabled=when(),
-            checked=lambda: window.table_slot.shaded,
+            checked=lambda: slot.shaded,
         ),
         "copy table": Command(
             "&Copy Table with Headings",
-            lambda: window.table.view.copy_with_headings(),
+            lambda: slot.panel.view.copy_with_headings(),
             enabled=when(lambda n: not n.noisy),
         ),
         "state numbers": Command("N&umbers or Intervals of States…", number_states, enabled=when()),

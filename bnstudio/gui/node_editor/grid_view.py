@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
 from bnstudio.gui.node_editor.header import Corner, RowLabels, StateHeader
 from bnstudio.gui.node_editor.model import GridModel
 from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.typed_text import Editable
 from bnstudio.model.network import MOST_PARENTS
 
 _WIDEST_COLUMN = 170
 _MOST_COLUMNS_MEASURED = 300
 
 
-class GridView(QTableView):
+class GridView(QTableView, Editable):
     def __init__(self, table: GridModel, theme: Theme, name: str) -> None:
         super().__init__()
         self._model, self._widest_text = table, ""

@@ -13,7 +13,7 @@ from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.model import Index
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import column, icon_button, row
-from bnstudio.gui.widgets.typed_text import finish_typing
+from bnstudio.gui.widgets.typed_text import Editable, finish_typing
 from bnstudio.model.project import Project
 from bnstudio.text import unused_name
 
@@ -41,7 +41,7 @@ class _Names(QStringListModel):
         return False
 
 
-class NameListView(QListView):
+class NameListView(QListView, Editable):
     """Edit > Delete and dragging act on its names, through its owner."""
 
     def __init__(self, owner: "NameList") -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QTableView, QTextEdit
 
 from bnstudio.formats.common.writing import LIBRARIES
 from bnstudio.gui.canvas.viewport import ZOOM_STEP
-from bnstudio.gui.editing import editing, properties
+from bnstudio.gui.editing import editing, evidence, properties
 from bnstudio.gui.shell import windows
 from bnstudio.gui.shell.actions import Command, Key
 from bnstudio.gui.widgets.basic import Field
@@ -198,6 +198,11 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
         ),
         "export solution": Command(
             "&Export Solution…", exports.solution, enabled=lambda: room.lesson.query
+        ),
+        "likelihood": Command(
+            "&Likelihood…",
+            lambda: evidence.edit_likelihood(window, document, document.current or ""),
+            enabled=has_node,
         ),
         "clear evidence": Command(
             "&Clear Evidence",

@@ -42,10 +42,10 @@ def build_menus(window: "MainWindow") -> None:
         return menu
 
     giving: Entries = (
-        live("&Observe", evidence.fill_findings),
-        live("Rule O&ut", evidence.fill_ruled_out),
+        live("&Observe", lambda w, menu: evidence.fill_findings(w.document, menu)),
+        live("Rule O&ut", lambda w, menu: evidence.fill_ruled_out(w.document, menu)),
         "likelihood",
-        live("&Intervene", evidence.fill_interventions),
+        live("&Intervene", lambda w, menu: evidence.fill_interventions(w.document, menu)),
     )
     select = listed("&Select", [*canvas.SELECT, _, listed("&Extend to", canvas.EXTEND)])
     colour = live("&Colour", lambda w, menu: grouping.fill_colours(w, w.document, menu))

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import tooltip
+from bnstudio.gui.widgets.typed_text import Editable
 from bnstudio.learning.parameters.result import count_text
 from bnstudio.text import on_one_line
 
@@ -108,7 +109,7 @@ class _Model(QAbstractTableModel):
         return getattr(self._theme.colours, f"{tone}_wash") if tone and role == _PAPER else None
 
 
-class ResultGrid(QTableView):
+class ResultGrid(QTableView, Editable):
     moved = Signal(int, int)
     """The user went to another row or column."""
 

@@ -1,8 +1,22 @@
-"""Finds the text that is being typed, and enters it before a command acts."""
+"""What has the keyboard: text that is being typed, or a view that the Edit menu acts on."""
 
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QWidget
 
 from bnstudio.gui.canvas.name_editor import NameEditor
+
+
+class Editable:
+    """A view that takes the Edit menu's commands from the canvas while it has the focus.
+
+    It comes after the view's Qt base class, and overrides those that it can carry out.
+    """
+
+    def cut(self) -> None: ...
+    def copy(self) -> None: ...
+    def paste(self) -> None: ...
+    def delete(self) -> None: ...
+    def duplicate(self) -> None: ...
+    def selectAll(self) -> None: ...
 
 
 def text_being_typed(window: QWidget) -> QLineEdit | None:
