@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 import bnstudio
 from benchmarks.common import ROOT, ms, network_path, print_table, timed, verdict
 from bnstudio.gui.app import start_application
+from bnstudio.gui.classroom.panel import ORDERS, SOLUTION
 from bnstudio.gui.document import Source
 from bnstudio.gui.editing import editing
 from bnstudio.gui.shell.theme import Theme
@@ -197,12 +198,10 @@ def classroom(window, target):
     }
     room.lesson.ask(Query((target,), evidence))
     room.lesson.choose(method="elimination")
-    room.show("Solution")
-    page = room.tabs.solution
+    page = room.show(SOLUTION)
     wait_for(lambda: page.solution and not window.busy)
     step = max(timed(lambda: (page.step_by(1), flush()))[0] for _ in page.solution.steps[:40])
-    room.show("Orders")
-    first = room.tabs.orders.columns[0]
+    first = room.show(ORDERS).columns[0]
     wait_for(lambda: first.cost and not window.busy)
 
     def reorder(n):

@@ -6,7 +6,7 @@ from pathlib import Path
 from bnstudio.api.queries import Targets, query_from
 from bnstudio.classroom.independence import Independence, of_pair
 from bnstudio.classroom.practice.generating import generate
-from bnstudio.classroom.practice.handout import handout_blocks, with_some_exercises
+from bnstudio.classroom.practice.handout import make_handout
 from bnstudio.classroom.practice.kinds import pose
 from bnstudio.classroom.solutions.solution import Solution
 from bnstudio.classroom.solutions.solving import solve
@@ -15,10 +15,10 @@ from bnstudio.errors import warn
 from bnstudio.formats.registry import PathLike
 from bnstudio.graph import separation
 from bnstudio.inference.temporal import filtering as chains
+from bnstudio.model.conditions import Given
 from bnstudio.model.exercise import Exercise, ExerciseKind
 from bnstudio.model.network import Network
-from bnstudio.model.problems import not_filled_in, not_filled_in_notices
-from bnstudio.model.project import Evidence, Project
+from bnstudio.model.project import Project
 
 __all__ = [
     "exercises",
@@ -35,7 +35,7 @@ __all__ = [
 def solution(
     network: Network,
     target: Targets,
-    evidence: Evidence | None = None,
+    evidence: Given | None = None,
     *,
     method: str | None = None,
     order: Sequence[str] | None = None,
@@ -66,10 +66,10 @@ def markov_blanket(network: Network, variable: str) -> tuple[str, ...]:
     return tuple(name for name in network if name in blanket)
 
 
-def over_time(network: Network, evidence: Evidence | None = None) -> chains.OverTime:
+def over_time(network: Network, evidence: Given | None = None) -> chains.OverTime:
     """Filtering and smoothing in a hidden Markov model."""
-    found = chains.over_time(network, evidence or {})
-    warn(not_filled_in_notices(not_filled_in(network)))
+    found = chains.over_time(network, evidence)
+    warn(found.notices)
     return found
 
 
@@ -83,11 +83,10 @@ def handout(
     content: Project | Network, path: PathLike, *, answers: bool = False, fractions: bool = False
 ) -> None:
     """Write the project's exercises, or their answer key, as .pdf, .html, .md, .tex or .txt."""
-    project, notices = with_some_exercises(
-        content if isinstance(content, Project) else Project(content)
-    )
-    publish(handout_blocks(project, answers=answers, fractions=fractions), Path(path))
-    warn(notices)
+    project = content if isinstance(content, Project) else Project(content)
+    made = make_handout(project, answers=answers, fractions=fractions)
+    publish(made.blocks, Path(path))
+    warn(made.notices)
 
 
 def _listed(names: Iterable[str]) -> list[str]:

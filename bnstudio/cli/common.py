@@ -147,11 +147,3 @@ class TerminalJob(Job):
         if self._on_terminal and text != self._shown:
             print(f"\r{' ' * len(self._shown)}\r{text}", end="", file=sys.stderr, flush=True)
             self._shown = text
-
-
-ticking = TerminalJob
-
-
-def show_progress(share: float) -> None:
-    if sys.stderr.isatty():
-        print(f"\r{share:4.0%}" if share < 1 else "\r    \r", end="", file=sys.stderr, flush=True)

@@ -1,7 +1,7 @@
 """The main window, which only wires its parts together."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -13,7 +13,7 @@ from bnstudio.gui.canvas.neighbourhood import Neighbourhood
 from bnstudio.gui.canvas.overview import Overview
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.view import Canvas
-from bnstudio.gui.classroom.commands import Classroom
+from bnstudio.gui.classroom.panel import Classroom
 from bnstudio.gui.context import Context
 from bnstudio.gui.data.panel import Data
 from bnstudio.gui.document import Document, Source
@@ -81,13 +81,13 @@ class MainWindow(QMainWindow):
         self.docks.left.setWidget(self.nodes)
         self.docks.bottom.setWidget(self.tabs)
         self.docks.right.setWidget(self.side)
-        self.classroom = Classroom(self)
         self.analysis = Analysis(context)
         self.data = Data(context, lambda *counts: self.table.show_row_counts(*counts))
-        self.panels: list[Any] = [self.analysis, self.data, self.classroom]
+        self.classroom = Classroom(context, self.analysis, self.data)
+        self.panels = [self.analysis, self.data, self.classroom]
         commands = commands_of(self) | table_commands(context, self.tabs, self.table_slot)
         commands |= canvas_commands(self) | self.analysis.commands() | self.data.commands()
-        self.commands.add(commands)
+        self.commands.add(commands | self.classroom.commands())
         self._opening = ""
         windows.OPEN.append(context)
 
@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.exports.may_abandon() and self.files.may_discard())
         if event.isAccepted():
-            self.classroom.leave_projector()
+            self.classroom.projector.leave()
             self.docks.remember()
             self.files.close()
             self.document.history.blockSignals(True)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import bnstudio
-from bnstudio.classroom.practice.handout import handout_blocks
+from bnstudio.classroom.practice.handout import make_handout
 from bnstudio.documents.model_report import report_of
 from bnstudio.documents.render import render
 from bnstudio.inference.notation import parse_order, with_first_states
@@ -53,7 +53,7 @@ def test_only_states_that_are_left_out_are_filled_in():
 def test_a_later_factor_leaves_room_for_the_earlier_without_giving_it_away():
     first = Exercise("factor", ("Burglary",), {"JohnCalls": "true"}, order=("Earthquake",))
     second = replace(first, order=("Earthquake", "Alarm"))
-    blocks = handout_blocks(Project(BURGLARY, exercises=(first, second)), answers=False)
+    blocks = make_handout(Project(BURGLARY, exercises=(first, second)), answers=False).blocks
     question = " ".join(render(blocks, "text").split("Question 2")[1].split())
     assert "multiply the factors that mention Earthquake" in question
     assert "Burglary Alarm f₁(Burglary, Alarm) true true true false" in question

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from bnstudio.gui.analysis.panel import SENSITIVITY
 from bnstudio.gui.app import start_application
+from bnstudio.gui.classroom.panel import INDEPENDENCE, ORDERS, SOLUTION, TIME
 from bnstudio.gui.editing import editing
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.window import MainWindow
@@ -35,8 +36,8 @@ def teach(editor, example, query, page, step=0, **choices):
     room.lesson.choose(**choices)
     room.show(page)
     settle(editor)
-    room.tabs.solution.step_by(step)
-    return room.tabs.page
+    room.page(SOLUTION).step_by(step)
+    return room.page(page)
 
 
 def main():
@@ -67,21 +68,21 @@ def main():
     editor.document.select(["lung"])
     window.analysis.show(SENSITIVITY).wanted.setText("0.7")
     shoot(editor, "sensitivity")
-    teach(editor, "medibot", "P(C | A=1)", "Solution", 5)
+    teach(editor, "medibot", "P(C | A=1)", SOLUTION, 5)
     shoot(editor, "enumeration")
-    teach(editor, "burglary", "P(B | j, m)", "Solution", 4)
+    teach(editor, "burglary", "P(B | j, m)", SOLUTION, 4)
     shoot(editor, "expression-tree")
-    teach(editor, "smoking", "P(Smoking | Genes=prone)", "Independence")
+    teach(editor, "smoking", "P(Smoking | Genes=prone)", INDEPENDENCE)
     editor.document.select(["Smoking", "Cancer"])
     shoot(editor, "independence")
-    lab = teach(editor, "orders", "P(D)", "Orders", order=(*"ABC",))
+    lab = teach(editor, "orders", "P(D)", ORDERS, order=(*"ABC",))
     lab.columns[1].chosen.emit("auto", (*"CBA",))
     settle(editor)
     lab.columns[1].pointed.emit(0)
     shoot(editor, "orders")
-    teach(editor, "radar", "P(C | E=west, F=middle, G=middle)", "Solution", 2, method="elimination")
+    teach(editor, "radar", "P(C | E=west, F=middle, G=middle)", SOLUTION, 2, method="elimination")
     shoot(editor, "elimination")
-    teach(editor, "umbrella", None, "Over time")
+    teach(editor, "umbrella", None, TIME)
     shoot(editor, "over-time")
     window.close()
     QApplication.processEvents()

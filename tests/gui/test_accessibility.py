@@ -69,7 +69,7 @@ def is_unnamed(widget):
 def every_view(editor):
     """Shows each panel and each of its pages in turn."""
     window = editor.window
-    for name in (None, "classroom", "analysis panel", "data panel"):
+    for name in (None, "classroom panel", "analysis panel", "data panel"):
         if name:
             window.commands[name].trigger()
         editor.settle()

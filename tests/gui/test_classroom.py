@@ -17,6 +17,7 @@ import bnstudio
 from bnstudio.documents.tree import Formula, Table
 from bnstudio.gui.canvas.scene import Hit
 from bnstudio.gui.canvas.tips import tip_for
+from bnstudio.gui.classroom.panel import INDEPENDENCE, ORDERS, PRACTICE, SOLUTION, TIME
 from tests.support import structure
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -28,13 +29,13 @@ def ask(editor, text):
     bar.setText(text)
     editor.type("\n")
     editor.settle()
-    return editor.window.classroom.tabs
+    return editor.window.classroom.page(SOLUTION)
 
 
-def turn_to(editor, page):
-    editor.window.commands[page].trigger()
+def turn_to(editor, spec):
+    editor.window.commands[f"classroom {spec.id}"].trigger()
     editor.settle()
-    return editor.window.classroom.tabs.page
+    return editor.window.classroom.page(spec)
 
 
 def tags(editor):
@@ -63,7 +64,7 @@ def test_asking_completes_names_and_points_at_a_typo(editor):
 
 def test_stepping_through_enumeration_with_the_canvas_following(editor):
     editor.open("burglary")
-    page = ask(editor, "P(B | j)").solution
+    page = ask(editor, "P(B | j)")
     assert tags(editor) == {
         "Burglary": "query",
         "JohnCalls": "evidence",
@@ -79,14 +80,14 @@ def test_stepping_through_enumeration_with_the_canvas_following(editor):
     editor.press("Left")
     assert page.steps.currentText().startswith("3.")
     assert not editor.window.isWindowModified()
-    assert ask(editor, "P(b | a)").solution.steps.currentIndex() == 0
+    assert ask(editor, "P(b | a)").steps.currentIndex() == 0
     editor.press("F9")
     assert tags(editor) == {}
 
 
 def test_stepping_through_elimination_in_a_typed_order(editor):
     editor.open("orders")
-    page = ask(editor, "D").solution
+    page = ask(editor, "D")
     editor.pick(page.method, "elimination")
     editor.reactivate()
     page.order.setFocus()
@@ -103,7 +104,7 @@ def test_stepping_through_elimination_in_a_typed_order(editor):
 
 def test_a_formula_or_a_table_can_be_copied_as_latex(editor):
     editor.open("medibot")
-    page = ask(editor, "P(C | A=1)").solution
+    page = ask(editor, "P(C | A=1)")
     editor.window.classroom.lesson.choose(method="elimination")
     editor.settle()
     page.step_by(2)
@@ -126,7 +127,7 @@ def test_a_formula_or_a_table_can_be_copied_as_latex(editor):
 
 def test_the_order_lab_on_a_bare_structure(editor):
     editor.open(structure("AC BC CD"))
-    page = turn_to(editor, "Orders")
+    page = turn_to(editor, ORDERS)
     first, second = page.columns
     assert "is a polytree. Treewidth: 2" in page.facts.text()
     assert "Best possible: largest 8 (K³), total 16" in page.facts.text()
@@ -151,7 +152,7 @@ def test_the_order_lab_on_a_bare_structure(editor):
 
 def test_independence_follows_the_selection_and_the_evidence(editor):
     editor.open("burglary")
-    page = turn_to(editor, "Independence")
+    page = turn_to(editor, INDEPENDENCE)
     editor.click(editor.title("Burglary"))
     editor.settle()
     assert tags(editor)["Earthquake"] == "d-separated"
@@ -175,7 +176,7 @@ def test_building_a_hidden_markov_model(editor):
     editor.on_next_dialog(fill)
     editor.window.commands["markov"].trigger()
     editor.settle()
-    plot = editor.window.classroom.tabs.time.plot
+    plot = editor.window.classroom.page(TIME).plot
     assert len(editor.document.network) == 81
     assert plot.filtered.yData[1:3] == pytest.approx([0.8182, 0.8834], abs=5e-5)
     assert plot.smoothed.yData[3] == pytest.approx(0.3075, abs=5e-5)
@@ -183,7 +184,7 @@ def test_building_a_hidden_markov_model(editor):
 
 def test_practice_hides_the_bars_marks_answers_and_keeps_questions(editor):
     editor.open("wet-grass")
-    page = turn_to(editor, "Practice")
+    page = turn_to(editor, PRACTICE)
     assert editor.scene.stage.bars_hidden
     page.form.fields[0].setFocus()
     editor.type("0.25\n")
@@ -200,7 +201,7 @@ def test_practice_hides_the_bars_marks_answers_and_keeps_questions(editor):
     editor.push(page.keep_button)
     assert len(editor.document.project.exercises) == 6
     assert editor.window.isWindowModified()
-    turn_to(editor, "Solution")
+    turn_to(editor, SOLUTION)
     assert not editor.scene.stage.bars_hidden
 
 
@@ -231,7 +232,7 @@ def test_writing_a_question_and_exporting_the_handout_and_its_key(editor):
 
 def test_the_projector_shows_only_the_canvas_and_the_solution(editor):
     editor.open("medibot")
-    window, page = editor.window, ask(editor, "P(C | A=1)").solution
+    window, page = editor.window, ask(editor, "P(C | A=1)")
     small = page.view.document().defaultFont().pixelSize()
     editor.press("F5")
     editor.settle()
@@ -275,7 +276,7 @@ def test_tooltips_give_no_answer_away_during_practice(editor):
 
     editor.open("wet-grass")
     assert "0.25" in tip()
-    turn_to(editor, "Practice")
+    turn_to(editor, PRACTICE)
     assert "0.25" not in tip()
-    turn_to(editor, "Solution")
+    turn_to(editor, SOLUTION)
     assert "0.25" in tip()

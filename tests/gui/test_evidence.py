@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
+from bnstudio.gui.classroom.panel import SOLUTION
 from bnstudio.gui.shell.manual import PAGES, show_manual
 from tests.support import ROOT
 
@@ -27,8 +28,8 @@ def test_a_typed_intervention_moves_the_bars_and_is_worked_out(editor):
     QTest.keyClick(room.ask_bar, Qt.Key.Key_Return)
     assert editor.bars("Wet") == pytest.approx([0.945, 0.055])
     assert editor.bars("Cloudy") == pytest.approx([0.5, 0.5])
-    editor.qtbot.waitUntil(lambda: room.tabs.solution.solution is not None)
-    assert float(room.tabs.solution.solution.answer["true",]) == pytest.approx(0.945)
+    editor.qtbot.waitUntil(lambda: room.page(SOLUTION).solution is not None)
+    assert float(room.page(SOLUTION).solution.answer["true",]) == pytest.approx(0.945)
     editor.window.commands["clear evidence"].trigger()
     assert editor.bars("Wet")[0] == pytest.approx(0.6471)
 
@@ -45,7 +46,7 @@ def test_a_likelihood_is_typed_in_a_form_and_suits_every_classroom_page(editor):
     run_form(editor, "likelihood", fill)
     weighted = [prior[0] * 0.2, prior[1] * 0.8]
     assert editor.bars("Rain") == pytest.approx([weight / sum(weighted) for weight in weighted])
-    for page in editor.window.classroom.tabs.PAGES:
+    for page in editor.window.classroom.specs:
         editor.window.classroom.show(page)
         editor.settle()
     editor.window.classroom.toggle()

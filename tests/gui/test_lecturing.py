@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QToolT
 import bnstudio
 from bnstudio.drawing.pages import Pages
 from bnstudio.formats.examples import example_named
+from bnstudio.gui.classroom.panel import INDEPENDENCE, ORDERS, PRACTICE, SOLUTION, TIME
 from bnstudio.gui.shell import windows
 from bnstudio.layout.inks import PAPER
 from tests.gui.test_classroom import ask, submit, tags, turn_to
@@ -18,7 +19,7 @@ from tests.gui.test_classroom import ask, submit, tags, turn_to
 
 def eliminate(editor, example, query, order=None):
     editor.open(example)
-    page = ask(editor, query).solution
+    page = ask(editor, query)
     editor.window.classroom.lesson.choose(method="elimination", order=order)
     editor.settle()
     return page
@@ -27,7 +28,7 @@ def eliminate(editor, example, query, order=None):
 def test_the_projected_lab_has_room_for_its_sizes_and_steps_through_them(editor):
     editor.open("orders")
     ask(editor, "P(D)")
-    steps = turn_to(editor, "Orders").columns[1].steps
+    steps = turn_to(editor, ORDERS).columns[1].steps
     small = steps.fontMetrics().height()
     editor.press("F5")
     editor.settle()
@@ -88,7 +89,7 @@ def test_the_other_wide_panels_are_projected_too(editor, name):
     small = panel.tabs.currentWidget().fontMetrics().height()
     editor.press("F5")
     editor.settle()
-    assert (panel.shown, editor.window.classroom.built) == (True, False)
+    assert (panel.shown, editor.window.classroom.shown) == (True, False)
     assert panel.tabs.currentWidget().fontMetrics().height() > small
     editor.press("Esc")
     assert (panel.shown, panel.tabs.currentWidget().fontMetrics().height()) == (True, small)
@@ -96,7 +97,7 @@ def test_the_other_wide_panels_are_projected_too(editor, name):
 
 def test_over_time_gives_its_numbers(editor):
     editor.open("umbrella")
-    page = turn_to(editor, "Over time")
+    page = turn_to(editor, TIME)
     assert {"0.818", "0.883", "0.867", "0.820"} <= set(page.view.toPlainText().split())
     surface = page.plot.widget.viewport()
     at = QPoint(surface.width() - 20, 40)
@@ -124,14 +125,14 @@ def test_the_lab_takes_evidence_without_states_and_says_what_it_took(editor):
     assert editor.window.classroom.lesson.asked is None
     editor.push(editor.banner("ask").buttons["Compare Orders"])
     assert "E=west, F=west and G=west" in editor.banner("ask").message.text()
-    costs = [column.cost for column in editor.window.classroom.tabs.orders.columns]
+    costs = [column.cost for column in editor.window.classroom.page(ORDERS).columns]
     assert [[step.product_variables for step in cost.steps] for cost in costs] == [[2, 2], [3, 2]]
 
 
 def test_the_lab_shows_what_is_pruned(editor):
     editor.open("polytree")
     ask(editor, "P(E | D=1)")
-    assert "Pruned: F." in turn_to(editor, "Orders").facts.text()
+    assert "Pruned: F." in turn_to(editor, ORDERS).facts.text()
     assert tags(editor) == {"F": "pruned"}
 
 
@@ -143,16 +144,16 @@ def test_an_example_with_evidence_gives_way_and_a_new_window_keeps_the_panel(edi
     editor.settle()
     assert (window.all(), editor.document.source.title) == ([window], "Burglary")
     editor.open(bnstudio.example("asia"))
-    turn_to(editor, "Independence")
+    turn_to(editor, INDEPENDENCE)
     new = windows.with_room(window.context).window
     assert (new is window, new.classroom.shown) == (False, True)
-    assert new.classroom.tabs.title == "Independence"
+    assert new.classroom.current is INDEPENDENCE
     new.close()
 
 
 def test_the_welcome_fits_beside_the_classroom(editor):
     editor.window.resize(1366, 740)
-    turn_to(editor, "Solution")
+    turn_to(editor, SOLUTION)
     for card in editor.window.welcome.buttons.values():
         title, summary = card.findChildren(QLabel)
         assert title.width() >= title.sizeHint().width()
@@ -168,11 +169,11 @@ def test_a_query_is_kept_as_a_question_moved_up_and_printed_under_the_files_name
             assert not dialog.findChildren(QLineEdit)[1].isEnabled()
             submit(dialog)
 
-        page = ask(editor, query).solution
+        page = ask(editor, query)
         editor.on_next_dialog(fill)
         editor.push(page.keep_button)
         editor.reactivate()
-    editor.push(editor.window.classroom.tabs.practice.earlier_button)
+    editor.push(editor.window.classroom.page(PRACTICE).earlier_button)
     assert [each.targets for each in editor.document.project.exercises] == [("A",), ("C",)]
     editor.choose_file("sheet.txt")
     editor.window.commands["handout"].trigger()
@@ -180,3 +181,19 @@ def test_a_query_is_kept_as_a_question_moved_up_and_printed_under_the_files_name
     sheet = Path("sheet.txt").read_text()
     assert sheet.startswith("opened: questions")
     assert "P(B=0 | A)" in sheet
+
+
+def test_a_question_whose_node_is_deleted_is_listed_as_broken_until_that_is_undone(editor):
+    editor.open("burglary")
+    page = turn_to(editor, PRACTICE)
+    editor.document.select(["MaryCalls"])
+    editor.window.canvas.setFocus()
+    editor.window.commands["delete"].trigger()
+    editor.settle()
+    assert page.questions.itemText(0).startswith("⚠ Broken: 1.")
+    assert 'lacks "MaryCalls"' in page.message.text()
+    assert (page.posed, page.form.fields, page.solution_button.isEnabled()) == (None, [], False)
+    editor.window.commands["undo"].trigger()
+    editor.settle()
+    assert (page.questions.itemText(0)[:2], page.message.isVisible()) == ("1.", False)
+    assert page.posed.values[0] == pytest.approx(0.284, abs=5e-4)

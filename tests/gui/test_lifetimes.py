@@ -50,7 +50,7 @@ def test_a_closed_window_lets_go_of_its_network(new_editor):
     editor.open("asia")
     window = editor.window
     for panel in (window.analysis, window.data, window.classroom):
-        for page in getattr(panel, "specs", None) or panel.tabs.PAGES:
+        for page in panel.specs:
             panel.show(page)
             editor.settle()
     network = weakref.ref(window.document.network)

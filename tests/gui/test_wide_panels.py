@@ -15,7 +15,7 @@ from bnstudio.gui.jobs import waiting
 from bnstudio.gui.node_editor import view
 from tests.gui.driver import PATIENCE
 
-PANELS = {"analysis panel": "analysis", "data panel": "data", "classroom": "classroom"}
+PANELS = {"analysis panel": "analysis", "data panel": "data", "classroom panel": "classroom"}
 
 
 def test_each_panel_has_a_toolbar_button_that_follows_it(editor):

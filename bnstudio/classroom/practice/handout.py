@@ -1,6 +1,7 @@
 """A problem set, or its answer key, from a project's exercises."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from bnstudio.classroom.practice.generating import generate
 from bnstudio.classroom.practice.kinds import pose
@@ -22,24 +23,31 @@ _WIDEST_CONDITIONS = 70
 """In characters, over all of a table's columns. Past it, the parents are not named again."""
 
 
-def with_some_exercises(project: Project, seed: int = 0) -> tuple[Project, tuple[str, ...]]:
-    """A project that has none is given five, with a notice."""
-    if project.exercises:
-        return project, ()
-    made = tuple(generate(project.network, 5, seed))
-    notice = f"The network has no questions of its own, so some were made up, with the seed {seed}."
-    return replace(project, exercises=made), (notice,)
+class Handout(NamedTuple):
+    blocks: list[Block]
+    notices: tuple[str, ...]
+    questions: int
 
 
-def handout_blocks(
+def make_handout(
     project: Project,
+    job: Job = UNWATCHED,
     *,
     answers: bool,
     fractions: bool = False,
     file_name: str = "",
-    job: Job = UNWATCHED,
-) -> list[Block]:
-    """A blank handout is built without its answers, and without the canvas's notes and findings."""
+    seed: int = 0,
+) -> Handout:
+    """The project's exercises, or five made-up ones if it has none, with or without answers.
+
+    A blank handout is built without its answers, and without the canvas's notes and findings.
+    """
+    notices = []
+    if not project.exercises:
+        project = replace(project, exercises=tuple(generate(project.network, 5, seed, job=job)))
+        notices.append(
+            f"The network has no questions of its own, so some were made up, with the seed {seed}."
+        )
     network = project.network
     require_finished_rows(network)
     title = title_of(network, file_name)
@@ -78,11 +86,8 @@ def handout_blocks(
         else network.dag.with_ancestors(n for e in worked for n in (*e.targets, *e.evidence))
     )
     blocks.append(network_figure(project, [name for name in network if name in shown]))
-    return [
-        *blocks,
-        *_tables(network, [name for name in network if name in needed], fractions),
-        *questions,
-    ]
+    blocks += _tables(network, [name for name in network if name in needed], fractions)
+    return Handout(blocks + questions, tuple(notices), len(every))
 
 
 def _tables(network: Network, variables: list[str], fractions: bool) -> list[Block]:

@@ -25,13 +25,11 @@ from bnstudio.documents.tree import Block, Figure, Math, Name, Paragraph, Space
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.cost import Cost
 from bnstudio.inference.event import event_probability
-from bnstudio.inference.methods import iter_posteriors
+from bnstudio.inference.methods import log_evidence_of
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import InferenceOptions
 from bnstudio.model.exercise import Exercise
 from bnstudio.model.network import Network
 from bnstudio.model.numbers import BadNumber, parse_probability
-from bnstudio.model.problems import require_finished_rows
 from bnstudio.model.project import Evidence
 from bnstudio.text import assignments, big_number
 
@@ -59,6 +57,10 @@ class _Numbers(Posed):
 
     @abstractmethod
     def _hint(self, cell: int) -> str: ...
+
+    @property
+    def question(self) -> list[Block]:
+        return [*super().question, *map(Paragraph, self.notices)]
 
     @property
     def blank(self) -> list[Block]:
@@ -102,15 +104,19 @@ class NextFactor(_Numbers):
         return Exercise("factor", (draft.target,), draft.given, order=steps)
 
     def _prepare(self) -> None:
-        require_finished_rows(self.network)
         order, query = self.exercise.order, Query(self.query.targets, self.query.evidence)
         setting = WorkedProblem(
-            self.network, query, self.exercise.prune, self.fractions, order=order, partial=True
+            self.network,
+            query,
+            order,
+            prune=self.exercise.prune,
+            fractions=self.fractions,
+            partial=True,
         )
         self._elimination = Elimination(setting)
         if not order or self._elimination.cost.order[: len(order)] != order:
             raise InvalidQuery(f"This question needs an order of hidden variables of {self.query}.")
-        if not self._elimination.affordable:
+        if setting.reworded or not self._elimination.affordable:
             raise InvalidQuery(f"{self.query} is too large to work by hand.")
         *self._earlier, self._step = self._elimination.working[0][: len(order)]
         self._variables, self._symbol = self._step.result.variables, self._step.result.symbol
@@ -189,18 +195,13 @@ class Posterior(_Numbers):
 
     @cached_property
     def _evidence(self) -> float:
-        [(given, _)] = iter_posteriors(self.network, (), self.query.evidence, InferenceOptions())
-        return math.exp(given.log_evidence)
+        return math.exp(log_evidence_of(self.network, self.query.evidence))
 
     def _column(self, evidence: Evidence) -> list[float]:
         cases = all_cases(self.network, self._variables)
         events = ({**self.query.event, **states_of(self.network, case)} for case in cases)
-        return [
-            event_probability(
-                self.network, Query(self.query.targets, evidence, event), InferenceOptions()
-            ).value
-            for event in events
-        ]
+        queries = (Query(self.query.targets, evidence, event) for event in events)
+        return [event_probability(self.network, query).value for query in queries]
 
     def _wording(self) -> list[Block]:
         return [Paragraph("Find ", self._symbol, ".")]

@@ -45,7 +45,8 @@ class Classify(Posed):
         return [Paragraph("How hard is ", p_of_query(self.query), f": {options}?")]
 
     def solution(self) -> list[Block]:
-        return difficulty_blocks(self.network, self.query, fractions=self.fractions)
+        blocks = difficulty_blocks(self.network, self.query, fractions=self.fractions)
+        return blocks if self._kind == "computed" else [*blocks, *map(Paragraph, self.notices)]
 
     def _mark(self, answers: list[str]) -> Mark:
         right = answers[0] == self._kind
@@ -103,7 +104,7 @@ class Independent(Posed):
 
 
 class Cheaper(Posed):
-    title, cells = "Find a cheaper order", ("Order",)
+    title, cells, prompt = "Find a cheaper order", ("Order",), "Names, with commas between"
 
     @staticmethod
     def make_up(network: Network, draft: Draft, rng: Random) -> Exercise | None:

@@ -10,11 +10,12 @@ from bnstudio.classroom.solutions.solving import require_valid
 from bnstudio.documents.render import render
 from bnstudio.documents.tree import Block, Paragraph, Space
 from bnstudio.errors import InvalidQuery
+from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.cost import Cost, elimination_cost
 from bnstudio.inference.query import Query
 from bnstudio.model.exercise import Exercise
 from bnstudio.model.network import Network
-from bnstudio.text import listing
+from bnstudio.text import listing, names
 
 _MOST_ANCESTORS = 9
 
@@ -45,6 +46,8 @@ class Posed(ABC):
     title: str
     choices: tuple[str, ...] = ()
     cells: tuple[str, ...] = ()
+    prompt = "A decimal, a percentage or a fraction"
+    """What an empty cell asks for."""
     values: Sequence[float] = ()
     """The right number for each cell, where the cells are numbers."""
     secrets: Collection[float] = ()
@@ -53,6 +56,8 @@ class Posed(ABC):
     def __init__(self, network: Network, exercise: Exercise, *, fractions: bool) -> None:
         self.network, self.exercise, self.fractions = network, exercise, fractions
         self.query = Query(exercise.targets, exercise.evidence, exercise.event)
+        if missing := exercise.missing_from(network):
+            raise InvalidQuery(f"This question is broken: the network lacks {names(missing)}.")
         require_valid(network, self.query)
         self._prepare()
 
@@ -60,6 +65,14 @@ class Posed(ABC):
     def question(self) -> list[Block]:
         own_words = [Paragraph(line) for line in self.exercise.text.splitlines() if line.strip()]
         return [*own_words, *self._wording()]
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What must be said beside any number that is worked out: rows that are not filled in."""
+        targets = self.query.targets if self.exercise.prune else None
+        return compile_network(
+            self.network, self.query.conditions, purpose=Purpose.STRUCTURE, targets=targets
+        ).notices
 
     @property
     def blank(self) -> list[Block]:

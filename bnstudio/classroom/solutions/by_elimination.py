@@ -3,7 +3,6 @@
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -211,8 +210,12 @@ def by_elimination(setting: WorkedProblem) -> Working:
 
 def joint_by_any_means(setting: WorkedProblem) -> Factor | None:
     """P(free, fixed). Exact fractions need the working; decimals come faster from the engine."""
-    setting = replace(setting, heuristic="auto")
-    return Elimination(setting).joint() if setting.fractions else setting.joint_by_engine()
+    if not setting.fractions:
+        return setting.joint_by_engine()
+    pruned = WorkedProblem(
+        setting.network, setting.query, prune=True, fractions=True, job=setting.job
+    )
+    return Elimination(pruned).joint()
 
 
 def _symbols(factors: Sequence[NamedFactor]) -> Math:

@@ -1,7 +1,6 @@
 """The junction tree, drawn, with its messages one at a time."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -26,9 +25,7 @@ from bnstudio.documents.tree import (
 )
 from bnstudio.errors import TooCostly
 from bnstudio.graph.dag import Dag
-from bnstudio.inference.compile.compiled import Numbered
-from bnstudio.inference.exact.budget import Budget
-from bnstudio.inference.exact.junction_tree import JunctionTree
+from bnstudio.inference.exact.junction_tree import JunctionTree, junction_tree_of
 from bnstudio.inference.textbook import junction_tree as textbook
 from bnstudio.inference.textbook.factor import Factor, pointwise_product, unit_factor
 from bnstudio.layout.layered import layered
@@ -39,14 +36,13 @@ _MOST_CLIQUES_DRAWN = 12
 
 def by_junction_tree(setting: WorkedProblem) -> Working:
     """The cliques are the engine's own, as `bnstudio.junction_tree` lists them."""
-    pruned = replace(setting, prune=True)
     try:
-        tree = JunctionTree(Numbered(setting.network), {}, Budget(), setting.job)
+        tree = junction_tree_of(setting.network, job=setting.job)
     except TooCostly as error:
         refusal = Paragraph(f"There is no tree to show. {error}")
-        return Working([Step("The cliques", lambda: [refusal])], joint_by_any_means(pruned), {})
+        return Working([Step("The cliques", lambda: [refusal])], joint_by_any_means(setting), {})
     passing = _Passing(setting, tree)
-    joint = passing.joint() or joint_by_any_means(pruned)
+    joint = passing.joint() or joint_by_any_means(setting)
     return Working(passing.steps(joint), joint, {"cliques": [c.variables for c in tree.cliques]})
 
 

@@ -9,11 +9,10 @@ from bnstudio.classroom.solutions.by_junction_tree import by_junction_tree
 from bnstudio.classroom.solutions.solution import Solution
 from bnstudio.classroom.solutions.worked_problem import WorkedProblem, Working
 from bnstudio.errors import InvalidQuery
-from bnstudio.inference.compile.unfolding import in_textbook_terms
+from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.query import Query
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
-from bnstudio.model.problems import require_finished_rows
 from bnstudio.text import names, quoted
 
 
@@ -55,7 +54,10 @@ def solve(
     partial: bool = False,
     job: Job = UNWATCHED,
 ) -> Solution:
-    """The worked solution: by default by enumeration or, if there is an order, by elimination."""
+    """The worked solution: by default by enumeration or, if there is an order, by elimination.
+
+    A `partial` order may leave variables out, for the heuristic to place.
+    """
     method = method or ("enumeration" if order is None else "elimination")
     if method not in METHODS:
         raise InvalidQuery(f"Solutions are worked by {names(METHODS)}, not {quoted(method)}.")
@@ -63,9 +65,9 @@ def solve(
     if order is not None and not takes_order:
         raise InvalidQuery(f"The method {quoted(method)} takes no elimination order.")
     require_valid(network, query)
-    network, query, reworded = in_textbook_terms(network, query)
-    require_finished_rows(network)
+    prune = prune and prunes
     problem = WorkedProblem(
-        network, query, prune and prunes, fractions, job, reworded, order, heuristic, partial
+        network, query, order, heuristic, prune=prune, fractions=fractions, partial=partial, job=job
     )
-    return problem.solution(method, f"A query by {title.lower()}", work(problem))
+    with narrowing(network, query.conditions, job):
+        return problem.solution(method, f"A query by {title.lower()}", work(problem))

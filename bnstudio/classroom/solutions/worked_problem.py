@@ -1,7 +1,7 @@
 """What every worked solution starts from and ends with."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice
@@ -46,14 +46,13 @@ from bnstudio.documents.tree import (
     Upright,
 )
 from bnstudio.errors import ImpossibleEvidence, TooCostly
-from bnstudio.inference.conflict import minimal_conflict_error
-from bnstudio.inference.methods import iter_posteriors, joint_answer
+from bnstudio.inference.compile.compiler import Purpose, compile_network
+from bnstudio.inference.compile.rewording import rewording
+from bnstudio.inference.methods import joint_answer, log_evidence_of
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import InferenceOptions
 from bnstudio.inference.textbook.factor import Factor
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
-from bnstudio.model.problems import not_filled_in_notices
 from bnstudio.text import listing, quoted
 
 MOST_OUTCOMES_WRITTEN = 12
@@ -72,21 +71,31 @@ class Working(NamedTuple):
     last_titles: tuple[str, str] = ("Add up to get P(e)", "Normalise")
 
 
-@dataclass(frozen=True)
 class WorkedProblem:
     """A query in terms of plain tables and findings, and the choices of how to work it."""
 
-    network: Network
-    query: Query
-    prune: bool
-    fractions: bool
-    job: Job = UNWATCHED
-    reworded: tuple[str, ...] = ()
-    """How the user's own query became this one."""
-    order: Sequence[str] | None = None
-    heuristic: str = "auto"
-    partial: bool = False
-    """Whether the order may leave variables out, for the heuristic to place."""
+    def __init__(
+        self,
+        network: Network,
+        query: Query,
+        order: Sequence[str] | None = None,
+        heuristic: str = "auto",
+        *,
+        prune: bool,
+        fractions: bool,
+        partial: bool = False,
+        job: Job = UNWATCHED,
+    ) -> None:
+        compiled = compile_network(
+            network,
+            query.conditions,
+            purpose=Purpose.FEW_HELPERS,
+            targets=query.targets if prune else None,
+        )
+        self.network, self.query = compiled.plain_network, query.under(compiled.plain_evidence)
+        self.reworded, self.notices = rewording(compiled), compiled.notices
+        self.order, self.heuristic, self.partial = order, heuristic, partial
+        self.prune, self.fractions, self.job = prune, fractions, job
 
     @cached_property
     def one_number(self) -> bool:
@@ -176,7 +185,7 @@ class WorkedProblem:
                 return Factor((), np.array(self._probability_of(self.fixed), dtype=object))
             if entries_over(self.network, self.free) > _MOST_OUTCOMES:
                 return None
-            answer = joint_answer(self.network, self.free, self.fixed, InferenceOptions(), self.job)
+            answer = joint_answer(self.network, self.free, self.fixed, job=self.job, narrow=False)
         except TooCostly:
             return None
         shares = np.array([as_written(share) for share in answer.array.ravel().tolist()])
@@ -196,8 +205,7 @@ class WorkedProblem:
             steps.append(Step(adding, lambda: self._total_blocks(joint, total), self.focus))
             steps.append(Step(dividing, lambda: self._division_blocks(joint, total), self.focus))
             answer = self._answer(joint, total)
-        uniform = not_filled_in_notices(v for v in self.relevant if not network.node(v).filled_in)
-        difficulty, notices = classify(network, query), uniform + working.notices
+        difficulty, notices = classify(network, query), self.notices + working.notices
         return Solution(
             query, method, title, difficulty, self.pruned, steps, answer, notices, working.facts
         )
@@ -213,11 +221,7 @@ class WorkedProblem:
         return any(evidence.get(name, state) != state for name, state in self.query.event.items())
 
     def _probability_of(self, states: Mapping[str, str]) -> Decimal:
-        try:
-            [(found, _)] = iter_posteriors(self.network, (), states, InferenceOptions(), self.job)
-        except ImpossibleEvidence:
-            return Decimal(0)
-        return Decimal(found.log_evidence).exp()
+        return Decimal(log_evidence_of(self.network, states, self.job)).exp()
 
     def _total(self, joint: Factor) -> Number:
         total: Number = joint.values.sum()
@@ -226,7 +230,7 @@ class WorkedProblem:
                 self._probability_of(self.query.evidence) if self.query.evidence else 1
             )
         if not total:
-            raise minimal_conflict_error(self.network, self.query.evidence, self.job)
+            raise ImpossibleEvidence("The evidence is impossible.", tuple(self.query.evidence))
         return total
 
     def _answer(self, joint: Factor, total: Number) -> dict[tuple[str, ...], Number]:

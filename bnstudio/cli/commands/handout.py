@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from bnstudio.classroom.practice.generating import generate
-from bnstudio.classroom.practice.handout import handout_blocks, with_some_exercises
-from bnstudio.cli.common import notify, print_json, read_project, ticking
+from bnstudio.classroom.practice.handout import make_handout
+from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
 from bnstudio.drawing.publish import publish
 
 
@@ -24,25 +24,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-
-    project = read_project(options)
-    if options.generate is not None:
-        project = replace(
-            project, exercises=tuple(generate(project.network, options.generate, options.seed))
-        )
-    project, notices = with_some_exercises(project, options.seed)
-    with ticking() as tick:
-        blocks = handout_blocks(
+    project, seed = read_project(options), options.seed
+    with TerminalJob() as job:
+        if options.generate is not None:
+            exercises = generate(project.network, options.generate, seed, job=job)
+            project = replace(project, exercises=tuple(exercises))
+        made = make_handout(
             project,
+            job,
             answers=options.answers,
             fractions=options.fractions,
             file_name=Path(options.file).name,
-            job=tick,
+            seed=seed,
         )
-        publish(blocks, options.out, tick)
-    notify(notices)
-    if len(project.exercises) < (options.generate or 0):
-        notify([f"This network gives only {len(project.exercises)} different questions."])
+        publish(made.blocks, options.out, job)
+    notify(made.notices)
+    if made.questions < (options.generate or 0):
+        notify([f"This network gives only {made.questions} different questions."])
     if options.json:
-        print_json({"written": str(options.out), "questions": len(project.exercises)})
+        print_json({"written": str(options.out), "questions": made.questions})
     return 0

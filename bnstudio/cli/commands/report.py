@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from bnstudio.cli.common import notify, print_json, read_project, ticking
+from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
 from bnstudio.drawing.publish import publish_report
 
 
@@ -16,8 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     project = read_project(options)
-    with ticking() as tick:
-        notices = publish_report(project, options.out, tick, Path(options.file).name)
+    with TerminalJob() as job:
+        notices = publish_report(project, options.out, job, Path(options.file).name)
     notify(notices)
     if options.json:
         print_json({"written": str(options.out)})

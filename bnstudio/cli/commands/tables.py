@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bnstudio.cli.common import notify, print_json, read_project, ticking
+from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
 from bnstudio.drawing.export import export
 from bnstudio.errors import Error
 from bnstudio.formats.overwriting import require_source_kept
@@ -35,15 +35,15 @@ def run(options: argparse.Namespace) -> int:
         raise Error("Name the workbook to write with -o BOOK.xlsx, or one to read with --read.")
     project, written = read_project(options), options.out and str(options.out)
     if not options.read:
-        with ticking() as tick:
-            notices: Sequence[str] = write_workbook(project.network, options.out, tick)
+        with TerminalJob() as job:
+            notices: Sequence[str] = write_workbook(project.network, options.out, job)
         notify(notices)
         if options.json:
             print_json({"written": written})
         return 0
 
-    with ticking() as tick:
-        reading = read_workbook(project.network, options.read, tick)
+    with TerminalJob() as job:
+        reading = read_workbook(project.network, options.read, job)
     notify(f"{options.read}: {notice}" for notice in reading.notices)
     if options.out:
         require_source_kept(Path(options.file), options.out)

@@ -28,15 +28,7 @@ class AnswerForm(QScrollArea):
 
     def show_question(self, posed: Posed | None, answers: Sequence[str] = ()) -> None:
         self.choices = [QRadioButton(choice) for choice in (posed.choices if posed else ())]
-        self.fields = [
-            Field(
-                cell,
-                "Names, with commas between"
-                if cell == "Order"
-                else "A decimal, a percentage or a fraction",
-            )
-            for cell in (posed.cells if posed else ())
-        ]
+        self.fields = [Field(cell, posed.prompt) for cell in posed.cells] if posed else []
         for field, text in zip(self.fields, answers):
             field.setText(text)
         for choice in self.choices:
@@ -67,10 +59,8 @@ class AnswerForm(QScrollArea):
 
     def _go_on_from(self, field: QLineEdit) -> None:
         """Enter goes to the next empty field or, if there is none, checks the answer."""
-        if empty := next(
-            (later for later in self.fields[self.fields.index(field) + 1 :] if not later.text()),
-            None,
-        ):
+        later = self.fields[self.fields.index(field) + 1 :]
+        if empty := next((each for each in later if not each.text()), None):
             empty.setFocus()
             self.ensureWidgetVisible(empty)
         else:

@@ -1,7 +1,7 @@
 """The bar in which a query is typed, with completion."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
@@ -137,25 +137,13 @@ class AskBar(Field):
         if match := _BEING_TYPED.search(f"({before}"[-400:]):
             variable, typed = match[1], match[2].lstrip()
             self._typed_from, start = len(before) - len(typed), typed.lstrip('"').casefold()
-            owner = next(
-                (
-                    v
-                    for v in network
-                    if variable and written(v).casefold() == variable.strip().casefold()
-                ),
-                None,
-            )
-            pool = (
-                network.states(owner)
-                if owner
-                else network.variables
-                if start and not variable
-                else ()
-            )
-            names = sorted(
-                (n for n in pool if start in n.casefold()),
-                key=lambda n: not n.casefold().startswith(start),
-            )
+            pool: Sequence[str] = network.variables if start else ()
+            if variable:
+                wanted = variable.strip().casefold()
+                owner = next((v for v in network if written(v).casefold() == wanted), None)
+                pool = network.states(owner) if owner else ()
+            names = [name for name in pool if start in name.casefold()]
+            names.sort(key=lambda name: not name.casefold().startswith(start))
         self._offers.setStringList(names[:_MOST_OFFERED])
         assert popup
         if names and before != "P":

@@ -1,34 +1,32 @@
 """What the evidence cuts off from the selected node, or the paths between two selected nodes."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from bnstudio.classroom.independence import of_one, of_pair
 from bnstudio.classroom.solutions.solution import Step
 from bnstudio.documents.focus import Focus
 from bnstudio.documents.tree import Block, Heading, Paragraph
 from bnstudio.gui.classroom.lesson import Lesson
-from bnstudio.gui.classroom.page import Page
+from bnstudio.gui.classroom.page import ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
-from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import column, label, narrow_combo, row
-from bnstudio.inference.compile.unfolding import unfold
+from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.jobs import Job
 
 _HINT = "Click a heading to see it on the canvas. Click states to change what is given."
 
 
-class IndependencePage(Page):
-    def __init__(self, lesson: Lesson, theme: Theme) -> None:
-        super().__init__(lesson)
+class IndependencePage(ClassroomPage):
+    def __init__(self, context: Context, lesson: Lesson) -> None:
+        super().__init__(context, lesson)
         self.steps: Sequence[Step] = ()
         self._listed: tuple[str, ...] | None = None
         self._place: tuple[int, int] = 0, 0
         self.one, self.other = narrow_combo("First node"), narrow_combo("Second node")
-        self.view = PageView("Independence", theme)
-        self.setLayout(
-            column(row((self.one, 1), label("and"), (self.other, 1)), self.progress, (self.view, 1))
-        )
+        self.view = PageView("Independence", self.theme)
+        pair = row((self.one, 1), label("and"), (self.other, 1))
+        self.setLayout(column(pair, self.progress, self.message, (self.view, 1)))
         for combo in (self.one, self.other):
             combo.activated.connect(self._select)
         self.view.heading_clicked.connect(self._focus_on)
@@ -54,35 +52,35 @@ class IndependencePage(Page):
             self.invite("Click a node's name. Shift-click a second to see the paths between them.")
             return
 
-        def work(job: Job) -> Iterator[Sequence[Step]]:
-            plain, evidence, _ = unfold(network, conditions, math.inf)
-            given = [name for name in evidence if name not in pair]
-            if len(pair) == 1:
-                yield of_one(plain, pair[0], given)
-            else:
-                yield of_pair(plain, pair[0], pair[1], given, job).steps
+        count, place = self._place
 
-        def show(steps: Sequence[Step]) -> None:
+        def work(job: Job) -> tuple[Sequence[Step], int]:
+            """The steps, and the one to show on the canvas: for a pair, its first open path."""
+            compiled = compile_network(network, conditions, purpose=Purpose.STRUCTURE)
+            plain = compiled.plain_network
+            given = [name for name in compiled.plain_evidence if name not in pair]
+            if len(pair) == 1:
+                return of_one(plain, pair[0], given), place if count == 1 else 0
+            found = of_pair(plain, pair[0], pair[1], given, job)
+            opened = (at for at, path in enumerate(found.paths, 1) if path.open)
+            return found.steps, next(opened, 1 if found.paths else 0)
+
+        def show(found: tuple[Sequence[Step], int]) -> None:
+            self.steps, first = found
             blocks: list[Block] = []
-            for at, step in enumerate(steps):
+            for at, step in enumerate(self.steps):
                 blocks += [Heading(step.title, link=str(at)), *step.blocks]
-            self.steps = steps
+            self.message.say()
             self.view.show_blocks([*blocks, Paragraph(_HINT)])
-            count, at = self._place
             self._place = len(pair), 0
-            if len(pair) == 2:
-                paths = range(1, len(steps))
-                at = next(
-                    (n for n in paths if steps[n].title.endswith("open")), min(paths, default=0)
-                )
-            self._focus_on(at if len(pair) in (2, count) else 0)
+            self._focus_on(first)
 
         self.work(work, show)
 
-    def show_nothing(self, message: str, role: str = "muted") -> None:
+    def clear(self) -> None:
         self.steps = ()
-        self.view.show_message(message, role)
-        self.lesson.focus_on(Focus())
+        self.view.show_blocks(())
+        self.context.scene.show_focus(Focus())
 
     def _select(self) -> None:
         places = (combo.currentIndex() - 1 for combo in (self.one, self.other))
@@ -93,4 +91,4 @@ class IndependencePage(Page):
     def _focus_on(self, at: int) -> None:
         if 0 <= at < len(self.steps):
             self._place = self._place[0], at
-            self.lesson.focus_on(self.steps[at].focus())
+            self.context.scene.show_focus(self.steps[at].focus())

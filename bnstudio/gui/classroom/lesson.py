@@ -1,4 +1,4 @@
-"""The query that the classroom works on, how it is to be worked, and what the canvas picks out."""
+"""The query that the classroom works on, and how it is to be worked."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
-from bnstudio.documents.focus import Focus
 from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
 from bnstudio.inference.query import Query
@@ -27,12 +26,9 @@ class Choices:
 
 
 class Lesson(QObject):
-    """The evidence is the document's, so the bars and the working always agree."""
+    """The query and the choices. The evidence is the document's, so bars and working agree."""
 
     changed = Signal()
-    focused = Signal(object)
-    """Carries a `Focus`."""
-    bars_hidden = Signal(bool)
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -77,9 +73,6 @@ class Lesson(QObject):
             partial=True,
             job=job,
         )
-
-    def focus_on(self, focus: Focus) -> None:
-        self.focused.emit(focus)
 
     def _follow(self, change: Invalidation) -> None:
         network, asked, order = self.document.network, self.asked, self.choices.order

@@ -1,6 +1,6 @@
 """The order lab: two orders side by side, against the naive sum and the best possible."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -10,16 +10,14 @@ from PySide6.QtWidgets import QWidget
 
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.errors import Error
-from bnstudio.graph.ordering.treewidth import treewidth_bounds
 from bnstudio.graph.polytree import loop
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.order_column import OrderColumn, with_power
-from bnstudio.gui.classroom.page import NO_QUERY, Page
+from bnstudio.gui.classroom.page import NO_QUERY, ClassroomPage
 from bnstudio.gui.classroom.plots import OrdersPlot
-from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import Line, button, column, label, row, set_role
-from bnstudio.inference.compile.compiled import Numbered
-from bnstudio.inference.cost import Cost, best_cost, elimination_cost
+from bnstudio.gui.context import Context
+from bnstudio.gui.widgets.basic import Line, button, column, label, row
+from bnstudio.inference.cost import Cost, best_cost, elimination_cost, treewidth_of
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
 from bnstudio.model.network import Network
@@ -37,10 +35,9 @@ class _Background(NamedTuple):
     text: str
 
 
-class OrdersPage(Page):
-    def __init__(self, lesson: Lesson, theme: Theme) -> None:
-        super().__init__(lesson)
-        self._theme = theme
+class OrdersPage(ClassroomPage):
+    def __init__(self, context: Context, lesson: Lesson, work_out: Callable[[], object]) -> None:
+        super().__init__(context, lesson)
         self._second: _Choice | None = None
         """Until one is chosen, the first backwards, which gives something to compare."""
         self._background: _Background | None = None
@@ -55,12 +52,19 @@ class OrdersPage(Page):
         ]
         self.prune = self.prune_box()
         self.work_button = button("Work the First Out", lambda: lesson.choose(method="elimination"))
+        self.work_button.clicked.connect(work_out)
         controls = QWidget()
         controls.setObjectName("controls")
         controls.setLayout(row(self.prune, self.work_button))
         top = row((self.heading, 1), (self.progress, 1), controls)
         self.setLayout(
-            column(top, self.facts, (self.plot.widget, 2), (row(*self.columns, spacing=8), 3))
+            column(
+                top,
+                self.message,
+                self.facts,
+                (self.plot.widget, 2),
+                (row(*self.columns, spacing=8), 3),
+            )
         )
 
         self.columns[0].chosen.connect(
@@ -70,11 +74,11 @@ class OrdersPage(Page):
         for at, each in enumerate(self.columns):
             each.pointed.connect(partial(self._light_up, at))
         self.document.replaced.connect(lambda: self._choose_second(None))
-        theme.changed.connect(self._draw)
+        self.theme.changed.connect(self._draw)
 
     def refresh(self) -> None:
         network, query, choices = self.document.network, self.lesson.query, self.lesson.choices
-        self.lesson.focus_on(Focus())
+        self.context.scene.show_focus(Focus())
         self.work_button.setEnabled(query is not None)
         if query is None:
             self.invite(NO_QUERY)
@@ -86,23 +90,21 @@ class OrdersPage(Page):
         key = network.dag, query.targets, query.conditions, choices.prune
         known = self._background if self._background and self._background.key == key else None
 
-        def work(job: Job) -> Iterator[tuple[list[Cost | Error], _Background | None]]:
+        def work(job: Job) -> tuple[list[Cost | Error], _Background]:
             costs = [_cost(network, query, choice, choices.prune, job) for choice in wanted]
-            if (
-                mirrored
-                and isinstance(first := costs[0], Cost)
-                and len(first.steps) <= _MOST_MIRRORED
-            ):
+            first = costs[0]
+            if mirrored and isinstance(first, Cost) and len(first.steps) <= _MOST_MIRRORED:
                 wanted[1] = "auto", first.order[::-1]
                 costs[1] = _cost(network, query, wanted[1], choices.prune, job)
-            yield costs, known
-            if known is None:
-                yield (costs, _Background(key, *_background(network, query, choices.prune, job)))
+            if known:
+                return costs, known
+            job.report(0, (costs, None))
+            return costs, _Background(key, *_background(network, query, choices.prune, job))
 
         def show(found: tuple[list[Cost | Error], _Background | None]) -> None:
             costs, self._background = found
             self.heading.setText(query.text(network))
-            set_role(self.facts, "")
+            self.message.say()
             self.facts.setText(
                 self._background.text if self._background else "Finding the best order…"
             )
@@ -110,15 +112,14 @@ class OrdersPage(Page):
                 each.show_cost(cost, name, own=given is not None)
             pruned = next((cost.pruned for cost in costs if isinstance(cost, Cost)), ())
             self._pruned = dict.fromkeys(pruned, Tag("pruned", "faded"))
-            self.lesson.focus_on(Focus(self._pruned))
+            self.context.scene.show_focus(Focus(self._pruned))
             self._draw()
 
-        self.work(work, show)
+        self.work(work, show, show)
 
-    def show_nothing(self, message: str, role: str = "muted") -> None:
+    def clear(self) -> None:
         self.heading.setText("")
-        self.facts.setText(message)
-        set_role(self.facts, role)
+        self.facts.clear()
         for each in self.columns:
             each.show_cost(Error(""), each.heuristic.currentText(), own=False)
         self._draw()
@@ -146,7 +147,7 @@ class OrdersPage(Page):
 
     def _draw(self) -> None:
         for each, colour in zip(
-            self.columns, (self._theme.colours.accent, self._theme.colours.finding)
+            self.columns, (self.theme.colours.accent, self.theme.colours.finding)
         ):
             each.show_colour(colour)
         sizes = [
@@ -155,17 +156,17 @@ class OrdersPage(Page):
         best = self._background.best if self._background and any(sizes) else None
         levels = {"best": best.largest_entries, "all at once": best.naive_entries} if best else {}
         self.plot.widget.setVisible(any(sizes))
-        self.plot.show_orders(self._theme.colours, sizes, levels)
+        self.plot.show_orders(self.theme.colours, sizes, levels)
 
     def _light_up(self, which: int, at: int) -> None:
         chosen = self.columns[which]
         if not (chosen.cost and 0 <= at < len(chosen.cost.steps)):
-            self.lesson.focus_on(Focus(self._pruned))
+            self.context.scene.show_focus(Focus(self._pruned))
             return
         step = chosen.cost.steps[at]
         tags = dict.fromkeys(self.document.network, Tag("", "faded")) | self._pruned
         tags |= dict.fromkeys(step.result_scope, Tag("in the product", "accent"))
-        self.lesson.focus_on(Focus(tags | {step.variable: Tag("summing out", "problem")}))
+        self.context.scene.show_focus(Focus(tags | {step.variable: Tag("summing out", "problem")}))
         self.columns[1 - which].steps.clearSelection()
         chosen.steps.setCurrentIndex(chosen.steps.model().index(at, 0))
 
@@ -181,22 +182,16 @@ def _cost(network: Network, query: Query, choice: _Choice, prune: bool, job: Job
 
 def _background(network: Network, query: Query, prune: bool, job: Job) -> tuple[Cost, str]:
     best, proven = best_cost(network, query, prune=prune, job=job)
-    cycle, width = (
-        loop(network.dag, network.variables),
-        treewidth_bounds(Numbered(network).families, job),
-    )
-    shape = (
-        f"Not a polytree: it has a loop through {listing(cycle, 3)}."
-        if cycle
-        else "The network is a polytree."
-    )
+    width = treewidth_of(network, job)
+    shape = "The network is a polytree."
+    if cycle := loop(network.dag, network.variables):
+        shape = f"Not a polytree: it has a loop through {listing(cycle, 3)}."
     summed = len(best.steps) + len(set(query.targets) - best.query.evidence.keys())
+    pruned = f" Pruned: {listing(best.pruned, 5)}." if best.pruned else ""
     return best, (
         f"{shape} Treewidth: {width}.\n"
         f"{'Best possible' if proven else 'Best found'}: largest "
         f"{with_power(best.largest_entries, best.largest_variables)}, "
         f"total {big_number(best.total_entries)}.\n"
-        f"All at once: {with_power(best.naive_entries, summed)}."
-        + f" Pruned: {listing(best.pruned, 5)}."
-        * bool(best.pruned)
+        f"All at once: {with_power(best.naive_entries, summed)}.{pruned}"
     )

@@ -5,21 +5,22 @@ from PySide6.QtWidgets import QCheckBox
 
 from bnstudio.documents.focus import Focus
 from bnstudio.gui.classroom.lesson import Lesson
+from bnstudio.gui.context import Context
+from bnstudio.gui.pages.page import NO_NODES, Page
 from bnstudio.gui.side_panels.cost import PRUNE_TIP
-from bnstudio.gui.widgets import page
 
 NO_QUERY = "Type a query in the bar above, or click a node's name."
 
 
-class Page(page.Page):
-    def __init__(self, lesson: Lesson) -> None:
-        super().__init__()
-        self.lesson, self.document = lesson, lesson.document
+class ClassroomPage(Page):
+    def __init__(self, context: Context, lesson: Lesson) -> None:
+        super().__init__(context)
+        self.lesson = lesson
         lesson.changed.connect(self.refresh_if_shown)
 
     def invite(self, advice: str) -> None:
         """Say what to do for something to show."""
-        self.show_nothing(advice if self.document.network else page.NO_NODES)
+        self.show_nothing(advice if self.document.network else NO_NODES)
 
     def step_by(self, count: int) -> None:
         """The left and right arrow keys, on a projector."""
@@ -45,4 +46,4 @@ class Page(page.Page):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self.lesson.focus_on(Focus())
+        self.context.scene.show_focus(Focus())

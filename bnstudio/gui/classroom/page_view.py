@@ -10,14 +10,12 @@ from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
     QResizeEvent,
-    QTextCharFormat,
-    QTextCursor,
     QTextOption,
 )
 from PySide6.QtWidgets import QMenu, QTextBrowser
 
 from bnstudio.documents.render.latex import Latex
-from bnstudio.documents.tree import Block, Paragraph
+from bnstudio.documents.tree import Block
 from bnstudio.drawing.pages import Pages, largest_type
 from bnstudio.gui.shell.theme import Theme
 
@@ -38,7 +36,6 @@ class PageView(QTextBrowser):
         self.blocks: Sequence[Block] = ()
         self._pages: Pages | None = None
         self._most_rows = _FOLDED_ROWS
-        self._role = ""
         self.fills_the_screen = False
         self._resized = QTimer(self, singleShot=True, interval=120)
         self._resized.timeout.connect(self._lay_out_in_place)
@@ -49,12 +46,9 @@ class PageView(QTextBrowser):
         self.anchorClicked.connect(self._follow_link)
         theme.changed.connect(self._lay_out)
 
-    def show_blocks(self, blocks: Sequence[Block], role: str = "") -> None:
-        self.blocks, self._most_rows, self._role = blocks, _FOLDED_ROWS, role
+    def show_blocks(self, blocks: Sequence[Block]) -> None:
+        self.blocks, self._most_rows = blocks, _FOLDED_ROWS
         self._lay_out()
-
-    def show_message(self, text: str, role: str = "problem") -> None:
-        self.show_blocks([Paragraph(text)], role)
 
     def scroll_on(self, count: int) -> bool:
         """By most of a screenful. False if there is no more to see that way."""
@@ -117,20 +111,11 @@ class PageView(QTextBrowser):
             # A table cut off at the edge would show parts of numbers as if they were whole.
             excess = pages.size().width() / max(page.width(), 200)
             if self.fills_the_screen and size > _SMALLEST_PROJECTED:
-                excess = max(
-                    excess,
-                    min(
-                        math.sqrt(pages.size().height() / self.height()), size / _SMALLEST_PROJECTED
-                    ),
-                )
+                too_tall = math.sqrt(pages.size().height() / self.height())
+                excess = max(excess, min(too_tall, size / _SMALLEST_PROJECTED))
             if excess <= 1.001 or size <= _SMALLEST_TYPE:
                 break
             size = max(math.floor(size / excess), _SMALLEST_TYPE)
-        if self._role:
-            everything, ink = QTextCursor(pages), QTextCharFormat()
-            everything.select(QTextCursor.SelectionType.Document)
-            ink.setForeground(getattr(self._theme.colours, self._role))
-            everything.mergeCharFormat(ink)
         # With no parent it would outlive the window, and keep the whole project with it.
         pages.setParent(self)
         self.setDocument(pages)

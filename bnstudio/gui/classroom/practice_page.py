@@ -1,6 +1,7 @@
 """Practice: the file's questions and made-up ones, marked as they are answered."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSpinBox
@@ -9,13 +10,13 @@ from bnstudio.classroom.practice.generating import generate
 from bnstudio.classroom.practice.kinds import KINDS, pose
 from bnstudio.classroom.practice.posed import Posed
 from bnstudio.documents.focus import Focus, Tag
-from bnstudio.documents.tree import Block, Heading
+from bnstudio.documents.tree import Heading
 from bnstudio.gui.classroom.answer_form import AnswerForm
 from bnstudio.gui.classroom.lesson import Lesson
-from bnstudio.gui.classroom.page import Page
+from bnstudio.gui.classroom.page import ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.classroom.questions import edit_question, set_exercises, swap_exercises
-from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import (
     button,
     column,
@@ -26,24 +27,22 @@ from bnstudio.gui.widgets.basic import (
     set_role,
 )
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Job
 from bnstudio.model.exercise import Exercise
 
 
-class PracticePage(Page):
-    def __init__(self, lesson: Lesson, theme: Theme, export: Callable[[], None]) -> None:
-        super().__init__(lesson)
+class PracticePage(ClassroomPage):
+    def __init__(self, context: Context, lesson: Lesson, export: Callable[[], None]) -> None:
+        super().__init__(context, lesson)
         self.posed: Posed | None = None
         self._made_up: Exercise | None = None
         self._at = 0
+        self._saved: tuple[Exercise, ...] = ()
         self._made_from: tuple[int, object] | None = None
         self._typed: dict[str, list[str]] = {}
         self._solved: set[str] = set()
         """Exercises are known by their repr in both."""
-        self.questions, self.kind = (
-            narrow_combo("Question"),
-            narrow_combo("Kind of question to make up"),
-        )
+        self.questions = narrow_combo("Question")
+        self.kind = narrow_combo("Kind of question to make up")
         self.questions.setPlaceholderText("No questions yet")
         self.kind.addItem("Any kind")
         for name, kind in KINDS.items():
@@ -51,11 +50,8 @@ class PracticePage(Page):
         self.seed = QSpinBox(prefix="Seed ", maximum=999_999)
         self.seed.setAccessibleName("Seed")
         self.seed.setToolTip("The same seed and kind always make up the same question")
-        self.view, self.form, self.verdict = (
-            PageView("Question", theme),
-            AnswerForm(),
-            label(wrap=True),
-        )
+        self.view = PageView("Question", self.theme)
+        self.form, self.verdict = AnswerForm(), label(wrap=True)
         self.make_button = button("Make One Up", self._make_up)
         self.check_button = button("Check", self._check)
         self.solution_button = button("Show Solution", self._show_solution)
@@ -64,38 +60,32 @@ class PracticePage(Page):
         self.edit_button = button("Edit…", lambda: edit_question(self, lesson, self._at))
         self.export_button = button("Export Handout…", export)
         self.remove_button = button("Remove", self._remove)
-        self.earlier_button = icon_button(
-            theme, "up", "Move the question earlier", lambda: self._move(-1)
+        self.earlier_button, self.later_button = (
+            icon_button(self.theme, icon, f"Move the question {way}", partial(self._move, by))
+            for icon, way, by in (("up", "earlier", -1), ("down", "later", 1))
         )
-        self.later_button = icon_button(
-            theme, "down", "Move the question later", lambda: self._move(1)
-        )
-        self._for_saved = (
+        self._for_saved = [
             self.earlier_button,
             self.later_button,
             self.edit_button,
             self.remove_button,
-        )
+        ]
+        answering = self.check_button, self.solution_button, self.next_button
         self.setLayout(
             column(
                 row((self.questions, 1), self.keep_button, *self._for_saved),
                 row((self.kind, 1), self.seed, self.make_button),
                 self.progress,
+                self.message,
                 (self.view, 1),
                 self.form,
                 self.verdict,
-                row(
-                    self.check_button,
-                    self.solution_button,
-                    self.next_button,
-                    None,
-                    self.export_button,
-                ),
+                row(*answering, None, self.export_button),
             )
         )
         self.questions.activated.connect(self.go_to)
         self.form.submitted.connect(self._check)
-        self.document.changed.connect(self.refresh_if_shown)
+        self.document.changed.connect(self._follow_exercises)
         self.document.replaced.connect(self._start_afresh)
 
     def go_to(self, at: int) -> None:
@@ -106,19 +96,16 @@ class PracticePage(Page):
         self.view.scroll_on(count)
 
     def refresh(self) -> None:
-        self.lesson.bars_hidden.emit(True)
-        saved, network, fractions = (
-            self.document.project.exercises,
-            self.document.network,
-            self.lesson.choices.fractions,
-        )
+        self.context.scene.hide_bars(True)
+        saved = self._saved = self.document.project.exercises
+        network, fractions = self.document.network, self.lesson.choices.fractions
         every = [*saved, *filter(None, [self._made_up])]
         self._at = at = max(min(self._at, len(every) - 1), 0)
         self.questions.clear()
         self.questions.addItems(
             [self._title(n if n <= len(saved) else "Made up", e) for n, e in enumerate(every, 1)]
         )
-        self.lesson.focus_on(_focus_of(every[at]) if every else Focus())
+        self.context.scene.show_focus(_focus_of(every[at]) if every else Focus())
         self.questions.setCurrentIndex(at)
         for each in (self.make_button, self.next_button, self.export_button):
             each.setEnabled(bool(network))
@@ -132,25 +119,28 @@ class PracticePage(Page):
                 "This network has no questions yet. Press Make One Up, or write one with Teach "
                 "> Add Question."
             )
-        elif not self.posed or (self.posed.exercise, self.posed.network, self.posed.fractions) != (
-            every[at],
-            network,
-            fractions,
-        ):
-            self.work(lambda _: [pose(network, every[at], fractions=fractions)], self._show)
+            return
+        posed = self.posed
+        same = posed and (posed.exercise, posed.fractions) == (every[at], fractions)
+        if not (posed and same and posed.network.same_model(network)):
+            self.work(lambda _: pose(network, every[at], fractions=fractions), self._show)
 
-    def show_nothing(self, message: str, role: str = "muted") -> None:
+    def clear(self) -> None:
         self._show(None)
-        self.view.show_message(message, role)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.lesson.bars_hidden.emit(False)
+        self.context.scene.hide_bars(False)
         super().hideEvent(event)
+
+    def _follow_exercises(self) -> None:
+        if self.document.project.exercises != self._saved:
+            self.refresh_if_shown()
 
     def _show(self, posed: Posed | None) -> None:
         if self.posed:
             self._typed[repr(self.posed.exercise)] = self.form.answers
         self.posed = posed
+        self.message.say()
         self.view.show_blocks(posed.question if posed else ())
         self.form.show_question(posed, self._typed.get(repr(posed.exercise), []) if posed else [])
         self.verdict.hide()
@@ -172,13 +162,10 @@ class PracticePage(Page):
 
     def _show_solution(self) -> None:
         if posed := self.posed:
-
-            def work(_: Job) -> Iterator[list[Block]]:
-                yield [*posed.question, Heading("Solution"), *posed.solution()]
-
+            opening = [*posed.question, Heading("Solution")]
             self.progress.begin()
-            self.lane.submit(
-                work, self.view.show_blocks, lambda error: self.view.show_message(str(error))
+            self.lane.perform(
+                lambda _: opening + posed.solution(), self.view.show_blocks, self.fail
             )
 
     def _next(self) -> None:
@@ -199,7 +186,7 @@ class PracticePage(Page):
             self._made_up = exercise
             self.go_to(len(self.document.project.exercises))
 
-        self.work(lambda job: generate(network, 1, seed, kinds, job), show)
+        self.work(lambda job: generate(network, 1, seed, kinds, job)[0], show)
 
     def _keep(self) -> None:
         exercise, self._made_up = self._made_up, None
@@ -223,8 +210,10 @@ class PracticePage(Page):
     def _title(self, number: object, exercise: Exercise) -> str:
         query = Query(exercise.targets, exercise.evidence, exercise.event)
         about = " and ".join(query.targets) if exercise.kind == "independence" else str(query)
-        solved = "✓ " * (repr(exercise) in self._solved)
-        return " ".join(f"{solved}{number}. {KINDS[exercise.kind].title}: {about}".split())
+        title = " ".join(f"{number}. {KINDS[exercise.kind].title}: {about}".split())
+        if exercise.missing_from(self.document.network):
+            return f"⚠ Broken: {title}"
+        return f"✓ {title}" if repr(exercise) in self._solved else title
 
 
 def _focus_of(exercise: Exercise) -> Focus:

@@ -1,31 +1,31 @@
 """Fills the screen with the canvas and whichever wide panel is open, in large type."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QToolBar
+from PySide6.QtWidgets import QDockWidget, QToolBar
 
 from bnstudio.gui.classroom.ask_bar import AskBar
-
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
+from bnstudio.gui.context import Context
 
 _LINES = 36
 """Type is sized so that about this many lines would fill the screen."""
-_SHARES = {"Classroom": (0.55, 1.0), "Analysis": (0.6, 0.85), "Data": (0.6, 0.85)}
-"""Of the screen's width, and of the full size of type. Two panels have long rows of controls."""
 
 
 class Projector(QObject):
     toggled = Signal()
 
-    def __init__(self, window: "MainWindow", ask_bar: AskBar) -> None:
-        super().__init__(window)
-        self._window, self._ask_bar = window, ask_bar
+    def __init__(
+        self, context: Context, ask_bar: AskBar, own: QDockWidget, others: Sequence[QDockWidget]
+    ) -> None:
+        super().__init__(context.window)
+        self._context, self._window, self._ask_bar = context, context.window, ask_bar
+        self._shares = {own: (0.55, 1.0)} | dict.fromkeys(others, (0.6, 0.85))
+        """Of the screen's width, and of the full size of type. The others have long rows."""
         self._before: tuple[QByteArray, Qt.WindowState] | None = None
-        self._escape = QShortcut("Esc", window, self._back_out)
+        self._escape = QShortcut("Esc", context.window, self._back_out)
         self._escape.setEnabled(False)
         ask_bar.begun.connect(partial(self._show_toolbar, True))
         ask_bar.left.connect(partial(self._show_toolbar, False))
@@ -37,17 +37,17 @@ class Projector(QObject):
     def enter(self) -> None:
         window = self._window
         self._before = window.saveState(), window.windowState()
-        for dock in (window.docks.left, window.docks.bottom):
+        for dock in (self._context.docks.left, self._context.docks.bottom):
             dock.hide()
         window.showFullScreen()
-        window.banners.show("projector", "Ctrl+K asks a query, and Esc leaves.", seconds=4)
+        self._context.banners.show("projector", "Ctrl+K asks a query, and Esc leaves.", seconds=4)
         self._dress()
         QTimer.singleShot(100, self, self._share_the_screen)
 
     def leave(self) -> None:
         if self._before:
             (panels, state), self._before = self._before, None
-            self._window.banners.hide("projector")
+            self._context.banners.hide("projector")
             self._dress()
             self._window.setWindowState(state)
             self._window.restoreState(panels)
@@ -57,19 +57,19 @@ class Projector(QObject):
         for widget in (window.menuBar(), window.statusBar(), *window.findChildren(QToolBar)):
             widget.setVisible(not on)
         size = max(window.screen().size().height() // _LINES, 18)
-        for title, (_, share) in _SHARES.items():
-            window.docks.wide(title).setStyleSheet(_style(round(size * share), size * 2 // 3) * on)
-        self._ask_bar.setStyleSheet(_style(size, size) * on)
+        for dock, (_, share) in self._shares.items():
+            dock.setStyleSheet(_style(round(size * share), size * 2 // 3) if on else "")
+        self._ask_bar.setStyleSheet(_style(size, size) if on else "")
         self._escape.setEnabled(on)
-        window.canvas.network_scene.hide_notes(on)
-        window.canvas.enlarging = on
+        self._context.scene.hide_notes(on)
+        self._context.canvas.enlarging = on
         self.toggled.emit()
-        QTimer.singleShot(150, window.canvas, window.canvas.fit)
+        QTimer.singleShot(150, self._context.canvas, self._context.canvas.fit)
 
     def _share_the_screen(self) -> None:
         window = self._window
-        for title, (share, _) in _SHARES.items():
-            if self.on and (dock := window.docks.wide(title)).isVisible():
+        for dock, (share, _) in self._shares.items():
+            if self.on and dock.isVisible():
                 width = round(window.screen().size().width() * share)
                 window.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
 
@@ -79,7 +79,7 @@ class Projector(QObject):
 
     def _back_out(self) -> None:
         if self._ask_bar.hasFocus():
-            self._window.canvas.setFocus()
+            self._context.canvas.setFocus()
         else:
             self.leave()
 

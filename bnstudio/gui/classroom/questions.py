@@ -71,7 +71,7 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
             parse_query(document.network, query.text()),
             parse_order(document.network, order.text()) if order.isEnabled() else [],
         )
-        if asked.likelihoods or asked.interventions:
+        if asked.conditions.likelihoods or asked.conditions.interventions:
             raise InvalidQuery("A question can give findings, but no likelihood or intervention.")
         exercise = Exercise(
             kind.currentData(),

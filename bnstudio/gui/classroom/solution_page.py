@@ -10,17 +10,20 @@ from bnstudio.documents.focus import Focus
 from bnstudio.documents.tree import Block, Heading, Paragraph
 from bnstudio.errors import Error
 from bnstudio.gui.classroom.lesson import Lesson
-from bnstudio.gui.classroom.page import NO_QUERY, Page
+from bnstudio.gui.classroom.page import NO_QUERY, ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
-from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.classroom.projector import Projector
+from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import Field, Line, button, column, label, narrow_combo, row
 from bnstudio.inference.exact.orders import skipping_notices
 from bnstudio.inference.notation import parse_order, written
 
 
-class SolutionPage(Page):
-    def __init__(self, lesson: Lesson, theme: Theme, keep: Callable[[], None]) -> None:
-        super().__init__(lesson)
+class SolutionPage(ClassroomPage):
+    def __init__(
+        self, context: Context, lesson: Lesson, projector: Projector, keep: Callable[[], None]
+    ) -> None:
+        super().__init__(context, lesson)
         self.solution: Solution | None = None
         self._place: tuple[object, int] = None, 0
         self._about_order: tuple[str, ...] = ()
@@ -33,7 +36,7 @@ class SolutionPage(Page):
             self.method.addItem(method.title, name)
         self.order = Field("Order of the solution", "A, B, C")
         self.prune, self.fractions = self.prune_box(), self.fractions_box()
-        self.result, self.view = Line("heading"), PageView("Solution", theme)
+        self.result, self.view = Line("heading"), PageView("Solution", self.theme)
         self.back = button("‹ Back", lambda: self.step_by(-1), "The left arrow key does the same")
         self.next = button("Next ›", lambda: self.step_by(1), "The right arrow key does the same")
         self._order_row, self.options = QWidget(), QWidget()
@@ -49,6 +52,7 @@ class SolutionPage(Page):
                 row((self.result, 1), self.keep_button),
                 row(self.back, (self.steps, 1), self.next),
                 self.progress,
+                self.message,
                 (self.view, 1),
             )
         )
@@ -59,13 +63,12 @@ class SolutionPage(Page):
         self.order.returnPressed.connect(self.view.setFocus)
         self.steps.activated.connect(self._show_step)
         self.view.stepped.connect(self.step_by)
+        projector.toggled.connect(lambda: self.project(projector.on))
+        self.project(projector.on)
 
     def step_by(self, count: int) -> None:
-        if (
-            self.solution
-            and self.isVisible()
-            and 0 <= (at := self.steps.currentIndex() + count) < self.steps.count()
-        ):
+        at = self.steps.currentIndex() + count
+        if self.solution and self.isVisible() and 0 <= at < self.steps.count():
             self._show_step(at)
 
     def read_on(self, count: int) -> None:
@@ -91,14 +94,14 @@ class SolutionPage(Page):
             self.order.clear()
             self.invite(NO_QUERY)
         else:
-            self.work(lambda job: [solver(job)], self._show)
+            self.work(solver, self._show)
 
-    def show_nothing(self, message: str, role: str = "muted") -> None:
+    def clear(self) -> None:
         self.solution = None
         self.steps.clear()
         self.result.setText("")
-        self.view.show_message(message, role)
-        self.lesson.focus_on(Focus())
+        self.view.show_blocks(())
+        self.context.scene.show_focus(Focus())
         for each in (self.back, self.next, self.keep_button):
             each.setEnabled(False)
 
@@ -106,14 +109,14 @@ class SolutionPage(Page):
         try:
             order = tuple(parse_order(self.document.network, text))
         except Error as error:
-            self.stop()
-            self.show_nothing(str(error), "problem")
+            self.fail(error)
         else:
             self.lesson.choose(order=order or None)
 
     def _show(self, solution: Solution) -> None:
         """The place is kept while only numbers, findings or options change."""
         self.solution = solution
+        self.message.say()
         topic, at = self._place
         self.steps.clear()
         self.steps.addItems([" ".join(step.title.split()) for step in solution.steps])
@@ -146,4 +149,4 @@ class SolutionPage(Page):
         asides = filter(None, [" ".join(key), *solution.notices, *self._about_order])
         blocks: list[Block] = [Heading(step.title), *step.blocks, *map(Paragraph, asides)]
         self.view.show_blocks(blocks)
-        self.lesson.focus_on(focus)
+        self.context.scene.show_focus(focus)

@@ -1,38 +1,37 @@
 """Filtering and smoothing over time, where the network is a hidden Markov model."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip
 
 from bnstudio.documents.tree import Table
+from bnstudio.errors import Error
 from bnstudio.gui.classroom.lesson import Lesson
-from bnstudio.gui.classroom.page import Page
+from bnstudio.gui.classroom.page import ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.classroom.plots import TimePlot
-from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import Message, button, column, label, narrow_combo, row, tooltip
+from bnstudio.gui.context import Context
+from bnstudio.gui.widgets.basic import button, column, label, narrow_combo, row, tooltip
 from bnstudio.inference.temporal.filtering import OverTime, over_time
-from bnstudio.jobs import Job
 
 _KEY = "Dashed: filtered, given the evidence up to each time.\nSolid: smoothed, given all of it."
 
 
-class TimePage(Page):
-    def __init__(self, lesson: Lesson, theme: Theme, build: Callable[[], None]) -> None:
-        super().__init__(lesson)
-        self._theme = theme
+class TimePage(ClassroomPage):
+    def __init__(self, context: Context, lesson: Lesson, build: Callable[[], None]) -> None:
+        super().__init__(context, lesson)
         self.found: OverTime | None = None
-        self.state, self.caption, self.plot = (narrow_combo("State to plot"), Message(), TimePlot())
-        self.view = PageView("Probabilities over time", theme)
+        self.state, self.plot = narrow_combo("State to plot"), TimePlot()
+        self.view = PageView("Probabilities over time", self.theme)
         self.plot.widget.viewport().installEventFilter(self)  # type: ignore[attr-defined]
         top = row(label("State"), (self.state, 1), button("New Hidden Markov Model…", build))
         self.setLayout(
-            column(top, self.progress, self.caption, (self.plot.widget, 100), (self.view, 90), None)
+            column(top, self.progress, self.message, (self.plot.widget, 100), (self.view, 90), None)
         )
         self.state.activated.connect(self._draw)
-        theme.changed.connect(self._draw)
+        self.theme.changed.connect(self._draw)
 
     def read_on(self, count: int) -> None:
         self.view.scroll_on(count)
@@ -49,22 +48,15 @@ class TimePage(Page):
 
     def refresh(self) -> None:
         project = self.document.project
-        if project.likelihoods or project.interventions:
-            self.stop()
-            self.show_nothing(
-                "This plot takes findings only. Retract likelihoods and interventions."
-            )
-            return
+        self.work(lambda job: over_time(project.network, project.conditions, job), self._show)
 
-        def work(job: Job) -> Iterator[OverTime]:
-            yield over_time(project.network, project.evidence, job)
+    def fail(self, error: Error) -> None:
+        """To be no hidden Markov model is no fault, so the message is muted."""
+        self.stop()
+        self.show_nothing(str(error))
 
-        self.work(work, self._show)
-
-    def show_nothing(self, message: str, role: str = "muted") -> None:
-        """To be no hidden Markov model is no fault, so the message is always muted."""
+    def clear(self) -> None:
         self.found = None
-        self.caption.say(message, role="muted")
         self._draw()
 
     def _show(self, found: OverTime) -> None:
@@ -72,7 +64,7 @@ class TimePage(Page):
         if tuple(map(self.state.itemText, range(self.state.count()))) != found.states:
             self.state.clear()
             self.state.addItems(found.states)
-        self.caption.say(_KEY)
+        self.message.say(_KEY, *found.notices)
         self._draw()
 
     def _row(self, at: int) -> list[str]:
@@ -93,4 +85,4 @@ class TimePage(Page):
         if found := self.found:
             state = self.state.currentIndex()
             filtered, smoothed = found.filtered[:, state], found.smoothed[:, state]
-            self.plot.show(self._theme.colours, found.variables, filtered, smoothed)
+            self.plot.show(self.theme.colours, found.variables, filtered, smoothed)

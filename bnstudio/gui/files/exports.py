@@ -132,51 +132,6 @@ class Exports(QObject):
             else:
                 self._done(path, [])
 
-    def handout(self, *, answers: bool = False) -> None:
-        from bnstudio.classroom.practice.handout import handout_blocks, with_some_exercises
-        from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish
-
-        saved, fractions = (
-            self._document.project,
-            self._window.classroom.lesson.choices.fractions,
-        )
-        name = self.file_name
-
-        def write(path: Path, job: Job) -> Iterable[str]:
-            project, notices = with_some_exercises(saved)
-            publish(
-                handout_blocks(
-                    project,
-                    answers=answers,
-                    fractions=fractions,
-                    file_name=name,
-                    job=job,
-                ),
-                path,
-                job,
-                self._relay.take,
-            )
-            return notices
-
-        self.export(
-            "Answer Key" if answers else "Handout",
-            DOCUMENT_FORMATS,
-            write,
-            "answers" if answers else "questions",
-        )
-
-    def solution(self) -> None:
-        from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish
-
-        lesson = self._window.classroom.lesson
-        work = lesson.solver()
-
-        def write(path: Path, job: Job) -> Iterable[str]:
-            publish(work(job).blocks, path, job, self._relay.take)
-            return ()
-
-        self.export("Solution", DOCUMENT_FORMATS, write, "solution")
-
     def publish(
         self, title: str, part: str, make: "Callable[[Job], tuple[Sequence[Block], Iterable[str]]]"
     ) -> None:

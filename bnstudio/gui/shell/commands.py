@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def commands_of(window: "MainWindow") -> dict[str, Command]:
     document, files, canvas = window.document, window.files, window.canvas
-    history, room, exports = document.history, window.classroom, window.exports
+    history, exports = document.history, window.exports
 
     def typing() -> bool:
         return text_being_typed(window) is not None
@@ -176,28 +176,6 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             "Ed&it Note…",
             lambda: canvas.edit_note(min(document.selection.notes)),
             enabled=lambda: document.selection.notes,
-        ),
-        "ask": Command("&Ask a Query", room.ask_bar.begin, ["Ctrl+K"], enabled=has_nodes),
-        **room.toggle_command("&Classroom", "F9"),
-        **{
-            page: Command(text, partial(room.show, page))
-            for page, text in {
-                "Solution": "Worked &Solution",
-                "Orders": "&Order Lab",
-                "Independence": "&Independence",
-                "Over time": "Over &Time",
-                "Practice": "&Practice",
-            }.items()
-        },
-        "projector": Command("Pro&jector", room.toggle_projector, ["F5"], enabled=has_nodes),
-        "markov": Command("New Hidden &Markov Model…", room.build_model),
-        "add question": Command("Add &Question…", room.add_question, enabled=has_nodes),
-        "handout": Command("Export &Handout…", exports.handout, enabled=has_nodes),
-        "answer key": Command(
-            "Export Answer &Key…", lambda: exports.handout(answers=True), enabled=has_nodes
-        ),
-        "export solution": Command(
-            "&Export Solution…", exports.solution, enabled=lambda: room.lesson.query
         ),
         "likelihood": Command(
             "&Likelihood…",

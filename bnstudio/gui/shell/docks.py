@@ -17,7 +17,6 @@ class Docks:
         self.right.setObjectName("Posterior")  # The name under which layouts are remembered.
         self._wide: dict[str, QDockWidget] = {}
         self._other_width = 0
-        self.classroom = self.wide("Classroom")
         self.right.toggleViewAction().triggered.connect(lambda: self.show_wide(None))
 
     def wide(self, title: str) -> QDockWidget:

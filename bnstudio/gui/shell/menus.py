@@ -83,11 +83,7 @@ def build_menus(window: "MainWindow") -> None:
         "&Inference": [*giving, "clear evidence", _, live("&Method", _fill_methods)],
         "&Analysis": window.analysis.menu(),
         "&Data": window.data.menu(),
-        "&Teach": [
-            *("classroom", _, "ask", _),
-            *("Solution", "Orders", "Independence", "Over time", "Practice", "projector", _),
-            *("markov", "add question", _, "export solution", "handout", "answer key"),
-        ],
+        "&Teach": window.classroom.menu(),
     }
     bar = [listed(title, entries) for title, entries in menus.items()]
     bar += (
@@ -139,7 +135,7 @@ def _build_toolbar(window: "MainWindow") -> None:
     window.commands.fill(toolbar, [*tools, "lay out", "clear evidence"])
     toolbar.addSeparator()
     toolbar.addWidget(window.classroom.ask_bar)
-    panels = {"analysis panel": "Analysis", "data panel": "Data", "classroom": "Classroom"}
+    panels = {"analysis panel": "Analysis", "data panel": "Data", "classroom panel": "Classroom"}
     window.commands.fill(toolbar, panels)
     for name, text in panels.items():
         window.commands[name].setIconText(text)

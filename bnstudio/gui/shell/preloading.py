@@ -17,7 +17,8 @@ MODULES = (
     "gui.analysis.scenarios_page",
     "gui.data.pages.cases_page",
     "gui.classroom.independence_page",
-    "gui.classroom.tabs",
+    "gui.classroom.practice_page",
+    "gui.classroom.solution_page",
 )
 
 

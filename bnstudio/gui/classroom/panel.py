@@ -1,0 +1,186 @@
+"""The classroom's pages and commands."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShortcut
+
+from bnstudio.gui.classroom.ask_bar import AskBar
+from bnstudio.gui.classroom.lesson import Lesson
+from bnstudio.gui.classroom.projector import Projector
+from bnstudio.gui.context import Context
+from bnstudio.gui.document import Source
+from bnstudio.gui.pages.panel import Made, PageSpec, Panel
+from bnstudio.gui.shell.actions import SEPARATOR as _
+from bnstudio.gui.shell.actions import Command
+from bnstudio.jobs import Job
+from bnstudio.model.project import Project
+
+if TYPE_CHECKING:
+    from bnstudio.documents.tree import Block
+    from bnstudio.gui.classroom.page import ClassroomPage
+    from bnstudio.gui.classroom.practice_page import PracticePage
+    from bnstudio.gui.classroom.solution_page import SolutionPage
+
+
+def _solution(room: "Classroom") -> "SolutionPage":
+    from bnstudio.gui.classroom.solution_page import SolutionPage
+
+    return SolutionPage(room.context, room.lesson, room.projector, room.add_question)
+
+
+def _orders(room: "Classroom") -> "ClassroomPage":
+    from bnstudio.gui.classroom.orders_page import OrdersPage
+
+    return OrdersPage(room.context, room.lesson, partial(room.show, SOLUTION))
+
+
+def _independence(room: "Classroom") -> "ClassroomPage":
+    from bnstudio.gui.classroom.independence_page import IndependencePage
+
+    return IndependencePage(room.context, room.lesson)
+
+
+def _time(room: "Classroom") -> "ClassroomPage":
+    from bnstudio.gui.classroom.time_page import TimePage
+
+    return TimePage(room.context, room.lesson, room.build_model)
+
+
+def _practice(room: "Classroom") -> "PracticePage":
+    from bnstudio.gui.classroom.practice_page import PracticePage
+
+    return PracticePage(room.context, room.lesson, room.export_handout)
+
+
+SOLUTION = PageSpec("solution", "Solution", "Worked &Solution", _solution)
+ORDERS = PageSpec("orders", "Orders", "&Order Lab", _orders)
+INDEPENDENCE = PageSpec("independence", "Independence", "&Independence", _independence)
+TIME = PageSpec("time", "Over time", "Over &Time", _time)
+PRACTICE = PageSpec("practice", "Practice", "&Practice", _practice)
+
+
+class Classroom(Panel):
+    """It also has the bar in which queries are asked, and can put any panel on a projector."""
+
+    def __init__(self, context: Context, analysis: Panel, data: Panel) -> None:
+        specs = SOLUTION, ORDERS, INDEPENDENCE, TIME, PRACTICE
+        super().__init__(context, "Classroom", "&Classroom", "F9", specs)
+        self._analysis, self._data = analysis, data
+        self.lesson = Lesson(context.document)
+        self.ask_bar = AskBar(self.lesson, lambda: self._shows(ORDERS))
+        self.projector = Projector(context, self.ask_bar, self.dock, [analysis.dock, data.dock])
+        keys: dict[str, Callable[[], object]] = {
+            "Right": lambda: self.page(self.current).step_by(1),
+            "Left": lambda: self.page(self.current).step_by(-1),
+            "PgUp": lambda: self.page(self.current).read_on(-1),
+        }
+        keys |= dict.fromkeys(("PgDown", "Space"), lambda: self.page(self.current).read_on(1))
+        self._projector_keys = [QShortcut(key, context.window, act) for key, act in keys.items()]
+        # After a click on a state the canvas has the focus, where these keys would move a node.
+        on_canvas = Qt.ShortcutContext.WidgetShortcut
+        self._canvas_keys = [
+            QShortcut(key, context.canvas, keys[key], context=on_canvas)
+            for key in ("Left", "Right")
+        ]
+        self._enable_keys()
+        self.turned.connect(self._enable_keys)
+        self.projector.toggled.connect(self._enable_keys)
+        context.document.replaced.connect(lambda: context.banners.hide("ask"))
+        self.ask_bar.asked.connect(self._show_working)
+        self.ask_bar.faulted.connect(self._show_fault)
+        self.ask_bar.assumed.connect(lambda text: context.banners.show("ask", text))
+
+    def commands(self) -> dict[str, Command]:
+        with_nodes = partial(Command, enabled=lambda: self.context.document.network)
+        return super().commands() | {
+            "ask": with_nodes("&Ask a Query", self.ask_bar.begin, ["Ctrl+K"]),
+            "projector": with_nodes("Pro&jector", self.toggle_projector, ["F5"]),
+            "markov": Command("New Hidden &Markov Model…", self.build_model),
+            "add question": with_nodes("Add &Question…", self.add_question),
+            "export solution": Command(
+                "&Export Solution…", self.export_solution, enabled=lambda: self.lesson.query
+            ),
+            "handout": with_nodes("Export &Handout…", self.export_handout),
+            "answer key": with_nodes(
+                "Export Answer &Key…", partial(self.export_handout, answers=True)
+            ),
+        }
+
+    def menu(self) -> list[str]:
+        toggle, *pages = super().menu()
+        making = ["markov", "add question", _, "export solution", "handout", "answer key"]
+        return [toggle, _, "ask", *pages, "projector", _, *making]
+
+    def add_question(self) -> None:
+        from bnstudio.gui.classroom.questions import edit_question
+
+        count = len(self.context.document.project.exercises)
+        edit_question(self.context.window, self.lesson, count)
+        if len(self.context.document.project.exercises) > count:
+            self.show(PRACTICE).go_to(count)
+
+    def build_model(self) -> None:
+        from bnstudio.gui.classroom.markov_dialog import ask_for_model
+
+        built: list[Project] = []
+        ask_for_model(self.context.window, built.append)
+        if built and self.context.files.may_discard():
+            self.context.document.replace(built[0], Source(built[0].network.name), saved=False)
+            self.show(TIME)
+
+    def export_solution(self) -> None:
+        solver = self.lesson.solver()
+
+        def make(job: Job) -> "tuple[Sequence[Block], Sequence[str]]":
+            solution = solver(job)
+            return solution.blocks, solution.notices
+
+        self.context.exports.publish("Solution", "solution", make)
+
+    def export_handout(self, *, answers: bool = False) -> None:
+        from bnstudio.classroom.practice.handout import make_handout
+
+        exports, project = self.context.exports, self.context.document.project
+        fractions, name = self.lesson.choices.fractions, exports.file_name
+        title, part = ("Answer Key", "answers") if answers else ("Handout", "questions")
+        make = partial(make_handout, project, answers=answers, fractions=fractions, file_name=name)
+        exports.publish(title, part, lambda job: make(job)[:2])
+
+    def toggle_projector(self) -> None:
+        if self.projector.on:
+            self.projector.leave()
+            return
+        if not (self._analysis.shown or self._data.shown):
+            self.show(self.current)
+        self.projector.enter()
+
+    def _shows(self, spec: PageSpec[Made]) -> bool:
+        return self.shown and self.current is spec
+
+    def _enable_keys(self) -> None:
+        for key in self._projector_keys:
+            key.setEnabled(self.shown and self.projector.on)
+        for key in self._canvas_keys:
+            key.setEnabled(self._shows(SOLUTION) and not self.projector.on)
+
+    def _show_fault(self, text: str, states_left_out: bool) -> None:
+        def compare() -> None:
+            self.show(ORDERS)
+            self.ask_bar.ask()
+
+        remedies = {"Compare Orders": compare} if states_left_out else {}
+        self.context.banners.show("ask", text, remedies, problem=True)
+
+    def _show_working(self) -> None:
+        """The order lab and the analyses keep the floor, since they follow the query too."""
+        if self._analysis.shown:
+            self._analysis.show(self._analysis.current)
+            return
+        self.page(SOLUTION).start_again()
+        if self._shows(ORDERS):
+            self.context.canvas.setFocus()
+        else:
+            self.show(SOLUTION).setFocus()
