@@ -44,7 +44,7 @@ def as_peer(network):
     for name in network:
         for parent in reversed(network.parents(name)):
             peer.addArc(parent, name)
-        peer.cpt(name).fillWith(network.node(name).probabilities.ravel().tolist())
+        peer.cpt(name).fillWith(network.probabilities(name).ravel().tolist())
     return peer
 
 

@@ -5,33 +5,38 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from bnstudio.inference.compile.compiled import Compiled
+from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model.definitions.family import Family
+from bnstudio.model.definitions.gate import Gate
 from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
-from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
+from bnstudio.model.node import Array
 
 
-def strengths_of(
-    network: Network, cut: Collection[str] = (), job: Job = UNWATCHED
-) -> dict[tuple[str, str], float]:
-    """By parent and child, the strongest first. Arrows into the `cut` nodes are left out.
+class Strengths(dict[tuple[str, str], float]):
+    """Each arrow's strength, by parent and child, the strongest first."""
+
+    notices: tuple[str, ...] = ()
+
+
+def strengths_of(network: Network, cut: Collection[str] = (), job: Job = UNWATCHED) -> Strengths:
+    """The strength of each arrow, but for those into the `cut` nodes.
 
     A strength is the most probability that a change in the parent alone can move between the
     child's states: the largest total variation distance between two rows that differ only in it.
     """
-    require_finished_rows(network)
-    strengths = {}
-    for node in network.nodes:
-        if node.name not in cut:
-            for parent, rows in zip(node.parents, _rows_by_parent(node)):
-                strengths[parent, node.name] = _largest_distance(rows, job)
-    return dict(sorted(strengths.items(), key=lambda item: -round(item[1], 12)))
-
-
-def strength_notices(network: Network, cut: Collection[str] = ()) -> tuple[str, ...]:
-    blank = not_filled_in(network)
-    return not_filled_in_notices(v for v in blank if network.parents(v) and v not in cut)
+    compiled = compile_network(network, purpose=Purpose.FULL_TABLES)
+    children = [v for v, node in enumerate(network.nodes) if node.parents and node.name not in cut]
+    found = {}
+    for child in children:
+        node = network.nodes[child]
+        for parent, rows in zip(node.parents, _rows_by_parent(compiled, child)):
+            found[parent, node.name] = _largest_distance(rows, job)
+    strengths = Strengths(sorted(found.items(), key=lambda item: -round(item[1], 12)))
+    strengths.notices = compiled.notices_about(children)
+    return strengths
 
 
 def _largest_distance(rows: Array, job: Job) -> float:
@@ -42,21 +47,43 @@ def _largest_distance(rows: Array, job: Job) -> float:
     return min(largest, 1.0)
 
 
-def _rows_by_parent(node: Node) -> Iterator[Array]:
-    """For each parent, the table with that parent's axis first."""
-    if node.noisy:
-        return _rows_with_others_weakest(node.noisy)
-    if node.probabilities is None:
+def _rows_by_parent(compiled: Compiled, child: int) -> Iterator[Array]:
+    """For each parent, the rows to compare, with that parent's axis first.
+
+    A gate or a noisy node may be too wide for its table, so only its most telling rows are made.
+    """
+    node = compiled.network.nodes[child]
+    if isinstance(node.definition, NoisyMax):
+        return _rows_with_others_weakest(node.definition)
+    if isinstance(node.definition, Gate):
+        return _rows_with_others_neutral(node.definition, compiled.network.family(node.name))
+    if compiled.is_blank(child):
         return itertools.repeat(np.ones((1, 1)))
-    return (np.moveaxis(node.probabilities, axis, 0) for axis in range(len(node.parents)))
+    table = compiled.table(child)
+    return (np.moveaxis(table, axis, 0) for axis in range(len(node.parents)))
+
+
+def _rows_with_others_neutral(gate: Gate, family: Family) -> Iterator[Array]:
+    """Each input's rows, with the other inputs in states that leave the outcome to it."""
+    levels = [[0.5 if level is None else level for level in part] for part in gate.inputs]
+    lowest, highest = ([part.index(end(part)) for part in levels] for end in (min, max))
+    for place, own in enumerate(levels):
+        states = list(highest if gate.operator in ("AND", "MIN") else lowest)
+        if gate.k is not None:
+            others = [other for other in range(len(levels)) if other != place]
+            short = gate.k - 1 - sum(min(levels[other]) == 1 for other in others)
+            for other in [o for o in others if lowest[o] != highest[o]][: max(short, 0)]:
+                states[other] = highest[other]
+        before, after = states[:place], states[place + 1 :]
+        yield np.array([gate.row(family, [*before, state, *after]) for state in range(len(own))])
 
 
 def _rows_with_others_weakest(noisy: NoisyMax) -> Iterator[Array]:
-    """Any other cause at work can only mask this one."""
+    """Each cause's rows, with the other causes at their weakest: they can only mask it."""
     weakest_first = list(reversed(noisy.ranking))
-    at_most = [np.cumsum(cause[:, weakest_first], axis=1) for cause in noisy.causes]
+    *at_most, leak = (np.cumsum(rows[..., weakest_first], axis=-1) for rows in noisy.draws)
     weakest = [rows[rows.sum(axis=1).argmax()] for rows in at_most]
-    before = np.cumprod([np.cumsum(noisy.leak[weakest_first]), *weakest[:-1]], axis=0)
+    before = np.cumprod([leak, *weakest[:-1]], axis=0)
     after = np.cumprod([np.ones(len(weakest_first)), *weakest[:0:-1]], axis=0)[::-1]
     for rows, others in zip(at_most, before * after):
         yield np.diff(rows * others, axis=1, prepend=0)

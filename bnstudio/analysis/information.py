@@ -13,7 +13,7 @@ from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.marginals import PlannedMarginals
-from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
+from bnstudio.inference.exact.noisy_leaves import Planned, noisy_leaves, plan_marginals
 from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.query import Query
@@ -103,13 +103,14 @@ def _under_each_state(
     compiled: Compiled, variable: int, budget: Budget, job: Job
 ) -> Iterator[tuple[Array, float]]:
     """The posteriors end to end, and log P(state, e), for each state that is possible."""
-    network, findings = compiled.network, compiled.with_certainties(compiled.findings)
+    findings = compiled.with_certainties(compiled.findings)
+    targets, everything = compiled.targets, range(len(compiled.sizes))
+    may_peel = len(noisy_leaves(compiled, targets, findings)) > 1
     planner = Planner(compiled, budget, job)
     states = [findings[variable]] if variable in findings else range(compiled.sizes[variable])
 
     def planned_for(given: Findings) -> Planned:
-        targets, everything = range(len(network)), range(len(compiled.sizes))
-        if network.noisy_nodes:
+        if may_peel:
             return plan_marginals(planner, targets, everything, given, reusable=False)
         [first, *rest] = planner.parts_for_marginals(everything, given, reusable=False)
         size = sum(first.plan.entries) * _RECORDED_BYTES_PER_ENTRY
@@ -118,7 +119,7 @@ def _under_each_state(
         parts = [PlannedQuery(first.factor_set, first.plan, record=record), *rest]
         return PlannedMarginals(compiled, targets, parts)
 
-    planned = None if network.noisy_nodes else planned_for(findings)
+    planned = None if may_peel else planned_for(findings)
     for state in states:
         supposed = {**findings, variable: state}
         # A costly network is planned in parts, some of which may lack the target.

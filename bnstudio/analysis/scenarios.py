@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.formats.export.csv_tables import csv_text
@@ -10,10 +11,13 @@ from bnstudio.inference.answers import Beliefs, probability_text
 from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Conditions
+from bnstudio.model.conditions import NOTHING_GIVEN, Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
-from bnstudio.text import quoted, text_table
+from bnstudio.text import listing, quoted, text_table
+
+Problem = Literal["impossible", "broken"]
+"""A scenario is broken if the network has lost a node or a state that it gave."""
 
 
 def with_scenario(project: Project, name: str, conditions: Conditions) -> Project:
@@ -44,17 +48,20 @@ def _checked(name: str) -> str:
 
 
 class Comparison(Mapping[str, Beliefs | None]):
-    """The posteriors of `targets` in each scenario; or None, if its evidence is impossible."""
+    """The posteriors of `targets` in each scenario; or None, if it is one of the `problems`."""
 
     def __init__(
         self,
         network: Network,
         targets: Sequence[str],
         beliefs: dict[str, Beliefs | None],
+        problems: dict[str, Problem],
         notices: tuple[str, ...],
     ) -> None:
         self.network = network
         self.targets = tuple(targets)
+        self.problems = problems
+        """Why each scenario that has no posteriors has none."""
         self.notices = notices
         self._beliefs = beliefs
 
@@ -66,7 +73,7 @@ class Comparison(Mapping[str, Beliefs | None]):
                 yield target, state, [column[at] if column else None for column in columns]
 
     def csv(self) -> str:
-        """A column for each scenario, which is empty if it is impossible."""
+        """The table as CSV, with a column for each scenario. It is empty if there is a problem."""
         rows = (
             [inert(variable), inert(state), *numbers] for variable, state, numbers in self.rows()
         )
@@ -82,13 +89,17 @@ class Comparison(Mapping[str, Beliefs | None]):
         return len(self._beliefs)
 
     def __repr__(self) -> str:
-        def shown(number: float | None) -> str:
-            return "impossible" if number is None else probability_text(number, None, exact=True)
-
-        rows = (
-            [variable * (state == self.network.states(variable)[0]), state, *map(shown, numbers)]
-            for variable, state, numbers in self.rows()
-        )
+        rows = []
+        for variable, state, numbers in self.rows():
+            cells = [
+                self.problems[name]
+                if number is None
+                else probability_text(number, None, exact=True)
+                for name, number in zip(self, numbers)
+            ]
+            rows.append(
+                [variable if state == self.network.states(variable)[0] else "", state, *cells]
+            )
         return text_table([["variable", "state", *self], *rows])
 
 
@@ -98,22 +109,34 @@ def comparison_of(
     targets: Sequence[str],
     memory_limit: float | None = None,
     job: Job = UNWATCHED,
+    *,
+    also: Conditions = NOTHING_GIVEN,
 ) -> Comparison:
-    """The posteriors in each scenario, of `targets` or, with none, of every variable."""
+    """The posteriors of `targets`, or with none of every variable, in each scenario and `also`."""
     if not scenarios:
         raise InvalidQuery("There are no scenarios to compare.")
-    targets = tuple(dict.fromkeys(targets or network))
+    targets = tuple(dict.fromkeys(network.node(name).name for name in targets or network))
     settings = InferenceOptions(memory_limit=memory_limit)
-    found: dict[str, Beliefs | None] = {}
+    found: dict[str, Beliefs | None] = dict.fromkeys(scenarios)
+    problems: dict[str, Problem] = {}
     notices: list[str] = []
     for done, (name, conditions) in enumerate(scenarios.items()):
         job.report(done / len(scenarios))
+        if conditions.broken:
+            problems[name] = "broken"
+            notices.append(broken_notice(name, conditions))
+            continue
         try:
-            beliefs = posteriors_of(network, targets, conditions, settings, job)
-        except ImpossibleEvidence as error:
-            found[name] = None
-            notices.append(f"{quoted(name)}: {error}")
-        else:
-            found[name] = beliefs
+            found[name] = beliefs = posteriors_of(
+                network, targets, conditions & also, settings, job
+            )
             notices += beliefs.report.notices
-    return Comparison(network, targets, found, tuple(dict.fromkeys(notices)))
+        except ImpossibleEvidence as error:
+            problems[name] = "impossible"
+            notices.append(f"{quoted(name)}: {error}")
+    return Comparison(network, targets, found, problems, tuple(dict.fromkeys(notices)))
+
+
+def broken_notice(name: str, conditions: Conditions) -> str:
+    lost = listing(conditions.broken)
+    return f"The scenario {quoted(name)} is broken: the network can no longer take {lost}."

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from bnstudio.analysis.arrow_strength import strength_notices, strengths_of
+from bnstudio.analysis.arrow_strength import strengths_of
 from bnstudio.analysis.finding_effects.effects import Effects, effects_on
 from bnstudio.analysis.information import Information, information_about
 from bnstudio.analysis.mpe.mpe import Explanation, most_probable
@@ -106,9 +106,10 @@ def why(
 
 
 def arrow_strengths(network: Network) -> dict[tuple[str, str], float]:
-    """By parent and child: the most probability, 0 to 1, that the parent alone can move."""
-    warn(strength_notices(require_network(network)))
-    return strengths_of(network)
+    """Each arrow's strength: the most probability, 0 to 1, that the parent alone can move."""
+    found = strengths_of(network)
+    warn(found.notices)
+    return dict(found)
 
 
 def conflict(

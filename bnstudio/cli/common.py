@@ -25,7 +25,7 @@ from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
-from bnstudio.text import names, quoted, suggestion
+from bnstudio.text import listing, names, quoted, suggestion
 
 
 def add_query_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,7 +66,7 @@ def read_project(options: argparse.Namespace) -> Project:
 
 
 def query_of(project: Project, options: argparse.Namespace) -> tuple[Query, bool]:
-    """The query, and whether it was in textbook notation. Typed findings beat saved ones."""
+    """The query, and whether it was in textbook notation."""
     network, words = project.network, options.targets
     notation = any(is_notation(network, word) for word in words)
     if notation and len(words) > 1:
@@ -100,8 +100,15 @@ def _with_options(project: Project, query: Query, options: argparse.Namespace) -
         *(Conditions(interventions=dict([parse_finding(network, text)])) for text in options.do),
     )
     if options.scenario is not None:
-        return query.under(scenario_named(project, options.scenario) | query.conditions)
-    return query.under(project.conditions | query.conditions) if options.saved_evidence else query
+        saved = scenario_named(project, options.scenario)
+        saved.check(network)
+        return query.under(saved & query.conditions)
+    if options.saved_evidence:
+        return query.under(project.conditions & query.conditions)
+    if project.conditions:
+        ignored = listing(project.conditions.terms(network))
+        notify([f"The evidence saved in the file is ignored: {ignored}. --saved-evidence uses it."])
+    return query
 
 
 def order_of(network: Network, options: argparse.Namespace) -> Sequence[str] | None:

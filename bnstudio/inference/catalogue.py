@@ -1,37 +1,61 @@
-"""The inference methods, one to a row."""
+"""The inference methods, one to a row. Their code is loaded when it is first used."""
 
+from functools import cache
 from typing import NamedTuple
 
-from bnstudio.inference.approximate import audit, gibbs, weighting
 from bnstudio.inference.compile.compiler import Purpose
-from bnstudio.inference.exact import solvers
 from bnstudio.inference.solver import Solver
+
+DRAWN_CASES, GIBBS_SAMPLES = 100_000, 40_000
 
 
 class Method(NamedTuple):
     title: str
-    solver: Solver
     exact: bool = True
     takes_order: bool = False
     default_samples: int | None = None
     purpose: Purpose = Purpose.EXACT
 
 
-def _estimate(title: str, solver: Solver, samples: int | None = None) -> Method:
-    return Method(title, solver, False, False, samples, Purpose.FEW_HELPERS)
+def _estimate(title: str, samples: int | None = None) -> Method:
+    return Method(title, exact=False, default_samples=samples, purpose=Purpose.FEW_HELPERS)
 
 
 METHODS = {
-    "auto": Method("Exact", solvers.elimination, takes_order=True),
-    "enumeration": Method("Enumeration", solvers.enumeration, purpose=Purpose.FULL_TABLES),
-    "elimination": Method("Variable elimination", solvers.elimination, takes_order=True),
-    "junction-tree": Method("Junction tree", solvers.junction_tree, takes_order=True),
-    "sum-product": Method("Sum-product", solvers.sum_product),
-    "rejection": _estimate("Rejection sampling", weighting.rejection, weighting.DRAWN_CASES),
-    "likelihood-weighting": _estimate(
-        "Likelihood weighting", weighting.likelihood_weighting, weighting.DRAWN_CASES
-    ),
-    "gibbs": _estimate("Gibbs sampling", gibbs.gibbs, gibbs.GIBBS_SAMPLES),
-    "loopy": Method("Loopy belief propagation", audit.audited_loopy, exact=False),
-    "mean-field": _estimate("Mean-field", audit.audited_mean_field),
+    "auto": Method("Exact", takes_order=True),
+    "enumeration": Method("Enumeration", purpose=Purpose.FULL_TABLES),
+    "elimination": Method("Variable elimination", takes_order=True),
+    "junction-tree": Method("Junction tree", takes_order=True),
+    "sum-product": Method("Sum-product"),
+    "rejection": _estimate("Rejection sampling", DRAWN_CASES),
+    "likelihood-weighting": _estimate("Likelihood weighting", DRAWN_CASES),
+    "gibbs": _estimate("Gibbs sampling", GIBBS_SAMPLES),
+    "loopy": Method("Loopy belief propagation", exact=False),
+    "mean-field": _estimate("Mean-field"),
 }
+
+
+@cache
+def solver_of(method: str) -> Solver:
+    solvers: dict[str, Solver]
+    if METHODS[method].exact:
+        from bnstudio.inference.exact import solvers as exact
+
+        solvers = {
+            "auto": exact.elimination,
+            "enumeration": exact.enumeration,
+            "elimination": exact.elimination,
+            "junction-tree": exact.junction_tree,
+            "sum-product": exact.sum_product,
+        }
+    else:
+        from bnstudio.inference.approximate import audit, gibbs, weighting
+
+        solvers = {
+            "rejection": weighting.rejection,
+            "likelihood-weighting": weighting.likelihood_weighting,
+            "gibbs": gibbs.gibbs,
+            "loopy": audit.audited_loopy,
+            "mean-field": audit.audited_mean_field,
+        }
+    return solvers[method]

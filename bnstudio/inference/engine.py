@@ -12,7 +12,7 @@ from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Conditions, Given, GivenWeights, as_conditions
+from bnstudio.model.conditions import Conditions, Finding, Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Evidence
 
@@ -72,8 +72,8 @@ class Engine:
     def _compile(self, conditions: Conditions) -> Compiled:
         """The last compiled network, for as long as only ordinary findings change."""
         network, old = self.network, self._compiled
-        separated = separated_nodes(network, conditions.evidence)
-        needs = conditions.likelihoods, conditions.interventions, separated
+        others = [part for part in conditions.parts if not isinstance(part, Finding)]
+        needs = others, separated_nodes(network, conditions.evidence)
         if old is not None and old.network is network and needs == self._compiled_for:
             return old
         new = compile_network(network, conditions)

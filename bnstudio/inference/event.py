@@ -38,15 +38,11 @@ def event_probability(
 
     conditions = query.conditions
     given = posteriors_of(network, (), conditions, replace(settings, order=None), job)
-    with_event = Conditions(
-        {**conditions.evidence, **query.event}, conditions.likelihoods, conditions.interventions
-    )
-    if any(query.evidence.get(name, state) != state for name, state in query.event.items()):
-        return EventProbability(0.0, given.report)
     try:
+        with_event = conditions & Conditions(query.event)
         both = posteriors_of(network, (), with_event, settings, job, narrow=False)
     except ImpossibleEvidence:
-        notices = compile_network(network, with_event, targets=()).notices
+        notices = compile_network(network, conditions, targets=list(query.event)).notices
         return EventProbability(0.0, given.report._replace(notices=notices))
     log_value = min(both.log_evidence - given.log_evidence, 0.0)
     report = both.report._replace(log_evidence=given.log_evidence)

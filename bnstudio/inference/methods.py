@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery, TooCostly
 from bnstudio.inference.answers import Answer, Beliefs
-from bnstudio.inference.catalogue import METHODS
+from bnstudio.inference.catalogue import METHODS, solver_of
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.solver import EXACT, InferenceOptions, Result, SolverInput
@@ -116,7 +116,7 @@ def _question(
 def _results(question: SolverInput) -> Iterator[Result]:
     """The method's ever better results, each with the compiler's notices."""
     notices = question.compiled.notices
-    for result in METHODS[question.settings.method].solver(question):
+    for result in solver_of(question.settings.method)(question):
         if notices:
             report = result.report._replace(notices=notices + result.report.notices)
             result = result._replace(report=report)

@@ -5,8 +5,9 @@ import operator
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import reduce
 
-from bnstudio.errors import InvalidQuery
+from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.query import Query
 from bnstudio.model.conditions import Conditions, ruling_out
 from bnstudio.model.network import Network
@@ -24,7 +25,7 @@ _FALSE = {"false", "f", "no", "n", "0", "off", "absent", "negative", "neg"}
 
 
 class NotationError(InvalidQuery):
-    """The fault lies at `text[start:end]`."""
+    """A query that cannot be read. The fault lies at `text[start:end]`."""
 
     def __init__(self, message: str, start: int = 0, end: int = 0) -> None:
         super().__init__(message)
@@ -49,7 +50,7 @@ def written(name: str) -> str:
 
 
 def query_text(query: Query) -> str:
-    """As `parse_query` would read it back."""
+    """The query as text that `parse_query` reads back."""
     return query.text(spell=written)
 
 
@@ -148,25 +149,12 @@ def parse_order(network: Network, text: str) -> list[str]:
 
 
 def with_conditions(query: Query, *added: Conditions) -> Query:
-    """Two likelihoods on one variable are two observations, and multiply."""
-    evidence, interventions = dict(query.evidence), dict(query.conditions.interventions)
-    likelihoods = dict(query.conditions.likelihoods)
-    for more in added:
-        for states, new in ((evidence, more.evidence), (interventions, more.interventions)):
-            for variable, state in new.items():
-                if states.setdefault(variable, state) != state:
-                    raise InvalidQuery(
-                        f"{quoted(variable)} is given as both {quoted(states[variable])} and "
-                        f"{quoted(state)}."
-                    )
-        for variable, weights in more.likelihoods.items():
-            earlier = likelihoods.get(variable, (1.0,) * len(weights))
-            likelihoods[variable] = tuple(map(operator.mul, earlier, weights))
-    return query.under(Conditions(evidence, likelihoods, interventions))
+    """The query with these conditions too. None takes the place of another."""
+    return query.under(reduce(operator.and_, added, query.conditions))
 
 
 def variable_named(network: Network, name: str) -> str:
-    """By its name, in any letter case, or by its label, where these are unambiguous."""
+    """The variable with this name, in any letter case, or this label, if that is unambiguous."""
     name = name if name in network else _ignoring_case(name, network)
     labelled = (
         [] if name in network else [n for n in network.nodes if _folded(n.label) == _folded(name)]
@@ -254,7 +242,7 @@ class _Reader:
                 query = with_conditions(query, *self._condition())
             except NotationError:
                 raise
-            except InvalidQuery as error:
+            except (InvalidQuery, ImpossibleEvidence) as error:
                 raise NotationError(str(error), start, self.position) from None
             if not self.skip(","):
                 return query

@@ -87,7 +87,8 @@ def test_scenarios(run):
     )
     assert "already" in run(*edit, "--rename", "Seen", "Done", status=1)
     assert run(*edit, "--delete", "Seen", "--json") == {
-        "scenarios": {"Done": ["do(Sprinkler=true)"]}
+        "scenarios": {"Done": ["do(Sprinkler=true)"]},
+        "broken": {},
     }
 
 

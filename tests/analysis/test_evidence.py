@@ -1,7 +1,6 @@
 """Information, effects, arrows, conflicts and scenarios."""
 
 import itertools
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -92,12 +91,12 @@ def test_a_conflict_is_as_small_as_any():
             conflicts += 1
             assert found.smallest
             assert not weighted_joint(network, found.conditions).any()
-            seen = replace(given, interventions={}).variables
-            size = len(replace(found.conditions, interventions={}).variables)
+            seen = Conditions(given.evidence, given.likelihoods).variables
+            size = len({*found.conditions.evidence, *found.conditions.likelihoods})
             for fewer in itertools.combinations(seen, size - 1):
                 kept = given.without(set(seen) - set(fewer))
                 assert weighted_joint(
-                    network, replace(kept, interventions=given.interventions)
+                    network, Conditions(kept.evidence, kept.likelihoods, given.interventions)
                 ).any()
     assert conflicts > 30
 

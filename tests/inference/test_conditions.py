@@ -67,9 +67,9 @@ def test_every_exact_route_agrees_with_the_joint(seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_noisy_table_is_the_strongest_of_independent_draws(seed):
     network, chance = noisy_network(seed), np.random.default_rng(seed)
-    for node in network.noisy_nodes:
+    for node in network.compact_nodes:
         states = [chance.integers(size) for size in network.shape(node.name)[:-1]]
-        expected = by_draws(node.noisy, states)
+        expected = by_draws(node.definition, states)
         assert network.table(node.name)[tuple(states)] == pytest.approx(expected)
         assert network.row(node.name, states) == pytest.approx(expected)
 
@@ -86,7 +86,7 @@ def test_many_causes_match_the_closed_form(count):
     assert list(seen) == list(network)
     unseen = bnstudio.ask(network, "C0", {"Effect": "no"})
     assert unseen["yes"] == pytest.approx(priors[0] * absent_with_first / absent, rel=1e-12)
-    with pytest.raises(TooCostly, match='noisy node "Effect"'):
+    with pytest.raises(TooCostly, match='node "Effect"'):
         network.table("Effect")
 
 

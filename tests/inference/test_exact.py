@@ -12,6 +12,8 @@ from bnstudio import ImpossibleEvidence, Network, Node
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.exact import planned_query
+from bnstudio.inference.methods import posteriors_of
+from bnstudio.inference.solver import InferenceOptions
 from tests.support import Watching, brute_force, largest_gap, random_evidence, random_network
 
 SEEDS = range(120)
@@ -165,19 +167,28 @@ def test_junction_tree(seed, arithmetic):
         assert {(n, sender) for n in graph[sender] if n != receiver} <= set(tree.schedule[:at])
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_the_findings_blamed_are_impossible_and_none_can_be_spared(seed):
-    network = random_network(seed, 10)
-    evidence = random_evidence(network, seed, share=0.8)
+def is_possible(network, evidence, names):
+    seen = {name: evidence[name] for name in names}
+    try:
+        posteriors_of(network, (), seen, InferenceOptions("enumeration"), narrow=False)
+    except bnstudio.ImpossibleEvidence:
+        return False
+    return True
 
-    def possible(names):
-        seen = {name: evidence[name] for name in names}
-        return outcome(bnstudio.posteriors, network, seen, method="enumeration") is not None
 
-    if not possible(evidence):
+def impossible_cases():
+    for seed in itertools.count():
+        network = random_network(seed, 10)
+        evidence = random_evidence(network, seed, share=0.8)
+        if not is_possible(network, evidence, evidence):
+            yield network, evidence
+
+
+def test_the_findings_blamed_are_impossible_and_none_can_be_spared():
+    for network, evidence in itertools.islice(impossible_cases(), 40):
         blamed = set(minimal_conflict_error(network, evidence).findings)
-        assert not possible(blamed)
-        assert all(possible(blamed - {name}) for name in blamed)
+        assert not is_possible(network, evidence, blamed)
+        assert all(is_possible(network, evidence, blamed - {name}) for name in blamed)
 
 
 def test_sum_product_refuses_a_loop():

@@ -45,7 +45,7 @@ def test_signed_states_are_found_by_name_or_by_sign():
         ("P(B | Mray)", 'Did you mean "MaryCalls"', " Mray"),
         ("P(B | J=ture)", 'Did you mean "true"', "ture"),
         ("P(B | true)", "a state of several variables", " true"),
-        ("P(B | j, -j)", "is given as both", " -j"),
+        ("P(B | j, -j)", "cannot hold together", " -j"),
         ("P(B | j", "the text ends", ""),
         ("P(B) extra", "Expected nothing more", " "),
         ("P( | j)", "Expected a variable", " "),

@@ -103,7 +103,7 @@ def _weights_on(network: Network, conditions: Conditions, variable: str) -> Arra
 
 def _as_likelihoods(network: Network, conditions: Conditions, names: Sequence[str]) -> Conditions:
     weights = {name: tuple(_weights_on(network, conditions, name)) for name in names}
-    return conditions | Conditions(likelihoods=weights)
+    return conditions.without(names) & Conditions(likelihoods=weights)
 
 
 def _switches(compiled: Compiled, names: Collection[str]) -> dict[str, list[int]]:

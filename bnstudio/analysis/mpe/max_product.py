@@ -34,7 +34,7 @@ class Maximiser:
         planner = Planner(compiled, budget, job)
         findings, relevant = compiled.with_certainties(findings), compiled.relevant
         self._compiled, self.findings, self._job = compiled, findings, job
-        kept = set(compiled.targets) - findings.keys()
+        kept = _with_determined(compiled, {*compiled.targets, *findings}) - findings.keys()
         sums = list(_sums(compiled, relevant, kept, findings, planner, job))
         summed = {variable for part in sums for variable in part.factor_set.variables}
         tables = [variable for variable in relevant if variable not in summed]
@@ -129,6 +129,22 @@ def groups_joined_by(scopes: Iterable[Iterable[int]]) -> dict[int, int]:
                 largest += group
                 groups.update(dict.fromkeys(group, largest))
     return {variable: group[0] for variable, group in groups.items()}
+
+
+def _with_determined(compiled: Compiled, known: set[int]) -> set[int]:
+    """`known`, and the pieces that are a function of them, as the links of a gate are.
+
+    The sum over such a variable has one term, so it can be maximised, and joins no others.
+    """
+    if len(compiled.sizes) > len(compiled.network):
+        for variable in compiled.parents_first(compiled.relevant):
+            if (
+                compiled.origin(variable).role == "piece"
+                and known.issuperset(compiled.families[variable][:-1])
+                and (np.count_nonzero(compiled.table(variable), axis=-1) == 1).all()
+            ):
+                known.add(variable)
+    return known
 
 
 def _sums(

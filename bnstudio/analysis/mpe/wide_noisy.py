@@ -24,7 +24,6 @@ from bnstudio.model.conditions import Conditions
 from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
-from bnstudio.model.rows import scaled
 from bnstudio.text import quoted
 
 MOST_EXPANDED = 2**16
@@ -40,7 +39,8 @@ def settled_families(compiled: Compiled, budget: Budget, job: Job) -> Findings:
     """
     network, conditions = compiled.network, compiled.conditions
     separated = separated_nodes(network, conditions.evidence)
-    joining = [node for node in network.noisy_nodes if node.name not in separated]
+    noisy = [node for node in network.compact_nodes if isinstance(node.definition, NoisyMax)]
+    joining = [node for node in noisy if node.name not in separated]
     chosen = set(compiled.targets)
     wide = [node for node in joining if _is_wide(network, node, conditions, chosen)]
     if not wide:
@@ -75,7 +75,7 @@ def settled_families(compiled: Compiled, budget: Budget, job: Job) -> Findings:
             best_score, best = score, tried
     if not best:
         raise compiled.impossible()
-    return best
+    return {variable: state for variable, state in best.items() if variable < len(network)}
 
 
 def _is_wide(network: Network, node: Node, conditions: Conditions, chosen: set[int]) -> bool:
@@ -107,10 +107,10 @@ def _best_family(
     node: Node, of_parents: Sequence[Array], own: Array, job: Job
 ) -> tuple[float, list[int]]:
     """The best sum of the weights and log P(node | parents), and the states that give it."""
-    assert node.noisy
+    assert isinstance(node.definition, NoisyMax)
     best: tuple[float, list[int]] = -math.inf, []
     for state in np.flatnonzero(own > -math.inf).tolist():
-        score, states = _best_parents(node.name, node.noisy, state, of_parents, job)
+        score, states = _best_parents(node.name, node.definition, state, of_parents, job)
         if score + own[state] > best[0]:
             best = score + own[state], [*states, state]
     return best
@@ -128,9 +128,9 @@ def _best_parents(
     no_stronger = list(noisy.ranking[noisy.ranking.index(state) :])
     scores, hits = np.zeros(1), np.zeros(1)
     trail = []
-    for cause, weight in zip((noisy.leak[None], *noisy.causes), (np.zeros(1), *weights)):
+    *causes, leak = noisy.draws
+    for rows, weight in zip((leak[None], *causes), (np.zeros(1), *weights)):
         job.check()
-        rows = scaled(cause)
         allowed = rows[:, no_stronger].sum(axis=1)
         chances = rows[:, state] / np.where(allowed > 0, allowed, 1)
         scores = np.add.outer(scores, weight + LOGARITHMS.lift(allowed)).ravel()

@@ -10,7 +10,7 @@ from itertools import chain
 
 import numpy as np
 
-from bnstudio.analysis.sensitivity.parameters import Block, blocks_of
+from bnstudio.analysis.sensitivity.parameters import Block, blocks_of, left_out_notices
 from bnstudio.analysis.sensitivity.rational_function import Dependence, Line, Places, Rows
 from bnstudio.analysis.sensitivity.result import Sensitivity
 from bnstudio.errors import InvalidQuery
@@ -90,7 +90,7 @@ def sensitivity_of(
     lines = Line(rows, holds, gradients[0]), Line(rows, fails, gradients[1])
     dependence = Dependence(rows.values, *lines, passes.rounding, capped)
     idle = [block for block in blocks if block.variable not in wanted]
-    notices = compiled.notices
+    notices = compiled.notices + left_out_notices(compiled, blocks)
     if capped.size:
         notices += (_CAPPED,)
     return Sensitivity(network, query, [*active, *idle], dependence, notices)

@@ -1,27 +1,23 @@
 """The numbers of a network that can be changed one at a time."""
 
-from dataclasses import replace
-from typing import Literal, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.compile.compiled import Compiled
-from bnstudio.model.kinds import parameters, with_parameters
+from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.network import Network
 from bnstudio.model.numbers import remainder
 from bnstudio.model.rows import scaled
-from bnstudio.text import assignments
-
-Kind = Literal["table", "cause", "leak"]
+from bnstudio.text import assignments, listing, quoted
 
 
 class Block(NamedTuple):
-    """Rows of a node's parameters, which are the table of `variable` in the unfolded network."""
+    """The rows of a node's sheet, from `first_row` on, that are a compiled variable's table."""
 
     node: str
-    kind: Kind
-    parents: tuple[str, ...]
     first_row: int
     variable: int
     size: int
@@ -29,48 +25,68 @@ class Block(NamedTuple):
 
 
 class Parameter(NamedTuple):
-    """One entry of a table or, in a noisy node, of a cause or the leak."""
+    """One entry of a node's sheet, and the derivative of some probability by it."""
 
     node: str
     state: str
     given: dict[str, str]
     value: float
     derivative: float
-    kind: Kind
+    kind: str
+    """What its row is: "table", "cause", or the row's own name, such as "leak" or "best"."""
     row: int
-    """From 0. A noisy node's rows are those of its causes, parent by parent, and then the leak."""
+    """Its row in `network.sheet(node)`, from 0."""
     new_value: float | None = None
     """Given by `Sensitivity.reach`."""
 
     @property
     def name(self) -> str:
         given = ", ".join(assignments(self.given.items()))
-        given = {"table": given, "cause": f"only {given}", "leak": "leak"}[self.kind]
-        return f"P({self.node}={self.state}{given and ' | '}{given})"
+        if self.kind != "table":
+            given = f"only {given}" if given else self.kind
+        return f"P({self.node}={self.state} | {given})" if given else f"P({self.node}={self.state})"
 
     def applied_to(self, network: Network, value: float | None = None) -> Network:
-        """With this entry at `value`, or else at `new_value`, and the others in proportion."""
+        """The network with this entry at `value`, or else at `new_value`.
+
+        The rest of the row follows in proportion. The node keeps its kind and its other rows.
+        """
         value = self.new_value if value is None else value
         if value is None or not 0 <= value <= 1:
             raise InvalidQuery(f"{self.name} needs a new value from 0 to 1, not {value}.")
-        node, state = network.node(self.node), network.state_number(self.node, self.state)
-        noisy = node.noisy
-        rows = parameters(noisy) if noisy else network.rows(self.node).copy()
-        others = scaled(np.delete(rows[self.row], state)) * float(remainder([value]))
-        rows[self.row] = np.insert(others, state, value)
-        if not noisy:
-            return network.with_nodes(replace(node, table=rows))
-        return network.with_nodes(with_parameters(network, self.node, rows, noisy.ranking))
+        state = network.state_number(self.node, self.state)
+        row = network.sheet(self.node).values[self.row]
+        others = scaled(np.delete(row, state)) * float(remainder([value]))
+        return network.with_rows(self.node, self.row, np.insert(others, state, value))
+
+
+def described(sheet: Sheet, row: int) -> tuple[str, dict[str, str]]:
+    """The `kind` and the `given` of the parameters in a row."""
+    label = sheet.labels[row]
+    if sheet.is_table:
+        return "table", dict(zip(sheet.headings, label))
+    subject, *states = filter(None, label)
+    return ("cause", {subject: states[0]}) if states else (subject.lower(), {})
 
 
 def blocks_of(compiled: Compiled) -> list[Block]:
-    """The parameters of every node that has a choice of states, but for those that are set."""
+    """The parameters of each node that has a choice of states, in the order of the sheets."""
     blocks = []
-    for variable, source in enumerate(compiled.variables):
-        name, _, first_row = compiled.origin(variable)
-        width = len(source.states)
+    for variable, width in enumerate(compiled.sizes):
+        node, _, first_row = compiled.origin(variable)
         if first_row is not None and width > 1:
-            kind: Kind = "table" if source.name == name else "cause" if source.parents else "leak"
-            size = compiled.table(variable).size
-            blocks.append(Block(name, kind, source.parents, first_row, variable, size, width))
+            blocks.append(Block(node, first_row, variable, compiled.table(variable).size, width))
     return sorted(blocks, key=lambda block: (compiled.network.numbers[block.node], block.first_row))
+
+
+def left_out_notices(compiled: Compiled, blocks: Iterable[Block]) -> tuple[str, ...]:
+    """A notice that names the nodes with no parameter to vary, unless an intervention is why."""
+    covered = {block.node for block in blocks} | compiled.conditions.interventions.keys()
+    nodes = [n for n in compiled.network.nodes if n.name not in covered and len(n.states) > 1]
+    if not nodes:
+        return ()
+    left_out = listing((f"{quoted(node.name)} ({node.definition.title})" for node in nodes), 20)
+    return (
+        f"Sensitivity leaves out {left_out}. Gates and deterministic nodes have no probabilities "
+        "to vary, and interpolation has them only as a plain mix. A full table is always included.",
+    )

@@ -8,11 +8,12 @@ from typing import NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.analysis.sensitivity.parameters import Block, Parameter
+from bnstudio.analysis.sensitivity.parameters import Block, Parameter, described
 from bnstudio.analysis.sensitivity.rational_function import Dependence, Places
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import starts_of
 from bnstudio.inference.query import Query
+from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.text import counted, text_table
@@ -93,6 +94,7 @@ class Sensitivity:
         self._blocks = blocks
         self._starts = starts_of([block.size for block in blocks])
         self._dependence = dependence
+        self._sheets: dict[str, Sheet] = {}
 
     @cached_property
     def parameters(self) -> Parameters:
@@ -143,36 +145,17 @@ class Sensitivity:
         ]
 
     def parameter_at(self, place: int, new_value: float | None = None) -> Parameter:
+        """The parameter with this number, counting along the blocks."""
         number = bisect_right(self._starts, place) - 1
-        block, network = self._blocks[number], self.network
-        node = network.node(block.node)
-        row, state = divmod(place - self._starts[number], block.width)
-        if node.noisy:
-            given = {parent: network.states(parent)[row] for parent in block.parents}
-            value = (
-                node.noisy.causes[node.parents.index(block.parents[0])][row, state]
-                if given
-                else node.noisy.leak[state]
-            )
-        else:
-            given = network.row_states(block.node, row)
-            value = (
-                1 / block.width
-                if node.table is None
-                else node.table.item(row * block.width + state)
-            )
-        derivatives = self._dependence.derivatives
+        name, first_row, _, _, width = self._blocks[number]
+        if name not in self._sheets:
+            self._sheets[name] = self.network.sheet(name)
+        sheet, derivatives = self._sheets[name], self._dependence.derivatives
+        row, state = divmod(first_row * width + place - self._starts[number], width)
+        kind, given = described(sheet, row)
+        value = sheet.values.item(row, state)
         derivative = derivatives.item(place) if place < len(derivatives) else 0.0
-        return Parameter(
-            block.node,
-            node.states[state],
-            given,
-            float(value),
-            derivative,
-            block.kind,
-            block.first_row + row,
-            new_value,
-        )
+        return Parameter(name, sheet.states[state], given, value, derivative, kind, row, new_value)
 
     @property
     def summary(self) -> str:

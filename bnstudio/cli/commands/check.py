@@ -1,10 +1,14 @@
-"""List the table rows that do not sum to 1. The exit status is 1 if there are any."""
+"""List the rows that are unfinished, which gives the exit status 1, or not filled in."""
 
 import argparse
 
+import numpy as np
+
+from bnstudio.analysis.scenarios import broken_notice
 from bnstudio.cli.common import notify, print_json, read_project
 from bnstudio.errors import Error, FileError
-from bnstudio.model.problems import not_filled_in, not_filled_in_notices, problems
+from bnstudio.model.network import Network
+from bnstudio.model.problems import not_filled_in, problems, unfilled_notices
 from bnstudio.text import counted, quoted
 
 
@@ -14,22 +18,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     try:
-        network = read_project(options).network
+        project = read_project(options)
     except FileError as error:
         if options.json:
             print_json({"problems": [{"message": str(error)}]})
         raise
-    found, uniform = list(problems(network)), not_filled_in(network)
-    notify(not_filled_in_notices(uniform))
+    network = project.network
+    found, gaps = list(problems(network)), _rows_not_filled_in(network)
+    notify(unfilled_notices(network.nodes))
+    notify(broken_notice(name, saved) for name, saved in project.scenarios.items() if saved.broken)
     if options.json:
-        listed = [p._asdict() | {"row": p.row + 1, "message": p.message} for p in found]
-        print_json({"problems": listed, "not_filled_in": uniform})
-    elif found:
-        print("\n".join(problem.message for problem in found))
+        listed = [problem._asdict() | {"row": problem.row + 1} for problem in found]
+        unfilled = {"not_filled_in": not_filled_in(network), "rows_not_filled_in": gaps}
+        print_json({"problems": listed} | unfilled)
     else:
-        size = f"{counted(len(network), 'node')} and {counted(len(network.dag.arrows), 'arrow')}"
-        print(f"{options.file}: {size}, with no problems.")
+        for problem in found:
+            print(problem.message)
+        for name, rows in gaps.items():
+            sheet = network.sheet(name)
+            for row in rows:
+                print(f"Row {row} ({sheet.row_name(row - 1)}) of {quoted(name)} is not filled in.")
+        if not found:
+            arrows = counted(len(network.dag.arrows), "arrow")
+            print(
+                f"{options.file}: {counted(len(network), 'node')} and {arrows}, with no problems."
+            )
     if found:
         first = quoted(found[0].node)
         raise Error(f"{options.file}: {counted(len(found), 'problem')}, the first in {first}.")
     return 0
+
+
+def _rows_not_filled_in(network: Network) -> dict[str, list[int]]:
+    """The numbers, from 1, of the empty rows in each node that is partly filled in."""
+    partly = (name for name in not_filled_in(network) if not network.node(name).definition.blank)
+    return {name: (np.flatnonzero(~network.sheet(name).filled) + 1).tolist() for name in partly}

@@ -84,7 +84,8 @@ def _answer(
     as_text: Callable[[], str] = beliefs.text
     as_csv = partial(posteriors_csv, beliefs)
     if query.asks_one_number:
-        event = event_probability(network, query, settings)
+        with TerminalJob() as job:
+            event = event_probability(network, query, settings, job)
         content["probability"] = event.value
         if event.error is not None:
             content["probability_standard_error"] = event.error
@@ -97,7 +98,8 @@ def _answer(
         as_csv = partial(probability_csv, str(query), event.value, event.error, exact=beliefs.exact)
         notices = notices if beliefs.exact else event.report.notices
     elif as_joint and len(query.targets) > 1:
-        joint = joint_answer(network, query.targets, query.conditions, settings)
+        with TerminalJob() as job:
+            joint = joint_answer(network, query.targets, query.conditions, settings, job)
         if options.json:
             content["joint"] = _joint_rows(joint, query)
         as_text, as_csv = partial(joint.text, query.event), partial(joint_csv, joint, query.event)

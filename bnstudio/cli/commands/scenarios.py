@@ -12,7 +12,9 @@ from bnstudio.analysis.scenarios import (
     without_scenario,
 )
 from bnstudio.cli.common import (
+    TerminalJob,
     add_query_arguments,
+    conditions_of,
     notify,
     print_json,
     query_of,
@@ -21,9 +23,9 @@ from bnstudio.cli.common import (
 )
 from bnstudio.drawing.export import export
 from bnstudio.errors import InvalidQuery
-from bnstudio.inference.query import Query
+from bnstudio.formats.overwriting import require_source_kept
 from bnstudio.model.project import Project
-from bnstudio.text import text_table
+from bnstudio.text import listing, text_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,10 +48,10 @@ def run(options: argparse.Namespace) -> int:
     if options.csv and options.json:
         raise InvalidQuery("Give --csv or --json, not both.")
     project = read_project(options)
-    query, _ = query_of(project, options)
-    if edited := _edited(project, query, options):
+    if edited := _edited(project, options):
         if not str(options.output).lower().removesuffix(".gz").endswith((".bnjson", ".json")):
             raise InvalidQuery("Only a .bnjson file keeps scenarios. Name one with -o.")
+        require_source_kept(Path(options.file), options.output)
         notify(export(edited, options.output))
     elif options.output:
         raise InvalidQuery("-o goes with --save, --rename or --delete.")
@@ -57,9 +59,12 @@ def run(options: argparse.Namespace) -> int:
         _list(edited or project, options.json)
         return 0
 
-    chosen = options.only or project.scenarios
-    scenarios = {name: scenario_named(project, name) | query.conditions for name in chosen}
-    found = comparison_of(project.network, scenarios, query.targets)
+    query, _ = query_of(project, options)
+    chosen = {name: scenario_named(project, name) for name in options.only or project.scenarios}
+    with TerminalJob() as job:
+        found = comparison_of(
+            project.network, chosen, query.targets, None, job, also=query.conditions
+        )
     notify(found.notices)
     if options.json:
         print_json(_content(found))
@@ -68,9 +73,9 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _edited(project: Project, query: Query, options: argparse.Namespace) -> Project | None:
+def _edited(project: Project, options: argparse.Namespace) -> Project | None:
     if options.save is not None:
-        return with_scenario(project, options.save, query.conditions)
+        return with_scenario(project, options.save, conditions_of(project, options))
     if options.rename:
         scenario_named(project, options.rename[0])
         return with_scenario_renamed(project, *options.rename)
@@ -82,9 +87,12 @@ def _edited(project: Project, query: Query, options: argparse.Namespace) -> Proj
 
 def _list(project: Project, as_json: bool) -> None:
     terms = {name: saved.terms(project.network) for name, saved in project.scenarios.items()}
+    broken = {name: saved.broken for name, saved in project.scenarios.items() if saved.broken}
     if as_json:
-        print_json({"scenarios": terms})
+        print_json({"scenarios": terms, "broken": broken})
     else:
+        for name, lost in broken.items():
+            terms[name].append(f"broken, having lost {listing(lost)}")
         rows = ([name, ", ".join(given) or "none"] for name, given in terms.items())
         print(text_table([["scenario", "evidence"], *rows]))
 
@@ -94,4 +102,4 @@ def _content(found: Comparison) -> dict[str, Any]:
         name: None if beliefs is None else {v: dict(answer) for v, answer in beliefs.items()}
         for name, beliefs in found.items()
     }
-    return {"posteriors": posteriors, "notices": found.notices}
+    return {"posteriors": posteriors, "problems": found.problems, "notices": found.notices}

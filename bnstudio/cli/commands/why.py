@@ -2,9 +2,16 @@
 
 import argparse
 
-from bnstudio.analysis.arrow_strength import strength_notices, strengths_of
+from bnstudio.analysis.arrow_strength import strengths_of
 from bnstudio.analysis.finding_effects.effects import effects_on
-from bnstudio.cli.common import add_query_arguments, notify, print_json, query_of, read_project
+from bnstudio.cli.common import (
+    TerminalJob,
+    add_query_arguments,
+    notify,
+    print_json,
+    query_of,
+    read_project,
+)
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.conflict import conflict_in
 from bnstudio.inference.query import Query
@@ -32,7 +39,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _effects(network: Network, query: Query, as_json: bool) -> None:
-    found = effects_on(network, query)
+    with TerminalJob() as job:
+        found = effects_on(network, query, None, job)
     notify(found.notices)
     if as_json:
         print_json(found._asdict() | {"effects": [effect._asdict() for effect in found.effects]})
@@ -41,8 +49,10 @@ def _effects(network: Network, query: Query, as_json: bool) -> None:
 
 
 def _arrows(network: Network, query: Query, as_json: bool) -> None:
-    strengths = strengths_of(network, query.conditions.interventions).items()
-    notify(strength_notices(network, query.conditions.interventions))
+    with TerminalJob() as job:
+        found = strengths_of(network, query.conditions.interventions, job)
+    notify(found.notices)
+    strengths = found.items()
     heading = "parent", "child", "strength"
     if as_json:
         print_json({"arrows": [dict(zip(heading, (*arrow, size))) for arrow, size in strengths]})
@@ -51,7 +61,8 @@ def _arrows(network: Network, query: Query, as_json: bool) -> None:
 
 
 def _conflict(network: Network, query: Query, as_json: bool) -> None:
-    found = conflict_in(network, query.conditions)
+    with TerminalJob() as job:
+        found = conflict_in(network, query.conditions, job)
     if not as_json:
         print(found or "The evidence is possible.")
     elif found:

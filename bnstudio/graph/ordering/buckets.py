@@ -1,4 +1,8 @@
-"""The textbook's steps of variable elimination, worked out from scopes alone."""
+"""The textbook's steps of variable elimination, worked out from scopes alone.
+
+The buckets are Dechter's: "Bucket elimination: a unifying framework for reasoning", Artificial
+Intelligence 113, 1999.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

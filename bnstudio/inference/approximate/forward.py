@@ -19,12 +19,8 @@ _MOST_STATES_AT_ONCE = 2**24
 
 
 def own_table(compiled: Compiled, variable: int) -> tuple[tuple[int, ...], Array]:
-    """A variable's family and table. One that is not filled in does not depend on its parents."""
-    if (
-        variable < len(compiled.network)
-        and compiled.origin(variable).role == "table"
-        and not compiled.network.nodes[variable].filled_in
-    ):
+    """A variable's family and table. A blank one does not depend on its parents."""
+    if compiled.is_blank(variable):
         size = compiled.sizes[variable]
         return (variable,), np.full(size, 1 / size)
     return compiled.families[variable], compiled.table(variable)

@@ -21,11 +21,11 @@ from bnstudio.inference.approximate.tally import (
     require_countable,
     standard_errors,
 )
+from bnstudio.inference.catalogue import GIBBS_SAMPLES
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
-GIBBS_SAMPLES = 40_000
 _SWEEPS_WANTED = 200
 _FEWEST_CHAINS, _MOST_CHAINS = 32, 512
 _MOST_STARTING_DRAWS = 200_000

@@ -14,10 +14,10 @@ from bnstudio.inference.approximate.tally import (
     require_countable,
     standard_errors,
 )
+from bnstudio.inference.catalogue import DRAWN_CASES
 from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
-DRAWN_CASES = 100_000
 _FIRST_BATCH = 128
 _HARMLESS_SHARE = 0.002
 

@@ -13,7 +13,7 @@ from bnstudio.graph.ordering.search import Factors
 from bnstudio.model.conditions import Conditions, Evidence
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
-from bnstudio.model.problems import not_filled_in_notices
+from bnstudio.model.problems import unfilled_notices
 from bnstudio.text import listing
 
 Findings = Mapping[int, int]
@@ -83,16 +83,25 @@ class Compiled:
     @cached_property
     def notices(self) -> tuple[str, ...]:
         """What any answer about the targets must say of rows that are not filled in."""
-        unfilled = [node.name for node in self.network.nodes if not node.filled_in]
+        return self.notices_about(self.relevant)
+
+    def notices_about(self, variables: Iterable[int]) -> tuple[str, ...]:
+        """The notices for a result that rests on the tables of `variables`."""
+        unfilled = [node for node in self.network.nodes if not node.definition.filled_in]
         if not unfilled:
             return ()
-        origins = map(self.origin, self.relevant)
+        origins = map(self.origin, variables)
         used = {origin.node for origin in origins if origin.role in ("table", "piece")}
-        return not_filled_in_notices(name for name in unfilled if name in used)
+        return unfilled_notices(node for node in unfilled if node.name in used)
 
     def origin(self, variable: int) -> Origin:
         source = self.variables[variable]
         return source.origin if isinstance(source, Derived) else Origin(source.name, "table")
+
+    def is_blank(self, variable: int) -> bool:
+        """Whether no row of its table is filled in, so that it does not depend on its parents."""
+        source = self.variables[variable]
+        return isinstance(source, Node) and source.definition.blank
 
     def numbers(self, variables: Iterable[str]) -> list[int]:
         known = self._numbers
@@ -152,12 +161,9 @@ class Compiled:
     def table(self, variable: int, sliced: Findings | None = None) -> Array:
         """A variable's table, with an axis for each member of its family that is not `sliced`."""
         source = self.variables[variable]
-        if isinstance(source, Derived):
-            table = source.table
-        elif (probabilities := source.probabilities) is not None:
-            table = probabilities
-        else:
-            table = self.network.table(source.name)
+        table = (
+            source.table if isinstance(source, Derived) else self.network.probabilities(source.name)
+        )
         family = self.families[variable]
         if not sliced or sliced.keys().isdisjoint(family):
             return table

@@ -1,4 +1,9 @@
-"""The only way into the engine. Nodes and conditions become plain tables and findings."""
+"""The only way into the engine. Nodes and conditions become plain tables and findings.
+
+A wide node is split into the pieces that its definition gives. For noisy-MAX nodes and gates they
+are a chain that takes in one parent at a time: the decomposition of Heckerman, "Causal independence
+for knowledge acquisition and inference" (1993).
+"""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +13,6 @@ import numpy as np
 
 from bnstudio.inference.compile.compiled import Compiled, Derived, Origin, require_network
 from bnstudio.model.conditions import Conditions, Evidence, Given, Weights, as_conditions
-from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.problems import require_finished_rows
@@ -34,7 +38,6 @@ _MOST_ROWS_UNSPLIT = {
     Purpose.EXACT: 32,
     Purpose.FEW_HELPERS: 2**14,
     Purpose.FULL_TABLES: math.inf,
-    Purpose.PARAMETERS: 0,
     Purpose.STRUCTURE: 2**14,
 }
 
@@ -75,8 +78,9 @@ def separated_nodes(network: Network, evidence: Evidence) -> set[str]:
     """
     return {
         node.name
-        for node in network.noisy_nodes
-        if node.noisy and evidence.get(node.name) == node.states[node.noisy.absent]
+        for node in network.compact_nodes
+        if (state := node.definition.separating_state) is not None
+        and evidence.get(node.name) == node.states[state]
     }
 
 
@@ -87,8 +91,11 @@ def _nodes_to_split(
     targets: Iterable[str] | None,
     separated: set[str],
 ) -> Iterator[Node]:
-    nodes = network.nodes if purpose is Purpose.PARAMETERS else network.noisy_nodes
-    if nodes and targets is not None and purpose is not Purpose.PARAMETERS:
+    if purpose is Purpose.PARAMETERS:
+        yield from (node for node in network.nodes if node.name not in conditions.interventions)
+        return
+    nodes = network.compact_nodes
+    if nodes and targets is not None:
         asked = [network.node(name).name for name in (*targets, *conditions.variables)]
         needed = network.dag.with_ancestors(asked)
         nodes = tuple(node for node in nodes if node.name in needed)
@@ -123,31 +130,16 @@ class _Lowering:
 
     def split(self, node: Node, *, separated: bool) -> None:
         """Replaces the node by its pieces."""
-        name, states, noisy = node.name, node.states, node.noisy
-        if not isinstance(noisy, NoisyMax):
-            own = self._network.table(name) if node.probabilities is None else node.probabilities
-            self.derived.append(Derived(name, states, node.parents, own, Origin(name, "piece", 0)))
-            return
-        finding, row, links = noisy.absent if separated else None, 0, Origin(name, "piece")
-        leak = Origin(name, "piece", sum(map(len, noisy.causes)))
-        tables = [(self._unused(f"{name} (leak)"), (), noisy.leak, leak)]
-        for parent, rows in zip(node.parents, noisy.causes):
-            helper = self._unused(f"{name} (from {parent})")
-            tables.append((helper, (parent,), rows, Origin(name, "piece", row)))  # type: ignore[arg-type]
-            row += len(rows)
-        for helper, parents, rows, origin in tables:
-            rows = rows / rows.sum(axis=-1, keepdims=True)
-            self.derived.append(Derived(helper, states, parents, rows, origin, finding))
-        if separated:
-            self.derived.append(Derived(name, states, (), np.eye(len(states))[noisy.absent], links))
-            return
-        so_far, *causes = [table[0] for table in tables]
-        for parent, cause in zip(node.parents, causes[:-1]):
-            link = self._unused(f"{name} (up to {parent})")
-            self.derived.append(Derived(link, states, (so_far, cause), noisy.maximum, links))
-            so_far = link
-        table = noisy.maximum if causes else np.eye(len(states))
-        self.derived.append(Derived(name, states, (so_far, *causes[-1:]), table, links))
+        definition, names = node.definition, list[str]()
+        finding = definition.separating_state if separated else None
+        for piece in definition.pieces(self._network.family(node.name), finding):
+            name = self._unused(f"{node.name} ({piece.role})") if piece.role else node.name
+            parents = tuple([names[p] if isinstance(p, int) else p for p in piece.parents])
+            origin = Origin(node.name, "piece", piece.first_row)
+            self.derived.append(
+                Derived(name, piece.states, parents, piece.table, origin, piece.finding)
+            )
+            names.append(name)
 
     def _unused(self, wanted: str) -> str:
         self._taken = self._taken or set(self._network)

@@ -10,7 +10,10 @@ from bnstudio.text import names, quoted
 def in_textbook_terms(network: Network, query: Query) -> tuple[Network, Query, tuple[str, ...]]:
     """The same query with tables and findings alone, and sentences on how it was reworded."""
     compiled = compile_network(network, query.conditions, purpose=Purpose.FEW_HELPERS)
-    return compiled.plain_network, query.under(compiled.plain_evidence), rewording(compiled)
+    # The plain network shows which of its own rows are not filled in, but a helper's look filled.
+    notices = compiled.notices_about(range(len(network), len(compiled.sizes)))
+    sentences = (*rewording(compiled), *notices)
+    return compiled.plain_network, query.under(compiled.plain_evidence), sentences
 
 
 def rewording(compiled: Compiled) -> tuple[str, ...]:

@@ -18,7 +18,8 @@ from bnstudio.inference.exact.perturbed_runs import PerturbedRuns
 from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Job
-from bnstudio.model.node import Array, Node
+from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.node import Array
 
 _ENTRIES_PER_PASS = 20_000
 """What the calls of one more pass cost, counted in entries of a product."""
@@ -32,7 +33,7 @@ class PeeledMarginals:
     def __init__(
         self,
         targets: Sequence[int],
-        leaves: dict[int, Node],
+        leaves: dict[int, NoisyMax],
         core: PlannedQuery,
         rest: PlannedMarginals,
     ) -> None:
@@ -50,7 +51,9 @@ class PeeledMarginals:
         passes = PerturbedRuns(self._core, compiled, findings, job)
         for target, start, size in zip(self._targets, starts_of(sizes), sizes):
             if target in self._leaves:
-                flat[start : start + size] = _posterior(self._leaves[target], compiled, passes)
+                flat[start : start + size] = _posterior(
+                    self._leaves[target], _parents(compiled, target), passes
+                )
         return flat, log_evidence
 
 
@@ -67,13 +70,13 @@ def plan_marginals(
 ) -> Planned:
     """A plan for the targets' posteriors, which leaves out the noisy leaves if that is cheaper."""
     compiled = planner.compiled
-    leaves = _noisy_leaves(compiled, targets, findings)
+    leaves = noisy_leaves(compiled, targets, findings)
     if len(leaves) > 1:
         others = [target for target in targets if target not in leaves]
-        parents = compiled.numbers({p for node in leaves.values() for p in node.parents})
+        parents = {parent for leaf in leaves for parent in _parents(compiled, leaf)}
         core = FactorSet(compiled, compiled.with_ancestors([*parents, *findings]), findings)
         ordering = planner.order(core, HOPELESS_ENTRIES)
-        passes = sum(len(node.states) - 1 for node in leaves.values())
+        passes = sum(compiled.sizes[leaf] - 1 for leaf in leaves)
         price = passes * (ordering.entries + _ENTRIES_PER_PASS)
         whole = FactorSet(compiled, variables, findings, sibling_leaves=True)
         if price < _MOST_ENTRIES and not planner.order(whole, price, tries=1).complete:
@@ -86,33 +89,37 @@ def plan_marginals(
     return PlannedMarginals(compiled, targets, parts)
 
 
-def _noisy_leaves(
+def noisy_leaves(
     compiled: Compiled, targets: Sequence[int], findings: Findings
-) -> dict[int, Node]:
+) -> dict[int, NoisyMax]:
     """The noisy targets that have no child, and on which nothing is given."""
     network = compiled.network
-    if not network.noisy_nodes:
-        return {}
-    wanted = set(targets) - findings.keys()
+    wanted = set(targets) - findings.keys() if network.compact_nodes else ()
     return {
-        number: node
-        for node in network.noisy_nodes
-        if (number := network.numbers[node.name]) in wanted and not compiled.dag.children[node.name]
+        number: node.definition
+        for node in network.compact_nodes
+        if isinstance(node.definition, NoisyMax)
+        and (number := network.numbers[node.name]) in wanted
+        and not compiled.dag.children[node.name]
     }
 
 
-def _posterior(node: Node, compiled: Compiled, passes: PerturbedRuns) -> Array:
-    assert node.noisy
-    weakest_first, parents = list(node.noisy.ranking[::-1]), compiled.numbers(node.parents)
+def _parents(compiled: Compiled, variable: int) -> list[int]:
+    """A node's own parents, even if it was split."""
+    return compiled.numbers(compiled.network.nodes[variable].parents)
+
+
+def _posterior(noisy: NoisyMax, parents: list[int], passes: PerturbedRuns) -> Array:
+    weakest_first = list(noisy.ranking[::-1])
 
     def at_most(rows: Array) -> Array:
         running = rows[..., weakest_first].cumsum(axis=-1)
         return np.asarray(running / running[..., -1:])
 
-    causes, cumulative = list(map(at_most, node.noisy.causes)), at_most(node.noisy.leak)
+    *causes, cumulative = map(at_most, noisy.draws)
     for level in range(len(weakest_first) - 1):
         terms = {parent: cause[:, level] for parent, cause in zip(parents, causes)}
-        cumulative[level] *= min(passes.share(passes.run(passes.weighted(terms))), 1)
+        cumulative[level] *= passes.share(passes.run(passes.weighted(terms)))
     posterior = np.empty(len(weakest_first))
     posterior[weakest_first] = np.diff(np.maximum.accumulate(cumulative), prepend=0)
     return posterior
