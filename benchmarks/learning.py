@@ -18,6 +18,7 @@ from bnstudio.formats.cases.writing import write_cases
 from bnstudio.jobs import Job
 from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
+from bnstudio.model.definitions.table import Table
 
 TARGET = "HYPOVOLEMIA"
 PEER_PREDICTIONS = 5_000
@@ -26,7 +27,7 @@ LARGE = {"hepar2": 5_000, "pathfinder": 2_000, "andes": 500, "munin": 200}
 
 
 def bare(network):
-    return network.made_of(replace(node, table=None) for node in network.nodes)
+    return network.made_of(replace(node, definition=Table()) for node in network.nodes)
 
 
 def with_peers_states(network):

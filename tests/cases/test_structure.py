@@ -64,7 +64,7 @@ def test_the_search_finds_the_best_of_all_small_structures(seed, score):
     found = bnstudio.discover(cases, score=score)
     own = sum(known[node.name, frozenset(node.parents)] for node in found.network.nodes)
     assert found.score == pytest.approx(own) == pytest.approx(best)
-    assert all(node.filled_in for node in found.network.nodes)
+    assert all(found.network.sheet(name).filled.any() for name in found.network)
 
 
 def test_counts_stand_for_repeated_cases():

@@ -54,7 +54,7 @@ def test_learnt_tables_name_their_cases_however_they_are_learnt(run):
     run("discover", "cases.csv", "-o", "found.bnjson")
     networks = [*map(bnstudio.load, ("learnt.bnjson", "found.bnjson"))]
     networks += [bnstudio.learn(PAIR, "cases.csv").network, bnstudio.discover("cases.csv").network]
-    sources = {node.table_source for network in networks for node in network.nodes}
+    sources = {node.words.table_source for network in networks for node in network.nodes}
     assert sources == {"Learnt from 3 cases of cases.csv"}
 
 

@@ -1,6 +1,7 @@
 import csv
 import math
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,11 @@ def chain_cases():
 
 def arrows(editor):
     return set(editor.document.network.dag.arrows)
+
+
+def reword(editor, **words):
+    node = replace(editor.document.network.node("Rain"), **words)
+    editor.document.attempt("Edit", lambda project: edits.with_nodes(project, node))
 
 
 def test_the_smoking_tutorial_rejects_the_wrong_story(editor):
@@ -114,7 +120,10 @@ def test_tables_are_previewed_and_then_applied_in_one_step(editor):
     push(editor, page.apply_button)
     assert editor.rows("Wet")[1] == pytest.approx([2 / 14, 12 / 14])
     assert cells(editor.table.view)[1][-1] == "12"
-    assert editor.document.network.node("Wet").table_source == "Learnt from 20 cases of cases.csv"
+    assert (
+        editor.document.network.node("Wet").words.table_source
+        == "Learnt from 20 cases of cases.csv"
+    )
     assert not page.apply_button.isEnabled()
     editor.document.history.undo()
     assert editor.document.project is before
@@ -132,7 +141,7 @@ def test_tables_are_previewed_and_then_applied_in_one_step(editor):
     assert editor.rows("Wet")[0][0] == pytest.approx((6 + 8 * 0.9) / 16)
     push(editor, page.run_button)
     push(editor, page.apply_button)
-    assert editor.document.network.node("Wet").table_source == (
+    assert editor.document.network.node("Wet").words.table_source == (
         "Updated from 20 cases of cases.csv; updated from 20 cases of cases.csv"
     )
 
@@ -190,8 +199,8 @@ def test_em_is_plotted(editor):
     assert not page.plot.widget.isVisible()
 
 
-@pytest.mark.parametrize("stop", ["cancel", "edit"])
-def test_a_long_job_stops_and_leaves_no_result(editor, monkeypatch, qtbot, stop):
+@pytest.mark.parametrize("stop", ["cancel", "edit", "words"])
+def test_a_long_job_stops_for_anything_but_new_words(editor, monkeypatch, qtbot, stop):
     go_on, learning = threading.Event(), tables_page.learn_tables
 
     def slow(*given, **named):
@@ -206,13 +215,40 @@ def test_a_long_job_stops_and_leaves_no_result(editor, monkeypatch, qtbot, stop)
     qtbot.waitUntil(page.progress.isVisible)
     if stop == "cancel":
         editor.push(page.progress.cancel_button)
+    elif stop == "words":
+        reword(editor, label="Showers", description="Overnight")
     else:
         editor.document.attempt("Edit", lambda p: edits.set_table(p, "Rain", [0.5, 0.5]))
     go_on.set()
     page.lane.wait_until_idle()
     editor.settle()
-    assert page.result is None
-    assert not page.apply_button.isEnabled()
+    assert (page.result is not None) == page.apply_button.isEnabled() == (stop == "words")
+
+
+def test_applying_keeps_the_words_that_were_typed_since_learning(editor):
+    editor.open(LAWN)
+    drop_cases(editor, COUNTED)
+    page = run(editor, "Tables")
+    reword(editor, label="Showers", table_source="Almanac")
+    editor.settle()
+    push(editor, page.apply_button)
+    words = editor.document.network.node("Rain").words
+    assert words.label == "Showers" and editor.rows("Rain")[0][0] == pytest.approx(9 / 22)
+    assert words.table_source == "Almanac; replaced by numbers learnt from 20 cases of cases.csv"
+    reword(editor, description="Overnight")
+    editor.settle()
+    assert "Applied." in page.message.text() and not page.apply_button.isEnabled()
+
+
+def test_a_row_without_cases_is_filled_only_by_a_prior_that_is_chosen(editor):
+    editor.open(LAWN.with_nodes(Node("Wet", ["yes", "no"], ["Rain"])))
+    drop_cases(editor, "Rain,Wet\nyes,yes\n")
+    page = run(editor, "Tables")
+    click_cell(editor, page.nodes, 1)
+    assert cells(page.rows)[1] == ["no", "0", "not filled in", "not filled in"]
+    editor.pick(page.prior, "A count")
+    push(editor, page.run_button)
+    assert cells(page.rows)[1] == ["no", "0", "0.500", "0.500"]
 
 
 def test_results_last_only_while_what_they_rest_on_does(editor):
@@ -231,6 +267,7 @@ def test_results_last_only_while_what_they_rest_on_does(editor):
         return shown_after(lambda: document.attempt("Edit", lambda p: edit(p, *given)))
 
     assert after(edits.observe, "Rain", "yes") == set(tasks)
+    assert shown_after(lambda: reword(editor, label="Showers")) == set(tasks)
     assert after(edits.intervene, "Rain", "yes") == set(tasks) - {"Simulate"}
     assert after(edits.set_table, "Rain", [0.5, 0.5]) == {"Test", "Check", "Structure"}
     assert after(edits.remove, (), [("Rain", "Wet")]) == {"Test", "Structure"}

@@ -10,6 +10,8 @@ from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.model.cases import Cases, InvalidCases
 from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.definitions.outcomes import Outcomes
+from bnstudio.model.definitions.table import Table
 from tests.support import TF, Watching, binary, random_network
 
 pytestmark = pytest.mark.filterwarnings("ignore::bnstudio.Notice")
@@ -19,7 +21,7 @@ SIX = Cases({"A": TF, "B": TF}, [[0, 0, 0, 0, 1, 1], [0, 0, 0, 1, 1, 1]])
 
 
 def bare(network):
-    return network.made_of(replace(node, table=None) for node in network.nodes)
+    return network.made_of(replace(node, definition=Table()) for node in network.nodes)
 
 
 def largest_gap(one, other):
@@ -40,10 +42,10 @@ def test_the_present_tables_can_be_the_prior():
     np.testing.assert_allclose(learnt.network.table("B")[:, 0], [(9 + 3) / 14, 2 / 12])
 
 
-def test_with_no_prior_a_row_without_cases_is_uniform_and_is_reported():
+def test_with_no_prior_a_row_without_cases_is_kept_and_is_reported():
     learnt = bnstudio.learn(PAIR, SIX.take(slice(4)), prior=0)
-    assert learnt.network.table("B").tolist() == [[0.75, 0.25], [0.5, 0.5]]
-    assert learnt.notices == ('No case stands behind 1 row of "B": set to uniform.',)
+    assert learnt.network.table("B").tolist() == [[0.75, 0.25], [0.2, 0.8]]
+    assert learnt.notices == ('No case stands behind 1 row of "B": left unchanged.',)
 
 
 def test_counts_agree_with_pyagrum(tmp_path):
@@ -163,7 +165,7 @@ def test_a_noisy_node_stays_noisy_and_recovers_its_parameters():
 
     cases = bnstudio.sample(network([0.9, 0.6, 0.2], 0.1), 100_000)
     learnt = bnstudio.learn(network([0.5] * 3, 0), cases)
-    noisy = learnt.network.node("E").noisy
+    noisy = learnt.network.node("E").definition
     np.testing.assert_allclose([rows[0, 0] for rows in noisy.causes], [0.9, 0.6, 0.2], atol=0.015)
     assert noisy.leak[0] == pytest.approx(0.1, abs=0.01)
     assert all(rows[1].tolist() == [0, 1] for rows in noisy.causes)
@@ -171,14 +173,14 @@ def test_a_noisy_node_stays_noisy_and_recovers_its_parameters():
 
 
 def test_locked_deterministic_and_unseen_nodes_keep_their_tables():
-    copy = replace(binary("C", ["B"], 1, 0), deterministic=True)
+    copy = Node("C", TF, ["B"], definition=Outcomes([[1, 0], [0, 1]]))
     network = PAIR.with_nodes(copy, binary("D", ["A"], 0.3, 0.6))
     cases = bnstudio.sample(network, 50).only("ABC")
     learnt = bnstudio.learn(network, cases, locked=["A"])
     assert learnt.learnt == ("B",) and '"D": left unchanged' in learnt.notices[0]
     assert all(learnt.network.node(name) is network.node(name) for name in "ACD")
     relearnt = bnstudio.learn(network, cases, deterministic=True).network.node("C")
-    assert not relearnt.deterministic and relearnt.table.min() > 0
+    assert relearnt.definition == Table([[1, 0], [0, 1]])
 
 
 @pytest.mark.parametrize("hole", [0, -1])
@@ -214,7 +216,7 @@ def test_an_old_source_does_not_vouch_for_new_numbers():
     network = PAIR.with_nodes(replace(PAIR.node("A"), table_source="A textbook"))
     for _ in range(2):
         network = bnstudio.learn(network, SIX).network
-        source = network.node("A").table_source
+        source = network.node("A").words.table_source
         assert source == "A textbook; replaced by numbers learnt from 6 cases"
 
 

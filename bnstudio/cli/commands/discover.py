@@ -10,7 +10,7 @@ from bnstudio.cli.case_options import (
     read_file_of_cases,
     split_at,
 )
-from bnstudio.cli.commands.learn import check_output, read_for_output
+from bnstudio.cli.commands.learn import PRIOR_HELP, check_output, read_for_output
 from bnstudio.cli.common import TerminalJob, notify, print_json
 from bnstudio.drawing.export import export
 from bnstudio.errors import InvalidQuery
@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a network whose nodes and arrows to start from",
     )
-    add("--prior", type=float, metavar="COUNT", help="for each table cell")
+    add("--prior", type=float, metavar="COUNT", help=PRIOR_HELP)
     add("--seed", type=int, default=0, metavar="N")
     add(
         "--cut",

@@ -9,6 +9,7 @@ from pathlib import Path
 from bnstudio.cli.case_options import add_case_arguments, read_cases
 from bnstudio.cli.common import TerminalJob, notify, print_json
 from bnstudio.errors import FileError
+from bnstudio.formats.overwriting import require_source_kept
 from bnstudio.formats.registry import NATIVE, format_named_by, read_file, write_file
 from bnstudio.inference.notation import variable_named
 from bnstudio.jobs import Job
@@ -19,6 +20,8 @@ from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import Learnt
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
+
+PRIOR_HELP = "for each cell; by default 1, in the rows that have cases"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_learning_arguments(parser: argparse.ArgumentParser, title: str) -> None:
     group = parser.add_argument_group(title)
     prior = group.add_mutually_exclusive_group()
-    prior.add_argument("--prior", type=float, metavar="COUNT", help="for each cell; 1 by default")
+    prior.add_argument("--prior", type=float, metavar="COUNT", help=PRIOR_HELP)
     prior.add_argument(
         "--table-weight",
         type=float,
@@ -43,7 +46,7 @@ def add_learning_arguments(parser: argparse.ArgumentParser, title: str) -> None:
         "--lock", action="append", default=[], metavar="NODE", help="keep this node's table"
     )
     group.add_argument(
-        "--learn-deterministic", action="store_true", help="learn deterministic nodes too"
+        "--learn-deterministic", action="store_true", help="learn deterministic nodes and gates too"
     )
     for flag, default, meaning in (
         ("--seed", LearningOptions.seed, "of what is random"),
@@ -92,6 +95,7 @@ def learning_job(options: argparse.Namespace) -> Iterator[Job]:
 
 def read_for_output(options: argparse.Namespace) -> Project:
     """The project that is to be written again, with room for our cards if it changes format."""
+    require_source_kept(Path(options.file), Path(options.out))
     (project, notices), source = read_file(options.file, options.encoding)
     notify(f"{options.file}: {notice}" for notice in notices)
     if source is not NATIVE and format_named_by(Path(options.out)) is NATIVE:

@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
     if hidden and hidden == set(network):
         raise InvalidQuery("Every node is hidden, so there is nothing to write.")
     each = (Conditions(interventions=dict([parse_finding(network, text)])) for text in options.do)
-    interventions = with_conditions(Query(), *each).interventions
+    interventions = with_conditions(Query(), *each).conditions.interventions
     with TerminalJob() as job:
         given = options.count, options.seed, options.missing, interventions
         cases, notices = simulate(network, *given, job.stage(0, 0.5))

@@ -77,7 +77,7 @@ def likely_nodes(columns: Sequence[Column], nodes: Sequence[Node]) -> dict[Colum
     """Headings that add a unit or a mark to a node's name or label, or misspell it."""
     known: dict[str, set[str]] = {}
     for node in nodes:
-        for title in (node.name, node.label):
+        for title in (node.name, node.words.label):
             if key := "".join(_words(_BRACKETS.sub("", title[:_LONGEST]))):
                 known.setdefault(key, set()).add(node.name)
     headings = {c: _words(_BRACKETS.sub("", c.heading[:_LONGEST])) for c in columns if known}

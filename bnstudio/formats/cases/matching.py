@@ -153,7 +153,7 @@ def _by_heading(
     """A node goes to the column that spells its name most closely, or else its label."""
     nodes = dict(chosen)
     by_name = [(node.name, node.name) for node in network.nodes]
-    by_label = [(node.label, node.name) for node in network.nodes if node.label]
+    by_label = [(n.words.label, n.name) for n in network.nodes if n.words.label]
     for pairs in (by_name, by_label):
         for spelling in (str, str.strip, folded, loose):
             known, taken = unambiguous(pairs, spelling), set(nodes.values())

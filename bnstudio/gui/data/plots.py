@@ -39,9 +39,8 @@ class LikelihoodPlot(_TitledPlot):
     def show(
         self, colours: Colours, trails: Sequence[Sequence[float]], kept: int, prior: bool
     ) -> None:
-        self._titles["bottom"] = (
-            f"Log-likelihood{' + prior' * prior}, by iteration (best start in colour)"
-        )
+        measure = "Log-likelihood + prior" if prior else "Log-likelihood"
+        self._titles["bottom"] = f"{measure}, by iteration (best start in colour)"
         best = trails[kept]
         # A gap that is not a number lifts the pen between two starts.
         across = np.concatenate([np.arange(1, len(trail) + 2) for trail in trails])

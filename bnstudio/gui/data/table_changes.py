@@ -7,8 +7,9 @@ import numpy as np
 
 from bnstudio.gui.widgets.result_grid import Cell, Content, cases_cell, listed, number
 from bnstudio.learning.parameters.result import Learnt
+from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
+from bnstudio.model.node import Array
 from bnstudio.text import assignments
 
 _NOTABLE_CHANGE = 0.1
@@ -17,10 +18,9 @@ _EXPECTED = "An estimate, which includes the cases whose missing values EM fille
 
 class TableChange(NamedTuple):
     name: str
-    network: Network
-    """As it was."""
     before: Array
-    after: Array
+    """With NaN in the rows that were not filled in."""
+    after: Sheet
     cases: Array
     """Those that record the node and the row's parents."""
     expected: Array | None
@@ -28,51 +28,44 @@ class TableChange(NamedTuple):
     unseen: str
     """Why no case can be counted, if none can."""
     largest: float
+    """NaN if no row had numbers."""
 
     @classmethod
     def of(cls, name: str, network: Network, learnt: Learnt) -> "TableChange":
-        before, after = _rows(network, name), _rows(learnt.network, name)
-        largest = float(np.abs(after - before).max())
+        after = learnt.network.sheet(name)
+        # A gate that is learnt has become a full table.
+        given = network.given_table(name) if after.is_table else network.sheet(name).given
+        before = given.reshape(after.given.shape)
+        largest = float(np.fmax.reduce(np.abs(after.given - before), axis=None))
         expected = learnt.row_cases[name] if learnt.is_expected(name) else None
-        unseen = "hidden parent" * any(p in learnt.hidden for p in network.node(name).parents)
+        unseen = "hidden parent" if set(network.parents(name)) & set(learnt.hidden) else ""
         unseen = "never recorded" if name in learnt.hidden else unseen
-        return cls(name, network, before, after, learnt.recorded[name], expected, unseen, largest)
-
-    @property
-    def node(self) -> Node:
-        return self.network.node(self.name)
+        return cls(name, before, after, learnt.recorded[name], expected, unseen, largest)
 
     def content(self) -> Content:
-        node, network = self.node, self.network
-        causes = assignments((p, state) for p in node.parents for state in network.states(p))
-        given = ["Cause"] if node.noisy else node.parents
-        tallies: list[Cell | str] = (
-            ["Cases"] if self.expected is None else ["Cases", Cell("Expected", tip=_EXPECTED)]
-        )
+        tallies = [Cell("Cases")]
+        if self.expected is not None:
+            tallies.append(Cell("Expected", tip=_EXPECTED))
+        labels = [Cell(heading, "muted") for heading in self.after.headings]
+        states = assignments((self.name, state) for state in self.after.states)
+        return Content([*labels, *tallies, *states], len(self.after), self._cell)
 
-        def cell(row: int, at: int) -> Cell:
-            if at < len(given) and node.noisy:
-                return Cell([*causes, "Leak"][row], "muted")
-            if at < len(given):
-                return Cell(network.row_states(self.name, row)[given[at]], "muted")
-            if at == len(given):
-                return cases_cell(self.cases[row], "" if self.cases[row] else "finding")
-            if at == len(given) + 1 and self.expected is not None:
-                return Cell(f"≈{self.expected[row]:,.1f}", "muted", _EXPECTED, right=True)
-            old, new = (
-                rows[row, at - len(given) - len(tallies)] for rows in (self.before, self.after)
-            )
-            if not node.filled_in:
-                return Cell(f"{new:.3f}", tip=f"{new:.6g}", right=True)
-            tone = "accent" if abs(new - old) >= _NOTABLE_CHANGE else ""
-            return Cell(f"{old:.3f} → {new:.3f}", tone, f"{old:.6g} → {new:.6g}", right=True)
-
-        headings: list[Cell | str] = [
-            *(Cell(parent, "muted") for parent in given),
-            *tallies,
-            *assignments((self.name, state) for state in node.states),
-        ]
-        return Content(headings, len(self.after), cell)
+    def _cell(self, row: int, at: int) -> Cell:
+        after, tallies = self.after, 1 if self.expected is None else 2
+        if at < len(after.headings):
+            return Cell(after.labels[row][at], "muted")
+        at -= len(after.headings)
+        if at == 0:
+            return cases_cell(self.cases[row], "" if self.cases[row] else "finding")
+        if at == 1 and self.expected is not None:
+            return Cell(f"≈{self.expected[row]:,.1f}", "muted", _EXPECTED, right=True)
+        old, new = self.before[row, at - tallies], after.given[row, at - tallies]
+        if np.isnan(new):
+            return Cell("not filled in", "muted", right=True)
+        if np.isnan(old):
+            return Cell(f"{new:.3f}", tip=f"{new:.6g}", right=True)
+        tone = "accent" if abs(new - old) >= _NOTABLE_CHANGE else ""
+        return Cell(f"{old:.3f} → {new:.3f}", tone, f"{old:.6g} → {new:.6g}", right=True)
 
 
 def overview(changes: Sequence[TableChange]) -> Content:
@@ -80,7 +73,7 @@ def overview(changes: Sequence[TableChange]) -> Content:
         empty = int((change.cases == 0).sum())
         return [
             change.name,
-            number(change.largest, ".3f") if change.node.filled_in else Cell("new", right=True),
+            Cell("new", right=True) if np.isnan(change.largest) else number(change.largest, ".3f"),
             Cell(change.unseen, "muted", right=True)
             if change.unseen
             else cases_cell(change.cases.min()),
@@ -89,8 +82,3 @@ def overview(changes: Sequence[TableChange]) -> Content:
 
     headings = ["Node", "Largest change", "Fewest cases in a row", "Rows with none"]
     return listed(headings, [line(change) for change in changes])
-
-
-def _rows(network: Network, name: str) -> Array:
-    noisy = network.node(name).noisy
-    return np.vstack([*noisy.causes, noisy.leak]) if noisy else network.rows(name)

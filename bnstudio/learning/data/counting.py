@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.model.cases import MISSING, Cases, Codes
-from bnstudio.model.network import Network
 from bnstudio.model.tables import Array
 
 
@@ -21,28 +20,19 @@ def cell_numbers(columns: Sequence[Codes], sizes: Sequence[int]) -> NDArray[np.i
 
 
 def counts_in(columns: Sequence[Codes], sizes: Sequence[int], weights: Array | None) -> Array:
-    """With an axis for each column. No value may be missing."""
+    """The counts, with an axis for each column. No value may be missing."""
     counts = np.bincount(cell_numbers(columns, sizes), weights, math.prod(sizes))
     return counts.astype(float, copy=False).reshape(sizes)
 
 
-def recorded_rows(cases: Cases, network: Network, name: str) -> Array:
-    """For each row of a node's table, or of its noisy parameters, the cases that have a value for
-    the node and are known to be of that row."""
-    node = network.node(name)
-
-    def tally(parents: Sequence[str]) -> Array:
-        sizes = [len(network.states(member)) for member in (*parents, name)]
-        if not all(member in cases.numbers for member in (*parents, name)):
-            return np.zeros(math.prod(sizes[:-1]))
-        columns = np.array([cases.column(member) for member in (*parents, name)])
-        whole = (columns != MISSING).all(axis=0)
-        weights = None if cases.weights is None else cases.weights[whole]
-        return np.ravel(counts_in(list(columns[:, whole]), sizes, weights).sum(axis=-1))
-
-    if node.noisy:
-        return np.concatenate([*(tally([parent]) for parent in node.parents), tally([])])
-    return tally(node.parents)
+def recorded_rows(cases: Cases, family: Sequence[str], sizes: Sequence[int]) -> Array:
+    """For each row of a table over `family`, its cases that have a value for every member."""
+    if not all(member in cases.numbers for member in family):
+        return np.zeros(math.prod(sizes[:-1]))
+    columns = np.array([cases.column(member) for member in family])
+    whole = (columns != MISSING).all(axis=0)
+    weights = None if cases.weights is None else cases.weights[whole]
+    return np.ravel(counts_in(list(columns[:, whole]), sizes, weights).sum(axis=-1))
 
 
 def distinct(cases: Cases) -> tuple[Cases, NDArray[np.intp]]:

@@ -53,7 +53,7 @@ def parse_cut(text: str) -> Cut:
 
 
 def intervals_of(numbers: Array, weights: Array, cut: Cut) -> dict[str, Interval]:
-    """The outer intervals are open, so that any later number has one. Ties may leave fewer."""
+    """Each state's interval. The outer ones are open, for later numbers. Ties may leave fewer."""
     wanted = len(cut.points) + 1 if cut.method == "points" else cut.intervals
     if not 2 <= wanted <= MOST_STATES:
         raise InvalidCases(f"Numbers can be cut into 2 to {MOST_STATES:,} intervals, not {wanted}.")
@@ -69,6 +69,22 @@ def intervals_of(numbers: Array, weights: Array, cut: Cut) -> dict[str, Interval
         raise InvalidCases("Each cut point must be a finite number.")
     ends = itertools.pairwise([-math.inf, *sorted({point + 0.0 for point in points}), math.inf])
     return {interval_name(interval): interval for interval in ends}
+
+
+def moments_within(
+    intervals: dict[str, Interval], numbers: Array, weights: Array
+) -> dict[str, tuple[float, float]]:
+    """The mean and standard deviation of the cases in each of the rising intervals that has any."""
+    places = np.searchsorted([high for _, high in intervals.values()], numbers, side="right")
+    moments = {}
+    for place, state in enumerate(intervals):
+        if (inside := (places == place) & (weights > 0)).any():
+            own, shares = numbers[inside], weights[inside] / weights[inside].sum()
+            # In units of the largest number, no square overflows or vanishes.
+            unit = float(np.abs(own).max()) or 1.0
+            mean = float(np.clip(shares @ own, own.min(), own.max()))
+            moments[state] = mean, unit * math.sqrt(shares @ (own / unit - mean / unit) ** 2)
+    return moments
 
 
 def _equal_widths(low: float, high: float, count: int) -> list[float]:

@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from bnstudio.edits.states import restate
+from bnstudio.edits.structure import with_nodes
 from bnstudio.errors import FileError
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.matching import match
 from bnstudio.formats.cases.values import folded
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.learning.data.discretise import MOST_STATES, Cut, intervals_of
+from bnstudio.learning.data.discretise import MOST_STATES, Cut, intervals_of, moments_within
 from bnstudio.model.cases import Cases
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
@@ -77,7 +79,8 @@ def node_for(
         )
     tallies = np.bincount(column.codes, file.weights(counts) if counts else None).astype(float)
     intervals = intervals_of(column.numbers[numeric], tallies[numeric], cut)
-    return Node(column.name, intervals, intervals=intervals)
+    moments = moments_within(intervals, column.numbers[numeric], tallies[numeric])
+    return Node(column.name, intervals, intervals=intervals, state_moments=moments)
 
 
 def start_from(
@@ -132,22 +135,29 @@ def start_from(
 
 
 def recut(project: Project, variable: str, model: Node) -> Project:
-    """Numbers for the old states say nothing of the new, so tables that use them are cleared."""
-    network, node = project.network, project.network.node(variable)
-    if (node.states, node.intervals) == (model.states, model.intervals):
-        return project
-    restated = replace(
-        node,
-        states=model.states,
+    """The project in which a node has the states of `model`. Every node keeps its kind.
+
+    Unless the states are as they were, the node's rows are no longer filled in; nor are its
+    children's rows for the new states.
+    """
+    old = project.network.node(variable)
+    same = (s for s in old.states if old.intervals.get(s) == model.intervals.get(s))
+    numbers = {state: old.state_numbers[state] for state in same}
+    sources = [numbers.get(state) for state in model.states]
+    project = restate(project, variable, model.states, sources)
+    network, definition = project.network, old.definition
+    if sources != list(range(len(old.states))):
+        definition = definition.with_states([None] * len(sources))
+        if network.sheet(variable).remainder_state is not None:
+            # Its rows are read against the absent state, which is the lowest.
+            definition = definition.nearest(network.family(variable), None, model.states)
+    node = replace(
+        network.node(variable),
+        definition=definition,
         intervals=model.intervals,
-        state_labels={},
-        table=None,
-        noisy=None,
+        state_moments=model.state_moments,
     )
-    below = (replace(network.node(c), table=None, noisy=None) for c in network.children(variable))
-    return project.rebuilt(
-        network.with_nodes(restated, *below), lambda given: given.without([variable])
-    )
+    return with_nodes(project, node)
 
 
 def _respelt(text: str, state: str) -> bool:

@@ -6,8 +6,7 @@ import numpy as np
 
 from bnstudio.errors import InvalidQuery, TooCostly
 from bnstudio.inference.approximate.forward import ForwardSampler
-from bnstudio.inference.compile.compiled import Numbered
-from bnstudio.inference.compile.unfolding import unfold
+from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.parameters.options import require_between, whole_number
@@ -15,7 +14,6 @@ from bnstudio.model.cases import MISSING, Cases, code_type
 from bnstudio.model.conditions import Conditions, Evidence
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
-from bnstudio.model.problems import not_filled_in, not_filled_in_notices, require_finished_rows
 from bnstudio.text import byte_size, counted
 
 
@@ -39,14 +37,13 @@ def simulate(
     count = whole_number(count, "number of cases", 1)
     require_between(missing, "share missing", 0, 1)
     for_states, for_holes = np.random.default_rng(whole_number(seed, "seed", 0)).spawn(2)
-    numbered = Numbered(unfold(network, Conditions(interventions=interventions)).network)
+    compiled = compile_network(network, Conditions(interventions=interventions))
     if not len(network):
         raise InvalidQuery("The network has no nodes to simulate.")
-    require_finished_rows(numbered.network)
-    kind = code_type(max(numbered.sizes))
+    kind = code_type(max(compiled.sizes))
     _require_room(count, 2 * (len(network) * kind.itemsize + 8))
 
-    sampler = ForwardSampler(numbered, range(len(numbered.sizes)), {})
+    sampler = ForwardSampler(compiled, range(len(compiled.sizes)), {})
     codes = np.empty((len(network), count), dtype=kind)
     for start in range(0, count, sampler.batch):
         part = codes[:, start : start + sampler.batch]
@@ -55,7 +52,7 @@ def simulate(
             np.putmask(part, for_holes.random(part.shape) < missing, MISSING)
         job.report((start + part.shape[1]) / count)
     cases = Cases({node.name: node.states for node in network.nodes}, codes)
-    return Simulated(cases, not_filled_in_notices(not_filled_in(numbered.network)))
+    return Simulated(cases, compiled.notices)
 
 
 def _require_room(count: int, bytes_each: int) -> None:

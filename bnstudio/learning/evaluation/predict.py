@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.inference.batched.batch_inference import BatchInference
-from bnstudio.inference.compile.compiled import Numbered, require_network
-from bnstudio.inference.compile.unfolding import unfold
+from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import fitted, in_rows
 from bnstudio.learning.data.counting import distinct
@@ -17,7 +17,6 @@ from bnstudio.learning.parameters.result import cases_text
 from bnstudio.model.cases import MISSING, Cases, Codes
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
-from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
 from bnstudio.text import quoted
 
 
@@ -94,15 +93,13 @@ def predict(network: Network, cases: Cases, target: str, job: Job = UNWATCHED) -
     """Each case's posterior for `target`, given its other values."""
     states = require_network(network).states(target)
     cases, notices = fitted(network, cases)
-    require_finished_rows(network)
     merged, places = distinct(cases)
-    numbered = Numbered(unfold(network, {}).network)
-    many = BatchInference(numbered, merged, network.numbers[target], job)
+    observed = [name for name in merged.variables if merged.column(name).max() > MISSING]
+    compiled = compile_network(network, targets=[target, *observed])
+    many = BatchInference(compiled, merged, network.numbers[target], job)
     posteriors, done = np.empty((len(merged), len(states))), 0
     for chunk in many.chunks(many.cells.joined()):
         posteriors[chunk.cases] = chunk.posteriors.T
         done += len(chunk.cases)
         job.report(done / len(merged))
-    used = (node for v, node in enumerate(network.nodes) if v in many.cells.slot_of)
-    notices += not_filled_in_notices(node.name for node in used if not node.filled_in)
-    return Predictions(cases, target, states, posteriors[places], notices)
+    return Predictions(cases, target, states, posteriors[places], notices + compiled.notices)

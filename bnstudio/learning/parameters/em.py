@@ -28,20 +28,22 @@ class Point(NamedTuple):
     penalised: float
 
 
-def climb(parameters: FreeParameters, expect: Expectation, start: Array) -> Iterator[Point]:
-    """Ever better tables, without end.
+def climb(parameters: FreeParameters, expect: Expectation, counts: Array) -> Iterator[Point]:
+    """Ever better tables, without end, from the expected counts under a start.
 
     Plain EM crawls where much is missing. So after two steps it tries a leap along their curve
     (Varadhan and Roland's SQUAREM), which it takes only if that is higher.
     """
 
     def at(numbers: Array) -> Point:
-        counts, log_likelihood = expect(numbers)
-        return Point(numbers, counts, log_likelihood, log_likelihood + parameters.penalty(numbers))
+        expected, log_likelihood = expect(numbers)
+        return Point(
+            numbers, expected, log_likelihood, log_likelihood + parameters.penalty(numbers)
+        )
 
-    point, longest = at(start), 4.0
+    longest = 4.0
     while True:
-        yield (first := at(parameters.best_for(point.counts)))
+        yield (first := at(parameters.best_for(counts)))
         yield (point := at(parameters.best_for(first.counts)))
         third = parameters.best_for(point.counts)
         step = point.numbers - first.numbers
@@ -55,6 +57,7 @@ def climb(parameters: FreeParameters, expect: Expectation, start: Array) -> Iter
                 yield (point := leap)
             else:
                 longest = max(length / 4, 2.0)
+        counts = point.counts
 
 
 class Meter:

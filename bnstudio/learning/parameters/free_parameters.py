@@ -1,50 +1,62 @@
 """Which numbers of a network are learnt, from what prior and from where EM starts."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bnstudio.inference.answers import normalised
 from bnstudio.inference.batched.flat_tables import FlatTables
-from bnstudio.inference.compile.unfolding import Helper, Unfolded
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.learning.parameters.options import LearningOptions
-from bnstudio.model.definitions.noisy_max import NoisyMax
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
+from bnstudio.model.tables import Array
 
 _SHARE_OF_UNIFORM = 0.1
-"""Blended into a start, since EM can never leave a zero."""
+"""Blended into a start, since EM is slow to leave a number that is near zero."""
+_NEARLY_ZERO, _SHARE_OF_A_CASE = 1e-60, 1e-30
+"""With the first in place of each zero, only a case that needs a zero counts over the second."""
+
+
+def parameter_tables(compiled: Compiled) -> dict[str, list[int]]:
+    """For each node that can be learnt, the variables that hold its sheet's rows, in order."""
+    origins = [compiled.origin(variable) for variable in range(len(compiled.sizes))]
+    holders: dict[str, list[int]] = {}
+    for _, variable in sorted(
+        (o.first_row, v) for v, o in enumerate(origins) if o.first_row is not None
+    ):
+        holders.setdefault(origins[variable].node, []).append(variable)
+    return holders
 
 
 class FreeParameters:
-    """The `cells` of the `unfolded` network, of which those of the `chosen` nodes are free."""
+    """The `cells` of a compiled network, of which those in the `holders`' tables are free.
+
+    A free cell that is now 0 stays so, until `release` finds that a case contradicts it.
+    """
 
     def __init__(
         self,
-        network: Network,
-        unfolded: Unfolded,
         cells: FlatTables,
-        chosen: Collection[str],
+        holders: Mapping[str, Sequence[int]],
         hidden: Collection[int],
         options: LearningOptions,
     ) -> None:
-        self._network, self._cells = network, cells
+        self._network, self._cells, self._holders = cells.compiled.network, cells, holders
         self._present = cells.joined()
-        self._holders = _holders(network, unfolded)
-        self.learnt = [name for name in chosen if network.numbers[name] in cells.slot_of]
-        """Any other chosen node has no finding on or below it, so the cases say nothing of it."""
         self.free = np.zeros(len(self._present), dtype=bool)
-        for name in self.learnt:
-            for variable in self._holders[name]:
+        self._zeros = self._present == 0
+        for name, variables in holders.items():
+            for variable in variables:
                 self.free[cells.spans[variable]] = True
-            if noisy := network.node(name).noisy:
-                self._fix_rows_without_effect(noisy, self._holders[name])
+            if len(variables) > 1:
+                self._fix_rows_without_effect(name)
+        self._zeros &= self.free
 
         self._axes: dict[int, list[tuple[int, int]]] = {variable: [] for variable in hidden}
         """For each hidden node, the tables that hold it and its axis in each."""
         for variable in sorted(cells.variables):
-            for axis, member in enumerate(cells.numbered.families[variable]):
+            for axis, member in enumerate(cells.compiled.families[variable]):
                 if member in self._axes:
                     self._axes[member].append((variable, axis))
         around = {variable for axes in self._axes.values() for variable, _ in axes}
@@ -59,32 +71,53 @@ class FreeParameters:
         self._prior = self.free * (count if weight is None else weight * self._present)
 
     def best_for(self, counts: Array) -> Array:
-        """The maximisation step. A row with no cases and no prior becomes uniform."""
+        """The tables that suit these counts best: EM's maximisation step."""
         return self.scaled(counts + self._prior)
 
     def scaled(self, weights: Array) -> Array:
         """Each free row in proportion to `weights`, and the others as they are."""
-        empty = np.add.reduceat(weights, self._row_starts) == 0
-        rows = normalised(weights + empty.repeat(self._widths), self._row_starts, self._widths)
+        weights = np.where(self._zeros, 0, weights)
+        empty = (np.add.reduceat(weights, self._row_starts) == 0).repeat(self._widths)
+        rows = normalised(weights + (empty & ~self._zeros), self._row_starts, self._widths)
         return np.where(self.free, rows, self._present)
 
     def penalty(self, numbers: Array) -> float:
         """What the prior adds to the log-likelihood, in the value that EM climbs."""
-        return log_likelihood(self._prior, numbers)
+        return log_likelihood(np.where(self._zeros, 0, self._prior), numbers)
+
+    def on_trial(self, numbers: Array) -> Array:
+        """The tables with next to 0 for each zero, under which to count cases for `release`."""
+        return np.where(self._zeros, _NEARLY_ZERO, numbers)
+
+    def release(self, counts: Array, least_weight: float) -> list[str]:
+        """Frees the zeros without which some case is impossible, and returns their nodes."""
+        contradicted = self._zeros & (counts > _SHARE_OF_A_CASE * least_weight)
+        if not contradicted.any():
+            return []
+        self._zeros &= ~contradicted
+        return [name for name in self._holders if self.rows(name, contradicted).any()]
+
+    def rows(self, name: str, cells: NDArray[Any]) -> NDArray[Any]:
+        """A node's part of an array over the cells, laid out as its sheet."""
+        tables = [self._cells.table(cells, variable) for variable in self._holders[name]]
+        return np.concatenate([table.reshape(-1, table.shape[-1]) for table in tables])
 
     def start(self, number: int, seed: int) -> Array:
-        """Near the present tables. Those around a hidden node are random, or its states would never
-        part: in start 0 only those that say nothing of it, and in later starts all of them."""
-        chance = np.random.default_rng([seed, number])
+        """Tables near the present ones, for EM to start from.
+
+        Those around a hidden node are random, or its states would never part: in start 0 only those
+        that say nothing of it, and in later starts all of them.
+        """
+        rng = np.random.default_rng([seed, number])
         weights = self._present.copy()
         for variable in self.around_hidden:
             if number or self._is_blind(variable):
                 table = self._cells.table(weights, variable)
-                table[...] = chance.exponential(size=table.shape)
+                table[...] = rng.exponential(size=table.shape)
         return self.scaled(self._softened(self.scaled(weights)))
 
     def in_present_order(self, numbers: Array, counts: Array) -> tuple[Array, Array]:
-        """With each hidden node's states in the order that suits the present tables best.
+        """Both arrays, with each hidden node's states in the order that suits the present tables.
 
         The cases fit every order equally well, but the states' names have a meaning.
         """
@@ -95,7 +128,7 @@ class FreeParameters:
             return [np.moveaxis(cells.table(array, v), at, 0) for v, at in self._axes[variable]]
 
         def improved(variable: int) -> bool:
-            """By the best exchange of two states."""
+            """Makes the best exchange of two states, and returns whether there was one."""
             pairs = zip(by_state(counts, variable), by_state(logs, variable))
             fit = np.sum(
                 [a.reshape(len(a), -1) @ b.reshape(len(b), -1).T for a, b in pairs], axis=0
@@ -122,19 +155,6 @@ class FreeParameters:
             and all(self._is_blind(v) for v, _ in axes if v != variable)
         ]
 
-    def node(self, name: str, numbers: Array) -> Node:
-        """A learnt node, with its part of `numbers`."""
-        node = self._network.node(name)
-        *causes, last = (self._cells.table(numbers, variable) for variable in self._holders[name])
-        if node.noisy:
-            return replace(node, noisy=NoisyMax(causes, last, node.noisy.ranking))
-        return replace(node, table=last, deterministic=False)
-
-    def row_cases(self, name: str, counts: Array) -> Array:
-        """How many cases stand behind each row of a learnt table, or of a node's parameters."""
-        cells, holders = self._cells, self._holders[name]
-        return np.concatenate([cells.table(counts, v).sum(axis=-1).ravel() for v in holders])
-
     def _softened(self, numbers: Array) -> Array:
         return np.asarray(_SHARE_OF_UNIFORM * self._uniform + (1 - _SHARE_OF_UNIFORM) * numbers)
 
@@ -142,7 +162,7 @@ class FreeParameters:
         """Whether a present table is uniform, or the same in every state of a hidden parent."""
         table, family = (
             self._cells.table(self._present, variable),
-            self._cells.numbered.families[variable],
+            self._cells.compiled.families[variable],
         )
         axes = [
             at for at, member in enumerate(family) if member in self._axes or member == variable
@@ -152,33 +172,26 @@ class FreeParameters:
     def _is_symmetric(self, variable: int) -> bool:
         """Whether a hidden node's states can change places, with no change in what EM climbs."""
         spans = [self._cells.spans[v] for v, _ in self._axes[variable]]
-        noisy = self._network.nodes[variable].noisy
-        return not noisy and all(self.free[s].all() and not np.ptp(self._prior[s]) for s in spans)
+        return all(
+            self.free[s].all() and not self._zeros[s].any() and not np.ptp(self._prior[s])
+            for s in spans
+        )
 
-    def _fix_rows_without_effect(self, noisy: NoisyMax, causes: list[int]) -> None:
-        """A cause that is off does nothing: that is what tells the causes from the leak."""
-        for variable, rows in zip(causes, noisy.causes):
-            off = (rows == noisy.no_effect).all(axis=1)
-            if not off.all():
-                self._cells.table(self.free, variable)[off] = False
+    def _fix_rows_without_effect(self, name: str) -> None:
+        """A cause that is off does nothing: that is what tells the causes from the leak.
+
+        A parent with no effect in any state, as a new one has, is there to be learnt.
+        """
+        cells, absent = self._cells, self._network.sheet(name).remainder_state
+        for variable in self._holders[name]:
+            if absent is not None and len(cells.shapes[variable]) > 1:
+                off = cells.table(self._present, variable)[..., absent] == 1
+                if off.all():
+                    self._zeros[cells.spans[variable]] = False
+                else:
+                    cells.table(self.free, variable)[off] = False
 
 
 def log_likelihood(counts: Array, numbers: Array) -> float:
     used = counts > 0
     return float(counts[used] @ np.log(np.maximum(numbers[used], np.finfo(float).tiny)))
-
-
-def _holders(network: Network, unfolded: Unfolded) -> dict[str, list[int]]:
-    """The variables that hold each node's numbers: itself, or else its causes and its leak."""
-    number_of = {
-        helper: unfolded.network.numbers[name] for name, helper in unfolded.helpers.items()
-    }
-    return {
-        node.name: [
-            *[number_of[Helper(node.name, "cause", parent)] for parent in node.parents],
-            number_of[Helper(node.name, "leak")],
-        ]
-        if node.noisy
-        else [number]
-        for number, node in enumerate(network.nodes)
-    }

@@ -1,26 +1,32 @@
 """Learns a network's tables from cases: by counting where that is enough, and otherwise by EM."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from bnstudio.inference.batched.batch_inference import BatchInference
-from bnstudio.inference.compile.compiled import Numbered, require_network
-from bnstudio.inference.compile.unfolding import unfold
+from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import ImpossibleCases, fitted, in_rows
 from bnstudio.learning.data.counting import distinct, recorded_rows
 from bnstudio.learning.parameters.em import SETTLED, Meter, Point, climb
-from bnstudio.learning.parameters.free_parameters import FreeParameters, log_likelihood
+from bnstudio.learning.parameters.free_parameters import (
+    FreeParameters,
+    log_likelihood,
+    parameter_tables,
+)
 from bnstudio.learning.parameters.options import LearningOptions
-from bnstudio.learning.parameters.result import OVERWRITTEN, Iteration, Learnt, cases_text
+from bnstudio.learning.parameters.result import OVERWRITTEN, Credit, Iteration, Learnt, cases_text
 from bnstudio.model.cases import Cases, InvalidCases
+from bnstudio.model.definitions.base import Definition
+from bnstudio.model.definitions.table import Table
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
-from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
-from bnstudio.text import counted, names
+from bnstudio.model.node import Array
+from bnstudio.model.problems import unfilled_notices
+from bnstudio.text import counted, listing, names, quoted
 
 _FEW = 3
 _CLEARLY_BETTER = 0.01
@@ -49,68 +55,67 @@ def learn_tables(
 
 class _Learner:
     def __init__(self, network: Network, cases: Cases, options: LearningOptions, job: Job) -> None:
-        self._network, self._cases, self._options = network, cases, options
+        self._given, self._cases, self._options = network, cases, options
         locked = {network.node(name).name for name in options.locked}
-        self._chosen = [
-            node.name
-            for node in network.nodes
-            if node.name not in locked and (options.deterministic or not node.deterministic)
-        ]
+        self._chosen = chosen = [name for name in network if name not in locked]
+        if options.deterministic:
+            network = _with_tables_for_certainties(network, chosen)
+        self._network = network
         # A table that is about to be replaced need not be finished, unless it is the prior.
-        replaced = map(network.node, self._chosen if options.table_weight is None else ())
-        blanks = [replace(node, table=None) for node in replaced if node.unfinished_rows]
-        usable = network.with_nodes(*blanks) if blanks else network
-        require_finished_rows(usable)
-        unfolded = unfold(usable, {}, noisy_rows=0)
+        usable = _without_unfinished_rows(network, chosen if options.table_weight is None else ())
+        compiled = compile_network(usable, purpose=Purpose.PARAMETERS)
         merged, self._places = distinct(cases)
         self._merged = merged
-        self._many = many = BatchInference(Numbered(unfolded.network), merged, None, job)
+        self._many = many = BatchInference(compiled, merged, None, job)
         self._weights = np.ones(len(merged)) if merged.weights is None else merged.weights
         if not many.observed:
             raise InvalidCases("Every value in the cases is missing.")
         hidden = [v for v in sorted(many.cells.slot_of.keys() - many.observed) if v < len(network)]
-        self._hidden = [network.variables[variable] for variable in hidden]
-        self._parameters = FreeParameters(
-            network, unfolded, many.cells, self._chosen, hidden, options
-        )
+        self._hidden = compiled.names(hidden)
+        self._used = {name for name, v in network.numbers.items() if v in many.cells.slot_of}
+        """Any other node has no finding on or below it, so the cases say nothing of it."""
+        tables = parameter_tables(compiled)
+        self._holders = {n: tables[n] for n in chosen if n in self._used and n in tables}
+        self._parameters = FreeParameters(many.cells, self._holders, hidden, options)
         self._overwritten = tuple(
-            n for n in self._hidden if n in self._parameters.learnt and network.node(n).filled_in
+            n for n in self._hidden if n in self._holders and network.sheet(n).filled.any()
         )
         self._starts = options.starts if self._parameters.around_hidden else 1
         self._meter = Meter(self._starts, job)
 
     def learn(self, notices: tuple[str, ...], origin: str) -> Learnt:
         parameters, options = self._parameters, self._options
+        counts, _ = self._expect(parameters.on_trial(parameters.start(0, options.seed)))
+        contradicted = parameters.release(counts, self._weights.min())
         trails: list[list[Iteration]] = []
         best_start, converged = 0, True
         if self._many.needs_inference:
             for start in range(self._starts):
+                if start:
+                    self._meter.begin(start)
+                    counts, _ = self._expect(parameters.start(start, options.seed))
                 trails.append([])
-                point, settled = self._climb(start, trails[-1])
+                point, settled = self._climb(start, counts, trails[-1])
                 if (
                     not start
                     or point.penalised > trails[best_start][-1].penalised + _CLEARLY_BETTER
                 ):
                     best, best_start, converged = point, start, settled
         else:
-            counts, _ = self._expect(parameters.start(0, options.seed))
             numbers = parameters.best_for(counts)
             fit = log_likelihood(counts, numbers)
             best = Point(numbers, counts, fit, fit + parameters.penalty(numbers))
 
         numbers, counts = parameters.in_present_order(best.numbers, best.counts)
-        nodes = [
-            self._credited(parameters.node(name, numbers), origin) for name in parameters.learnt
-        ]
-        row_cases = {name: parameters.row_cases(name, counts) for name in parameters.learnt}
-        recorded = {
-            name: recorded_rows(self._merged, self._network, name) if trails else behind
-            for name, behind in row_cases.items()
-        }
+        row_cases = {name: parameters.rows(name, counts).sum(axis=1) for name in self._holders}
+        definitions = {name: self._definition(name, numbers, row_cases[name]) for name in row_cases}
+        source = cases_text(self._cases.total) + (f" of {origin}" if origin else "")
+        credit = Credit(source, bool(options.table_weight), frozenset(self._hidden))
+        network = credit.given(self._given, definitions)
         return Learnt(
-            network=self._network.with_nodes(*nodes),
-            learnt=tuple(parameters.learnt),
-            hidden=tuple(self._hidden),
+            network=network,
+            learnt=tuple(definitions),
+            hidden=self._hidden,
             overwritten=self._overwritten,
             total=self._cases.total,
             log_likelihood=best.log_likelihood,
@@ -119,15 +124,29 @@ class _Learner:
             trails=tuple(map(tuple, trails)),
             best_start=best_start,
             row_cases=row_cases,
-            recorded=recorded,
-            notices=(*notices, *self._notices(row_cases, converged)),
+            recorded={name: self._recorded(name) for name in row_cases} if trails else row_cases,
+            notices=(*notices, *self._notices(network, row_cases, contradicted, converged)),
+            credit=credit,
         )
 
-    def _climb(self, start: int, trail: list[Iteration]) -> tuple[Point, bool]:
+    def _definition(self, name: str, numbers: Array, row_cases: Array) -> Definition:
+        """A node's new definition. Only a prior that was asked for changes a row with no cases."""
+        network, rows = self._network, self._parameters.rows(name, numbers)
+        if not (self._options.prior or row_cases.all()):
+            rows[row_cases == 0] = network.sheet(name).given[row_cases == 0]
+        return network.node(name).definition.with_sheet(network.family(name), rows)
+
+    def _recorded(self, name: str) -> Array:
+        cells, tallies = self._many.cells, []
+        for variable in self._holders[name]:
+            family = *cells.compiled.names(cells.compiled.families[variable][:-1]), name
+            tallies.append(recorded_rows(self._merged, family, cells.shapes[variable]))
+        return np.concatenate(tallies)
+
+    def _climb(self, start: int, counts: Array, trail: list[Iteration]) -> tuple[Point, bool]:
         """Adds to `trail`, and returns where it ended and whether it had converged."""
         meter, options = self._meter, self._options
-        meter.begin(start)
-        points = climb(self._parameters, self._expect, self._parameters.start(start, options.seed))
+        points = climb(self._parameters, self._expect, counts)
         for number, point in zip(range(1, options.most_iterations + 1), points):
             before = trail[-_FEW].penalised if number > _FEW else -math.inf
             trail.append(Iteration(start, number, point.log_likelihood, point.penalised))
@@ -159,47 +178,63 @@ class _Learner:
             rows.tolist(),
         )
 
-    def _credited(self, node: Node, origin: str) -> Node:
-        """A source that was given for the old numbers must not vouch for the new ones."""
-        old = node.table_source
-        cases = cases_text(self._cases.total) + (f" of {origin}" if origin else "")
-        cases += ", none of which records this node" * (node.name in self._hidden)
-        if not old:
-            how = "Updated" if self._options.table_weight else "Learnt"
-            return replace(node, table_source=f"{how} from {cases}")
-        how = "updated" if self._options.table_weight else "replaced by numbers learnt"
-        repeated = not self._options.table_weight and old.casefold().endswith(
-            f"learnt from {cases}".casefold()
-        )
-        return node if repeated else replace(node, table_source=f"{old}; {how} from {cases}")
-
-    def _notices(self, row_cases: dict[str, Array], converged: bool) -> Iterator[str]:
-        parameters, network, learnt = self._parameters, self._network, set(self._parameters.learnt)
+    def _notices(
+        self, learnt: Network, row_cases: dict[str, Array], contradicted: list[str], converged: bool
+    ) -> Iterator[str]:
+        given, options = self._given, self._options
         if self._hidden:
             yield f"Taken as hidden, since no case has a value: {names(self._hidden)}."
         if self._overwritten:
             yield OVERWRITTEN
-        if unnamed := parameters.unnamed():
+        if unnamed := self._parameters.unnamed():
             yield (
                 f"The cases cannot tell which state of {names(unnamed)} is which. Check that each "
                 "state's name suits its numbers."
             )
-        if untouched := [name for name in self._chosen if name not in learnt]:
-            yield f"The cases say nothing of {names(untouched)}: left unchanged."
-        yield from not_filled_in_notices(
-            node.name
-            for variable, node in enumerate(network.nodes)
-            if variable in self._many.cells.slot_of and not node.filled_in
-            if node.name not in learnt
-        )
-        yield from self._empty_rows(parameters.learnt, row_cases)
-        if not converged:
-            limit = counted(self._options.most_iterations, "iteration")
-            yield f"EM stopped after {limit}, before it had converged."
-
-    def _empty_rows(self, learnt: Sequence[str], row_cases: dict[str, Array]) -> Iterator[str]:
-        empty = {name: n for name in learnt if (n := int((row_cases[name] == 0).sum()))}
-        if empty:
-            fate = "kept as before" if self._options.table_weight else "set to uniform"
+        if unused := [name for name in self._chosen if name not in self._used]:
+            yield f"The cases say nothing of {names(unused)}: left unchanged."
+        if kept := [name for name in self._chosen if name in self._used and name not in row_cases]:
+            yield f"Left unchanged, as their kinds are not learnt: {_with_kinds(given, kept)}."
+        yield from changed_kinds(given, learnt)
+        if contradicted:
+            yield f"The cases contradict some zeros in {names(contradicted)}, which are learnt too."
+        if empty := {name: n for name, rows in row_cases.items() if (n := int((rows == 0).sum()))}:
+            fate = "set by the prior alone" if options.prior else "left unchanged"
             rows = counted(sum(empty.values()), "row")
             yield f"No case stands behind {rows} of {names(empty)}: {fate}."
+        yield from unfilled_notices(node for node in learnt.nodes if node.name in self._used)
+        if not converged:
+            limit = counted(options.most_iterations, "iteration")
+            yield f"EM stopped after {limit}, before it had converged."
+
+
+def changed_kinds(before: Network, after: Network) -> list[str]:
+    """A notice of the nodes that have become full tables, if any have."""
+    changed = [
+        node.name
+        for node in after.nodes
+        if node.definition.kind != before.node(node.name).definition.kind
+    ]
+    return [f"Made into full tables: {_with_kinds(before, changed)}."] if changed else []
+
+
+def _with_kinds(network: Network, variables: Iterable[str]) -> str:
+    return listing(f"{quoted(name)} ({network.node(name).definition.title})" for name in variables)
+
+
+def _with_tables_for_certainties(network: Network, variables: Iterable[str]) -> Network:
+    """The network with a full table for each of these nodes that is deterministic or a gate."""
+    certain = [network.node(name) for name in variables if network.sheet(name).certain]
+    tables = (replace(n, definition=Table(network.given_table(n.name))) for n in certain)
+    return network.with_nodes(*tables)
+
+
+def _without_unfinished_rows(network: Network, variables: Iterable[str]) -> Network:
+    """The network with these nodes' unfinished rows not filled in, where they can be learnt."""
+    cleared = []
+    for name in variables:
+        if rows := network.node(name).unfinished_rows:
+            node = network.node_with_rows(name, list(rows), np.nan)
+            if any(p.first_row is not None for p in node.definition.pieces(network.family(name))):
+                cleared.append(node)
+    return network.with_nodes(*cleared) if cleared else network

@@ -13,12 +13,12 @@ _LARGEST_COUNT = 1e15
 @dataclass(frozen=True)
 class LearningOptions:
     prior: float | None = None
-    """Added to the count of every cell: 1 by default."""
+    """Added to the count of every cell. By default 1 is, and a row with no cases stays as it is."""
     table_weight: float | None = None
     """Makes the present tables the prior in place of that, each row worth this many cases."""
     locked: Collection[str] = ()
     deterministic: bool = False
-    """Whether deterministic nodes are learnt too, and so become ordinary ones."""
+    """Whether deterministic nodes and gates are learnt too, and so become full tables."""
     seed: int = 0
     starts: int = 5
     """How many times EM starts, if a node is hidden."""

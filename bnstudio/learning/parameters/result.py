@@ -1,13 +1,14 @@
 """What learning tables gives."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from bnstudio.model.definitions.base import Definition
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model.node import Array, Node
 from bnstudio.text import counted, on_one_line, text_table
 
 _MOST_PRINTED = 50
@@ -29,8 +30,39 @@ class Iteration(NamedTuple):
     """The log-likelihood plus Σ prior count × log of the cell's number. This never falls."""
 
 
+class Credit(NamedTuple):
+    """What learnt tables name as their source."""
+
+    cases: str
+    """Such as "5,000 cases of smoking.csv"."""
+    updating: bool
+    """Whether the old numbers were the prior."""
+    hidden: Collection[str]
+
+    def given(self, network: Network, definitions: Mapping[str, Definition]) -> Network:
+        """The network with these definitions. An old source must not vouch for new numbers."""
+        nodes = []
+        for name, definition in definitions.items():
+            node = network.node(name)
+            words = node.words._replace(table_source=self.source_of(node))
+            nodes.append(replace(node, definition=definition, words=words))
+        return network.with_nodes(*nodes)
+
+    def source_of(self, node: Node) -> str:
+        old, cases = node.words.table_source, self.cases
+        if node.name in self.hidden:
+            cases += ", none of which records this node"
+        if self.updating:
+            return f"{old}; updated from {cases}" if old else f"Updated from {cases}"
+        if old.casefold().endswith(f"learnt from {cases}".casefold()):
+            return old
+        return f"{old}; replaced by numbers learnt from {cases}" if old else f"Learnt from {cases}"
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Learnt:
+    """A `network` with learnt tables, and how they were come by."""
+
     network: Network
     learnt: tuple[str, ...]
     """The nodes that have new numbers."""
@@ -48,10 +80,16 @@ class Learnt:
     best_start: int
     row_cases: Mapping[str, Array]
     """How many cases stand behind each row of each learnt table: an expected number, under EM.
-    For a noisy-MAX node the rows are each parent's states in turn, and then the leak."""
+    The rows are those of the node's sheet."""
     recorded: Mapping[str, Array]
     """Of `row_cases`, those that have a value for the node and for the row's parents."""
     notices: tuple[str, ...]
+    credit: Credit
+
+    def applied_to(self, network: Network) -> Network:
+        """The learnt numbers in the network that was learnt, whose words may since have changed."""
+        definitions = {name: self.network.node(name).definition for name in self.learnt}
+        return self.credit.given(network, definitions)
 
     def is_expected(self, name: str) -> bool:
         """Whether a table's `row_cases` include cases that EM filled in."""

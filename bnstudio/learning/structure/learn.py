@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bnstudio import edits
+from bnstudio.edits.structure import remove, with_nodes
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.learning.data.align import fitted
+from bnstudio.learning.data.align import ImpossibleCases, fitted
 from bnstudio.learning.data.counting import distinct
-from bnstudio.learning.parameters.learn import learn_tables
+from bnstudio.learning.parameters.learn import changed_kinds, learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.structure.cpdag import Arrow, undecided_arrows
 from bnstudio.learning.structure.family_scores import FamilyScores
@@ -18,6 +18,7 @@ from bnstudio.learning.structure.options import SCORE_TITLES, Search, bare_netwo
 from bnstudio.learning.structure.structural_em import Completer
 from bnstudio.learning.structure.tabu import Arrows, Climber, Rules, parents_in
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
+from bnstudio.model.definitions.table import Table
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 from bnstudio.text import counted, names, on_one_line, percentage, text_table
@@ -67,7 +68,7 @@ class Structure:
     def applied_to(self, project: Project) -> Project:
         """The project that the search started from, with this network in place of its own."""
         absent = [name for name in project.network if name not in self.network]
-        return edits.remove(edits.with_nodes(project, *self.network.nodes), absent)
+        return remove(with_nodes(project, *self.network.nodes), absent)
 
 
 def discover(
@@ -77,12 +78,16 @@ def discover(
     options = LearningOptions(prior, seed=search.seed)
     cases, notices = fitted(source, cases)
     found = find_structure(cases, search, source, job.stage(0, 0.9))
-    nodes = [
-        replace(source.node(n.name), parents=n.parents, table=None, noisy=None, deterministic=False)
-        for n in found.network.nodes
-    ]
-    learnt = learn_tables(source.made_of(nodes), cases, options, job.stage(0.9, 1), origin)
-    notices += found.notices + learnt.notices
+    own = [source.node(name) for name in source if name in found.network]
+    blank = [replace(n, parents=found.network.parents(n.name), definition=Table()) for n in own]
+    # A node whose parents stay keeps its kind and its zeros, unless the cases rule that out.
+    kept = [old if set(old.parents) == set(new.parents) else new for old, new in zip(own, blank)]
+    learning = cases, options, job.stage(0.9, 1), origin
+    try:
+        learnt = learn_tables(source.made_of(kept), *learning)
+    except ImpossibleCases:
+        learnt = learn_tables(source.made_of(blank), *learning)
+    notices += (*found.notices, *changed_kinds(source, learnt.network), *learnt.notices)
     if absent := [name for name in source if name not in found.network]:
         notices += (f"Left out the nodes that have no column: {names(absent)}.",)
     return replace(found, network=learnt.network, notices=notices)

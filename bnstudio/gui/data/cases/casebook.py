@@ -150,5 +150,5 @@ def _vocabulary(network: Network) -> tuple[object, object]:
     """All that matching looks at: the nodes' names and states, and then their labels."""
     nodes = network.nodes
     return [(n.name, n.states, n.intervals) for n in nodes], [
-        (n.label, n.state_labels) for n in nodes
+        (n.words.label, n.words.state_labels) for n in nodes
     ]

@@ -131,8 +131,8 @@ def ask_for_cut(
     network, cut = book.document.network, CutForm(book, name, present)
     family = (present.name, *network.children(present.name)) if present else ()
     fields: list[tuple[str, QWidget]] = [("", cut)]
-    if filled := [member for member in family if network.node(member).filled_in]:
-        warning = f"New intervals clear the tables of {names(filled)}, to be learnt again."
+    if filled := [member for member in family if network.sheet(member).filled.any()]:
+        warning = f"New intervals clear the rows of {names(filled)} that use the old ones."
         fields.append(("", label(warning, wrap=True)))
     fill_in(
         book.context.window,

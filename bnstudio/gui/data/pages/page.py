@@ -29,7 +29,7 @@ class Model:
     network: Network
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Model) and self.network == other.network
+        return isinstance(other, Model) and self.network.same_model(other.network)
 
 
 class DataPage(Page, Generic[Result]):

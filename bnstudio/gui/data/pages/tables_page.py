@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QCheckBox
 
 from bnstudio.gui.data.cases.casebook import Casebook
@@ -20,7 +20,6 @@ from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import OVERWRITTEN, Iteration, Learnt
 from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
-from bnstudio.model.node import Node
 from bnstudio.model.tables import Array
 from bnstudio.text import counted, names
 
@@ -28,6 +27,11 @@ if TYPE_CHECKING:
     from bnstudio.gui.data.plots import LikelihoodPlot
 
 _MILLISECONDS_BETWEEN_PLOTS = 120
+_PRIORS = {
+    "usual": "1 per cell, in rows with cases",
+    "count": "A count in every cell",
+    "tables": "The present tables",
+}
 
 
 class Proposal(NamedTuple):
@@ -47,13 +51,14 @@ class TablesPage(DataPage[Proposal]):
         )
         self._show_row_counts = show_row_counts
         self._trails: dict[int, list[float]] = {}
-        self._taught: tuple[list[Node], Cases | None] = [], None
+        self._taught: tuple[Learnt, Cases] | None = None
+        """What was last applied, and from which cases."""
         self._plot_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_PLOTS)
         self._plot_timer.timeout.connect(self._draw)
         self.plot: LikelihoodPlot | None = None
         self._plot_slot = column()
         usual = LearningOptions()
-        self.prior = choice("Prior", ["A count in each cell", "The present tables"])
+        self.prior = choice("Prior", _PRIORS.values())
         self.count = NumberBox("Prior count", 0, 1e9, 1, " per cell")
         self.weight = NumberBox("Weight of the present tables", 0, 1e9, 10, " cases per row")
         self.locked = NodesButton("Locked Nodes", self.document)
@@ -62,6 +67,7 @@ class TablesPage(DataPage[Proposal]):
         self.starts = whole_number(1, 1000, usual.starts, "Random starts, if a node is hidden")
         self.seed = seed_box()
         self.deterministic = QCheckBox("Learn deterministic nodes too")
+        self.deterministic.setToolTip("They, and gates, become full tables")
         self.skip = QCheckBox("Leave out impossible cases")
         self.skip.setToolTip("Those that a locked or deterministic table rules out")
         self.nodes = ResultGrid("What would change", self.theme, wide=0)
@@ -88,10 +94,10 @@ class TablesPage(DataPage[Proposal]):
 
     @property
     def options(self) -> LearningOptions:
-        weighted = bool(self.prior.currentIndex())
+        prior = list(_PRIORS)[self.prior.currentIndex()]
         return LearningOptions(
-            prior=None if weighted else self.count.value(),
-            table_weight=self.weight.value() if weighted else None,
+            prior=self.count.value() if prior == "count" else None,
+            table_weight=self.weight.value() if prior == "tables" else None,
             locked=self.locked.chosen,
             deterministic=self.deterministic.isChecked(),
             seed=self.seed.value(),
@@ -101,7 +107,10 @@ class TablesPage(DataPage[Proposal]):
 
     @property
     def applied(self) -> bool:
-        return self.result is not None and self.document.network is self.result.learnt.network
+        learnt = self._taught[0] if self._taught else None
+        if self.result is None or self.result.learnt is not learnt:
+            return False
+        return self.document.network.same_model(self.result.learnt.network)
 
     @property
     def can_apply(self) -> bool:
@@ -109,10 +118,11 @@ class TablesPage(DataPage[Proposal]):
 
     def has_taught(self, network: Network, cases: Cases) -> bool:
         """Whether tables that were learnt here from these cases are in the network."""
-        nodes, teacher = self._taught
-        return teacher == cases and any(
-            n.name in network and network.node(n.name) is n for n in nodes
-        )
+        if self._taught is None or self._taught[1] != cases:
+            return False
+        learnt = self._taught[0]
+        nodes = (learnt.network.node(name) for name in learnt.learnt if name in network)
+        return any(network.node(node.name).definition is node.definition for node in nodes)
 
     def basis(self) -> tuple[object, ...]:
         network = self.result.before if self.result and self.applied else self.document.network
@@ -120,8 +130,13 @@ class TablesPage(DataPage[Proposal]):
 
     def update_form(self) -> None:
         self.locked.offer(self.document.network.variables)
-        self.count.setVisible(not self.prior.currentIndex())
-        self.weight.setVisible(bool(self.prior.currentIndex()))
+        options = self.options
+        self.count.setEnabled(options.prior is not None)
+        if options.prior is None:
+            with QSignalBlocker(self.count):
+                self.count.setValue(1)
+        self.count.setVisible(options.table_weight is None)
+        self.weight.setVisible(options.table_weight is not None)
         if self.result:
             self._describe(self.result)
 
@@ -165,13 +180,12 @@ class TablesPage(DataPage[Proposal]):
     def apply(self) -> None:
         if self.result:
             learnt = self.result.learnt
-            self.document.apply(
-                "Learn Tables", replace(self.document.project, network=learnt.network)
-            )
-            self._taught = [learnt.network.node(name) for name in learnt.learnt], self.cases
+            self._taught, network = (learnt, self.cases), learnt.applied_to(self.document.network)
+            self.document.apply("Learn Tables", replace(self.document.project, network=network))
+            self._describe(self.result)
             # Beside a hidden node no case is known to be of any row, though many bear on it.
             counts = {name: rows for name, rows in learnt.recorded.items() if rows.any()}
-            self._show_row_counts(learnt.network, counts)
+            self._show_row_counts(network, counts)
 
     def _without_a_column(self) -> list[str]:
         matched = self.book.matching.matched if self.book.matching else ()
@@ -222,5 +236,5 @@ class TablesPage(DataPage[Proposal]):
                     self.theme.colours,
                     trails,
                     self.result.learnt.best_start if self.result else len(trails) - 1,
-                    (self.weight if self.prior.currentIndex() else self.count).value() > 0,
+                    0 not in (self.options.prior, self.options.table_weight),
                 )
