@@ -23,7 +23,7 @@ def export(
     """Write the format that the extension names, and return notices of what changed or was lost."""
     suffix = path.suffix.lower()
     if suffix not in PICTURES:
-        exact = getattr(beliefs, "exact", True)
+        exact = beliefs.exact if isinstance(beliefs, Beliefs) else True
         return write_file(project, path, posteriors=beliefs, exact=exact, library=library)
     require_libraries(x11=False)
     from bnstudio.drawing.diagram import diagram_picture

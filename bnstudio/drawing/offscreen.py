@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QApplication
 
 
 def require_application() -> None:
-    """Fonts need one. It lasts as long as the process."""
+    """Start the application that fonts need, if there is none. It lasts as long as the process."""
     if QApplication.instance() is None:
         # On Windows and macOS the ordinary platform needs no display, and has the system's fonts.
-        QApplication(["bnstudio", *["-platform", "offscreen"] * (sys.platform == "linux")])
+        platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+        QApplication(["bnstudio", *platform])
 
 
 @contextlib.contextmanager

@@ -1,7 +1,6 @@
 """Gives cards and notes their positions, by their real sizes."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QRectF
 
@@ -9,7 +8,7 @@ from bnstudio.drawing.card_shape import shape_in
 from bnstudio.drawing.group import GROUP_PADDING, GROUP_TITLE, group_rects
 from bnstudio.drawing.note import note_rect
 from bnstudio.graph.dag import Dag
-from bnstudio.layout.arrangement import with_spread_positions
+from bnstudio.layout.arrangement import placed_at, with_spread_positions
 from bnstudio.layout.layered import Sizes, completed, layered, mostly_overlapping
 from bnstudio.layout.nesting import layered_in_blocks, nested
 from bnstudio.model.project import Note, Point, Project
@@ -25,7 +24,7 @@ def laid_out(project: Project) -> Project:
         positions = layered_in_blocks(dag, sizes, nesting, GROUP_PADDING, GROUP_TITLE)
     else:
         positions = layered(dag, sizes)
-    return _at(project, positions, project.diagram.notes)
+    return _at(project, positions)
 
 
 def gathered(project: Project, variables: Collection[str]) -> dict[str, Point]:
@@ -52,9 +51,7 @@ def positioned(project: Project, *, imported: bool = False) -> Project:
         project = with_spread_positions(project, sizes)
     elif len(project.diagram.positions) == len(network):
         return project
-    return _at(
-        project, completed(network.dag, sizes, project.diagram.positions), project.diagram.notes
-    )
+    return _at(project, completed(network.dag, sizes, project.diagram.positions))
 
 
 def _sizes(project: Project) -> Sizes:
@@ -62,18 +59,16 @@ def _sizes(project: Project) -> Sizes:
     return {name: (shape.width, shape.height) for name, shape in shapes.items()}
 
 
-def _at(project: Project, positions: Mapping[str, Point], notes: Iterable[Note]) -> Project:
-    """A note that would lie on something goes into a column to the right of the cards."""
+def _at(project: Project, positions: Mapping[str, Point]) -> Project:
+    """The project at these positions. A note that would lie on something moves to the right."""
     taken, placed = diagram_rects(project, positions), []
     left = max((rect.right() for rect in taken), default=0) + _GAP
     top = min((rect.top() for rect in taken), default=0)
-    for text, at in notes:
+    for text, at in project.diagram.notes:
         rect: QRectF = note_rect(text).translated(*at)
         while any(map(rect.intersects, taken)):
             rect.moveTo(left, top)
             top += rect.height() + _GAP / 2
         taken.append(rect)
         placed.append(Note(text, (round(rect.center().x()), round(rect.center().y()))))
-    return replace(
-        project, diagram=replace(project.diagram, positions=positions, notes=tuple(placed))
-    )
+    return placed_at(project, positions, placed)

@@ -25,10 +25,7 @@ _MOST_ROWS = 512
 
 
 def publish(
-    blocks: Sequence[Block],
-    path: Path,
-    job: Job = UNWATCHED,
-    take: TakeSteps = take_here,
+    blocks: Sequence[Block], path: Path, job: Job = UNWATCHED, take: TakeSteps = take_here
 ) -> None:
     if (kind := _kind_of(path)) == "PDF":
         require_libraries(x11=False)
@@ -48,7 +45,7 @@ def publish_report(
     file_name: str = "",
     take: TakeSteps = take_here,
 ) -> list[str]:
-    """Returns notices."""
+    """Write a report of the whole model, and return its notices."""
     _kind_of(path)
     blocks, notices = report_of(project, job, file_name)
     publish(blocks, path, job, take)

@@ -1,5 +1,6 @@
 """A place for every node and note, for the formats that need one."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from bnstudio.graph.dag import Dag
@@ -33,9 +34,8 @@ def on_a_page(project: Project, size: tuple[float, float]) -> Project:
     def moved(at: Point) -> Point:
         return round(at[0] + right), round(at[1] + down)
 
-    positions = {name: moved(centres[name]) for name in network}
-    notes = tuple(Note(text, moved(at)) for text, at in diagram.notes)
-    return replace(project, diagram=replace(diagram, positions=positions, notes=notes))
+    notes = (Note(text, moved(at)) for text, at in diagram.notes)
+    return placed_at(project, {name: moved(centres[name]) for name in network}, notes)
 
 
 def spread_for_cards(project: Project) -> Project:
@@ -53,8 +53,13 @@ def _card_size(view: NodeView) -> tuple[float, float]:
 
 def with_spread_positions(project: Project, sizes: Sizes) -> Project:
     positions, stretch = spread(project.diagram.positions, sizes)
-    notes = tuple(Note(text, (x * stretch, y * stretch)) for text, (x, y) in project.diagram.notes)
-    return replace(project, diagram=replace(project.diagram, positions=positions, notes=notes))
+    notes = (Note(text, (x * stretch, y * stretch)) for text, (x, y) in project.diagram.notes)
+    return placed_at(project, positions, notes)
+
+
+def placed_at(project: Project, positions: Mapping[str, Point], notes: Iterable[Note]) -> Project:
+    diagram = replace(project.diagram, positions=positions, notes=tuple(notes))
+    return replace(project, diagram=diagram)
 
 
 def _in_rows(dag: Dag, sizes: Sizes, given: dict[str, Point]) -> dict[str, Point]:

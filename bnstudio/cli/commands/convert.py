@@ -9,8 +9,7 @@ from bnstudio.errors import FileError
 from bnstudio.formats.common.writing import LIBRARIES
 from bnstudio.formats.overwriting import require_source_kept
 from bnstudio.formats.registry import FIGURES, NATIVE, PICTURES, format_named_by, read_file
-from bnstudio.inference.methods import iter_posteriors
-from bnstudio.inference.solver import InferenceOptions
+from bnstudio.inference.methods import posteriors_of
 from bnstudio.layout.arrangement import spread_for_cards
 from bnstudio.model.project import Project
 
@@ -42,9 +41,7 @@ def run(options: argparse.Namespace) -> int:
     beliefs = None
     if with_bars:
         project = project.under(conditions_of(project, options))
-        *_, (beliefs, _) = iter_posteriors(
-            project.network, None, project.conditions, InferenceOptions()
-        )
+        beliefs = posteriors_of(project.network, None, project.conditions)
         notify(beliefs.report.notices)
     library = options.library or LIBRARIES[0]
     notices = export(project, Path(options.out), beliefs, library, options.dpi)

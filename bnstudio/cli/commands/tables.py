@@ -1,7 +1,6 @@
 """Write a network's tables as a workbook, or read a filled-in one back."""
 
 import argparse
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,8 +35,8 @@ def run(options: argparse.Namespace) -> int:
     project, written = read_project(options), options.out and str(options.out)
     if not options.read:
         with TerminalJob() as job:
-            notices: Sequence[str] = write_workbook(project.network, options.out, job)
-        notify(notices)
+            left_out = write_workbook(project.network, options.out, job)
+        notify(left_out)
         if options.json:
             print_json({"written": written})
         return 0
@@ -52,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         print_json({"written": written, "changes": [each._asdict() for each in reading.changes]})
     else:
-        print(
-            reading.summary, *(f"  {on_one_line(str(each))}" for each in reading.changes), sep="\n"
-        )
+        print(reading.summary)
+        for change in reading.changes:
+            print(f"  {on_one_line(str(change))}")
     return 0

@@ -81,11 +81,9 @@ class Renderer(ABC):
     def inline(self, part: Inline) -> str:
         if isinstance(part, Math):
             return self.MATH.format(self.math(part))
-        return (
-            self.STRONG.format(self.escape(part.text))
-            if isinstance(part, Strong)
-            else self.escape(part)
-        )
+        if isinstance(part, Strong):
+            return self.STRONG.format(self.escape(part.text))
+        return self.escape(part)
 
     def math(self, math: Math) -> str:
         """A sum stays with what follows it, though a long run of sums may break."""
@@ -107,11 +105,8 @@ class Renderer(ABC):
                 return self.UPRIGHT.format(self.escape(atom.text))
             case Script():
                 below = self.BELOW.format(self.math(atom.below)) if atom.below else ""
-                return (
-                    self.atom(atom.base)
-                    + below
-                    + (self.ABOVE.format(self.math(atom.above)) if atom.above else "")
-                )
+                above = self.ABOVE.format(self.math(atom.above)) if atom.above else ""
+                return self.atom(atom.base) + below + above
             case Ratio():
                 return self.ratio(atom)
             case str():

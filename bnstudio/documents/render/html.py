@@ -72,11 +72,8 @@ class Html(Renderer):
     def table(self, table: Table, cells: list[list[str]], rest: str) -> str:
         def line(row: list[str], tag: str) -> str:
             sides = ("left" if at < table.labels else "right" for at in range(len(row)))
-            return (
-                "<tr>"
-                + "".join(f'<{tag} align="{side}">{cell}</{tag}>' for side, cell in zip(sides, row))
-                + "</tr>"
-            )
+            tagged = (f'<{tag} align="{side}">{cell}</{tag}>' for side, cell in zip(sides, row))
+            return f"<tr>{''.join(tagged)}</tr>"
 
         lines = [f"<thead>{line(cells[0], 'th')}</thead>", *(line(row, "td") for row in cells[1:])]
         if rest:

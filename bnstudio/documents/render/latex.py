@@ -67,9 +67,8 @@ class Latex(Renderer):
         return "\n".join([r"\begin{quote}\raggedright\lineskip=0.6ex", lines, r"\end{quote}"])
 
     def bullets(self, items: list[str]) -> str:
-        return (
-            "\\begin{itemize}\n" + "".join(f"\\item {item}\n" for item in items) + r"\end{itemize}"
-        )
+        lines = (rf"\item {item}" for item in items)
+        return "\n".join([r"\begin{itemize}", *lines, r"\end{itemize}"])
 
     def table(self, table: Table, cells: list[list[str]], rest: str) -> str:
         count, long = len(cells[0]), len(cells) > _MOST_UNBROKEN_ROWS
@@ -84,21 +83,15 @@ class Latex(Renderer):
             rf"\begin{{{kind}}}[{'l' if long else 't'}]{{{columns}}}",
             r"\toprule",
             heading,
-            r"\midrule" + r"\endhead" * long,
+            r"\midrule\endhead" if long else r"\midrule",
         ]
         text = "\n".join([*lines, *rows, r"\bottomrule", rf"\end{{{kind}}}"])
-        return (
-            text
-            if long
-            else _SHRUNK_TO_FIT.format("\\renewcommand{\\arraystretch}{1.25}%\n" + text)
-        )
+        spaced = "\\renewcommand{\\arraystretch}{1.25}%\n" + text
+        return text if long else _SHRUNK_TO_FIT.format(spaced)
 
     def shelf(self, shelf: Shelf) -> str:
-        return (
-            "{\\setlength{\\lineskip}{1em}\n"
-            + "\\hspace{1.5em}\n".join(map(self.block, shelf.tables))
-            + "\\par}"
-        )
+        tables = "\\hspace{1.5em}\n".join(map(self.block, shelf.tables))
+        return "{\\setlength{\\lineskip}{1em}\n" + tables + "\\par}"
 
     def figure(self, figure: Figure) -> str:
         boxes, strokes, whole = shapes_of(figure)
@@ -119,7 +112,7 @@ class Latex(Renderer):
             first, second = (
                 [(a + 2 * b) / 3 for a, b in zip(point, via)] for point in (start, end)
             )
-            style = ", ".join(["->"] * link.arrow + ["very thick"] * (link.tone != "plain"))
+            style = ("->" if link.arrow else "-") + ("" if link.tone == "plain" else ", very thick")
             lines.append(
                 rf"\draw[{style}] {at(*start)} .. controls {at(*first)} and {at(*second)} "
                 rf".. {at(*end)};"

@@ -32,9 +32,8 @@ class Text(Renderer):
 
     def heading(self, heading: Heading) -> str:
         text = self.escape(heading.text)
-        return f"{text}\n{'=' if heading.level == 1 else '-'}".ljust(
-            2 * len(text) + 1, "=" if heading.level == 1 else "-"
-        )
+        rule = "=" if heading.level == 1 else "-"
+        return f"{text}\n{rule * max(len(text), 1)}"
 
     def formula(self, formula: Formula) -> str:
         return "\n".join(f"    {self.math(line)}" for line in formula.lines)

@@ -135,9 +135,8 @@ def _cases(assembly: Assembly, cases: Element) -> None:
             else:
                 assembly.omit("A finding on {} was left out: there is no such node.", node)
     filled = [findings for findings in assembly.scenarios.values() if findings]
-    for node, state in assembly.scenarios.pop(
-        FINDINGS, filled[0] if len(filled) == 1 else {}
-    ).items():
+    evidence = assembly.scenarios.pop(FINDINGS, filled[0] if len(filled) == 1 else {})
+    for node, state in evidence.items():
         assembly.drafts[node].finding = state
 
 
@@ -172,21 +171,15 @@ def _presentation(assembly: Assembly, genie: Element) -> None:
 
 def _place(assembly: Assembly, item: Element, centre: Point | None) -> None:
     if item.tag == "textbox":
-        assembly.notes.append(
-            Note(
-                "\n".join(filter(None, (_prose(item, "caption"), _prose(item, "comment")))),
-                centre or (0, 0),
-            )
-        )
+        text = "\n".join(filter(None, (_prose(item, "caption"), _prose(item, "comment"))))
+        assembly.notes.append(Note(text, centre or (0, 0)))
     elif draft := assembly.drafts.get(item.attributes.get("id", "")):
         draft.label, draft.position = item.text_of("name"), centre
         draft.remarks.insert(0, _prose(item, "comment"))
         draft.remarks += _further_words(item, "")
         for state in item.all("state"):
-            words = [
-                _prose(state, "comment"),
-                *_further_words(state, state.attributes.get("faultname", "")),
-            ]
+            fault_name = state.attributes.get("faultname", "")
+            words = [_prose(state, "comment"), *_further_words(state, fault_name)]
             draft.remarks += [f"{state.attributes.get('id', '')}: {text}" for text in words if text]
         for interior in item.all("interior"):
             colour = interior.attributes.get("color", "").lower()

@@ -40,11 +40,8 @@ def read(text: str) -> Reading:
             assembly, definition, ("for", "given", "table", "default", "entry", "property")
         )
         draft = assembly.owner_of_table(definition.required("for").text.strip(), definition.line)
-        if (
-            draft.name in defined
-            or len(definition.all("for")) > 1
-            or len(definition.all("table")) > 1
-        ):
+        repeated = len(definition.all("for")) > 1 or len(definition.all("table")) > 1
+        if repeated or draft.name in defined:
             raise Malformed(f"expected one table for {quoted(draft.name)} alone.", definition.line)
         defined.add(draft.name)
         draft.parents = [given.text.strip() for given in definition.all("given")]
