@@ -1,6 +1,7 @@
 """A printable account of a whole model: its diagram, words, states, priors and numbers."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -17,19 +18,20 @@ from bnstudio.documents.tree import (
 )
 from bnstudio.errors import TooCostly, UnfinishedRow
 from bnstudio.formats.common.intervals import interval_name
-from bnstudio.formats.workbook.form import Form
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.engine import Engine
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.kinds import kind_name
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.moments import moments
 from bnstudio.model.network import Network
-from bnstudio.model.node import Node
-from bnstudio.model.problems import not_filled_in, not_filled_in_notices
+from bnstudio.model.node import Array, Node
+from bnstudio.model.problems import unfilled_notices
 from bnstudio.model.project import Project
 from bnstudio.text import counted, listing, names
 
 _MOST_ROWS = 2048
+_UNFILLED = "?"
 _PAGE_WIDTH, _WIDEST_TABLE, _NUMBER_WIDTH = 84, 115, 8
 """In characters. A table that is a little wider than the page is shrunk."""
 
@@ -44,16 +46,16 @@ def title_of(network: Network, file_name: str) -> str:
 
 
 def report_of(project: Project, job: Job = UNWATCHED, file_name: str = "") -> ModelReport:
-    """Of the model itself: the findings play no part."""
+    """A report of the model itself, in which the findings play no part."""
     network = project.network
-    notices = list(not_filled_in_notices(not_filled_in(network)))
+    notices = list(unfilled_notices(network.nodes))
     try:
         priors = Engine(network).beliefs({}, job=job) if len(network) else None
     except (TooCostly, UnfinishedRow) as error:
         priors = None
         notices.append(f"The report has no priors. {error}")
-    forms = [Form(network, name) for name in network.dag.topological_order]
-    if long := [form.node.name for form in forms if form.length > _MOST_ROWS]:
+    nodes = list(map(network.node, network.dag.topological_order))
+    if long := [node.name for node in nodes if len(network.sheet(node.name)) > _MOST_ROWS]:
         notices.append(
             f"Only the first {_MOST_ROWS:,} rows are printed of {names(long)}. A workbook "
             "holds more."
@@ -62,20 +64,24 @@ def report_of(project: Project, job: Job = UNWATCHED, file_name: str = "") -> Mo
     blocks: list[Block] = [Heading(title_of(network, file_name), 1)]
     blocks += _words(network.description, "Source", network.source)
     size = f"{counted(len(network), 'node')} and {counted(len(network.dag.arrows), 'arrow')}"
-    meaning = " A prior is a state's probability before any finding." * (priors is not None)
+    meaning = "" if priors is None else " A prior is a state's probability before any finding."
     blocks += [Paragraph(f"The network has {size}.{meaning}"), *map(Paragraph, notices)]
-    if forms:
+    if nodes:
         blocks += [network_figure(project, list(network)), *_diagram_words(project)]
-        blocks += [Heading("Nodes"), _overview([form.node for form in forms])]
-    scenarios = [
-        Paragraph(Strong(f"{name}: "), ", ".join(given.terms(network)) or "no evidence")
-        for name, given in project.scenarios.items()
-    ]
+        blocks += [Heading("Nodes"), _overview(nodes)]
+    scenarios = [_scenario(network, *each) for each in project.scenarios.items()]
     blocks += [Heading("Scenarios"), Bullets(scenarios)] if scenarios else []
-    for form in forms:
+    for node in nodes:
         job.check()
-        blocks += _section(network, form, priors)
+        blocks += _section(network, node, priors)
     return ModelReport(blocks, notices)
+
+
+def _scenario(network: Network, name: str, given: Conditions) -> Paragraph:
+    terms = ", ".join([*given.terms(network), *given.broken]) or "no evidence"
+    if given.broken:
+        terms += f". It is broken, since the network can no longer take {listing(given.broken)}."
+    return Paragraph(Strong(f"{name}: "), terms)
 
 
 def _words(description: str, title: str, source: str) -> list[Block]:
@@ -107,32 +113,34 @@ def _overview(nodes: Sequence[Node]) -> Table:
 
 
 def _kind(node: Node) -> str:
-    return kind_name(node) if node.filled_in else "Not filled in"
+    if node.definition.blank:
+        return "Not filled in"
+    return node.definition.title + ("" if node.filled_in else ", partly filled in")
 
 
-def _section(network: Network, form: Form, priors: Beliefs | None) -> Iterator[Block]:
-    node = form.node
+def _section(network: Network, node: Node, priors: Beliefs | None) -> Iterator[Block]:
+    definition, sheet = node.definition, network.sheet(node.name)
     yield Heading(node.title if node.title_shows_name else f"{node.title} ({node.name})")
-    yield from _words(node.description, "Source", node.source)
+    yield from _words(node.words.description, "Source", node.words.source)
     for title, others in (("Parents", node.parents), ("Children", network.children(node.name))):
         if others:
             yield Paragraph(Strong(f"{title}: "), ", ".join(others))
     if priors is not None and (spread := moments(node, priors[node.name].values())):
         yield Paragraph(Strong("Before any finding: "), spread.text())
-    if node.noisy:
-        order = " < ".join(node.states[number] for number in reversed(node.noisy.ranking))
-        yield Paragraph(
-            Strong(f"{kind_name(node)}. "),
-            "A row has the chances that one cause gives alone, and the leak stands for all other "
-            f"causes. The node takes the strongest outcome, in the order {order}.",
-        )
-    elif not node.filled_in:
+    if settings := definition.describe(network.family(node.name)):
+        yield Paragraph(Strong(f"{definition.title}. "), " ".join(settings))
+    if definition.blank:
         yield Paragraph("The table is not filled in, so it counts as uniform.")
+    elif not sheet.filled.all():
+        yield Paragraph(f"A row with {_UNFILLED} is not filled in, so it counts as uniform.")
     # The table of a node with no parents is its prior.
-    tables = list(_tables(form)) if node.filled_in and (form.keys or priors is None) else []
+    printed = len(sheet) and not definition.blank and (sheet.headings or priors is None)
+    tables = list(_tables(sheet)) if printed else []
     tables.insert(0, _states(node, priors))
     yield from [Shelf(tables)] if sum(map(_width, tables)) < _PAGE_WIDTH else tables
-    yield from _words(node.table_description, "Source of the numbers", node.table_source)
+    yield from _words(
+        node.words.table_description, "Source of the numbers", node.words.table_source
+    )
 
 
 def _width(table: Table) -> int:
@@ -142,37 +150,38 @@ def _width(table: Table) -> int:
 
 def _states(node: Node, priors: Beliefs | None) -> Table:
     columns: dict[str, Sequence[str]] = {"State": node.states}
-    if node.state_labels:
-        columns["Label"] = [node.state_labels.get(state, "") or "–" for state in node.states]
+    if node.words.state_labels:
+        columns["Label"] = [node.words.state_labels.get(state, "") or "–" for state in node.states]
     if ends := node.intervals:
         columns["Stands for"] = [interval_name(ends[s]) if s in ends else "–" for s in node.states]
     labels = len(columns)
+    if within := node.state_moments:
+        for at, title in enumerate(("Mean within", "SD within")):
+            columns[title] = [f"{within[s][at]:.6g}" if s in within else "–" for s in node.states]
     if priors is not None:
         columns["Prior"] = [f"{priors[node.name][state]:.6g}" for state in node.states]
     return table_of(list(columns), list(zip(*columns.values())), labels)
 
 
-def _tables(form: Form) -> Iterator[Table]:
-    """One that is too wide for a page comes in parts, each with some of the states."""
-    node, rows, keys = form.node, form.rows, form.keys
-    labels = [[cell or "–" for cell in each] for each, _ in zip(form.labels, range(_MOST_ROWS))]
+def _tables(sheet: Sheet) -> Iterator[Table]:
+    """A sheet's rows. If too wide for a page, they come in parts, each with some of the states."""
+    keys = sheet.headings
+    labels = [[cell or "–" for cell in label] for label in islice(sheet.labels, _MOST_ROWS)]
 
-    def part(heading: Sequence[str], cells: Callable[[int], Sequence[str]]) -> Table:
-        return Table(
-            [*keys, *heading],
-            form.length,
-            lambda at: [*labels[at], *cells(at)],
-            len(keys),
-            _MOST_ROWS,
-        )
+    def part(heading: Sequence[str], cells: Callable[[Array], Sequence[str]]) -> Table:
+        def row(at: int) -> list[str]:
+            shown = cells(sheet.given[at]) if sheet.filled[at] else [_UNFILLED] * len(heading)
+            return [*labels[at], *shown]
+
+        return Table([*keys, *heading], len(sheet), row, len(keys), _MOST_ROWS)
 
     def numbers(states: slice) -> Table:
-        return part(headings[states], lambda at: [f"{value:.6g}" for value in rows[at, states]])
+        return part(headings[states], lambda row: [f"{value:.6g}" for value in row[states]])
 
-    if node.deterministic:
-        yield part(["Outcome"], lambda at: [node.states[rows[at].argmax()]])
+    if sheet.certain:
+        yield part(["Outcome"], lambda row: [sheet.states[row.argmax()]])
         return
-    headings = [f"P({state})" for state in node.states]
+    headings = [f"P({state})" for state in sheet.states]
     beside = sum(max(map(len, column)) + 3 for column in zip(keys, *labels))
     start, used = 0, beside
     for at, heading in enumerate(headings):

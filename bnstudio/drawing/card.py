@@ -75,7 +75,7 @@ def _paint_distant(
     painter.setPen(pen)
     painter.setBrush(look.wash(colours) or colours.surface)
     if shape.box.bevel:
-        paint_outline(painter, shape.box, 0)
+        paint_outline(painter, shape.rect, shape.view.shape)
     else:
         painter.drawRect(shape.rect)
     if bars:
@@ -98,7 +98,7 @@ def _paint_frame(
     painter.setPen(_NO_PEN)
     painter.setBrush(look.wash(colours) or colours.header)
     if shape.box.bevel:
-        paint_outline(painter, shape.box, corner)
+        paint_outline(painter, shape.rect, shape.view.shape)
     else:
         painter.drawRoundedRect(shape.header.adjusted(0, 0, 0, corner), corner, corner)
         body = shape.rect.adjusted(0, shape.header.height(), 0, 0)
@@ -113,7 +113,7 @@ def _paint_frame(
         pen.setDashPattern([5 / pen.widthF() + 1, 3 / pen.widthF() + 1])
     painter.setPen(pen)
     painter.setBrush(_NO_BRUSH)
-    paint_outline(painter, shape.box, corner)
+    paint_outline(painter, shape.rect, shape.view.shape)
     painter.setPen(colours.text)
     painter.setFont(title_font())
     for at, line in shape.title:

@@ -35,10 +35,10 @@ class _PlainBox:
     def paint(self, painter: QPainter, look: CardLook) -> None:
         painter.setPen(QPen(LIGHT.arrow, 1.2))
         painter.setBrush(look.wash(LIGHT) or LIGHT.surface)
-        paint_outline(painter, self.box, self._view.shape.rounding)
+        rect = rect_of_box(self.box)
+        paint_outline(painter, rect, self._view.shape)
         painter.setPen(LIGHT.text)
         painter.setFont(title_font())
-        rect = rect_of_box(self.box)
         painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, "\n".join(self._lines))
         if self._view.badge:
             paint_badge(painter, rect, self._view.badge, LIGHT)

@@ -4,18 +4,21 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from bnstudio.drawing.card_look import CardLook
-from bnstudio.drawing.card_shape import HANDLE_RADIUS, CardShape, font, kind_font, rect_of_box
+from bnstudio.drawing.card_shape import HANDLE_RADIUS, CardShape, font, kind_font
 from bnstudio.drawing.colours import Colours
+from bnstudio.layout.node_view import Shape
 from bnstudio.layout.routing import Box
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
-def paint_outline(painter: QPainter, box: Box, rounding: float) -> None:
-    if box.bevel:
-        painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in box.corners]))
+def paint_outline(painter: QPainter, rect: QRectF, shape: Shape) -> None:
+    """The shape, filling a rectangle that is centred on the origin."""
+    if shape.bevel:
+        corners = Box(0, 0, rect.right(), rect.bottom(), shape.bevel).corners
+        painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
     else:
-        painter.drawRoundedRect(rect_of_box(box), rounding, rounding)
+        painter.drawRoundedRect(rect, shape.rounding, shape.rounding)
 
 
 def pill_width(text: str) -> float:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from bnstudio.layout.routing import Box, Point
-from bnstudio.model.kinds import kind_name, kind_of
 from bnstudio.model.moments import has_moments
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
@@ -48,7 +47,7 @@ class NodeView(NamedTuple):
 
 
 def view_of(node: Node, *, compact: bool = False) -> NodeView:
-    badge = "" if kind_of(node) == "table" else kind_name(node)
+    badge = node.definition.badge
     return NodeView(node.title, node.state_titles, badge, has_moments(node), compact, ROUNDED)
 
 
@@ -104,4 +103,6 @@ class Marks:
 def filling_of(node: Node) -> Filling:
     if node.unfinished_rows:
         return "unfinished"
-    return "filled" if node.filled_in else "not filled in"
+    if node.filled_in:
+        return "filled"
+    return "not filled in" if node.definition.blank else "partly filled in"

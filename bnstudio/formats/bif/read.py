@@ -137,8 +137,7 @@ class _Reader:
 
     def _table(self, block: _Probability, family: Family) -> Array:
         name, width = family.node.name, family.width
-        # Rows that the file leaves out stay at zero, and so show as problems to fix.
-        rows = np.zeros((family.height, width))
+        rows = np.full((family.height, width), np.nan)
         if default := block.whole.get("default"):
             rows[:] = self._numbers(name, [default], width)
         if table := block.whole.get("table"):

@@ -10,10 +10,9 @@ from bnstudio.formats.common.properties import customary_properties, network_pro
 from bnstudio.formats.common.writing import (
     WriteOptions,
     Writing,
-    extras_left_out,
+    losses,
     row_texts,
     single_states,
-    table_notices,
 )
 from bnstudio.model.project import Project
 
@@ -26,7 +25,7 @@ _RISKY = re.compile(r'\\["\\]|[;{}/]|v(?=ariable)|p(?=robability|roperty)|t(?=yp
 
 def write(project: Project, _options: WriteOptions) -> Writing:
     fit, renamings = with_identifiers(project, _NAMES, _STATES)
-    notices = renamings + extras_left_out(project) + table_notices(project.network)
+    notices = renamings + losses(project)
     notices += single_states(project.network, "pyAgrum")
     return Writing("\n".join(_lines(fit)) + "\n", notices)
 

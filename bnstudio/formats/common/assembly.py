@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,11 @@ from bnstudio.formats.common.intervals import interval_name
 from bnstudio.formats.common.reading import Malformed, Reading, Repairs
 from bnstudio.formats.common.remarks import parts_of_comment
 from bnstudio.model.conditions import Conditions
-from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.definitions.base import Definition
+from bnstudio.model.definitions.outcomes import Outcomes
+from bnstudio.model.definitions.table import Table
 from bnstudio.model.network import Network, family_shape, table_shape
-from bnstudio.model.node import Array, Interval, Node
+from bnstudio.model.node import Array, Interval, Node, Words
 from bnstudio.model.project import FARTHEST_POSITION, Diagram, Note, Point, Project
 from bnstudio.text import counted, quoted, suggestion
 
@@ -58,10 +60,11 @@ class Family(NamedTuple):
             number = number * len(parent.states) + parent.state_numbers[state]
         return number
 
-    def certain_rows(self, outcomes: Sequence[int]) -> Array:
-        """Each row is sure of the state with that number. A negative number leaves it at zero."""
-        self.require(self.height, len(outcomes), "result")
-        return np.equal.outer(outcomes, np.arange(self.width)).astype(np.float64)
+    def outcomes(self, numbers: Sequence[int]) -> Outcomes:
+        """The state with that number for each row. A negative number leaves it not filled in."""
+        self.require(self.height, len(numbers), "result")
+        chosen = np.array(numbers)[:, None]
+        return Outcomes(np.where(chosen < 0, np.nan, chosen == np.arange(self.width)))
 
 
 @dataclass
@@ -73,11 +76,13 @@ class Draft:
     """Where the node, or once it is found its table, stands in the file."""
     states: list[str] = field(default_factory=list)
     parents: list[str] = field(default_factory=list)
-    table: Callable[[Family], Array | NoisyMax | None] | None = None
-    """Called only once the table is known to be needed, and to be within the limits."""
-    noisy: bool = False
-    """Whether `table` gives noisy-MAX parameters, which no limit on tables applies to."""
-    deterministic: bool = False
+    table: Callable[[Family], Array | Definition | None] | None = None
+    """Gives the rows, with NaN in any that the file lacks, or else the whole definition.
+
+    It is called only once the table is known to be needed, and to be within the limits.
+    """
+    compact: bool = False
+    """Whether `table` gives a kind that has no full table, so that no limit on those applies."""
     unsupported: str = ""
     """The node's kind, such as "decision node", if it is one that the model cannot hold."""
     label: str = ""
@@ -144,10 +149,9 @@ class Assembly:
             shapes, entries = [], 0
             for draft in drafts:
                 at = draft.at
-                shapes.append(
-                    (family_shape if draft.noisy else table_shape)(bare[draft.name], bare)
-                )
-                entries += math.prod(shapes[-1]) if draft.table and not draft.noisy else 0
+                measure = family_shape if draft.compact else table_shape
+                shapes.append(measure(bare[draft.name], bare))
+                entries += math.prod(shapes[-1]) if draft.table and not draft.compact else 0
                 if entries > MOST_ENTRIES:
                     raise InvalidNetwork(f"the tables pass the limit of {MOST_ENTRIES:,} numbers.")
             nodes = []
@@ -196,16 +200,11 @@ class Assembly:
             self.note("States with the same name were numbered, in {}.", draft.name)
         label = _one_line(draft.label)
         labels = ((n, _one_line(text)) for n, text in draft.state_labels.items() if n < len(states))
-        words: dict[str, Any] = parts_of_comment(_paragraphs(draft.remarks))
-        return Node(
-            draft.name,
-            states,
-            draft.parents,
-            label="" if label == draft.name else label,
-            state_labels={states[n]: text for n, text in labels if text not in ("", states[n])},
-            intervals={states[n]: ends for n, ends in draft.intervals.items() if n < len(states)},
-            **words,
-        )
+        said = parts_of_comment(_paragraphs(draft.remarks))
+        titles = {states[n]: text for n, text in labels if text not in ("", states[n])}
+        words = Words("" if label == draft.name else label, **said, state_labels=titles)
+        intervals = {states[n]: ends for n, ends in draft.intervals.items() if n < len(states)}
+        return Node(draft.name, states, draft.parents, intervals=intervals, words=words)
 
     def _filled_in(self, draft: Draft, shape: tuple[int, ...], bare: dict[str, Node]) -> Node:
         node, parents = bare[draft.name], [bare[parent] for parent in draft.parents]
@@ -214,10 +213,10 @@ class Assembly:
         if rows is None:
             self.note("The file has no table for {}: not filled in.", node.name)
             return node
-        if isinstance(rows, NoisyMax):
-            return replace(node, noisy=rows)
+        if isinstance(rows, Definition):
+            return replace(node, definition=rows)
         self.repairs.scale(node.name, rows, weights=self._weights)
-        return replace(node, table=rows.reshape(shape), deterministic=draft.deterministic)
+        return replace(node, definition=Table(rows.reshape(shape), node=node.name))
 
     def _diagram(self, drafts: list[Draft]) -> Diagram:
         positions = {}

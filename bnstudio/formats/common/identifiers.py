@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bnstudio.formats.common.remarks import with_single_comments
-from bnstudio.model.conditions import Conditions, Evidence, carried
+from bnstudio.formats.common.writing import plain_scenarios
+from bnstudio.model.conditions import Conditions, carried
 from bnstudio.model.node import Node
 from bnstudio.model.project import Diagram, Project
 from bnstudio.text import listing, names, quoted
@@ -94,39 +95,30 @@ def with_identifiers(
     if not notices:
         return replace(project, network=network), ()
 
-    def restated_findings(findings: Evidence) -> Evidence:
-        return {new[name]: new_states[network.states(name)][s] for name, s in findings.items()}
-
-    def restated_scenario(given: Conditions) -> Conditions:
-        likelihoods = carried(given.likelihoods, new)
-        return Conditions(
-            restated_findings(given.evidence), likelihoods, restated_findings(given.interventions)
-        )
+    def findings(given: Conditions) -> Conditions:
+        pairs = given.evidence.items()
+        return Conditions({new[name]: new_states[network.states(name)][s] for name, s in pairs})
 
     renamed = Project(
         network.made_of(_renamed(node, new, new_states[node.states]) for node in network.nodes),
-        Diagram(
-            {new[name]: at for name, at in diagram.positions.items() if name in new},
-            {new[name]: colour for name, colour in diagram.colours.items() if name in new},
-            diagram.notes,
-        ),
-        restated_findings(project.evidence),
-        scenarios={name: restated_scenario(given) for name, given in project.scenarios.items()},
+        Diagram(carried(diagram.positions, new), carried(diagram.colours, new), diagram.notes),
+        conditions=findings(project.conditions),
+        scenarios={name: findings(given) for name, given in plain_scenarios(project).items()},
     )
     return renamed, tuple(notices)
 
 
 def _renamed(node: Node, new: dict[str, str], states: dict[str, str]) -> Node:
     labels = {state: old for old, state in states.items() if old != state}
-    return replace(
-        node,
-        name=new[node.name],
-        states=tuple(states.values()),
-        parents=tuple(new[parent] for parent in node.parents),
-        label=node.label if new[node.name] == node.name else node.title,
-        state_labels=labels
-        | {states[old]: text for old, text in node.state_labels.items() if text},
-        intervals={states[old]: ends for old, ends in node.intervals.items()},
+    labels |= {states[old]: text for old, text in node.words.state_labels.items() if text}
+    label = node.words.label if new[node.name] == node.name else node.title
+    return Node(
+        new[node.name],
+        states.values(),
+        (new[parent] for parent in node.parents),
+        definition=node.definition,
+        intervals=carried(node.intervals, states),
+        words=node.words._replace(label=label, state_labels=labels),
     )
 
 

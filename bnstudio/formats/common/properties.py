@@ -71,8 +71,8 @@ def customary_properties(project: Project, node: Node) -> dict[str, str]:
     """Under the keys that other writers of BIF and XMLBIF use."""
     position = project.diagram.positions.get(node.name)
     found = {
-        "description": node.description,
-        "label": node.label,
+        "description": node.words.description,
+        "label": node.words.label,
         "position": _pair_text(position) if position else "",
         "observed": project.evidence.get(node.name, ""),
         **colour_property(project, node),
@@ -88,7 +88,9 @@ def colour_property(project: Project, node: Node) -> dict[str, str]:
 
 
 def state_label_properties(node: Node) -> dict[str, str]:
-    return {f"bnstudio_label_{node.state_numbers[s]}": t for s, t in node.state_labels.items()}
+    return {
+        f"bnstudio_label_{node.state_numbers[s]}": t for s, t in node.words.state_labels.items()
+    }
 
 
 def interval_properties(node: Node) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """What all readers share: their result, their error, and the repair of rounded rows."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -67,9 +68,15 @@ class Repairs:
         self.note(template, node)
 
     def scale(self, node: str, rows: Array, *, weights: bool = False) -> None:
-        """Mend `rows` in place. With `weights`, a row may have any sum but zero."""
-        lowest = rows.min()
-        if not (lowest >= -_NOISE and rows.max() <= LARGEST_NUMBER):
+        """Mend `rows` in place. With `weights`, a row may have any sum but zero.
+
+        A row of NaN is one that the file does not give.
+        """
+        lowest, highest = rows.min(), rows.max()
+        if math.isnan(lowest):
+            self.note("The file has no numbers for some rows of {}: not filled in.", node)
+            lowest, highest = np.fmin.reduce(rows.ravel()), np.fmax.reduce(rows.ravel())
+        if not (lowest >= -_NOISE and highest <= LARGEST_NUMBER):
             return  # The node refuses these, and names the row.
         if lowest < 0:
             rows[rows < 0] = 0

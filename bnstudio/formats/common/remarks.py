@@ -4,22 +4,22 @@ import re
 from dataclasses import replace
 
 from bnstudio.model.network import Network
-from bnstudio.model.node import Node
+from bnstudio.model.node import Node, Words
 
 _HEADINGS = {"source": "Source", "table_description": "Table", "table_source": "Table source"}
 _HEADING = re.compile(rf"(?:\A|\n)\[({'|'.join(_HEADINGS.values())})\] ")
 
 
 def with_single_comments(network: Network) -> Network:
+    """The network, with all that is said of it and of each node in one description."""
     if not has_sources(network):
         return network
-    blank = dict.fromkeys(_HEADINGS, "")
-    nodes = [replace(node, description=_comment(node), **blank) for node in network.nodes]  # type: ignore[arg-type]
-    return Network(nodes, network.name, _comment(network))
+    about = Words(description=network.description, source=network.source)
+    return Network(map(_commented, network.nodes), network.name, _comment(about))
 
 
 def has_sources(network: Network) -> bool:
-    return any(getattr(item, key, "") for item in (network, *network.nodes) for key in _HEADINGS)
+    return bool(network.source) or any(any(_sources(node.words)) for node in network.nodes)
 
 
 def parts_of_comment(comment: str) -> dict[str, str]:
@@ -34,6 +34,15 @@ def parts_of_comment(comment: str) -> dict[str, str]:
     return {"description": description} | {k: texts[h] for k, h in _HEADINGS.items() if h in texts}
 
 
-def _comment(item: Network | Node) -> str:
-    more = (f"[{h}] {text}" for key, h in _HEADINGS.items() if (text := getattr(item, key, "")))
-    return "\n".join(filter(None, (item.description, *more)))
+def _sources(words: Words) -> tuple[str, str, str]:
+    return words.source, words.table_description, words.table_source
+
+
+def _comment(words: Words) -> str:
+    more = (f"[{title}] {text}" for title, text in zip(_HEADINGS.values(), _sources(words)) if text)
+    return "\n".join(filter(None, (words.description, *more)))
+
+
+def _commented(node: Node) -> Node:
+    old = node.words
+    return replace(node, words=Words(old.label, _comment(old), state_labels=old.state_labels))

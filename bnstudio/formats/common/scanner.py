@@ -78,8 +78,13 @@ class Scanner:
     def numbers(self, words: list[str], position: int) -> Array:
         """`words`, which stand at or after `position`, as numbers."""
         try:
-            return np.array(words, dtype=np.float64)
+            numbers = np.array(words, dtype=np.float64)
         except ValueError as error:
             word = str(error).partition(": ")[2][1:-1]
-            at = max(self.text.find(word, position), position)
-            raise self.fault(f"expected a number, but found {quoted(word)}.", at) from None
+        else:
+            # A row of NaN would pass for one that is not filled in.
+            if not (undefined := np.isnan(numbers)).any():
+                return numbers
+            word = words[undefined.argmax()]
+        at = max(self.text.find(word, position), position)
+        raise self.fault(f"expected a number, but found {quoted(word)}.", at)

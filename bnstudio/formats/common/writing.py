@@ -1,11 +1,14 @@
 """What all writers share: their options, their result, exact numbers, and notices of losses."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Literal, NamedTuple, get_args
 
 from bnstudio.formats.common.remarks import has_sources
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.definitions.table import Table
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model.node import Array, Node
+from bnstudio.model.problems import not_filled_in
 from bnstudio.model.project import Diagram, Project
 from bnstudio.text import listing, names
 
@@ -13,6 +16,21 @@ LIBRARIES = ("bnstudio", "pgmpy", "pyagrum")
 LAID_OUT = "BN Studio chose these positions itself."
 """A comment in a file whose format needs a diagram, where the project had none."""
 Posteriors = Mapping[str, Mapping[str, float]]
+CommonDetail = Literal[
+    "the network's name",
+    "labels",
+    "state labels",
+    "descriptions",
+    "sources",
+    "intervals",
+    "positions",
+    "colours",
+    "notes",
+    "findings",
+]
+Detail = CommonDetail | Literal["scenarios", "rows that are not filled in"]
+COMMON_DETAILS: tuple[Detail, ...] = get_args(CommonDetail)
+"""What the other editors' formats hold, in fields of their own or in free properties."""
 
 
 class WriteOptions(NamedTuple):
@@ -34,10 +52,9 @@ def row_texts(rows: Array, separator: str) -> list[str]:
     return [separator.join(map(repr, row)) for row in rows.tolist()]
 
 
-def nested_table(network: Network, variable: str, separator: str, indent: str) -> str:
-    """A pair of parentheses for each axis, and a line for each row."""
-    lists = [f"({row})" for row in row_texts(network.rows(variable), separator)]
-    sizes: Sequence[int] = network.shape(variable)[:-1]
+def nested(rows: list[str], sizes: Sequence[int], separator: str, indent: str) -> str:
+    """A table's rows, one to a line, with a pair of parentheses for each parent."""
+    lists = rows
     for depth, size in reversed(list(enumerate(sizes, 1))):
         join = f"{separator.strip()}\n{indent}{' ' * depth}".join
         lists = [f"({join(lists[at : at + size])})" for at in range(0, len(lists), size)]
@@ -49,60 +66,71 @@ def layout_comment(project: Project, comment: str) -> str:
     return f"{comment.format(LAID_OUT)}\n" if project.diagram == Diagram() else ""
 
 
-def left_out(project: Project, held: Collection[str]) -> tuple[str, ...]:
-    """A notice of what the project has, apart from the kinds of thing in `held`."""
-    network, diagram = project.network, project.diagram
-    present = {
-        "the network's name": network.name,
-        "labels": any(node.label for node in network.nodes),
-        "state labels": any(node.state_labels for node in network.nodes),
-        "descriptions": network.description or any(node.description for node in network.nodes),
-        "sources": has_sources(network),
-        "intervals": any(node.intervals for node in network.nodes),
-        "positions": diagram.positions,
-        "colours": diagram.colours,
-        "notes": diagram.notes,
-        "findings": project.evidence,
-    }
-    return _cannot_hold(present, held) + extras_left_out(project)
+def plain_scenarios(project: Project) -> dict[str, Conditions]:
+    """The scenarios that are findings alone. A broken one is not, since it lacks a part."""
+    scenarios = project.scenarios.items()
+    return {name: given for name, given in scenarios if given == Conditions(given.evidence)}
 
 
-def extras_left_out(project: Project, held: Collection[str] = ()) -> tuple[str, ...]:
-    """A notice of what the project has that few formats, if any, can hold."""
-    scenarios = project.scenarios.values()
-    present = {
-        "exercises": project.exercises,
-        "groups": project.diagram.groups,
-        "likelihoods": project.likelihoods,
-        "interventions": project.interventions,
-        "scenarios": scenarios,
-        "scenarios with likelihoods or interventions": "scenarios" in held
-        and any(scenario.likelihoods or scenario.interventions for scenario in scenarios),
-    }
-    notices = _cannot_hold(present, held)
-    if "noisy-MAX parameters" not in held and (noisy := project.network.noisy_nodes):
-        notices += (f"Noisy nodes were written as full tables: {names(n.name for n in noisy)}.",)
-    return notices
+def is_table(node: Node) -> bool:
+    return isinstance(node.definition, Table)
 
 
-def _cannot_hold(present: Mapping[str, object], held: Collection[str]) -> tuple[str, ...]:
-    lost = [kind for kind, found in present.items() if found and kind not in held]
-    return (f"The format cannot hold {listing(lost, 10, 'or')}.",) if lost else ()
-
-
-def single_states(network: Network, tool: str) -> tuple[str, ...]:
-    single = [node.name for node in network.nodes if len(node.states) < 2]
-    return (f"{tool} wants two states or more, and may refuse {names(single)}.",) if single else ()
-
-
-def table_notices(network: Network, *, holds_gaps: bool = False) -> tuple[str, ...]:
-    """`holds_gaps` says whether the format can mark a table as not filled in."""
-    notices = []
-    if not holds_gaps and (gaps := [node.name for node in network.nodes if not node.filled_in]):
-        notices.append(f"Tables that are not filled in were written as uniform, for {names(gaps)}.")
-    if unfinished := [node.name for node in network.nodes if node.unfinished_rows]:
+def losses(
+    project: Project,
+    held: Collection[Detail] = COMMON_DETAILS,
+    keeps: Callable[[Node], bool] = is_table,
+) -> tuple[str, ...]:
+    """Notices of all that a format loses, given the details it holds and the nodes it keeps."""
+    nodes, notices = project.network.nodes, []
+    if lost := [
+        kind for kind, found in _details(project, held).items() if found and kind not in held
+    ]:
+        notices.append(f"The format cannot hold {listing(lost, 20, 'or')}.")
+    if expanded := [node for node in nodes if not keeps(node)]:
+        kinds = listing(dict.fromkeys(node.definition.title for node in expanded))
+        notices.append(
+            f"{kinds} nodes were written as full tables, which keep their probabilities but not "
+            f"their settings: {names(node.name for node in expanded)}."
+        )
+    if "rows that are not filled in" not in held and (gaps := not_filled_in(project.network)):
+        notices.append(f"Rows that are not filled in were written as uniform, for {names(gaps)}.")
+    if unfinished := [node.name for node in nodes if node.unfinished_rows]:
         notices.append(
             f"Rows that do not sum to 1 were written as they are, in {names(unfinished)}; other "
             "tools may scale or refuse them."
         )
     return tuple(notices)
+
+
+def _details(project: Project, held: Collection[Detail]) -> dict[str, object]:
+    """Each kind of detail, with something true if the project has any."""
+    network, diagram, nodes = project.network, project.diagram, project.network.nodes
+    scenarios = project.scenarios.values() if "scenarios" in held else ()
+    return {
+        "the network's name": network.name,
+        "labels": any(node.words.label for node in nodes),
+        "state labels": any(node.words.state_labels for node in nodes),
+        "descriptions": network.description or any(node.words.description for node in nodes),
+        "sources": has_sources(network),
+        "intervals": any(node.intervals for node in nodes),
+        "the means within intervals": any(node.state_moments for node in nodes),
+        "positions": diagram.positions,
+        "colours": diagram.colours,
+        "notes": diagram.notes,
+        "findings": project.evidence,
+        "exercises": project.exercises,
+        "groups": diagram.groups,
+        "likelihoods": project.likelihoods,
+        "interventions": project.interventions,
+        "scenarios": project.scenarios,
+        "scenarios with likelihoods or interventions": any(
+            given.likelihoods or given.interventions for given in scenarios
+        ),
+        "broken scenarios": any(given.broken for given in scenarios),
+    }
+
+
+def single_states(network: Network, tool: str) -> tuple[str, ...]:
+    single = [node.name for node in network.nodes if len(node.states) < 2]
+    return (f"{tool} wants two states or more, and may refuse {names(single)}.",) if single else ()

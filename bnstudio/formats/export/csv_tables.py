@@ -2,10 +2,15 @@
 
 import csv
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import SimpleNamespace
 
-from bnstudio.formats.common.writing import WriteOptions, Writing, left_out, table_notices
+from bnstudio.formats.common.writing import (
+    WriteOptions,
+    Writing,
+    losses,
+)
 from bnstudio.formats.workbook.clipboard import inert
 from bnstudio.inference.answers import Answer, Beliefs
 from bnstudio.model.frozen import EMPTY
@@ -20,7 +25,7 @@ def write(project: Project, _options: WriteOptions) -> Writing:
     most_parents = max((len(node.parents) for node in network.nodes), default=0)
     given = (f"parent_{n}{end}" for n in range(1, most_parents + 1) for end in ("", "_state"))
     text = csv_text(["variable", "state", "probability", *given], _entries(network, most_parents))
-    return Writing(for_spreadsheets(text), left_out(project, ()) + table_notices(network))
+    return Writing(for_spreadsheets(text), losses(project, {"rows that are not filled in"}))
 
 
 def posteriors_csv(beliefs: Beliefs) -> str:
@@ -50,7 +55,9 @@ def _entries(network: Network, most_parents: int) -> Iterator[list[object]]:
         name, states = inert(node.name), [inert(state) for state in node.states]
         padding = ["", ""] * (most_parents - len(node.parents))
         choices = ([(inert(p), inert(s)) for s in network.states(p)] for p in node.parents)
-        for pairs, row in zip(itertools.product(*choices), network.rows(node.name).tolist()):
+        rows = network.given_table(node.name).reshape(-1, len(states)).tolist()
+        for pairs, numbers in zip(itertools.product(*choices), rows):
+            row = [""] * len(states) if math.isnan(numbers[0]) else numbers
             given = [*itertools.chain.from_iterable(pairs), *padding]
             yield from ([name, state, number, *given] for state, number in zip(states, row))
 

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 def to_networkx(network: Network) -> "networkx.DiGraph[str]":
     """A new graph. Each node has `states`, `parents`, `table`, `label` and `description`.
 
-    `parents` gives the order of the table's axes. A table that is not filled in is None, and so is
-    that of a noisy node with too many parents to expand.
+    `parents` gives the order of the table's axes. A table with any row that is not filled in is
+    None, and so is that of a noisy node or a gate with too many parents to expand.
 
     >>> import bnstudio
     >>> graph = to_networkx(bnstudio.example("burglary"))
@@ -29,7 +29,7 @@ def to_networkx(network: Network) -> "networkx.DiGraph[str]":
             parents=node.parents,
             table=_table(network, node),
             label=node.title,
-            description=node.description,
+            description=node.words.description,
         )
     return graph
 

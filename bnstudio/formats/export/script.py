@@ -1,20 +1,27 @@
 """Writes a Python script that rebuilds the network. All text goes through `repr`."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import fields
+
+import numpy as np
 
 from bnstudio.errors import FileError
 from bnstudio.formats.common.writing import (
     LIBRARIES,
+    Detail,
     WriteOptions,
     Writing,
-    left_out,
+    losses,
     row_texts,
-    table_notices,
 )
-from bnstudio.model.node import Array
-from bnstudio.model.project import Project
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.definitions.base import Definition
+from bnstudio.model.exercise import Exercise
+from bnstudio.model.node import Node
+from bnstudio.model.project import Diagram, Group, Note, Project
 from bnstudio.text import listing, quoted
+
+_LONGEST_LINE = 72
 
 
 def write(project: Project, options: WriteOptions) -> Writing:
@@ -22,68 +29,76 @@ def write(project: Project, options: WriteOptions) -> Writing:
         choices = listing(LIBRARIES, conjunction="or")
         raise FileError(f"A script can use {choices}, but not {quoted(options.library)}.")
     lines, held = _SCRIPTS[options.library]
-    text = "\n".join(
-        ['"""A Bayesian network, exported from BN Studio."""', "", *lines(project), ""]
-    )
-    if held is None:
-        return Writing(text)
-    return Writing(text, left_out(project, held) + table_notices(project.network))
+    text = "\n".join([_TITLE, *lines(project), _MAIN])
+    return Writing(text, () if held is None else losses(project, held))
 
 
 def _bnstudio(project: Project) -> Iterator[str]:
-    network, diagram = project.network, project.diagram
-    if any(math.isinf(low - high) for n in network.nodes for low, high in n.intervals.values()):
-        yield "from math import inf\n"
-    yield "import bnstudio\n\nnetwork = bnstudio.Network(\n    ["
-    for node in network.nodes:
-        yield f"        bnstudio.Node(\n            {node.name!r},"
-        yield from _keywords(12, states=list(node.states), parents=list(node.parents))
-        if noisy := node.noisy:
-            yield "            noisy=bnstudio.NoisyMax(\n                ["
-            yield from (f"                    {cause.tolist()!r}," for cause in noisy.causes)
-            yield "                ],"
-            yield from _keywords(16, leak=noisy.leak.tolist(), ranking=noisy.ranking)
-            yield "            ),"
-        elif node.filled_in:
-            yield f"            table={_matrix(network.rows(node.name), 12)},"
-        intervals = {state: _floats(ends) for state, ends in node.intervals.items()}
-        yield from _keywords(12, **{key: getattr(node, key) for key in _PLAIN_FIELDS})
-        yield from _keywords(12, state_labels=dict(node.state_labels), intervals=intervals)
-        yield "        ),"
-    yield "    ],"
-    yield from _keywords(
-        4, name=network.name, description=network.description, source=network.source
-    )
-    yield f")\nevidence = {dict(project.evidence)!r}\ndiagram = bnstudio.Diagram("
-    positions = {name: _floats(at) for name, at in diagram.positions.items()}
-    yield from _keywords(
-        4, positions=positions, colours=dict(diagram.colours), compact=sorted(diagram.compact)
-    )
-    if diagram.groups:
-        yield f"    groups=[{', '.join(f'bnstudio.{group!r}' for group in diagram.groups)}],"
-    if diagram.notes:
-        yield "    notes=["
-        yield from (
-            f"        bnstudio.Note({text!r}, {_floats(at)})," for text, at in diagram.notes
-        )
-        yield "    ],"
-    yield ")\nexercises = [" + "]" * (not project.exercises)
-    for exercise in project.exercises:
-        plain = vars(exercise) | {
-            "evidence": dict(exercise.evidence),
-            "event": dict(exercise.event),
-        }
-        yield f"    bnstudio.Exercise({', '.join(f'{k}={v!r}' for k, v in plain.items())}),"
-    yield from ["]"] if project.exercises else []
-    yield "project = bnstudio.Project(\n    network,\n    diagram,\n    evidence,\n    exercises,"
-    given = {"likelihoods": project.likelihoods, "interventions": project.interventions}
-    yield from _keywords(4, **given)
-    if project.scenarios:
-        yield "    scenarios={"
-        yield from (f"        {n!r}: bnstudio.{given!r}," for n, given in project.scenarios.items())
-        yield "    },"
-    yield ")"
-    yield _MAIN
+    network = project.network
+    words = {"name": network.name, "description": network.description, "source": network.source}
+    yield "from math import inf, nan  # A row of nan is not filled in.\n\nimport bnstudio\n"
+    yield f"network = {_call('Network', [list(network.nodes)], words)}"
+    yield f"evidence = {_source(project.evidence)}"
+    parts = {
+        "diagram": project.diagram,
+        "likelihoods": project.likelihoods,
+        "interventions": project.interventions,
+        "exercises": list(project.exercises),
+        "scenarios": project.scenarios,
+    }
+    arguments = ["network", "evidence=evidence", *_keywords(parts)]
+    yield f"project = {_bracketed('bnstudio.Project(', arguments, ')')}"
+
+
+def _source(value: object) -> str:
+    """An expression for any part of a project."""
+    match value:
+        case Node():
+            rest = {"parents": value.parents, "definition": value.definition}
+            numbers = {"intervals": value.intervals, "state_moments": value.state_moments}
+            return _call("Node", [value.name, value.states], rest | numbers | value.words._asdict())
+        case Definition():
+            return _call(type(value).__name__, value.arguments, {})
+        case Conditions():
+            parts = value.evidence, value.likelihoods, value.interventions
+            return _call("Conditions", parts, {"broken": value.broken})
+        case Diagram() | Exercise():
+            named = {field.name: getattr(value, field.name) for field in fields(value)}
+            return _call(type(value).__name__, (), named)
+        case Note() | Group():
+            return _call(type(value).__name__, value, {})
+        case np.ndarray() if value.ndim > 1:
+            rows = row_texts(value.reshape(-1, value.shape[-1]), ", ")
+            return _bracketed("[", [f"[{row}]" for row in rows], "]")
+        case np.ndarray() | np.generic():
+            return repr(value.tolist())
+        case Mapping():
+            return _bracketed("{", [f"{key!r}: {_source(v)}" for key, v in value.items()], "}")
+        case tuple():
+            return _bracketed("(", map(_source, value), ")")
+        case list() | frozenset():
+            items = value if isinstance(value, list) else sorted(value)
+            return _bracketed("[", map(_source, items), "]")
+    return repr(value)
+
+
+def _call(name: str, arguments: Iterable[object], keywords: Mapping[str, object]) -> str:
+    return _bracketed(f"bnstudio.{name}(", [*map(_source, arguments), *_keywords(keywords)], ")")
+
+
+def _keywords(values: Mapping[str, object]) -> list[str]:
+    """Those that are not empty."""
+    return [f"{key}={_source(value)}" for key, value in values.items() if value or value is False]
+
+
+def _bracketed(opening: str, items: Iterable[str], closing: str) -> str:
+    """The items on one line if they fit, or else each on its own."""
+    items = list(items)
+    line = ", ".join(items) + ("," if opening == "(" and len(items) == 1 else "")
+    if len(line) <= _LONGEST_LINE and "\n" not in line:
+        return f"{opening}{line}{closing}"
+    body = ",\n".join(items).replace("\n", "\n    ")
+    return f"{opening}\n    {body},\n{closing}"
 
 
 def _pgmpy(project: Project) -> Iterator[str]:
@@ -110,30 +125,13 @@ def _pyagrum(project: Project) -> Iterator[str]:
 def _additions(project: Project) -> Iterator[str]:
     network = project.network
     for node in network.nodes:
-        rows = _matrix(network.rows(node.name), 0)
+        rows = _source(network.rows(node.name))
         yield f"add_table({node.name!r}, {list(node.parents)!r}, {rows})"
     yield f"evidence = {dict(project.evidence)!r}"
-    yield _MAIN
 
 
-def _keywords(indent: int, **values: object) -> Iterator[str]:
-    return (f"{' ' * indent}{key}={value!r}," for key, value in values.items() if value)
-
-
-def _matrix(rows: Array, indent: int) -> str:
-    lines = row_texts(rows, ", ")
-    if len(lines) == 1:
-        return f"[[{lines[0]}]]"
-    return "".join(["[\n", *(f"{' ' * indent}    [{row}],\n" for row in lines), " " * indent, "]"])
-
-
-def _floats(pair: tuple[float, float]) -> tuple[float, float]:
-    """numpy's own numbers would print with its name."""
-    return float(pair[0]), float(pair[1])
-
-
-_PLAIN_FIELDS = "label description source table_description table_source deterministic".split()
-_MAIN = '\nif __name__ == "__main__":\n    print(network)'
+_TITLE = '"""A Bayesian network, exported from BN Studio."""\n'
+_MAIN = '\nif __name__ == "__main__":\n    print(network)\n'
 _ADD_TO_PGMPY = '''
 
 def add_table(name, parents, rows):
@@ -154,7 +152,7 @@ def add_table(name, parents, rows):
     network.cpt(name).fillWith([number for row in rows for number in row])
 
 '''
-_SCRIPTS: dict[str, tuple[Callable[[Project], Iterator[str]], set[str] | None]] = {
+_SCRIPTS: dict[str, tuple[Callable[[Project], Iterator[str]], set[Detail] | None]] = {
     "bnstudio": (_bnstudio, None),
     "pgmpy": (_pgmpy, {"the network's name", "findings"}),
     "pyagrum": (_pyagrum, {"the network's name", "findings", "labels"}),

@@ -10,7 +10,8 @@ from bnstudio.formats.common.reading import Malformed
 from bnstudio.formats.common.writing import row_texts
 from bnstudio.formats.common.xml_tree import Element
 from bnstudio.model.definitions.noisy_max import NoisyMax
-from bnstudio.model.tables import Array
+from bnstudio.model.node import Node
+from bnstudio.model.tables import Array, uniform_where_unfilled
 from bnstudio.text import quoted
 
 STATE_ORDER = "bnstudio_state_order"
@@ -47,20 +48,26 @@ def read_parameters(assembly: Assembly, node: Element, numbers: Array, family: F
         raise Malformed(f"in the noisy node {quoted(name)}: {error}", node.line) from None
 
 
-def idle_states(noisy: NoisyMax) -> list[int] | None:
-    """For each parent, the last state that has no effect. None if some parent has no such state."""
-    idle = [(cause == noisy.no_effect).all(axis=1).nonzero()[0] for cause in noisy.causes]
-    return [int(states[-1]) for states in idle] if all(map(len, idle)) else None
+def writable_noisy(node: Node) -> NoisyMax | None:
+    """The node's definition, if it is a noisy one in which each parent has an idle state."""
+    noisy = node.definition
+    return noisy if isinstance(noisy, NoisyMax) and all(_idle_states(noisy)) else None
 
 
-def parameter_lines(noisy: NoisyMax, idle: list[int]) -> Iterator[str]:
-    """The idle state swaps places with the last: a swap reads the same in both directions."""
+def _idle_states(noisy: NoisyMax) -> list[list[int]]:
+    """For each parent, the states that have no effect."""
+    return [np.flatnonzero((rows == noisy.no_effect).all(axis=1)).tolist() for rows in noisy.causes]
+
+
+def parameter_lines(noisy: NoisyMax) -> Iterator[str]:
+    """The node's numbers. An idle state swaps with the last: a swap reads the same either way."""
     strengths, blocks = [], []
-    for cause, state in zip(noisy.causes, idle):
+    for cause, (*_, state) in zip(noisy.causes, _idle_states(noisy)):
         order = list(range(len(cause)))
         order[state], order[-1] = order[-1], state
         strengths += order
         blocks.append(cause[order])
     if strengths:
         yield f"<strengths>{' '.join(map(str, strengths))}</strengths>"
-    yield f"<parameters>{' '.join(row_texts(np.vstack([*blocks, noisy.leak]), ' '))}</parameters>"
+    rows = uniform_where_unfilled(np.vstack([*blocks, noisy.leak]))
+    yield f"<parameters>{' '.join(row_texts(rows, ' '))}</parameters>"

@@ -11,7 +11,7 @@ from bnstudio.formats.common.properties import take_network_property, take_node_
 from bnstudio.formats.common.reading import PYAGRUM_DOUBT, Malformed, Reading
 from bnstudio.formats.common.xml_tree import Element, parse
 from bnstudio.formats.genie.noisy import STATE_ORDER, read_parameters
-from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.definitions.base import Definition
 from bnstudio.model.node import Array
 from bnstudio.model.project import Note, Point
 from bnstudio.text import quoted
@@ -96,7 +96,7 @@ def _node(assembly: Assembly, element: Element) -> Draft:
     numbers = element.first(_NUMBERS_OF[element.tag])
     if numbers and numbers.text.strip():
         draft.table = partial(_table, assembly, element, numbers)
-        draft.noisy, draft.deterministic = element.tag == "noisymax", element.tag == "deterministic"
+        draft.compact = element.tag == "noisymax"
     return draft
 
 
@@ -109,13 +109,15 @@ def _intervals(draft: Draft, element: Element) -> None:
         raise Malformed(message, element.line)
 
 
-def _table(assembly: Assembly, node: Element, numbers: Element, family: Family) -> Array | NoisyMax:
+def _table(
+    assembly: Assembly, node: Element, numbers: Element, family: Family
+) -> Array | Definition:
     if node.tag == "cpt":
         return family.rows(numbers.numbers())
     if node.tag == "noisymax":
         return read_parameters(assembly, node, numbers.numbers(), family)
     try:
-        return family.certain_rows([family.node.state_numbers[w] for w in _words(numbers.text)])
+        return family.outcomes([family.node.state_numbers[w] for w in _words(numbers.text)])
     except KeyError as error:
         message = (
             f"expected a state of {quoted(family.node.name)}, but found {quoted(*error.args)}."

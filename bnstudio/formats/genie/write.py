@@ -7,18 +7,21 @@ from bnstudio.edits.states import reorder_states
 from bnstudio.formats.common.identifiers import UNPRINTABLE, Rules, identifiers, with_identifiers
 from bnstudio.formats.common.properties import interval_properties, state_label_properties
 from bnstudio.formats.common.writing import (
+    COMMON_DETAILS,
     WriteOptions,
     Writing,
-    extras_left_out,
+    is_table,
     layout_comment,
+    losses,
+    plain_scenarios,
     row_texts,
     single_states,
-    table_notices,
 )
 from bnstudio.formats.common.xml_tree import escaped, without_unfit_characters
-from bnstudio.formats.genie.noisy import STATE_ORDER, idle_states, parameter_lines
+from bnstudio.formats.genie.noisy import STATE_ORDER, parameter_lines, writable_noisy
 from bnstudio.formats.genie.read import DEFAULT_COLOUR, FINDINGS
 from bnstudio.layout.arrangement import on_a_page
+from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
@@ -32,13 +35,13 @@ _FONT = '<font color="000000" name="Arial" size="8" />'
 def write(project: Project, _options: WriteOptions) -> Writing:
     fit, notices = with_identifiers(project, _NAMES, _NAMES)
     orders, expanded = {}, []
-    for node in fit.network.noisy_nodes:
-        assert node.noisy
-        ranked = tuple(node.states[number] for number in node.noisy.ranking)
-        if idle_states(node.noisy) is None:
+    for node in fit.network.nodes:
+        if noisy := writable_noisy(node):
+            ranked = tuple(node.states[number] for number in noisy.ranking)
+            if ranked != node.states:
+                orders[node.name], fit = node.states, reorder_states(fit, node.name, ranked)
+        elif isinstance(node.definition, NoisyMax):
             expanded.append(node.title)
-        elif ranked != node.states:
-            orders[node.name], fit = node.states, reorder_states(fit, node.name, ranked)
     if expanded:
         notices += (
             "GeNIe wants each parent of a noisy node to have a state with no effect, so full "
@@ -47,16 +50,19 @@ def write(project: Project, _options: WriteOptions) -> Writing:
     lines = [*_lines(on_a_page(fit, _SIZE), orders), layout_comment(project, "<!-- {} -->")]
     text, blanked = without_unfit_characters("\n".join(lines))
     notices += single_states(project.network, "GeNIe") + blanked
-    lost = extras_left_out(project, held={"scenarios", "noisy-MAX parameters"})
-    return Writing(text, notices + lost + table_notices(project.network))
+    return Writing(text, notices + losses(project, {*COMMON_DETAILS, "scenarios"}, _is_known))
+
+
+def _is_known(node: Node) -> bool:
+    return is_table(node) or isinstance(node.definition, NoisyMax)
 
 
 def _definition(network: Network, node: Node) -> tuple[str, list[str]]:
     """A node's tag, and the lines that give its numbers."""
-    if node.noisy and (idle := idle_states(node.noisy)) is not None:
-        return "noisymax", list(parameter_lines(node.noisy, idle))
+    if noisy := writable_noisy(node):
+        return "noisymax", list(parameter_lines(noisy))
     rows = network.rows(node.name)
-    if node.deterministic:
+    if node.filled_in and network.sheet(node.name).certain:
         outcomes = " ".join(node.states[number] for number in rows.argmax(axis=1))
         return "deterministic", [f"<resultingstates>{outcomes}</resultingstates>"]
     return "cpt", [f"<probabilities>{' '.join(row_texts(rows, ' '))}</probabilities>"]
@@ -64,9 +70,8 @@ def _definition(network: Network, node: Node) -> tuple[str, list[str]]:
 
 def _cases(project: Project) -> Iterator[str]:
     cases = {FINDINGS: project.evidence}
-    for name, scenario in project.scenarios.items():
-        if not (scenario.likelihoods or scenario.interventions):
-            cases[unused_name(name, cases)] = scenario.evidence
+    for name, scenario in plain_scenarios(project).items():
+        cases[unused_name(name, cases)] = scenario.evidence
     if project.evidence or len(cases) > 1:
         yield "  <cases>"
         for name, findings in cases.items():
@@ -89,9 +94,8 @@ def _lines(project: Project, orders: dict[str, tuple[str, ...]]) -> Iterator[str
             yield f"      <parents>{' '.join(node.parents)}</parents>"
         yield from (f"      {line}" for line in numbers)
         order = {STATE_ORDER: " ".join(orders[node.name])} if node.name in orders else {}
-        for key, value in (
-            state_label_properties(node) | interval_properties(node) | order
-        ).items():
+        properties = state_label_properties(node) | interval_properties(node) | order
+        for key, value in properties.items():
             yield f'      <property id="{key}">{escaped(value)}</property>'
         yield f"    </{tag}>"
     yield "  </nodes>"
@@ -113,7 +117,7 @@ def _drawing(project: Project) -> Iterator[str]:
             '<outline color="000080" />',
             _FONT,
             _position(diagram.positions[node.name], _SIZE),
-            *([_prose("comment", node.description)] if node.description else []),
+            *([_prose("comment", node.words.description)] if node.words.description else []),
         ]
         yield "\n        ".join([f'      <node id="{node.name}">', *parts]) + "\n      </node>"
     for text, centre in diagram.notes:

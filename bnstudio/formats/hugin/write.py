@@ -15,11 +15,11 @@ from bnstudio.formats.common.properties import (
 from bnstudio.formats.common.writing import (
     WriteOptions,
     Writing,
-    extras_left_out,
     layout_comment,
-    nested_table,
+    losses,
+    nested,
+    row_texts,
     single_states,
-    table_notices,
 )
 from bnstudio.formats.hugin.read import EXACT, upside_down
 from bnstudio.layout.arrangement import on_a_page
@@ -39,7 +39,7 @@ _SIZE = (100, 40)
 
 def write(project: Project, _options: WriteOptions) -> Writing:
     fit, renamings = with_identifiers(project, _NAMES, _STATES)
-    notices = renamings + extras_left_out(project) + table_notices(project.network)
+    notices = renamings + losses(project)
     notices += single_states(project.network, "pyAgrum")
     if project.evidence:
         notices += ("NET has no findings, so Hugin will not enter them. BN Studio will.",)
@@ -56,7 +56,7 @@ def _lines(project: Project) -> Iterator[str]:
     positions = upside_down(project.diagram.positions[name] for name in network)
     for node, (x, y) in zip(network.nodes, positions):
         yield f"\nnode {node.name}\n{{"
-        yield from _shown_texts({"label": node.label, "HR_Desc": node.description})
+        yield from _shown_texts({"label": node.words.label, "HR_Desc": node.words.description})
         yield f"  position = ({x} {y});"
         yield f"  states = ({' '.join(map(_string, node.states))});"
         yield from _state_values(node)
@@ -66,7 +66,8 @@ def _lines(project: Project) -> Iterator[str]:
         yield "}"
     for node in network.nodes:
         given = f" | {' '.join(node.parents)}" if node.parents else ""
-        table = nested_table(network, node.name, " ", " " * len("  data = "))
+        rows = [f"({row})" for row in row_texts(network.rows(node.name), " ")]
+        table = nested(rows, network.shape(node.name)[:-1], " ", " " * len("  data = "))
         yield f"\npotential ({node.name}{given})\n{{\n  data = {table};\n}}"
 
 

@@ -13,13 +13,16 @@ from bnstudio.formats.common.properties import take_network_property, take_node_
 from bnstudio.formats.common.reading import Malformed, Reading
 from bnstudio.formats.common.scanner import Scanner
 from bnstudio.formats.netica.syntax import Block, parse
+from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.node import Array
 from bnstudio.model.project import Note, Point
 from bnstudio.text import counted, quoted
 
 MOST_INHERITED = 20 * 10**6
 """In characters. Each node that names a template repeats it, so a small file could be endless."""
-_UNDEFINED, _IMPOSSIBLE = ("@undef", "*"), "@imposs"
+_UNDEFINED = ("@undef", "*")
+_NO_NUMBER = (*_UNDEFINED, "@imposs")
+"""The last marks a row whose parent states cannot occur together."""
 _NO_STATE = -1
 _LEFT_OUT = {
     "numcases": "The experience counts of {} were left out.",
@@ -106,7 +109,6 @@ class _Reader:
             draft.table = partial(self._probabilities, block)
         elif block.words("functable"):
             draft.table = partial(self._function_table, block, state_number)
-            draft.deterministic = True
         if block.text("kind").upper() == "DISCONNECTED":
             self.assembly.note("Disconnected links became nodes of their own: {}.", draft.name)
         for key, notice in _LEFT_OUT.items():
@@ -132,40 +134,29 @@ class _Reader:
         short = len(words) == family.height * (family.width - 1)
         if not short:
             family.require(family.height * family.width, len(words))
-        marks = [word for word in words if word in _UNDEFINED or word == _IMPOSSIBLE]
-        plain = (
-            ["0" if w in _UNDEFINED or w == _IMPOSSIBLE else w for w in words] if marks else words
-        )
+        marked = np.array([word in _NO_NUMBER for word in words], bool).reshape(family.height, -1)
+        plain = ["0" if word in _NO_NUMBER else word for word in words] if marked.any() else words
         rows = self.scanner.numbers(plain, at).reshape(family.height, -1)
         if short:
             rest = 1 - np.nan_to_num(rows, posinf=0, neginf=0).clip(-1e9, 1e9).sum(axis=1)
             rows = np.column_stack([rows, rest.round(15).clip(0)])
-        return self._with_gaps(family, rows, words) if marks else rows
+        # A row that lacks only some numbers misses a sum of 1, and so shows as a problem to fix.
+        rows[marked.all(axis=1)] = np.nan
+        return None if marked.all() else rows
 
     def _function_table(
         self, block: Block, state_number: Callable[[str], int], family: Family
-    ) -> Array | None:
+    ) -> Outcomes:
         words = block.words("functable")
         numbers = {word: state_number(word) for word in dict.fromkeys(words)}
         for word, number in numbers.items():
-            is_mark = word in _UNDEFINED or word == _IMPOSSIBLE
-            # A value beyond the outer levels is the author's slip, and shows as a row to fix.
-            if number == _NO_STATE and not is_mark and _number(word) is None:
+            # A value beyond the outer levels is the author's slip, and leaves a row to fill in.
+            if number == _NO_STATE and word not in _NO_NUMBER and _number(word) is None:
                 message = f"expected a state of {quoted(block.name)}, but found {quoted(word)}."
                 raise self.scanner.fault(message, block.fields["functable"].start(2))
-        return self._with_gaps(family, family.certain_rows([numbers[w] for w in words]), words)
-
-    def _with_gaps(self, family: Family, rows: Array, words: list[str]) -> Array | None:
-        """Neither mark is a probability of zero. `words` holds equally many for each row."""
-        undefined = np.array([word in _UNDEFINED for word in words]).reshape(family.height, -1)
-        impossible = np.array([word == _IMPOSSIBLE for word in words]).reshape(family.height, -1)
-        if undefined.all():
-            return None
-        rows[undefined.all(axis=1), -1] = 0  # Where it was worked out from the others.
-        if impossible.any():
-            rows[impossible.all(axis=1)] = 1 / family.width
-            self.assembly.note("Rows marked impossible were made uniform, in {}.", family.node.name)
-        return rows
+        if _NO_STATE in numbers.values():
+            self.assembly.note("Some rows of {} have no outcome: not filled in.", block.name)
+        return family.outcomes([numbers[word] for word in words])
 
     def _numbers(self, block: Block, key: str) -> list[float]:
         return self.scanner.numbers_in(block.fields[key], 2).tolist() if key in block.fields else []

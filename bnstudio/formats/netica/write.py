@@ -6,26 +6,31 @@ from bnstudio.formats.common.identifiers import PLAIN, identifiers, with_identif
 from bnstudio.formats.common.intervals import boundaries_of, values_of
 from bnstudio.formats.common.properties import interval_properties
 from bnstudio.formats.common.writing import (
+    COMMON_DETAILS,
     WriteOptions,
     Writing,
-    extras_left_out,
     layout_comment,
-    nested_table,
-    table_notices,
+    losses,
+    nested,
+    row_texts,
 )
 from bnstudio.formats.netica.syntax import string
 from bnstudio.layout.arrangement import on_a_page
+from bnstudio.model.definitions.outcomes import Outcomes
+from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
+from bnstudio.model.tables import unfilled
 from bnstudio.text import short_number
 
 _NAMES = PLAIN._replace(longest=30)
+_UNDEFINED = "@undef"
 _SIZE = (160, 80)
 
 
 def write(project: Project, _options: WriteOptions) -> Writing:
     fit, renamings = with_identifiers(project, _NAMES, _NAMES)
-    notices = extras_left_out(project) + table_notices(project.network, holds_gaps=True)
+    notices = losses(project, {*COMMON_DETAILS, "rows that are not filled in"})
     lines = [*_lines(on_a_page(fit, _SIZE)), layout_comment(project, "// {}")]
     return Writing("\n".join(lines), renamings + notices)
 
@@ -59,22 +64,38 @@ def _node(project: Project, node: Node) -> Iterator[str]:
     values = values_of(node)
     levels = values or boundaries_of(node)
     yield f"\nnode {node.name} {{\n\tkind = NATURE;"
-    yield f"\tdiscrete = {'FALSE' if levels and not values else 'TRUE'};\n\tchance = CHANCE;"
+    yield f"\tdiscrete = {'FALSE' if levels and not values else 'TRUE'};"
+    yield f"\tchance = {'DETERMIN' if isinstance(node.definition, Outcomes) else 'CHANCE'};"
     yield f"\tstates = {_list(node.states)};"
-    if node.state_labels:
+    if node.words.state_labels:
         yield f"\tstatetitles = {_list(map(string, node.state_titles))};"
     if levels:
         yield f"\tlevels = {_list(map(short_number, levels)).replace('inf', 'INFINITY')};"
     yield f"\tparents = {_list(node.parents)};"
-    if node.filled_in:
-        indent = "\t\t"
-        yield f"\tprobs =\n{indent}{nested_table(project.network, node.name, ', ', indent)};"
-    yield from _texts({"title": node.label, "comment": node.description}, "\t")
+    if isinstance(node.definition, Outcomes) or not node.definition.blank:
+        yield _table(project.network, node)
+    yield from _texts({"title": node.words.label, "comment": node.words.description}, "\t")
     if node.name in project.evidence:
         yield f"\tevidence = {project.evidence[node.name]};"
     if node.intervals and not levels:
         yield from ("\tuser U1 {", *_texts(interval_properties(node), "\t\t"), "\t\t};")
     yield f"{_visual(project.diagram.positions[node.name])}\n\t}};"
+
+
+def _table(network: Network, node: Node) -> str:
+    """A function table or a table of probabilities, undefined where it is not filled in."""
+    *sizes, width = network.shape(node.name)
+    given = network.given_table(node.name).reshape(-1, width)
+    if isinstance(node.definition, Outcomes):
+        outcomes = zip(given.argmax(axis=1), unfilled(given))
+        key, rows = "functable", [_UNDEFINED if gap else node.states[at] for at, gap in outcomes]
+    else:
+        key, rows = (
+            "probs",
+            [f"({row})".replace("nan", _UNDEFINED) for row in row_texts(given, ", ")],
+        )
+    indent = "\t\t"
+    return f"\t{key} =\n{indent}{nested(rows, sizes, ', ', indent)};"
 
 
 def _visual(centre: Point) -> str:

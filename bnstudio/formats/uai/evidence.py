@@ -1,12 +1,12 @@
 """The findings of a UAI network, which are in a file beside it."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from bnstudio.errors import FileError
 from bnstudio.formats.common.reading import Malformed, Omission, Reading
 from bnstudio.formats.disk import is_file, read_text, unix_lines, write_atomically
 from bnstudio.formats.uai.model import scanner_of, whole_number
+from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 
@@ -23,7 +23,7 @@ def with_findings(reading: Reading, path: Path) -> Reading:
         findings, notices = {}, [f"No findings were read: {place}{error}"]
     else:
         notices = [f"Only the first case in {source.name} was read."] if cases > 1 else []
-    project = replace(reading.project, evidence=findings)
+    project = reading.project.under(Conditions(findings))
     return Reading(project, (*reading.notices, *map(Omission, notices)))
 
 

@@ -11,9 +11,8 @@ from bnstudio.formats.common.scanner import Scanner, token
 from bnstudio.formats.common.writing import (
     WriteOptions,
     Writing,
-    left_out,
+    losses,
     row_texts,
-    table_notices,
 )
 from bnstudio.model.node import Array, misses_one
 from bnstudio.model.project import Project
@@ -73,11 +72,9 @@ def read(text: str) -> Reading:
         numbers = tables[name]
         if by_pgmpy and draft.parents:
             assembly.note(_PGMPY_ORDER, name)
-            draft.parents, numbers = (
-                draft.parents[::-1],
-                numbers.reshape(widths[name], -1).T.ravel(),
-            )
-        draft.table = partial(_table, numbers)
+            draft.parents.reverse()
+            numbers = numbers.reshape(widths[name], -1).T.ravel()
+        draft.table = partial(Family.rows, numbers=numbers)
     if not scanner.at_end():
         raise scanner.unexpected("the end of the file after the last table")
     return assembly.finish()
@@ -112,7 +109,7 @@ def write(project: Project, _options: WriteOptions) -> Writing:
         for number, node in enumerate(network.nodes)
     )
     names = () if numbered else ("UAI has no names: variables and states are numbered from 0.",)
-    notices = names + left_out(project, held={"findings"}) + table_notices(network)
+    notices = names + losses(project, {"findings"})
     return Writing("\n".join(lines) + "\n", notices)
 
 
@@ -128,7 +125,3 @@ def _words(scanner: Scanner, count: int, name: str) -> list[str]:
         scanner.position = end - (len(found.pop()) if len(found) > needed else 0)
         words += found
     return words
-
-
-def _table(numbers: Array, family: Family) -> Array:
-    return family.rows(numbers)

@@ -8,12 +8,17 @@ from functools import cache
 from typing import NamedTuple
 
 from bnstudio.errors import Error
-from bnstudio.formats.workbook.form import Form
 from bnstudio.jobs import Job
-from bnstudio.model.kinds import LEAK
+from bnstudio.model.definitions.sheet import Sheet
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.text import names, quoted, suggestion
 
+CONTENTS_TITLE = "Tables to fill in, from BN Studio"
+NODE, DESCRIPTION, SOURCE = "Node:", "Table description:", "Table source:"
+"""Each shares a cell with its text, so that the two stay together when columns are moved."""
+LONGEST_TEXT = 32_000
 _PROBABILITY_OF = re.compile(r"\s*P\s*\((.*)\)\s*", re.IGNORECASE | re.DOTALL)
 
 
@@ -29,6 +34,16 @@ class Entry(NamedTuple):
     cells: list[str]
 
 
+def typed_states(sheet: Sheet) -> list[int]:
+    """The states that have a column, which one that takes the remainder does not."""
+    return [state for state in range(len(sheet.states)) if state != sheet.remainder_state]
+
+
+def column_titles(sheet: Sheet) -> list[str]:
+    """The titles of the columns to fill in, which follow those of the labels."""
+    return ["Outcome"] if sheet.certain else [f"P({sheet.states[n]})" for n in typed_states(sheet)]
+
+
 def folded(text: str) -> str:
     return " ".join(text.split()).casefold()
 
@@ -36,16 +51,19 @@ def folded(text: str) -> str:
 class Names:
     """Finds a name as it is; or in another case or spacing; or as the number that it looks like."""
 
-    def __init__(self, choices: Sequence[str], what: str = "") -> None:
-        self._choices, self._what = choices, what
+    def __init__(self, choices: Sequence[str], what: str = "", *, numbers: bool = True) -> None:
+        self.names, self._what = choices, what
         self._places: dict[object, list[int]] = defaultdict(list)
         for at, choice in enumerate(choices):
             for key in _spellings(choice):
-                self._places[key].append(at)
+                if numbers or not isinstance(key, float):
+                    self._places[key].append(at)
         self.find = cache(self._find)
 
     def _find(self, text: str) -> int | None:
         found = next(filter(None, map(self._places.get, _spellings(text))), ())
+        if not found and text.startswith("'"):  # It kept the name from being run as a formula.
+            return self._find(text[1:])
         return found[0] if len(found) == 1 else None
 
     def require(self, text: str) -> int:
@@ -53,7 +71,7 @@ class Names:
             return found
         if not text.strip():
             raise Error(f"{self._what} is missing.")
-        offer = suggestion(text, self._choices) or f" There are {names(self._choices)}."
+        offer = suggestion(text, self.names) or f" There are {names(self.names)}."
         raise Error(f"{quoted(text)} is not {self._what}.{offer}")
 
 
@@ -64,11 +82,38 @@ def _spellings(text: str) -> Iterator[object]:
         yield parse_probability(text)
 
 
-def entries(form: Form, lines: list[list[str]], job: Job) -> Iterator[Entry]:
-    """The rows that have something filled in."""
-    heading, places = _heading(form, lines)
-    keys, columns = places[: len(form.keys)], places[len(form.keys) :]
-    find_row, seen = _RowFinder(form), dict[int, int]()
+class RowFinder:
+    """Finds the row of a node's sheet that has some labels."""
+
+    def __init__(self, network: Network, sheet: Sheet) -> None:
+        self._sheet, self._network = sheet, network
+        self._rows = {} if sheet.is_table else {label: at for at, label in enumerate(sheet.labels)}
+        self._choices = cache(self._choices_after)
+
+    def __call__(self, labels: Sequence[str]) -> int:
+        row, known = 0, tuple[str, ...]()
+        for column, label in enumerate(labels):
+            # In a full table, what a label can be does not depend on those before it.
+            choices = self._choices(column, known if self._rows else ())
+            number = choices.require(label)
+            row, known = row * len(choices.names) + number, (*known, choices.names[number])
+        return self._rows[known] if self._rows else row
+
+    def _choices_after(self, column: int, known: tuple[str, ...]) -> Names:
+        heading = self._sheet.headings[column]
+        if self._sheet.is_table:
+            return Names(self._network.states(heading), f"a state of {quoted(heading)}")
+        choices = dict.fromkeys(label[column] for label in self._rows if label[:column] == known)
+        return Names(list(choices), f"a label under {quoted(heading)}")
+
+
+def entries(network: Network, name: str, lines: list[list[str]], job: Job) -> Iterator[Entry]:
+    """The rows of a node's worksheet that have something filled in."""
+    sheet = network.sheet(name)
+    heading, places = _heading(sheet, lines)
+    _refuse_other_states(network.node(name), heading, lines[heading], places)
+    keys, columns = places[: len(sheet.headings)], places[len(sheet.headings) :]
+    find_row, seen = RowFinder(network, sheet), dict[int, int]()
     above = [""] * len(keys)
     for at, line in enumerate(lines):
         job.check()
@@ -82,10 +127,10 @@ def entries(form: Form, lines: list[list[str]], job: Job) -> Iterator[Entry]:
             row = find_row(labels)
         except Error as error:
             # Above the heading are titles, and any rows that were sorted together with it.
-            if at < heading or _is_remark(form, labels, cells):
+            if at < heading or _is_remark(sheet, labels, cells):
                 continue
             raise RowFault(at + 1, error) from None
-        if not keys and (seen or at < heading) and _is_remark(form, labels, cells):
+        if not keys and (seen or at < heading) and _is_remark(sheet, labels, cells):
             continue
         if row in seen:
             raise RowFault(at + 1, f"is for the same row of the table as row {seen[row]}.")
@@ -93,42 +138,20 @@ def entries(form: Form, lines: list[list[str]], job: Job) -> Iterator[Entry]:
         yield Entry(at + 1, row, cells)
 
 
-def _is_remark(form: Form, labels: list[str], cells: list[str]) -> bool:
+def _is_remark(sheet: Sheet, labels: list[str], cells: list[str]) -> bool:
     """Words with no labels beside them, which are neither a number nor an outcome."""
     if any(labels):
         return False
-    if form.node.deterministic:
-        return Names(form.node.states).find(cells[0]) is None
+    if sheet.certain:
+        return Names(sheet.states).find(cells[0]) is None
     return not any(isinstance(key, float) for cell in cells for key in _spellings(cell))
 
 
-class _RowFinder:
-    def __init__(self, form: Form) -> None:
-        self._form, parents = form, form.node.parents
-        self._sizes = [len(form.network.states(parent)) for parent in parents]
-        self._parents = Names(parents, f"a parent of {quoted(form.node.name)}")
-        self._states = [Names(form.network.states(p), f"a state of {quoted(p)}") for p in parents]
-
-    def __call__(self, labels: list[str]) -> int:
-        if self._form.node.noisy:
-            cause, state = labels
-            if folded(cause) == folded(LEAK) and not state.strip():
-                return self._form.length - 1
-            at = self._parents.require(cause)
-            return sum(self._sizes[:at]) + self._states[at].require(state)
-        row = 0
-        for size, states, label in zip(self._sizes, self._states, labels):
-            row = row * size + states.require(label)
-        return row
-
-
-def _heading(form: Form, lines: list[list[str]]) -> tuple[int, list[int]]:
-    """Which line is the heading, and where it has each of the form's columns."""
-    keys = Names(form.keys)
-    columns = Names(
-        form.columns if form.node.deterministic else [form.node.states[n] for n in form.states]
-    )
-    wanted = [*form.keys, *form.columns]
+def _heading(sheet: Sheet, lines: list[list[str]]) -> tuple[int, list[int]]:
+    """Which line is the heading, and where it has each of the sheet's columns."""
+    keys, titles = Names(sheet.headings), column_titles(sheet)
+    columns = Names(titles if sheet.certain else [sheet.states[n] for n in typed_states(sheet)])
+    wanted = [*sheet.headings, *titles]
     best: tuple[int, dict[int, int]] = 0, {}
     # A state may be headed P(yes) or just yes, but a row of data can look like the second.
     for bare in (False, True):
@@ -136,19 +159,15 @@ def _heading(form: Form, lines: list[list[str]]) -> tuple[int, list[int]]:
             found: dict[int, int] = {}
             for across, cell in enumerate(line):
                 inner = _PROBABILITY_OF.fullmatch(cell)
-                column = (
-                    columns.find(inner[1] if inner else cell)
-                    if inner or bare or form.node.deterministic
-                    else None
-                )
-                meanings = [keys.find(cell), None if column is None else len(form.keys) + column]
+                named = inner or bare or sheet.certain
+                column = columns.find(inner[1] if inner else cell) if named else None
+                meanings = [keys.find(cell), None if column is None else len(keys.names) + column]
                 meant = [meaning for meaning in meanings if meaning is not None]
                 if free := [meaning for meaning in meant if meaning not in found]:
                     found[free[0]] = across
                 elif meant and inner:
                     raise RowFault(at + 1, f"two columns are headed {quoted(cell)}.")
             if len(found) == len(wanted):
-                _refuse_other_states(form, at, line, set(found.values()))
                 return at, [found[number] for number in range(len(wanted))]
             if len(found) > len(best[1]):
                 best = at, found
@@ -159,12 +178,12 @@ def _heading(form: Form, lines: list[list[str]]) -> tuple[int, list[int]]:
     raise Error(f"has no heading with {missing}. {advice}")
 
 
-def _refuse_other_states(form: Form, at: int, heading: list[str], used: set[int]) -> None:
+def _refuse_other_states(node: Node, at: int, heading: list[str], used: list[int]) -> None:
     """Other columns are notes, but the numbers under P(…) would be lost."""
-    states = Names(form.node.states)
+    states = Names(node.states)
     for across, cell in enumerate(heading):
         inner = _PROBABILITY_OF.fullmatch(cell)
         if inner and across not in used and states.find(inner[1]) is None:
             raise RowFault(
-                at + 1, f"{quoted(form.node.name)} has no state for the column {quoted(cell)}."
+                at + 1, f"{quoted(node.name)} has no state for the column {quoted(cell)}."
             )

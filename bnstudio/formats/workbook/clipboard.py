@@ -4,12 +4,15 @@ import csv
 import io
 import itertools
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.errors import Error
+from bnstudio.formats.workbook.cells import Names, RowFinder
+from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.model.numbers import BadNumber, parse_probability
@@ -53,55 +56,52 @@ class Block(NamedTuple):
 
 
 def numbers_text(values: Array, decimal_point: str = ".") -> str:
-    lines = ("\t".join(map(repr, row)) for row in values.tolist())
+    """Bare numbers, with an empty cell for NaN. A lone one is quoted, so that its row counts."""
+    lines = ("\t".join(map(repr, row)).replace("nan", "") or '""' for row in values.tolist())
     return "\n".join(lines).replace(".", decimal_point) + "\n"
 
 
 def table_text(network: Network, variable: str, decimal_point: str = ".") -> str:
-    """The whole table, under a heading and with the parents' states before each row."""
-    parents = network.parents(variable)
-    text = io.StringIO()
+    """A node's whole sheet, under a heading and with each row's labels before it."""
+    sheet, text = network.sheet(variable), io.StringIO()
     writer = csv.writer(text, "excel-tab", lineterminator="\n")
-    writer.writerow(map(inert, (*parents, *network.states(variable))))
-    labels = itertools.product(*([inert(s) for s in network.states(p)] for p in parents))
-    numbers = numbers_text(network.rows(variable), decimal_point).splitlines()
-    writer.writerows([*label, *row.split("\t")] for label, row in zip(labels, numbers))
+    writer.writerow(map(inert, (*sheet.headings, *sheet.states)))
+    numbers = numbers_text(sheet.given, decimal_point).replace('"', "").splitlines()
+    safe = cache(inert)
+    writer.writerows(
+        [*map(safe, label), *row.split("\t")] for label, row in zip(sheet.labels, numbers)
+    )
     return text.getvalue()
 
 
 def read_block(network: Network, variable: str, text: str) -> Block:
-    """Bare numbers, or a table with a title, state names above or parent states beside them."""
-    lines = _cells(text)
-    states, parents = network.states(variable), network.parents(variable)
+    """A block of a node's sheet: bare numbers, or with a title, a heading or labels beside them."""
+    sheet, every = network.sheet(variable), _cells(text)
+    lines, count = list(filter(any, every)), len(sheet.headings)
+    labelled = count > 0 and bool(lines) and len(lines[0]) == count + len(sheet.states)
+    keys = list(range(count)) if labelled else []
     for at, line in enumerate(lines[:_MOST_TITLE_ROWS]):
-        if _is_heading(network, variable, line, len(lines) - at - 1):
-            body = lines[at + 1 :]
-            parent_columns = _columns_named(line, parents)
-            taken = [column for column in parent_columns if column is not None]
-            state_columns = _columns_named(
-                ["" if c in taken else t for c, t in enumerate(line)], states
-            )
-            values = _numbers([[row[c] for c in state_columns if c is not None] for row in body])
-            if not parents or len(taken) < len(parents):
-                taken = list(range(len(parents))) if _labelled(network, variable, body) else []
-            rows = (
-                _row_numbers(network, variable, [[row[c] for c in taken] for row in body])
-                if taken
-                else None
-            )
-            return Block(values, rows)
-
-    body = list(itertools.dropwhile(lambda line: not any(map(_is_number, line)), lines))
-    if not body:
-        raise Error("The clipboard holds no numbers.")
-    for skipped in lines[: len(lines) - len(body)]:
-        named = [c for c in _columns_named(skipped, states) if c is not None]
-        if named and sum(map(bool, skipped)) > 1:
-            raise Error(f"The pasted heading names only some of the states of {quoted(variable)}.")
-    if _labelled(network, variable, body):
-        rows = _row_numbers(network, variable, [row[: len(parents)] for row in body])
-        return Block(_numbers([row[len(parents) :] for row in body]), rows)
-    return Block(_numbers(body))
+        if _is_heading(sheet, line, len(lines) - at - 1):
+            named = _columns_named(line, sheet.headings)
+            others = ["" if across in named else cell for across, cell in enumerate(line)]
+            columns, body = _columns_named(others, sheet.states), lines[at + 1 :]
+            keys = named if count and len(named) == count else keys
+            break
+    else:
+        body = list(itertools.dropwhile(lambda line: not any(map(_is_number, line)), lines))
+        if not body:
+            raise Error("The clipboard holds no numbers.")
+        for skipped in lines[: len(lines) - len(body)]:
+            if _columns_named(skipped, sheet.states) and sum(map(bool, skipped)) > 1:
+                raise Error(
+                    f"The pasted heading names only some of the states of {quoted(variable)}."
+                )
+        columns = list(range(len(keys), len(body[0])))
+        if not keys and len(body) == len(lines) != len(sheet):
+            body = every  # Only its place says which row a number is for, so empty rows count.
+    values = _numbers([[line[across] for across in columns] for line in body])
+    labels = [[line[across] for across in keys] for line in body]
+    return Block(values, _row_numbers(RowFinder(network, sheet), labels) if keys else None)
 
 
 def inert(text: str) -> str:
@@ -110,10 +110,10 @@ def inert(text: str) -> str:
 
 
 def _cells(text: str) -> list[list[str]]:
-    """Rows of equal length, without the empty rows and the empty columns at either side."""
+    """Rows of equal length, without the blank lines and the empty columns at either side."""
     if "\t" in text or ";" in text:
         separator = "\t" if "\t" in text else ";"
-    elif all(map(_is_number, filter(str.strip, text.splitlines()))):
+    elif all(_is_number(line) for line in text.splitlines() if line.strip(' "')):
         separator = "\t"
     elif "," in text and ("." in text or ", " in text or " " not in text.strip()):
         separator = ","
@@ -123,7 +123,7 @@ def _cells(text: str) -> list[list[str]]:
         read = csv.reader(
             io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
         )
-        lines = [[cell.strip() for cell in line] for line in read if "".join(line).strip()]
+        lines = [[cell.strip() for cell in line] for line in read if line]
     except csv.Error:
         raise Error("The clipboard does not hold a table.") from None
     columns = list(itertools.zip_longest(*lines, fillvalue=""))
@@ -139,56 +139,34 @@ def _is_number(text: str) -> bool:
     return True
 
 
-def _columns_named(cells: Sequence[str], names: Sequence[str]) -> list[int | None]:
-    return [
-        next((at for at, cell in enumerate(cells) if _match(cell, names) == n), None)
-        for n in range(len(names))
-    ]
+def _columns_named(cells: Sequence[str], names: Sequence[str]) -> list[int]:
+    """The first column that holds each of the names, for those that any holds."""
+    meanings = list(map(Names(names, numbers=False).find, cells))
+    return [meanings.index(number) for number in range(len(names)) if number in meanings]
 
 
-def _match(cell: str, names: Sequence[str]) -> int | None:
-    """The name that a cell stands for: as it is or, failing that, in another letter case."""
-    for typed in (cell.removeprefix("'"), cell):
-        if typed in names:
-            return names.index(typed)
-    folded = cell.removeprefix("'").casefold()
-    alike = [at for at, name in enumerate(names) if name.strip().casefold() == folded]
-    return alike[0] if len(alike) == 1 else None
-
-
-def _is_heading(network: Network, variable: str, line: list[str], rows_below: int) -> bool:
-    states, parents = network.states(variable), network.parents(variable)
-    if not rows_below or len(line) < len(states) or None in _columns_named(line, states):
+def _is_heading(sheet: Sheet, line: list[str], rows_below: int) -> bool:
+    if not rows_below or len(_columns_named(line, sheet.states)) < len(sheet.states):
         return False
-    # Where the states are called 0 and 1, a row of numbers looks like a heading.
-    names_parents = bool(parents) and None not in _columns_named(line, parents)
-    tops_whole_table = rows_below == len(network.rows(variable))
-    if not all(map(_is_number, states)):
-        # A row's labels can be the node's own state names too, but then numbers follow them.
-        return names_parents or not any(map(_is_number, line))
-    return names_parents or tops_whole_table
+    if sheet.headings and len(_columns_named(line, sheet.headings)) == len(sheet.headings):
+        return True
+    if all(map(_is_number, sheet.states)):
+        # Where the states are called 0 and 1, a row of numbers looks like a heading.
+        return rows_below == len(sheet)
+    # A row's labels can be the node's own state names too, but then numbers follow them.
+    return not any(map(_is_number, line))
 
 
-def _labelled(network: Network, variable: str, body: list[list[str]]) -> bool:
-    count = len(network.parents(variable))
-    return count > 0 and len(body[0]) == count + len(network.states(variable))
-
-
-def _row_numbers(network: Network, variable: str, labels: list[list[str]]) -> NDArray[np.intp]:
-    rows = np.zeros(len(labels), dtype=np.intp)
-    for parent, cells in zip(network.parents(variable), zip(*labels)):
-        states = network.states(parent)
-        numbers = {cell: _match(cell, states) for cell in set(cells)}
-        for cell in cells:
-            if numbers[cell] is None:
-                raise Error(
-                    f"Pasted row {cells.index(cell) + 1}: {quoted(cell)} is not a state of "
-                    f"{quoted(parent)}."
-                )
-        rows = rows * len(states) + np.array([numbers[cell] for cell in cells])
-    if repeats := len(rows) - len(np.unique(rows)):
-        raise Error(f"The pasted block repeats the parent states of {counted(repeats, 'row')}.")
-    return rows
+def _row_numbers(find_row: RowFinder, labels: list[list[str]]) -> NDArray[np.intp]:
+    rows = []
+    for number, label in enumerate(labels, 1):
+        try:
+            rows.append(find_row(label))
+        except Error as error:
+            raise Error(f"Pasted row {number}: {error}") from None
+    if repeats := len(rows) - len(set(rows)):
+        raise Error(f"The pasted block repeats the labels of {counted(repeats, 'row')}.")
+    return np.array(rows, dtype=np.intp)
 
 
 def _numbers(rows: list[list[str]]) -> Array:

@@ -9,18 +9,22 @@ import numpy as np
 
 from bnstudio.errors import Error, FileError
 from bnstudio.formats.common.reading import ROUNDING_TOLERANCE
-from bnstudio.formats.workbook.cells import Entry, Names, RowFault, entries, folded
-from bnstudio.formats.workbook.form import (
+from bnstudio.formats.workbook.cells import (
     CONTENTS_TITLE,
     DESCRIPTION,
     LONGEST_TEXT,
     NODE,
     SOURCE,
-    Form,
+    Entry,
+    Names,
+    RowFault,
+    entries,
+    folded,
+    typed_states,
 )
 from bnstudio.formats.workbook.worksheets import read_sheets, sheet_names
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.kinds import parameters, with_outcomes, with_parameters, with_rows
+from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import BadNumber, parse_probability
@@ -54,11 +58,8 @@ class WorkbookReading(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return (
-            f"{counted(len(self.changes), 'table')} changed."
-            if self.changes
-            else "No table changed."
-        )
+        count = counted(len(self.changes), "table") if self.changes else "No table"
+        return f"{count} changed."
 
 
 def read_workbook(network: Network, path: Path, job: Job = UNWATCHED) -> WorkbookReading:
@@ -76,21 +77,23 @@ def read_workbook(network: Network, path: Path, job: Job = UNWATCHED) -> Workboo
             if number is None:
                 strangers.append(sheet.name)
                 continue
-            form = Form(network, name := network.variables[number])
+            name = network.variables[number]
             if homes.setdefault(name, sheet.name) != sheet.name:
                 raise Error(f"is for {quoted(name)}, and so is the sheet {quoted(homes[name])}.")
-            node, remarks = _filled(form, list(entries(form, lines, job)))
+            node, remarks = _filled(network, name, list(entries(network, name, lines, job)))
         except Error as error:
             faults.append(f"{where}{',' if isinstance(error, RowFault) else ':'} {error}")
             continue
         notices += [f"{where}: {remark}" for remark in remarks]
         worded = _worded(node, said)
-        if worded is not form.node:
+        if worded != network.node(name):
             nodes.append(worded)
-            changes.append(_change(form, node, words=worded is not node))
+            after = node.definition.sheet(network.family(name))
+            changes.append(TableChange(name, *_moved(network.sheet(name), after), worded != node))
+    if len(faults) > _MOST_FAULTS:
+        faults[_MOST_FAULTS:] = [f"… and {len(faults) - _MOST_FAULTS:,} more sheets."]
     if faults:
-        more = [f"… and {len(faults) - _MOST_FAULTS:,} more sheets."] * (len(faults) > _MOST_FAULTS)
-        raise FileError(f"{path}: " + "\n".join([*faults[:_MOST_FAULTS], *more]))
+        raise FileError(f"{path}: " + "\n".join(faults))
     if not homes:
         raise FileError(
             f"{path}: has no sheet for any node of this network. Name a sheet after its node, or "
@@ -110,11 +113,8 @@ def _captions(lines: list[list[str]]) -> dict[str, str]:
     for line in lines:
         for across, cell in enumerate(line):
             head, colon, text = cell.partition(":")
-            if (
-                (colon or cell == CONTENTS_TITLE)
-                and (start := starts.get(folded(head) + colon))
-                and start not in said
-            ):
+            start = starts.get(folded(head) + colon) if colon or cell == CONTENTS_TITLE else None
+            if start and start not in said:
                 beside = next(filter(None, line[across + 1 :]), "")
                 said[start] = text.removeprefix(" ") if text.strip() else beside
                 line[:] = [""] * len(line)
@@ -126,66 +126,55 @@ def _worded(node: Node, said: dict[str, str]) -> Node:
         new = said.get(start, old)
         return old if new is old or new.split() == old[:LONGEST_TEXT].split() else new.strip()
 
-    description, source = (
-        newer(DESCRIPTION, node.table_description),
-        newer(SOURCE, node.table_source),
-    )
-    if (description, source) == (node.table_description, node.table_source):
-        return node
-    return replace(node, table_description=description, table_source=source)
+    description = newer(DESCRIPTION, node.words.table_description)
+    source = newer(SOURCE, node.words.table_source)
+    words = node.words._replace(table_description=description, table_source=source)
+    return node if words == node.words else replace(node, words=words)
 
 
-def _change(form: Form, node: Node, *, words: bool) -> TableChange:
-    numbers = parameters(node.noisy) if node.noisy else node.table
-    after = form.rows if numbers is None else numbers.reshape(form.rows.shape)
-    moved = np.abs(after - form.rows).max(axis=1)
-    count = np.count_nonzero(moved if form.node.filled_in or numbers is None else after.any(axis=1))
-    return TableChange(node.name, int(count), float(moved.max()), words)
+def _moved(before: Sheet, after: Sheet) -> tuple[int, float]:
+    """How many rows have changed or been filled in, and the largest change in a number."""
+    moved = np.abs(after.values - before.values).max(axis=1)
+    changed = (moved > 0) | (after.filled != before.filled)
+    return int(changed.sum()), float(moved.max(initial=0))
 
 
-def _filled(form: Form, found: list[Entry]) -> tuple[Node, list[str]]:
-    """The node itself, if its numbers are as they were."""
-    node, places = form.node, [entry.row for entry in found]
-    if not found and not (node.filled_in and form.columns):
-        return node, []
-    remarks = []
-    if blank := form.length - len(found):
-        kept = "kept as before" if node.filled_in else "left as problems to fill in"
-        remarks.append(f"{counted(blank, 'row')} blank or missing, and {kept}.")
-    if node.deterministic:
-        before = form.rows.argmax(axis=1)
-        outcomes = before.copy()
-        outcomes[places] = _outcomes(node, found)
-        same = np.array_equal(outcomes, before)
-        return node if same else with_outcomes(form.network, node.name, outcomes), remarks
+def _filled(network: Network, name: str, found: list[Entry]) -> tuple[Node, list[str]]:
+    """The node with the rows that were found, and remarks on them. Other rows stay as they are."""
+    node, sheet, remarks = network.node(name), network.sheet(name), []
+    places, states = np.array([entry.row for entry in found], dtype=int), typed_states(sheet)
+    others = np.delete(sheet.filled, places)
+    if states and (kept := int(others.sum())):
+        remarks.append(f"{counted(kept, 'row')} blank or missing, and kept as before.")
+    if found and (gaps := int((~others).sum())):
+        remarks.append(f"{counted(gaps, 'row')} blank or missing, and still not filled in.")
+    if not found:
+        return node, remarks
 
-    values = np.array([_numbers(entry) for entry in found]).reshape(len(found), len(form.states))
-    old = form.rows[places][:, form.states]
+    if sheet.certain:
+        values = np.equal.outer(_outcomes(node, found), states).astype(float)
+    else:
+        values = np.array([_numbers(entry) for entry in found])
+    old = sheet.given[places][:, states]
     untouched = np.isclose(values, old, rtol=_SAME, atol=0)
-    edited = np.flatnonzero(~untouched.all(axis=1) | (not node.filled_in))
+    edited = np.flatnonzero(~untouched.all(axis=1))
     if not len(edited):
         return node, remarks
-    values, lines = (
-        np.where(untouched, old, values)[edited],
-        np.array([found[at].line for at in edited]),
-    )
-    rows, changed = form.rows.copy(), np.array(places)[edited]
-    if node.noisy:
-        values = np.nan_to_num(values)
-        _require(
-            row_sums(values) <= 1 + ROW_TOLERANCE,
-            values,
-            lines,
-            "more than 1. For a percentage, type the % sign",
-        )
-        rows[changed] = 0
-        rows[changed[:, None], form.states] = values
-        return with_parameters(form.network, node.name, rows, node.noisy.ranking), remarks
-    if not node.filled_in:
-        rows[:] = 0
-    partly = (untouched & (old > 0)).any(axis=1)[edited] & node.filled_in
-    rows[changed] = _summing_to_one(values, partly, lines, remarks)
-    return with_rows(form.network, node.name, rows), remarks
+    values = np.where(untouched, old, values)[edited]
+    lines = np.array([found[at].line for at in edited])
+    if sheet.remainder_state is None:
+        partly = (untouched & (old > 0)).any(axis=1)[edited]
+        rows = _summing_to_one(values, partly, lines, remarks)
+    else:
+        rows = _with_remainder_at(sheet.remainder_state, np.nan_to_num(values), lines)
+    return network.node_with_rows(name, places[edited], rows), remarks
+
+
+def _with_remainder_at(state: int, values: Array, lines: np.ndarray) -> Array:
+    fault = "more than 1. For a percentage, type the % sign"
+    _require(row_sums(values) <= 1 + ROW_TOLERANCE, values, lines, fault)
+    rows = np.insert(values, state, np.nan, axis=1)
+    return with_remainder(np.nan_to_num(rows), np.isnan(rows))
 
 
 def _outcomes(node: Node, found: list[Entry]) -> list[int]:
@@ -242,4 +231,4 @@ def _require(good: np.ndarray, values: Array, lines: np.ndarray, fault: str) -> 
 
 
 def _rows(lines: np.ndarray) -> str:
-    return f"row{'s' * (len(lines) > 1)} {listing(map(str, lines))}"
+    return f"{'rows' if len(lines) > 1 else 'row'} {listing(map(str, lines))}"

@@ -79,7 +79,7 @@ def _state(element: Element) -> str:
 
 
 def _table(definition: Element, child_slowest: bool, family: Family) -> Array:
-    rows = np.zeros((family.height, family.width))
+    rows = np.full((family.height, family.width), np.nan)
     if default := definition.first("default"):
         rows[:] = _row(default, family)
     if table := definition.first("table"):

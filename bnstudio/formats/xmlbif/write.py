@@ -8,9 +8,8 @@ from bnstudio.formats.common.properties import customary_properties, network_pro
 from bnstudio.formats.common.writing import (
     WriteOptions,
     Writing,
-    extras_left_out,
+    losses,
     row_texts,
-    table_notices,
 )
 from bnstudio.formats.common.xml_tree import escaped
 from bnstudio.formats.xmlbif.read import WEKA_INTERVAL
@@ -21,7 +20,7 @@ _STATES = TEXT._replace(whole=rf"(?!{WEKA_INTERVAL}\Z){TEXT.whole}")
 
 def write(project: Project, _options: WriteOptions) -> Writing:
     fit, renamings = with_identifiers(project, TEXT, _STATES)
-    notices = renamings + extras_left_out(project) + table_notices(project.network)
+    notices = renamings + losses(project)
     return Writing("\n".join(_lines(fit)) + "\n", notices)
 
 
