@@ -136,7 +136,9 @@ def awkward_project(chance, count=6, fewest_states=2):
         n.name: (200 * at + 100, int(chance.integers(100, 900))) for at, n in enumerate(nodes)
     }
     diagram = Diagram(positions, {nodes[0].name: "#123abc"}, [Note(prose(), (300, 1000))])
-    likeliest = nodes[1].states[np.argmax(nodes[1].table.reshape(-1, len(nodes[1].states)).sum(0))]
+    likeliest = nodes[1].states[
+        np.argmax(nodes[1].definition.given.reshape(-1, len(nodes[1].states)).sum(0))
+    ]
     return Project(Network(nodes, "Plot 7", prose()), diagram, {nodes[1].name: likeliest})
 
 

@@ -61,11 +61,12 @@ def test_repairs_are_reported_and_worse_rows_become_problems():
         'net.bif: The count of states was wrong for "B"; the list stands.',
         'net.bif: Rows that missed a sum of 1 by rounding were scaled, in "A".',
         'net.bif: The file has no table for "B": not filled in.',
+        'net.bif: The file has no numbers for some rows of "C": not filled in.',
         'net.bif: Rows that do not sum to 1 are left as problems to fix, in "C".',
     ]
     assert network.table("A") == pytest.approx([1 / 3, 2 / 3])
+    assert network.sheet("C").filled.tolist() == [False, True, True, True, True, True]
     assert [(problem.node, problem.row) for problem in bnstudio.problems(network)] == [
-        ("C", 0),
         ("C", 4),
     ]
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import bnstudio
-from bnstudio import FileError, NoisyMax, Note
+from bnstudio import FileError, Network, Node, NoisyMax, Note
 from tests.formats.samples import C_ON, C_ROWS, assert_refused, c_on, opened
 
 TABLE = f"<probabilities>{C_ROWS}</probabilities></cpt>"
@@ -69,7 +69,9 @@ def test_noisy_max_is_the_strongest_of_independent_draws():
     expected = np.zeros((2, 4, 3))
     for i, j, k in itertools.product(range(3), repeat=3):
         expected[..., min(i, j, k)] += np.outer(first[:, i], second[:, j]) * leak[k]
-    assert NoisyMax([first, second], leak).table == pytest.approx(expected)
+    parents = [Node(n, map(str, range(len(rows)))) for n, rows in (("A", first), ("B", second))]
+    child = Node("C", ["x", "y", "z"], ["A", "B"], definition=NoisyMax([first, second], leak))
+    assert Network([*parents, child]).table("C") == pytest.approx(expected)
 
 
 def test_a_noisy_max_node_with_no_parents_is_its_leak():

@@ -68,7 +68,7 @@ def test_a_table_stands_without_its_expression_its_counts_and_its_function_paren
 
 def test_no_data_is_not_filled_in():
     project, notices = opened("net", B_DATA, "model_data = ( );")
-    assert (project.network.node("B").table, len(notices)) == (None, 1)
+    assert (project.network.node("B").definition.blank, len(notices)) == (True, 1)
 
 
 @pytest.mark.parametrize("heading", ["continuous node", "utility", "discrete decision"])

@@ -87,14 +87,14 @@ def test_function_tables(states, results):
 )
 def test_neither_mark_is_a_probability_of_zero(table):
     project, notices = opened("dne", C_PROBS, table)
-    assert project.network.rows("C")[1].tolist() == [0.5, 0.5]
-    assert (project.network.node("C").unfinished_rows, len(notices)) == ((2,), 2)
+    assert project.network.sheet("C").filled.tolist() == [True, False, False, True, True, True]
+    assert (project.network.node("C").unfinished_rows, len(notices)) == ((), 1)
 
 
 @pytest.mark.parametrize("table", ["", f"functable = ({', '.join(['@undef'] * 6)});"])
 def test_no_table_is_not_filled_in(table):
     project, notices = opened("dne", C_PROBS, table)
-    assert project.network.node("C").table is None
+    assert project.network.node("C").definition.blank
     assert notices == ('The file has no table for "C": not filled in.',)
 
 

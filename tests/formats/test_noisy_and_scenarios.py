@@ -1,5 +1,4 @@
 import runpy
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,10 +12,11 @@ from tests.support import SHARED, needs_shared
 
 def rich_project(seed):
     network = noisy_network(seed)
-    gate = Node("Gate", ["on", "off"], ["Sink"], deterministic=True)
     outcomes = np.eye(2)[np.arange(len(network.states("Sink"))) % 2]
     words = {"source": "A book\nPage 2", "table_description": "Guessed", "table_source": "<None>"}
-    gate = replace(gate, table=outcomes, deterministic=True, description="A gate", **words)
+    gate = Node(
+        "Gate", ["on", "off"], ["Sink"], outcomes, deterministic=True, description="A gate", **words
+    )
     network = bnstudio.Network([*network.nodes, gate], "N", "About it", "Made up")
     diagram = Diagram(groups=[Group("End", ("Sink", "Gate"), "#102030")], compact=["Gate"])
     scenarios = {"Mixed": random_conditions(network, seed), "A & B": Conditions({"Sink": "b"})}
@@ -52,7 +52,7 @@ def test_fifty_causes_go_to_genie_but_not_to_a_format_of_full_tables():
     network, *_ = many_causes(50)
     bnstudio.save(network, "wide.xdsl")
     assert bnstudio.load("wide.xdsl").node("Effect") == network.node("Effect")
-    with pytest.raises(FileError, match=r'wide\.net.*noisy node "Effect"'):
+    with pytest.raises(FileError, match=r'wide\.net.*Noisy-OR node "Effect"'):
         bnstudio.save(network, "wide.net")
 
 
@@ -63,7 +63,8 @@ def test_other_formats_keep_the_numbers_and_sources_and_say_what_is_lost(ending)
     assert all(word in notices for word in ("groups", "scenarios", "written as full tables"))
     back = read_file(f"p.{ending}")[0].project.network
     assert back.table("Sink") == pytest.approx(project.network.table("Sink"))
-    assert replace(back.node("Gate"), deterministic=True) == project.network.node("Gate")
+    assert back.node("Gate").words == project.network.node("Gate").words
+    assert back.table("Gate").tolist() == project.network.table("Gate").tolist()
     assert back.source == "Made up"
 
 
@@ -74,15 +75,21 @@ def test_genies_own_noisy_or_expands_to_genies_own_table():
         bnstudio.load(next(SHARED.glob(f"corpus/**/cancer_noisyor{end}.xdsl*")))
         for end in ("", "_expanded")
     )
-    assert noisy.noisy_nodes
+    assert noisy.compact_nodes
     for name in noisy:
         assert noisy.table(name) == pytest.approx(full.table(name))
 
 
+@pytest.mark.filterwarnings("ignore:Some rows of")
 @pytest.mark.parametrize("seed", range(15))
 def test_edits_keep_a_noisy_nodes_numbers_and_the_scenarios(seed):
     project = rich_project(seed)
     network, parent = project.network, project.network.parents("Sink")[0]
+    # A likelihood has no weight for a new state, so it could not come through.
+    scenarios = {name: given.without([parent]) for name, given in project.scenarios.items()}
+    scenarios["Mixed"] = scenarios["Mixed"].without(["Sink"])
+    conditions = project.conditions.without(["Sink", parent])
+    project = Project(network, project.diagram, scenarios=scenarios, conditions=conditions)
     edited = edits.add_node(project, Node("New", ["x", "y"], table=[0.5, 0.5]), (0, 0))
     edited = edits.add_arrow(edited, "New", "Sink")
     edited = edits.reorder_parents(edited, "Sink", edited.network.parents("Sink")[::-1])

@@ -3,7 +3,6 @@ import random
 import shutil
 import subprocess
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -43,15 +42,8 @@ def read(network, sheets):
 
 
 def emptied(network):
-    """Of the same kinds, with other numbers."""
-
-    def other(node):
-        if node.noisy:
-            idle = [np.tile(node.noisy.no_effect, (len(c), 1)) for c in node.noisy.causes]
-            return replace(node, noisy=replace(node.noisy, causes=idle, leak=node.noisy.no_effect))
-        return replace(node, table=np.roll(node.table, 1, -1) if node.deterministic else None)
-
-    return network.made_of(map(other, network.nodes))
+    """Of the same kinds, with no row filled in."""
+    return network.made_of(network.node_with_rows(name, slice(None), np.nan) for name in network)
 
 
 def assert_alike(one, other):
@@ -71,16 +63,27 @@ def awkward():
     nodes = [
         Node(name, states[n % 5], AWKWARD[max(n - 2, 0) : n]) for n, name in enumerate(AWKWARD)
     ]
+    gate = bnstudio.Gate("OR", 2, (1, 0), [(0, 1), (0, 1, 1)])
+    noisy = bnstudio.NoisyMax([[[0, 1], [1 / 3, 2 / 3]]], [1e-30, 1])
     bare = Network(
-        [*nodes, Node("Gate", ["Outcome", "0"], AWKWARD[:2]), Node("Noisy", ["=a", "b"])]
+        [
+            *nodes,
+            Node("Gate", ["Outcome", "0"], AWKWARD[:2], definition=gate),
+            Node("Sure", ["Outcome", "0"], AWKWARD[:1], [[0, 1], [1, 0]], deterministic=True),
+            Node("Noisy", ["=a", "b"], ["Leak"], definition=noisy),
+        ]
     )
-    network = bare.with_nodes(
+    return bare.with_nodes(
         *(
-            replace(n, table=chance.dirichlet([0.1] * len(n.states), bare.shape(n.name)[:-1]))
+            Node(
+                n.name,
+                n.states,
+                n.parents,
+                chance.dirichlet([0.1] * len(n.states), bare.shape(n.name)[:-1]),
+            )
             for n in nodes
         )
     )
-    return bnstudio.noisy_or(bnstudio.gate(network, "Gate", "OR"), "Noisy", {"Leak": 1 / 3}, 1e-30)
 
 
 @pytest.fixture
@@ -206,7 +209,10 @@ def test_the_commands(lawn, capsys):
     [change] = json.loads(capsys.readouterr().out)["changes"]
     assert change == {"node": "Rain", "rows": 1, "largest": pytest.approx(0.1), "words": True}
     rain = bnstudio.load("new.bnjson").node("Rain")
-    assert (rain.table.tolist(), rain.table_source) == ([0.6, 0.3, 0.1], "Ten years of records")
+    assert (rain.definition.given.tolist(), rain.table_source) == (
+        [0.6, 0.3, 0.1],
+        "Ten years of records",
+    )
     assert main(["tables", "lawn.bnjson", "--read", "lawn.bnjson"]) == 1
     assert "cannot be read as a workbook" in capsys.readouterr().err
 
@@ -221,10 +227,11 @@ def test_a_formula_with_no_saved_value_is_no_blank():
         read_workbook(network, BOOK)
 
 
-def test_a_row_left_blank_in_a_new_table_is_a_problem():
+def test_a_row_left_blank_in_a_new_table_stays_not_filled_in():
     parent = Node("P", ["p", "q"], table=[0.5, 0.5])
     sheets = sheets_of(Network([parent, Node("C", ["x", "y"], ["P"], [[0.1, 0.9], [0.3, 0.7]])]))
     sheets["C"] = [row for row in sheets["C"] if "0.3" not in row]
     reading = read(Network([parent, Node("C", ["x", "y"], ["P"])]), sheets)
-    assert [(p.node, p.row) for p in bnstudio.problems(reading.network)] == [("C", 1)]
+    assert reading.network.sheet("C").filled.tolist() == [True, False]
+    assert "1 row blank or missing, and still not filled in" in reading.notices[0]
     assert [change.rows for change in reading.changes] == [1]

@@ -35,7 +35,7 @@ def test_awkward_projects_come_back_whole(extension, seed):
     twin = {name: at[position] for name, position in diagram.positions.items()}
     for node in network.nodes:
         new = twin[node.name]
-        assert new.table.tobytes() == node.table.tobytes()
+        assert back.network.table(new.name).tobytes() == network.table(node.name).tobytes()
         assert new.parents == tuple(twin[parent].name for parent in node.parents)
         assert new.description == node.description
         assert [*map(new.intervals.get, new.states)] == [*map(node.intervals.get, node.states)]
@@ -62,7 +62,7 @@ def test_any_text_leaves_the_numbers_exact(extension, names, prose):
     diagram = Diagram(dict.fromkeys(names, (0, 0)), notes=[bnstudio.Note(prose, (0, 0))])
     known = format_named_by(Path(f"x.{extension}"))
     back = known.read(known.write(Project(network, diagram), WriteOptions()).text).project.network
-    assert [n.table.tolist() for n in back.nodes] == [n.table.tolist() for n in network.nodes]
+    assert [n.definition for n in back.nodes] == [n.definition for n in network.nodes]
     assert back.nodes[2].parents == back.variables[:2]
 
 
@@ -115,7 +115,7 @@ def test_gaps_and_exercises_are_reported(extension):
         bnstudio.save(Project(network, exercises=[Exercise("posterior", ["A"])]), f"o.{extension}")
     said = " ".join(str(notice.message) for notice in caught)
     assert "cannot hold exercises" in said and 'as they are, in "B"' in said
-    kept_gap = read_file(f"o.{extension}")[0].project.network.nodes[0].table is None
+    kept_gap = read_file(f"o.{extension}")[0].project.network.nodes[0].definition.blank
     assert kept_gap == (extension == "dne") != ('uniform, for "A"' in said)
 
 

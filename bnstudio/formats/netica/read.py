@@ -146,7 +146,7 @@ class _Reader:
 
     def _function_table(
         self, block: Block, state_number: Callable[[str], int], family: Family
-    ) -> Outcomes:
+    ) -> Outcomes | None:
         words = block.words("functable")
         numbers = {word: state_number(word) for word in dict.fromkeys(words)}
         for word, number in numbers.items():
@@ -154,9 +154,12 @@ class _Reader:
             if number == _NO_STATE and word not in _NO_NUMBER and _number(word) is None:
                 message = f"expected a state of {quoted(block.name)}, but found {quoted(word)}."
                 raise self.scanner.fault(message, block.fields["functable"].start(2))
-        if _NO_STATE in numbers.values():
+        outcomes = family.outcomes([numbers[word] for word in words])
+        if outcomes.blank:
+            return None
+        if not outcomes.filled_in:
             self.assembly.note("Some rows of {} have no outcome: not filled in.", block.name)
-        return family.outcomes([numbers[word] for word in words])
+        return outcomes
 
     def _numbers(self, block: Block, key: str) -> list[float]:
         return self.scanner.numbers_in(block.fields[key], 2).tolist() if key in block.fields else []
