@@ -12,11 +12,13 @@ from bnstudio.inference.textbook.elimination import elimination_ask
 from bnstudio.inference.textbook.enumeration import enumeration_ask
 from bnstudio.inference.textbook.factor import make_factor, normalise, pointwise_product
 from bnstudio.inference.textbook.junction_tree import junction_tree
+from bnstudio.model.definitions.registry import KINDS
 from bnstudio.model.numbers import as_typed
+from tests.classroom.mixed import mixed_network
 from tests.noisy import noisy_network
 from tests.support import brute_force, random_network
 
-NETWORKS = {"tables": random_network, "noisy": noisy_network}
+NETWORKS = {"tables": random_network, "noisy": noisy_network, "every kind": mixed_network}
 
 
 def possible_evidence(network, rng):
@@ -63,6 +65,7 @@ def test_in_fractions_the_three_methods_agree_exactly(seed):
         )
 
 
+@pytest.mark.filterwarnings("ignore::bnstudio.Notice")
 @pytest.mark.parametrize("kind", NETWORKS)
 @pytest.mark.parametrize("seed", range(40))
 def test_the_engine_agrees_with_the_textbook(kind, seed):
@@ -79,3 +82,8 @@ def test_the_engine_agrees_with_the_textbook(kind, seed):
             )
             assert list(beliefs[target].array) == expected
             assert list(bnstudio.ask(network, target, evidence).array) == expected
+
+
+def test_the_random_networks_hold_every_kind():
+    kinds = {type(node.definition) for seed in range(40) for node in mixed_network(seed).nodes}
+    assert kinds == set(KINDS)

@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from importlib import import_module
 from importlib.metadata import requires
 
 from packaging.requirements import Requirement
@@ -48,3 +49,12 @@ def test_the_uninstaller_names_each_file_before_its_folder(tmp_path):
         r'RMDir "$INSTDIR\a\b"',
         r'RMDir "$INSTDIR\a"',
     ]
+
+
+def test_the_recipes_name_real_modules():
+    """The type checker sees neither the spec file nor the code that the launcher holds as text."""
+    files = [*(ROOT / "installer").rglob("*.py"), ROOT / "installer" / "bnstudio.spec"]
+    text = "\n".join(file.read_text("utf-8") for file in files)
+    named = re.findall(r"from (bnstudio[\w.]*) import (\w+)", text)
+    assert ("bnstudio.qt_checks", "missing_packages") in named
+    assert [pair for pair in named if not hasattr(import_module(pair[0]), pair[1])] == []

@@ -1,5 +1,6 @@
 """A problem set, or its answer key, from a project's exercises."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,15 +11,26 @@ from bnstudio.classroom.solutions.factors import table_factor
 from bnstudio.documents.model_report import title_of
 from bnstudio.documents.network_figure import network_figure
 from bnstudio.documents.symbols import number, p, variables_in_prose
-from bnstudio.documents.tree import Block, Heading, Inline, Math, Name, Paragraph, Shelf, Table
+from bnstudio.documents.tree import (
+    Block,
+    Heading,
+    Inline,
+    Math,
+    Name,
+    Paragraph,
+    Shelf,
+    Table,
+    table_of,
+)
 from bnstudio.errors import Error, InvalidQuery
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
-from bnstudio.model.problems import not_filled_in_notices, require_finished_rows
+from bnstudio.model.numbers import typed_text
+from bnstudio.model.problems import require_finished_rows, unfilled_notices
 from bnstudio.model.project import Project
 from bnstudio.text import listing
 
-_MOST_NODES_IN_FULL = 20
+_MOST_NODES_IN_FULL, _MOST_ROWS_IN_FULL = 20, 512
 _WIDEST_CONDITIONS = 70
 """In characters, over all of a table's columns. Past it, the parents are not named again."""
 
@@ -87,39 +99,54 @@ def make_handout(
     )
     blocks.append(network_figure(project, [name for name in network if name in shown]))
     blocks += _tables(network, [name for name in network if name in needed], fractions)
+    notices += dict.fromkeys(notice for posed in every for notice in posed.notices)
     return Handout(blocks + questions, tuple(notices), len(every))
 
 
 def _tables(network: Network, variables: list[str], fractions: bool) -> list[Block]:
-    filled = [variable for variable in variables if network.node(variable).filled_in]
+    """What a student needs of these variables: their tables, or else their states."""
+    bare = [variable for variable in variables if network.node(variable).definition.blank]
+    filled = [variable for variable in variables if variable not in bare]
     blocks: list[Block] = [Heading("Tables" if filled else "States")]
-    blocks += [Shelf([_table(network, variable, fractions) for variable in filled])] * bool(filled)
-    bare = [variable for variable in variables if variable not in filled]
+    tables = []
+    for variable in filled:
+        sheet, family = network.sheet(variable), network.family(variable)
+        if sheet.is_table or math.prod(network.shape(variable)[:-1]) <= _MOST_ROWS_IN_FULL:
+            tables.append(_table(network, variable, fractions))
+            continue
+        # A gate or noisy node with many parents is given by its rule, and its few parameters.
+        rule = " ".join(network.node(variable).definition.describe(family))
+        rows = [
+            [*label, *("not filled in" if math.isnan(v) else typed_text(v) for v in row)]
+            for label, row in zip(sheet.labels, sheet.given)
+        ]
+        blocks.append(Paragraph(Math(Name(variable)), f": {rule}"))
+        blocks.append(table_of([*sheet.headings, *sheet.states], rows, len(sheet.headings)))
+    if tables:
+        blocks.insert(1, Shelf(tables))
     for states in dict.fromkeys(map(network.states, bare)):
         alike = [variable for variable in bare if network.states(variable) == states]
-        blocks.append(
-            Paragraph(
-                "The states of ",
-                *variables_in_prose(alike, len(alike)),
-                f" are {listing(states, len(states))}.",
-            )
-        )
-    return [*blocks, *map(Paragraph, not_filled_in_notices(bare if filled else ()))]
+        ending = f" are {listing(states, len(states))}."
+        blocks.append(Paragraph("The states of ", *variables_in_prose(alike, len(alike)), ending))
+    if filled:
+        blocks += map(Paragraph, unfilled_notices(map(network.node, variables)))
+    return blocks
 
 
 def _table(network: Network, variable: str, fractions: bool) -> Table:
     parents, states = network.parents(variable), network.states(variable)
+    numbers = network.given_table(variable).reshape(-1, len(states))
 
     def row(at: int) -> list[Inline]:
         given = network.row_states(variable, at)
-        return [
-            *given.values(),
-            *map(number, table_factor(network, variable, given, fractions=fractions).values),
-        ]
+        if math.isnan(numbers[at, 0]):
+            return [*given.values(), *["not filled in"] * len(states)]
+        values = table_factor(network, variable, given, fractions=fractions).values
+        return [*given.values(), *map(number, values)]
 
     named = len(", ".join(parents)) * len(states) <= _WIDEST_CONDITIONS
     heading = [
         *(Math(Name(parent)) for parent in parents),
         *(p([variable], parents if named else ["…"], {variable: s}) for s in states),
     ]
-    return Table(heading, len(network.rows(variable)), row, len(parents))
+    return Table(heading, len(numbers), row, len(parents))

@@ -49,6 +49,7 @@ def _cost_by_hand(network: Network, draft: Draft) -> Cost | None:
 class _Numbers(Posed):
     """A table to fill in. A wrong cell is compared with the numbers that usual slips would give."""
 
+    gives_numbers = True
     _variables: Sequence[str]
     _symbol: Math
 
@@ -57,10 +58,6 @@ class _Numbers(Posed):
 
     @abstractmethod
     def _hint(self, cell: int) -> str: ...
-
-    @property
-    def question(self) -> list[Block]:
-        return [*super().question, *map(Paragraph, self.notices)]
 
     @property
     def blank(self) -> list[Block]:

@@ -39,14 +39,14 @@ class Classify(Posed):
 
     def _prepare(self) -> None:
         self._kind = classify(self.network, self.query)
+        self.gives_numbers = self._kind != "computed"
 
     def _wording(self) -> list[Block]:
         options = listing(self.choices, conjunction="or")
         return [Paragraph("How hard is ", p_of_query(self.query), f": {options}?")]
 
     def solution(self) -> list[Block]:
-        blocks = difficulty_blocks(self.network, self.query, fractions=self.fractions)
-        return blocks if self._kind == "computed" else [*blocks, *map(Paragraph, self.notices)]
+        return difficulty_blocks(self.network, self.query, fractions=self.fractions)
 
     def _mark(self, answers: list[str]) -> Mark:
         right = answers[0] == self._kind

@@ -48,6 +48,8 @@ class Posed(ABC):
     cells: tuple[str, ...] = ()
     prompt = "A decimal, a percentage or a fraction"
     """What an empty cell asks for."""
+    gives_numbers = False
+    """Whether its answer or its solution has probabilities, or rests on the graph alone."""
     values: Sequence[float] = ()
     """The right number for each cell, where the cells are numbers."""
     secrets: Collection[float] = ()
@@ -64,11 +66,13 @@ class Posed(ABC):
     @property
     def question(self) -> list[Block]:
         own_words = [Paragraph(line) for line in self.exercise.text.splitlines() if line.strip()]
-        return [*own_words, *self._wording()]
+        return [*own_words, *self._wording(), *map(Paragraph, self.notices)]
 
     @property
     def notices(self) -> tuple[str, ...]:
         """What must be said beside any number that is worked out: rows that are not filled in."""
+        if not self.gives_numbers:
+            return ()
         targets = self.query.targets if self.exercise.prune else None
         return compile_network(
             self.network, self.query.conditions, purpose=Purpose.STRUCTURE, targets=targets
