@@ -104,6 +104,21 @@ def test_a_gate_too_wide_for_a_table_is_worked_out_and_printed_as_its_rule(metho
     network = Network([*causes, Node("Any", TF, [cause.name for cause in causes], definition=gate)])
     solution = bnstudio.solution(network, "C0", {"Any": "true"}, method=method)
     assert float(solution.answer["true",]) == pytest.approx(0.01 / (1 - 0.99**40))
+    unrelated = bnstudio.solution(network, "C0", method=method, fractions=True)
+    assert float(unrelated.answer["true",]) == pytest.approx(0.01)
     question = Exercise("posterior", ["C0"], {"Any": "true"})
     bnstudio.handout(Project(network, exercises=(question,)), "key.txt", answers=True)
     assert "Any: " in Path("key.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_impossible_evidence_is_blamed_in_the_users_own_terms(method):
+    given = Conditions({"tub": "yes", "smoke": "yes"}, {"either": (0, 1)})
+    with pytest.raises(bnstudio.ImpossibleEvidence) as caught:
+        bnstudio.solution(example("asia"), "lung", given, method=method)
+    assert [word in str(caught.value) for word in ("tub", "either", "smoke", "seen")] == [
+        1,
+        1,
+        0,
+        0,
+    ]

@@ -1,5 +1,6 @@
 """What a lecturer does in front of a class."""
 
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from bnstudio.gui.classroom.panel import INDEPENDENCE, ORDERS, PRACTICE, SOLUTIO
 from bnstudio.gui.shell import windows
 from bnstudio.layout.inks import PAPER
 from tests.gui.test_classroom import ask, submit, tags, turn_to
+from tests.support import structure
 
 
 def eliminate(editor, example, query, order=None):
@@ -197,3 +199,30 @@ def test_a_question_whose_node_is_deleted_is_listed_as_broken_until_that_is_undo
     editor.settle()
     assert (page.questions.itemText(0)[:2], page.message.isVisible()) == ("1.", False)
     assert page.posed.values[0] == pytest.approx(0.284, abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    "spec", [SOLUTION, ORDERS, INDEPENDENCE, TIME, PRACTICE], ids=lambda s: s.id
+)
+def test_a_page_works_again_for_new_numbers_but_not_for_new_words(editor, monkeypatch, spec):
+    editor.open("burglary")
+    ask(editor, "P(B | j)")
+    page, document, started = turn_to(editor, spec), editor.document, []
+    monkeypatch.setattr(page, "work", lambda *work: started.append(work))
+
+    def edit(network):
+        document.apply("Edit", replace(document.project, network=network))
+        editor.settle()
+        return len(started)
+
+    network = document.network
+    assert edit(network.with_nodes(network.node("Alarm").worded(description="A bell"))) == 0
+    assert edit(document.network.with_rows("Burglary", [0], [[0.5, 0.5]])) > 0
+
+
+def test_a_question_can_be_added_with_nothing_asked_or_selected(editor):
+    editor.open(structure("AB"))
+    editor.document.select([])
+    editor.on_next_dialog(submit)
+    editor.window.commands["add question"].trigger()
+    assert editor.document.project.exercises == (bnstudio.Exercise("posterior", ["A"]),)

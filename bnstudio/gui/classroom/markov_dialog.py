@@ -25,11 +25,8 @@ def ask_for_model(parent: QWidget, accept: Callable[[Project], None]) -> None:
     length = QSpinBox(minimum=1, maximum=MOST_NODES // 2 - 1, value=5)
     hidden, states = QLineEdit("Rain"), QLineEdit("true, false")
     reading, readings = QLineEdit("Umbrella"), QLineEdit("true, false")
-    start, transition, emission = (
-        text_box("0.5 0.5"),
-        text_box("0.7 0.3\n0.3 0.7"),
-        text_box("0.9 0.1\n0.2 0.8"),
-    )
+    start = text_box("0.5 0.5")
+    transition, emission = text_box("0.7 0.3\n0.3 0.7"), text_box("0.9 0.1\n0.2 0.8")
     for box, lines in ((start, 1), (transition, 4), (emission, 4)):
         box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 12)
     seen = QLineEdit(placeholderText="Optional: a state for each step, or ? for none")

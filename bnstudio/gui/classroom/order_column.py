@@ -56,10 +56,8 @@ class _Steps(QTreeWidget):
         target = self.indexAt(event.position().toPoint())
         event.setDropAction(Qt.DropAction.IgnoreAction)
         self.setState(QAbstractItemView.State.NoState)
-        self.moved.emit(
-            self.currentIndex().row(),
-            target.row() if target.isValid() else self.topLevelItemCount() - 1,
-        )
+        place = target.row() if target.isValid() else self.topLevelItemCount() - 1
+        self.moved.emit(self.currentIndex().row(), place)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         by = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
@@ -79,23 +77,14 @@ class OrderColumn(QWidget):
         self._network = network
         self.cost: Cost | None = None
         self._moved: str | None = None
-        self.title, self.heuristic = (
-            label(title, "heading"),
-            narrow_combo(f"Heuristic of order {title}"),
-        )
+        self.title = label(title, "heading")
+        self.heuristic = narrow_combo(f"Heuristic of order {title}")
         self.heuristic.addItems([*HEURISTICS, OWN])
         self.text, self.steps = Field(f"Order {title}", "A, B, C"), _Steps()
         self.steps.setAccessibleName(f"Steps of order {title}")
         self.summary, self.swatch = label(wrap=True), label()
-        self.setLayout(
-            column(
-                row(self.swatch, self.title, (self.heuristic, 1)),
-                self.text,
-                (self.steps, 1),
-                self.summary,
-                spacing=4,
-            )
-        )
+        top = row(self.swatch, self.title, (self.heuristic, 1))
+        self.setLayout(column(top, self.text, (self.steps, 1), self.summary, spacing=4))
         self.heuristic.activated.connect(self._pick)
         self.text.textEdited.connect(self._type)
         self.steps.moved.connect(self._move)

@@ -51,21 +51,11 @@ class OrdersPlot(CostPlot):
             (self._hatching, 1, hatch),
         ):
             steps, tall = np.arange(len(heights[which])), heights[which]
-            if count <= _MOST_PAIRED:
-                bars.setOpts(
-                    x0=steps + 0.6 + 0.4 * which,
-                    width=0.4,
-                    y=None,
-                    y0=-0.08 * top,
-                    height=tall + 0.08 * top,
-                    brush=brush,
-                )
-            else:
+            left, width, foot = steps + 0.6 + 0.4 * which, 0.4, -0.08 * top
+            if not self._paired:
                 # Too thin to stand in pairs, so the second order is only an outline.
-                foot = tall - 0.02 * top if which else np.full(len(tall), -0.08 * top)
-                bars.setOpts(
-                    x0=steps + 0.5, width=1, y=None, y0=foot, height=tall - foot, brush=brush
-                )
+                left, width, foot = steps + 0.5, 1, tall - 0.02 * top if which else foot
+            bars.setOpts(x0=left, width=width, y=None, y0=foot, height=tall - foot, brush=brush)
         for line in self._levels:
             self._item.removeItem(line)
         dashes = pyqtgraph.mkPen(colours.text, style=Qt.PenStyle.DashLine)
@@ -78,7 +68,7 @@ class OrdersPlot(CostPlot):
                 labelOpts={
                     "color": colours.text,
                     "fill": colours.window,
-                    "position": 0.99 - 0.14 * (name == "best"),
+                    "position": 0.85 if name == "best" else 0.99,
                     "anchors": [(1, 0.85)] * 2,
                 },
             )

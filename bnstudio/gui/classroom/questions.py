@@ -39,18 +39,14 @@ def swap_exercises(document: Document, at: int, other: int) -> None:
 
 
 def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
-    """At a place past the last, it starts from the lesson's own query."""
-    document, present = lesson.document, lesson.query or Query()
+    """Opens the dialog for a question. One past the last starts from the lesson's own query."""
+    document, order_so_far = lesson.document, lesson.choices.order or ()
+    now = lesson.query or Query(document.network.variables[:1])
     fresh = Exercise(
-        "posterior",
-        present.targets,
-        present.evidence,
-        present.event,
-        lesson.choices.order or (),
-        lesson.choices.prune,
+        "posterior", now.targets, now.evidence, now.event, order_so_far, lesson.choices.prune
     )
     earlier = (*document.project.exercises, fresh)[at]
-    kind, advice, prune = (QComboBox(), label(role="muted"), QCheckBox("Variables may be pruned"))
+    kind, advice, prune = QComboBox(), label(role="muted"), QCheckBox("Variables may be pruned")
     for name, each in KINDS.items():
         kind.addItem(each.title, name)
     kind.setCurrentIndex(kind.findData(earlier.kind))
@@ -67,10 +63,8 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
     follow_kind()
 
     def accept() -> None:
-        asked, steps = (
-            parse_query(document.network, query.text()),
-            parse_order(document.network, order.text()) if order.isEnabled() else [],
-        )
+        asked = parse_query(document.network, query.text())
+        steps = parse_order(document.network, order.text()) if order.isEnabled() else []
         if asked.conditions.likelihoods or asked.conditions.interventions:
             raise InvalidQuery("A question can give findings, but no likelihood or intervention.")
         exercise = Exercise(
