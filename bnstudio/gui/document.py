@@ -1,15 +1,19 @@
 """The open project, its history and its selection. Every edit goes through `Document.apply`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from bnstudio import edits
 from bnstudio.edits.invalidation import invalidation_between
 from bnstudio.errors import Error
+from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.jobs.worker import workers_paused
+from bnstudio.jobs import Job
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 
@@ -31,6 +35,10 @@ class Selection(NamedTuple):
         )
 
 
+Select = Selection | Iterable[str] | None
+"""What an edit leaves selected. None keeps the selection."""
+
+
 class Source(NamedTuple):
     """Where a project came from. Only a file in our own format is saved over."""
 
@@ -48,6 +56,8 @@ class Document(QObject):
     status_changed = Signal()
     """The source or the modified flag may differ."""
     refused = Signal(str)
+    noticed = Signal(str)
+    """What an edit did besides what was asked."""
     revealed = Signal(str, int, int)
     """Views should bring a node into sight, and its table's row and state unless they are -1."""
 
@@ -89,12 +99,7 @@ class Document(QObject):
         return saved.network is not now.network or saved.diagram is not now.diagram
 
     def apply(
-        self,
-        label: str,
-        project: Project,
-        select: Selection | Iterable[str] | None = None,
-        *,
-        amend: bool = False,
+        self, label: str, project: Project, select: Select = None, *, amend: bool = False
     ) -> None:
         """One step of undo. With `amend` it joins the last step, if that has the same label."""
         selection = (
@@ -120,7 +125,7 @@ class Document(QObject):
         self,
         label: str,
         edit: Callable[[Project], Project],
-        select: Selection | Iterable[str] | None = None,
+        select: Select = None,
         *,
         amend: bool = False,
     ) -> bool:
@@ -132,6 +137,37 @@ class Document(QObject):
             return False
         self.apply(label, project, select, amend=amend)
         return True
+
+    def restructure(
+        self, label: str, edit: Callable[[Project, Job], Project], select: Select = None
+    ) -> bool:
+        """Attempt an edit to nodes, states or arrows, and say what else it changed."""
+
+        def with_consequences(was: Project, job: Job) -> tuple[Project, Sequence[str]]:
+            now = edit(was, job)
+            return now, edits.consequences(was, now)
+
+        return self.rework(label, with_consequences, select)
+
+    def rework(
+        self,
+        label: str,
+        edit: Callable[[Project, Job], tuple[Project, Sequence[str]]],
+        select: Select = None,
+    ) -> bool:
+        """Attempt an edit that gives its own notices. It may be slow, and can be cancelled."""
+        notices: list[str] = []
+
+        def awaited(was: Project) -> Project:
+            now, said = wait_for("Working out the new tables", partial(edit, was))
+            if self.project is not was:
+                raise Error("The network changed in the meantime, so this was not done.")
+            notices.extend(said)
+            return now
+
+        if done := self.attempt(label, awaited, select):
+            self.noticed.emit("\n".join(notices))
+        return done
 
     def select(
         self, nodes: Iterable[str] = (), arrows: Iterable[Arrow] = (), notes: Iterable[int] = ()

@@ -47,7 +47,6 @@ class MainWindow(QMainWindow):
         self.theme = theme
         self.document = document = Document(self)
         self.inference = LiveInference(document)
-        self.layout_lane = LatestJobWorker(self)
         self.canvas = Canvas(NetworkScene(document, self.inference, theme))
         self.banners = Banners(self.canvas, theme)
         self.overview = Overview(self.canvas, theme)
@@ -163,7 +162,7 @@ class MainWindow(QMainWindow):
         document.changed.connect(lambda: banners.hide("reshaping"))
         document.replaced.connect(lambda: banners.hide("file"))
         document.changed.connect(lambda: None if self.exports.lane.busy else banners.hide("export"))
-        document.replaced.connect(self.layout_lane.cancel)
+        document.noticed.connect(lambda text: banners.show("reshaping", text))
         document.refused.connect(
             lambda text: banners.show("refusal", text, problem=True, seconds=8)
         )

@@ -25,7 +25,7 @@ class ArrowWidths(QObject):
             self._scene.weigh_arrows({})
 
     def _follow(self, change: Invalidation) -> None:
-        if self.on and (change.network or self._cut != set(self._document.project.interventions)):
+        if self.on and (change.model or self._cut != set(self._document.project.interventions)):
             self._weigh()
 
     def _weigh(self) -> None:

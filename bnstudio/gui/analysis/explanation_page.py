@@ -1,5 +1,6 @@
 """The most probable joint state of all the nodes, or of the selected ones."""
 
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex
@@ -13,9 +14,8 @@ from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import button, column, label, narrow_combo, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, listed
 from bnstudio.inference.answers import Beliefs
-from bnstudio.inference.methods import iter_posteriors
+from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.query import Query
-from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
@@ -57,7 +57,8 @@ class ExplanationPage(AnalysisPage):
         if self._of_selection and not chosen:
             self.show_nothing("Select some nodes: drag around them, or Shift-click their names.")
         else:
-            self.ask(_explained, Query(chosen).under(self.document.project.conditions), self._show)
+            query = Query(chosen).under(self.document.project.conditions)
+            self.ask(partial(_explained, self.document.network, query), self._show)
 
     def clear(self) -> None:
         self.states = {}
@@ -115,7 +116,7 @@ class ExplanationPage(AnalysisPage):
             )
 
 
-def _explained(network: Network, query: Query, memory_limit: float | None, job: Job) -> _Outcome:
-    best = most_probable(network, query, memory_limit, job)
-    [(beliefs, _)] = iter_posteriors(network, list(best), query.conditions, InferenceOptions(), job)
+def _explained(network: Network, query: Query, job: Job) -> _Outcome:
+    best = most_probable(network, query, None, job)
+    beliefs = posteriors_of(network, list(best), query.conditions, job=job)
     return _Outcome(best, beliefs, best.notices)

@@ -1,5 +1,7 @@
 """The unobserved nodes, ranked by how much each would tell about the target."""
 
+from functools import partial
+
 from bnstudio.analysis.information import Information, information_about
 from bnstudio.gui.analysis.page import AnalysisPage
 from bnstudio.gui.analysis.rows import Bar, Row
@@ -25,7 +27,8 @@ class InformationPage(AnalysisPage):
 
     def analyse(self, target: Node) -> None:
         if self.target_is_free(target):
-            self.ask(information_about, self.target.query(with_state=False), self._show)
+            query = self.target.query(with_state=False)
+            self.ask(partial(information_about, self.document.network, query, None), self._show)
 
     def clear(self) -> None:
         self.view.show_rows(())

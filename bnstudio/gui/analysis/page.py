@@ -1,16 +1,25 @@
 """What the analyses' pages share."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Protocol, TypeVar
 
 from PySide6.QtWidgets import QBoxLayout
 
-from bnstudio.analysis.running import Analysis, Result, outcome_of
 from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.context import Context
 from bnstudio.gui.pages.page import NO_NODES, Page
 from bnstudio.gui.widgets.basic import Message
-from bnstudio.inference.query import Query
+from bnstudio.jobs import Job
 from bnstudio.model.node import Node
+
+
+class _HasNotices(Protocol):
+    @property
+    def notices(self) -> tuple[str, ...]: ...
+
+
+Result = TypeVar("Result", bound=_HasNotices)
 
 
 class AnalysisPage(Page):
@@ -25,7 +34,9 @@ class AnalysisPage(Page):
         self.notices = Message()
         self.notices.hide()
         self.report = self.progress, self.message, self.notices
+        self._show_again: Callable[[], None] | None = None
         target.changed.connect(self.refresh_if_shown)
+        target.reworded.connect(self._reword)
 
     def hold_target(self) -> None:
         """Take the row that picks the target from the page that last showed it."""
@@ -44,26 +55,27 @@ class AnalysisPage(Page):
     def analyse(self, target: Node) -> None:
         raise NotImplementedError
 
-    def ask(
-        self,
-        analysis: Analysis[Result],
-        query: Query,
-        show: Callable[[Result], None],
-    ) -> None:
-        network = self.document.network
+    def ask(self, analysis: Callable[[Job], Result], show: Callable[[Result], None]) -> None:
+        """Run an analysis, and show its result under its notices."""
 
         def receive(found: Result) -> None:
-            self.show_notices(found.notices)
+            self._show_again = partial(show, found)
+            self.notices.say(*found.notices[:4], role="problem")
             show(found)
 
-        self.work(lambda job: outcome_of(analysis, network, query, None, job), receive)
+        self.work(analysis, receive)
 
-    def show_notices(self, notices: tuple[str, ...]) -> None:
-        self.notices.say(*notices[:4], role="problem")
+    def stop(self) -> None:
+        super().stop()
+        self._show_again = None
 
     def show_nothing(self, message: str, role: str = "muted") -> None:
         super().show_nothing(message, role)
-        self.show_notices(())
+        self.notices.say()
+
+    def _reword(self) -> None:
+        if self._show_again:
+            self._show_again()
 
     def target_is_free(self, target: Node) -> bool:
         """If it is not, the page says so."""

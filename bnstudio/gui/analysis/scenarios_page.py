@@ -1,6 +1,7 @@
 """The saved scenarios, side by side."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
@@ -25,9 +26,11 @@ from bnstudio.gui.widgets.basic import button, column, row
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.gui.widgets.result_grid import Cell, ResultGrid, listed
 from bnstudio.jobs import Job
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
-from bnstudio.text import unused_name
+from bnstudio.text import listing, unused_name
 
 _MOST_BARS = 300
 _MOST_STATE_COLUMNS = 100
@@ -44,16 +47,14 @@ class ScenariosPage(AnalysisPage):
         self.table = ResultGrid("Scenarios", context.theme, wide=1)
         self.view = RowsView("Posteriors by scenario", context.theme)
         self.save_button = button("Save…", self.save, "Save the present evidence under a name")
-        self.buttons = {
-            "Apply": button(
-                "Apply", self._apply, "Replace the present evidence with the scenario's"
-            ),
-            "Update": button(
-                "Update", self._update, "Replace the scenario's evidence with the present"
-            ),
-            "Rename": button("Rename…", self._rename),
-            "Delete": button("Delete", self._delete),
-        }
+        self.apply_button = button(
+            "Apply", self._apply, "Replace the present evidence with the scenario's"
+        )
+        self.update_button = button(
+            "Update", self._update, "Replace the scenario's evidence with the present"
+        )
+        self.rename_button = button("Rename…", self._rename)
+        self.delete_button = button("Delete", self._delete)
         self.export_button, menu = QPushButton("Export"), QMenu(self)
         menu.addAction(
             "This &Target's Table…",
@@ -62,10 +63,11 @@ class ScenariosPage(AnalysisPage):
         menu.addAction("&Every Node's Table…", lambda: self.export_table(()))
         menu.addAction("&Plot…", lambda: context.exports.plot(self.view.plot.picture))
         self.export_button.setMenu(menu)
-        buttons = row(self.save_button, *self.buttons.values(), self.export_button, spacing=4)
+        managing = self.apply_button, self.update_button, self.rename_button, self.delete_button
+        buttons = row(self.save_button, *managing, self.export_button, spacing=4)
         self.setLayout(column(buttons, self.table, *self.report, (self.view, 1)))
         self.table.moved.connect(self._choose)
-        self.table.activated.connect(self._apply)
+        self.table.activated.connect(lambda: self.apply_button.click())
         self.view.chosen.connect(lambda at: self.table.selectRow(at % len(self._names)))
         self.document.changed.connect(self._follow)
 
@@ -84,10 +86,8 @@ class ScenariosPage(AnalysisPage):
                 "interventions and press Save. Save several, and they are compared here."
             )
             return
-        self.work(
-            lambda job: comparison_of(project.network, project.scenarios, [target.name], None, job),
-            self._show,
-        )
+        network, scenarios = project.network, project.scenarios
+        self.ask(partial(comparison_of, network, scenarios, [target.name], None), self._show)
 
     def clear(self) -> None:
         """The scenarios stay listed, so that they can be managed even if there is no answer."""
@@ -119,10 +119,14 @@ class ScenariosPage(AnalysisPage):
             self.refresh_if_shown()
 
     def _show(self, found: Comparison) -> None:
-        node = found.network.node(found.targets[0])
+        node = self.document.network.node(found.targets[0])
         by_state = [chances for _, _, chances in found.rows()]
         texts = [
-            ["impossible" if p is None else posterior_text(p) for p in row] for row in by_state
+            [
+                found.problems[name] if p is None else posterior_text(p)
+                for name, p in zip(found, row)
+            ]
+            for row in by_state
         ]
         self._list(node.state_titles[:_MOST_STATE_COLUMNS], list(zip(*texts[:_MOST_STATE_COLUMNS])))
         rows = [
@@ -133,17 +137,15 @@ class ScenariosPage(AnalysisPage):
         top = max(bar.end for row in rows for bar in row.bars)
         self.view.show_rows(rows[:_MOST_BARS], span=(0, 1 if top > 0.5 else top * 1.05 or 1))
         self.view.plot.caption = f"The posterior of {node.title} in each scenario"
-        cut = f"The plot has room for the first {_MOST_BARS} bars." * (len(rows) > _MOST_BARS)
-        self.message.say(cut, role="muted")
-        self.show_notices(found.notices)
+        cut = f"The plot has room for the first {_MOST_BARS} bars."
+        self.message.say(cut if len(rows) > _MOST_BARS else "", role="muted")
         self._enable()
 
     def _list(self, headings: Sequence[str], numbers: Sequence[Sequence[str]]) -> None:
         project, chosen = self.document.project, self._chosen
         self._names = names = list(project.scenarios)
         rows: list[list[Cell | str]] = [
-            [name, ", ".join(saved.terms(project.network)) or "none"]
-            + [Cell(text, right=True) for text in texts]
+            [name, _evidence(saved, project.network), *(Cell(text, right=True) for text in texts)]
             for (name, saved), texts in zip(project.scenarios.items(), numbers)
         ]
         self.table.fill(listed(["Scenario", "Evidence", *headings], rows))
@@ -159,9 +161,11 @@ class ScenariosPage(AnalysisPage):
     def _enable(self) -> None:
         project = self.document.project
         saved = None if self._chosen is None else project.scenarios.get(self._chosen)
-        for name, each in self.buttons.items():
-            idle = name in ("Apply", "Update") and saved == project.conditions
-            each.setEnabled(saved is not None and not idle)
+        differs = saved is not None and saved != project.conditions
+        self.apply_button.setEnabled(differs and not (saved and saved.broken))
+        self.update_button.setEnabled(differs)
+        self.rename_button.setEnabled(saved is not None)
+        self.delete_button.setEnabled(saved is not None)
         self.save_button.setEnabled(bool(len(project.network)))
         self.export_button.setEnabled(bool(self.view.rows))
 
@@ -195,3 +199,9 @@ class ScenariosPage(AnalysisPage):
             self.document.apply(title, edited)
 
         fill_in(self, title, {"Name": box}, accept)
+
+
+def _evidence(scenario: Conditions, network: Network) -> Cell:
+    if scenario.broken:
+        return Cell(f"Broken: it gave {listing(scenario.broken)}", "problem")
+    return Cell(", ".join(scenario.terms(network)) or "none")

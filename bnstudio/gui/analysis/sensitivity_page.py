@@ -24,9 +24,7 @@ from bnstudio.gui.widgets.basic import (
     row,
 )
 from bnstudio.gui.widgets.result_grid import ResultGrid, listed, number
-from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
-from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import parse_probability
 
@@ -88,13 +86,14 @@ class SensitivityPage(AnalysisPage):
 
     def analyse(self, target: Node) -> None:
         spread = _SPREADS[self.spread.currentText()]
+        network, query = self.document.network, self.target.query(with_state=True)
 
-        def swung(network: Network, query: Query, memory_limit: float | None, job: Job) -> _Outcome:
-            found = sensitivity_of(network, query, memory_limit, job)
+        def swung(job: Job) -> _Outcome:
+            found = sensitivity_of(network, query, None, job)
             return _Outcome(found, found.swings(spread, _MOST_BARS), found.notices)
 
         if self.target_is_free(target):
-            self.ask(swung, self.target.query(with_state=True), self._show)
+            self.ask(swung, self._show)
 
     def clear(self) -> None:
         self.found = None
@@ -145,7 +144,9 @@ class SensitivityPage(AnalysisPage):
             return "No change to a single parameter is enough."
         if len(changes) == 1:
             return "Only one change would do it."
-        listed = f", and the first {_MOST_CHANGES} are listed" * (len(changes) > _MOST_CHANGES)
+        listed = ""
+        if len(changes) > _MOST_CHANGES:
+            listed = f", and the first {_MOST_CHANGES} are listed"
         return f"{len(changes):,} changes would do it{listed}. The smallest comes first."
 
     def _apply(self) -> None:

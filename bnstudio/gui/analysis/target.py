@@ -14,6 +14,8 @@ class Target(QWidget):
     """It does not follow the selection, which moves as results are clicked."""
 
     changed = Signal()
+    reworded = Signal()
+    """Labels or descriptions differ, and no answer does."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -64,7 +66,11 @@ class Target(QWidget):
         return name in project.evidence or name in project.interventions
 
     def _follow(self, change: Invalidation) -> None:
-        if change.network:
+        if change.network and not change.answers:
+            self._list_nodes()
+            self._show(self._name)
+            self.reworded.emit()
+        elif change.network:
             self._list_nodes()
             if self._name in self._document.network:
                 self._choose(self._name)
@@ -81,6 +87,10 @@ class Target(QWidget):
         self.nodes.addItems([node.title for node in self._document.network.nodes])
 
     def _choose(self, name: str | None) -> None:
+        self._show(name)
+        self.changed.emit()
+
+    def _show(self, name: str | None) -> None:
         same, self._name = name == self._name, name
         self.states.clear()
         if node := self.node:
@@ -91,7 +101,6 @@ class Target(QWidget):
             self.states.setCurrentIndex(at)
         self.setEnabled(node is not None)
         self._enable()
-        self.changed.emit()
 
     def _choose_state(self, at: int) -> None:
         assert self.node

@@ -1,5 +1,6 @@
 """Each finding's effect on the target or, if the evidence is impossible, the findings at fault."""
 
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox
@@ -37,24 +38,15 @@ class WhyPage(AnalysisPage):
         self._variables: list[str] = []
         self.view = RowsView("Effects of the findings", context.theme)
         self._key = label(_KEY, "muted", wrap=True)
-        strengths, self.arrows_box = (
-            context.commands["arrow strengths"],
-            QCheckBox("Draw each arrow as wide as it is strong"),
-        )
+        strengths = context.commands["arrow strengths"]
+        self.arrows_box = QCheckBox("Draw each arrow as wide as it is strong")
         self.arrows_box.setToolTip(
             "The most probability that a change in the parent alone can move"
         )
         self.arrows_box.setChecked(strengths.isChecked())
         self.arrows_box.clicked.connect(strengths.trigger)
         strengths.toggled.connect(self.arrows_box.setChecked)
-        self.setLayout(
-            column(
-                *self.report,
-                (self.view, 1),
-                self._key,
-                self.arrows_box,
-            )
-        )
+        self.setLayout(column(*self.report, (self.view, 1), self._key, self.arrows_box))
         self.view.chosen.connect(lambda at: self.document.reveal(self._variables[at]))
 
     def analyse(self, target: Node) -> None:
@@ -63,7 +55,8 @@ class WhyPage(AnalysisPage):
                 "Click a state on the canvas to observe it, and its effect appears here."
             )
         else:
-            self.ask(_effects_or_conflict, self.target.query(with_state=True), self._show)
+            query = self.target.query(with_state=True)
+            self.ask(partial(_effects_or_conflict, self.document.network, query), self._show)
 
     def clear(self) -> None:
         self.view.show_rows(())
@@ -79,24 +72,22 @@ class WhyPage(AnalysisPage):
             )
             return
         effects = found.effects[:_MOST_BARS]
-        rest = len(found.effects) - len(effects)
-        self.message.say(
+        text = (
             f"P({found.target}={found.state}) is {chance_text(found.prior)} with no evidence, and "
             f"{chance_text(found.posterior)} with all of it."
-            + f" {counted(rest, 'smaller effect')} not shown."
-            * bool(rest)
         )
+        if rest := len(found.effects) - len(effects):
+            text += f" {counted(rest, 'smaller effect')} not shown."
+        self.message.say(text)
         self._variables = [effect.variable for effect in effects]
         self.view.show_rows(list(map(_row, effects)))
         self.view.plot.caption = f"{self.message.text()} {_KEY}"
         self._key.show()
 
 
-def _effects_or_conflict(
-    network: Network, query: Query, memory_limit: float | None, job: Job
-) -> _Outcome:
+def _effects_or_conflict(network: Network, query: Query, job: Job) -> _Outcome:
     try:
-        found = effects_on(network, query, memory_limit, job)
+        found = effects_on(network, query, None, job)
     except ImpossibleEvidence:
         conflict = conflict_in(network, query.conditions, job)
         assert conflict

@@ -56,7 +56,7 @@ class CardItem(QGraphicsRectItem):
 
     @property
     def box(self) -> Box:
-        return Box(self.x(), self.y(), self.card.width / 2, self.card.height / 2)
+        return self.card.box_at(self.x(), self.y())
 
     @property
     def frame(self) -> QRectF:

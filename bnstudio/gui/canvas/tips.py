@@ -13,6 +13,7 @@ _CONTROL = "⌘" if sys.platform == "darwin" else "Ctrl"
 _ABOUT_THE_TABLE = {
     "filled": "",
     "not filled in": "Its table is not filled in, and counts as uniform.",
+    "partly filled in": "Some rows of its table are not filled in, and count as uniform.",
     "unfinished": "A row of its table does not sum to 1.",
 }
 
@@ -36,9 +37,13 @@ def selection_in_words(scene: NetworkScene) -> str:
         node, look, bars = card.node, card.look, card.bars
         chances = zip(node.state_titles, map(percentage, bars.values)) if bars else ()
         parts = [node.title, listing(map(" ".join, chances), 10)]
-        parts += ["Set by intervention" if look.forced else "Observed"] * (look.finding is not None)
-        parts += [f"Parents: {listing(node.parents)}"] * bool(node.parents)
-        parts += [f"{len(nodes):,} nodes are selected"] * (len(nodes) > 1)
+        if look.finding is not None:
+            parts.append("Set by intervention" if look.forced else "Observed")
+        parts.append(_ABOUT_THE_TABLE[look.table].rstrip("."))
+        if node.parents:
+            parts.append(f"Parents: {listing(node.parents)}")
+        if len(nodes) > 1:
+            parts.append(f"{len(nodes):,} nodes are selected")
         return ". ".join(filter(None, parts))
     if arrows:
         return listing(f"Arrow from {tail} to {head}" for tail, head in sorted(arrows))
@@ -51,8 +56,8 @@ def _about_node(card: CardItem) -> str:
     lines += [node.source and f"Source: {node.source}", _ABOUT_THE_TABLE[card.look.table]]
     if bars and (found := moments(node, bars.values)):
         lines.append(found.text(exact=not bars.estimate))
-        if found.open_ended:
-            lines.append("An open-ended interval counts as being as wide as the next one.")
+    elif bars and len(node.intervals) == len(node.states):
+        lines.append("It has no mean until its open intervals are given values.")
     return "\n".join(filter(None, lines))
 
 
@@ -79,4 +84,5 @@ def _about_state(card: CardItem, state: int) -> str:
 
 def _about_arrow(item: ArrowItem) -> str:
     strength = "" if item.strength is None else f"\nStrength {item.strength:.2g}"
-    return " → ".join(item.arrow) + strength + "\nCut by an intervention." * item.cut
+    cut = "\nCut by an intervention." if item.cut else ""
+    return " → ".join(item.arrow) + strength + cut

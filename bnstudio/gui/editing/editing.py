@@ -1,12 +1,11 @@
 """The edits that the canvas, the palette and the menus share."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from bnstudio import edits
 from bnstudio.gui.document import Document, Selection
-from bnstudio.gui.jobs.waiting import wait_for
+from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
@@ -46,7 +45,7 @@ def add_node(
 def rename_node(document: Document, old: str, new: str, *, just_added: bool) -> bool:
     """Naming a new node is part of adding it. If the card shows a label, that is what changes."""
     if (node := document.network.node(old)).label:
-        document.apply("Relabel Node", edits.with_nodes(document.project, replace(node, label=new)))
+        document.apply("Relabel Node", edits.with_nodes(document.project, node.worded(label=new)))
         return True
 
     def renamed(project: Project) -> Project:
@@ -68,20 +67,21 @@ def _signed(name: str) -> tuple[str, str]:
 
 
 def add_arrow(document: Document, parent: str, child: str) -> None:
-    document.attempt("Add Arrow", lambda project: edits.add_arrow(project, parent, child), [child])
+    document.restructure("Add Arrow", lambda was, _: edits.add_arrow(was, parent, child), [child])
 
 
 def connect_selection(document: Document) -> None:
     """Each selected node becomes a parent of the one selected last."""
     *parents, child = document.selection.nodes
 
-    def connect(project: Project) -> Project:
+    def connect(project: Project, job: Job) -> Project:
         for parent in parents:
+            job.check()
             if parent not in project.network.parents(child):
                 project = edits.add_arrow(project, parent, child)
         return project
 
-    document.attempt("Add Arrow", lambda p: wait_for("Connecting", lambda _: connect(p)), [child])
+    document.restructure("Add Arrow", connect, [child])
 
 
 def observe(document: Document, variable: str, state: str | None) -> None:
@@ -110,8 +110,8 @@ def move_selection(document: Document, across: float, down: float, *, nudge: boo
 
 def delete_selection(document: Document, label: str = "Delete") -> None:
     nodes, arrows, notes = document.selection
-    document.attempt(
+    document.restructure(
         label,
-        lambda p: edits.remove_notes(edits.remove(p, nodes, arrows), notes),
+        lambda was, job: edits.remove_notes(edits.remove(was, nodes, arrows, job), notes),
         Selection(),
     )

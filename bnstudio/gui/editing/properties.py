@@ -1,7 +1,5 @@
 """Dialogs for the words and colours of a node, a note or the network."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from bnstudio import edits
@@ -37,8 +35,7 @@ def edit_node(parent: QWidget, document: Document, variable: str) -> None:
     colour = colour_box(present)
 
     def edit(project: Project) -> Project:
-        worded = replace(
-            node,
+        worded = node.worded(
             label=label.text().strip(),
             description=edited(description, node.description),
             source=edited(source, node.source),
@@ -77,8 +74,7 @@ def edit_table_source(parent: QWidget, document: Document, variable: str) -> Non
     description.setPlaceholderText("How the numbers were reached, and how far to trust them")
 
     def accept() -> None:
-        worded = replace(
-            node,
+        worded = node.worded(
             table_description=edited(description, node.table_description),
             table_source=edited(source, node.table_source),
         )

@@ -66,7 +66,7 @@ def _insert(document: Document, label: str, copied: Project, offset: QPoint) -> 
         across = round(max(rect.right() for rect in covered) - wanted.left()) + _PASTE_GAP
     try:
         place = partial(edits.paste, document.project, copied, (across, down))
-        grown, added = wait_for("Adding the copies", lambda _: place())
+        grown, added = wait_for("Adding the copies", place)
     except Error as error:
         document.refused.emit(str(error))
         return

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 from bnstudio.drawing.export import export
 from bnstudio.errors import Error
 from bnstudio.formats.disk import write_atomically
-from bnstudio.formats.registry import EXPORTS, FORMATS, PICTURES
+from bnstudio.formats.registry import CSV_TABLES, FORMATS, PICTURES
 from bnstudio.gui.document import Document
 from bnstudio.gui.files.files import Files
 from bnstudio.gui.jobs.live_inference import LiveInference
@@ -54,12 +54,7 @@ class Exports(QObject):
     def network(self) -> None:
         """For another tool, or as its tables."""
         project = self._document.project
-        kinds = {
-            extension: f.name
-            for f in (*FORMATS[1:], *EXPORTS)
-            if f.writer not in ("export.dot", "export.tikz", "export.script")
-            for extension in f.extensions
-        }
+        kinds = {ending: f.name for f in (*FORMATS[1:], CSV_TABLES) for ending in f.extensions}
         self.export("Network", kinds, lambda path, _: export(project, path))
 
     def script(self, library: str) -> None:
@@ -222,7 +217,7 @@ class Exports(QObject):
 
     def _current_beliefs(self) -> Beliefs | None:
         beliefs = None if self._inference.stale else self._inference.outcome.beliefs
-        return beliefs if beliefs and beliefs.network is self._document.network else None
+        return beliefs if beliefs and beliefs.network.same_model(self._document.network) else None
 
 
 def copy_picture(picture: "Picture") -> None:

@@ -9,7 +9,7 @@ from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.engine import Engine
-from bnstudio.inference.methods import iter_posteriors
+from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
@@ -19,6 +19,33 @@ from bnstudio.model.project import Project
 _SECONDS_BETWEEN_REFINEMENTS = 0.06
 _MOST_TRAIL_POINTS = 150
 _REFERENCE_BYTES = 500 * 10**6
+
+
+class _Trail(Job):
+    """Keeps an estimate's values on the way, and passes them on as often as is worth drawing."""
+
+    def __init__(self, job: Job, beside: Outcome) -> None:
+        self._job, self._beside = job, beside
+        self._points: list[Beliefs] = []
+        self._began = self._shown_at = time.perf_counter()
+
+    def check(self) -> None:
+        self._job.check()
+
+    def report(self, share: float, partial: object = None) -> None:
+        if isinstance(partial, Beliefs):
+            outcome, now = self.add(partial, share), time.perf_counter()
+            if now - self._shown_at > _SECONDS_BETWEEN_REFINEMENTS:
+                self._shown_at = now
+                self._job.report(share, outcome)
+        self.check()
+
+    def add(self, beliefs: Beliefs, share: float) -> Outcome:
+        if len(self._points) > _MOST_TRAIL_POINTS:
+            del self._points[21::2]
+        self._points.append(beliefs)
+        seconds, trail = time.perf_counter() - self._began, tuple(self._points)
+        return replace(self._beside, beliefs=beliefs, seconds=seconds, progress=share, trail=trail)
 
 
 class LiveSolver:
@@ -32,7 +59,7 @@ class LiveSolver:
     def solve(self, project: Project, settings: InferenceOptions, job: Job) -> Outcome:
         """The outcome with its prior. The posteriors are reported sooner, as they come."""
         network, evidence = project.network, project.conditions
-        if self._prior is not None and self._prior.network is not network:
+        if self._prior is not None and not self._prior.network.same_model(network):
             self._prior = None
         try:
             outcome = self._posteriors(project, settings, job)
@@ -50,23 +77,13 @@ class LiveSolver:
     def _posteriors(self, project: Project, settings: InferenceOptions, job: Job) -> Outcome:
         network, evidence = project.network, project.conditions
         exact = None if METHODS[settings.method].exact else self._affordable(project, job)
-        start = shown_at = time.perf_counter()
-        if settings.method == "auto":
-            self._engine.network = network
-            refinements = iter([(self._engine.beliefs(evidence, job), 1.0)])
-        else:
-            refinements = iter_posteriors(network, None, evidence, settings, job)
-        trail: list[Beliefs] = []
-        for beliefs, progress in refinements:
-            if len(trail) > _MOST_TRAIL_POINTS:
-                del trail[21::2]
-            trail.append(beliefs)
-            now = time.perf_counter()
-            outcome = Outcome(beliefs, None, now - start, progress, self._prior, exact, (*trail,))
-            if progress < 1 and now - shown_at > _SECONDS_BETWEEN_REFINEMENTS:
-                shown_at = now
-                job.report(progress, outcome)
-        return outcome
+        trail = _Trail(job, Outcome(prior=self._prior, exact=exact))
+        if settings.method != "auto":
+            return trail.add(
+                posteriors_of(network, None, evidence, settings, trail, narrow=False), 1
+            )
+        self._engine.network = network
+        return trail.add(self._engine.beliefs(evidence, job), 1)
 
     def _affordable(self, project: Project, job: Job) -> Beliefs | None:
         self._reference.network = project.network

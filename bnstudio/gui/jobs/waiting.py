@@ -64,9 +64,9 @@ def _sit_out(doing: str, thread: threading.Thread, job: _AwaitedJob) -> bool:
     bar = QProgressBar(maximum=0, textVisible=False)
     box.setBar(bar)
     # A space or Enter that was typed ahead must not press it. Esc still cancels.
-    box.setCancelButton(
-        QPushButton("Cancel", autoDefault=False, focusPolicy=Qt.FocusPolicy.NoFocus)
-    )
+    cancel = QPushButton("Cancel", autoDefault=False)
+    cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    box.setCancelButton(cancel)
 
     def follow() -> None:
         if not thread.is_alive():

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QTableView, QTextEdit
 
 from bnstudio.formats.common.writing import LIBRARIES
 from bnstudio.gui.canvas.viewport import ZOOM_STEP
-from bnstudio.gui.editing import editing, evidence, properties
+from bnstudio.gui.editing import editing, evidence, properties, restructuring
 from bnstudio.gui.shell import windows
 from bnstudio.gui.shell.actions import Command, Key
 from bnstudio.gui.widgets.basic import Field
@@ -146,18 +146,18 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
         ),
         "reverse": Command(
             "Re&verse Arrow",
-            on_first_use("editing.restructuring", "reverse_selected"),
+            partial(restructuring.reverse_selected, document),
             ["Ctrl+Shift+R"],
             enabled=lambda: document.selected_arrow,
         ),
         "absorb": Command(
             "A&bsorb Node",
-            on_first_use("editing.restructuring", "absorb_selected"),
+            partial(restructuring.absorb_selected, document),
             enabled=has_node,
         ),
         "lay out": Command(
             "&Lay Out",
-            on_first_use("editing.restructuring", "lay_out"),
+            restructuring.Layout(window.context).start,
             ["Ctrl+L"],
             "layout",
             has_nodes,

@@ -11,7 +11,7 @@ from bnstudio.gui.shell.banners import Banners, Remedies
 from bnstudio.gui.widgets.basic import Line, button, label
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.model.problems import not_filled_in, not_filled_in_notices
+from bnstudio.model.problems import unfilled_notices
 from bnstudio.text import counted
 
 _TOPIC = "inference"
@@ -52,7 +52,7 @@ class Status(QObject):
     def _show_outcome(self) -> None:
         inference, project = self._inference, self._document.project
         outcome, stale = inference.outcome, inference.stale
-        bare = not_filled_in(project.network)
+        lacking = [node for node in project.network.nodes if not node.filled_in]
         parts = [project.conditions.summary()]
         if stale:
             parts.append(
@@ -70,7 +70,10 @@ class Status(QObject):
                 took,
             ]
             parts += ["stopped early"] if inference.cancelled else []
-            parts += [f"{counted(len(bare), 'table')} not filled in"] if bare else []
+            if blank := sum(node.definition.blank for node in lacking):
+                parts.append(f"{counted(blank, 'table')} not filled in")
+            if partly := len(lacking) - blank:
+                parts.append(f"{counted(partly, 'table')} only partly filled in")
         elif outcome.error:
             parts.append(f"no answer: {outcome.error}")
         self.line.setText(" · ".join(parts) if project.network else "")
@@ -82,9 +85,8 @@ class Status(QObject):
 
         doubts: list[str] = []
         if outcome.beliefs is not None and not inference.working:
-            doubts = [
-                n for n in outcome.beliefs.report.notices if n not in not_filled_in_notices(bare)
-            ]
+            said = unfilled_notices(lacking)
+            doubts = [notice for notice in outcome.beliefs.report.notices if notice not in said]
         self._show_banner(None if stale else outcome.error, "" if stale else "\n".join(doubts))
 
     def _show_banner(self, error: Error | None, doubts: str) -> None:

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from bnstudio.gui.document import Document
 from bnstudio.gui.jobs.live_inference import LiveInference
 from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import Line, column, label
+from bnstudio.gui.widgets.basic import Line, Message, column, label
 from bnstudio.inference.answers import Answer
 from bnstudio.inference.query import Query
+from bnstudio.model.problems import unfilled_notices
 
 if TYPE_CHECKING:
     from bnstudio.gui.side_panels.plots import PosteriorPlot
@@ -30,9 +31,9 @@ class PosteriorPanel(QWidget):
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setFrameShape(QFrame.Shape.NoFrame)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(
-            column(self.heading, self.key, (self._scroller, 1), (self.message, 1), spacing=3)
-        )
+        self.caution = Message()
+        above = self.heading, self.key, self.caution
+        self.setLayout(column(*above, (self._scroller, 1), (self.message, 1), spacing=3))
         document.selection_changed.connect(self._show)
         inference.updated.connect(self._show)
         theme.changed.connect(self._show)
@@ -46,6 +47,7 @@ class PosteriorPanel(QWidget):
         known = beliefs is not None and name in beliefs
         self._scroller.setVisible(known)
         self.message.setVisible(not known)
+        self.caution.say(*(self._gaps_behind(name) if name and known else ()), role="problem")
         if name and beliefs is not None and known:
             self._plot(beliefs[name], observed=name in project.evidence)
             return
@@ -56,6 +58,14 @@ class PosteriorPanel(QWidget):
             self.message.setText(str(inference.outcome.error))
         else:
             self.message.setText("Cancelled." if inference.cancelled else "Working…")
+
+    def _gaps_behind(self, name: str) -> tuple[str, ...]:
+        """Notices of the rows not filled in that this node's posterior may rest on."""
+        project, network = self._document.project, self._document.network
+        if lacking := [node for node in network.nodes if not node.filled_in]:
+            used = network.dag.with_ancestors([name, *project.conditions.variables])
+            return unfilled_notices(node for node in lacking if node.name in used)
+        return ()
 
     def _plot(self, answer: Answer, *, observed: bool) -> None:
         if self.plot is None:
