@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
 
 from bnstudio.gui.analysis.panel import Analysis
-from bnstudio.gui.canvas.commands import canvas_commands
+from bnstudio.gui.canvas.commands import arranging_commands, looking_commands, selecting_commands
 from bnstudio.gui.canvas.neighbourhood import Neighbourhood
 from bnstudio.gui.canvas.overview import Overview
 from bnstudio.gui.canvas.scene import NetworkScene
@@ -83,17 +83,21 @@ class MainWindow(QMainWindow):
         self.analysis = Analysis(context)
         self.data = Data(context, lambda *counts: self.table.show_row_counts(*counts))
         self.classroom = Classroom(context, self.analysis, self.data)
-        self.panels = [self.analysis, self.data, self.classroom]
-        commands = commands_of(self) | table_commands(context, self.tabs, self.table_slot)
-        commands |= canvas_commands(self) | self.analysis.commands() | self.data.commands()
-        self.commands.add(commands | self.classroom.commands())
-        self._opening = ""
+        self.panels = {"&Analysis": self.analysis, "&Data": self.data, "&Teach": self.classroom}
+        for commands in (
+            commands_of(context, self.nodes, self.table_slot),
+            table_commands(context, self.tabs, self.table_slot),
+            selecting_commands(context) | arranging_commands(context),
+            looking_commands(self.neighbourhood, self.overview, document),
+            *(panel.commands() for panel in self.panels.values()),
+        ):
+            self.commands.add(commands)
         windows.OPEN.append(context)
 
         self.setCentralWidget(self.canvas)
         self.setAcceptDrops(True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        build_menus(self)
+        build_menus(context, self.panels, self.classroom.ask_bar)
         self._connect()
         self._show_status()
         self.docks.restore()
@@ -117,18 +121,10 @@ class MainWindow(QMainWindow):
         shifted = frame.translated(30, 30)
         window.move((shifted if room.contains(shifted) else frame).topLeft())
         window.show()
-        for panel, same in zip(self.panels, window.panels):
+        for panel, same in zip(self.panels.values(), window.panels.values()):
             if same_page and panel.shown:
                 same.show(panel.current)
         return window.context
-
-    def show_wide(self, title: str | None) -> None:
-        dock = self.docks.wide(title) if title else None
-        self.canvas.keeping_in_sight(lambda: self.docks.show_wide(dock))
-
-    def find_node(self) -> None:
-        self.docks.left.show()
-        self.nodes.find_node()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.exports.may_abandon() and self.files.may_discard())
@@ -160,8 +156,6 @@ class MainWindow(QMainWindow):
         document.history.indexChanged.connect(self._show_status)
         document.changed.connect(lambda: banners.hide("refusal"))
         document.changed.connect(lambda: banners.hide("reshaping"))
-        document.replaced.connect(lambda: banners.hide("file"))
-        document.changed.connect(lambda: None if self.exports.lane.busy else banners.hide("export"))
         document.noticed.connect(lambda text: banners.show("reshaping", text))
         document.refused.connect(
             lambda text: banners.show("refusal", text, problem=True, seconds=8)
@@ -173,7 +167,6 @@ class MainWindow(QMainWindow):
         self.overview.toggled.connect(self._show_status)
         self.nodes.found.connect(self.canvas.setFocus)
         self.files.cases_chosen.connect(self.data.open_path)
-        self.files.opening.connect(self._show_opening)
         self.nodes.palette_list.chosen.connect(
             lambda kind: self.canvas.add_node(None, NODE_KINDS[kind])
         )
@@ -184,16 +177,6 @@ class MainWindow(QMainWindow):
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._show_status)
 
-    def _show_opening(self, title: str) -> None:
-        self._opening = title
-        self.banners.show(
-            "opening",
-            title and f"Opening {title}…",
-            {"Cancel": self.files.cancel_opening},
-            closable=False,
-        )
-        self._show_status()
-
     def _show_table(self, _: str, row: int, column: int) -> None:
         if row >= 0:
             self.docks.bottom.show()
@@ -203,11 +186,11 @@ class MainWindow(QMainWindow):
     def _show_status(self) -> None:
         document, history = self.document, self.document.history
         untouched = document.source == Source() and not len(document.network)
-        title = self._opening if self._opening and untouched else document.source.title
+        title = self.files.opening if self.files.opening and untouched else document.source.title
         # Qt takes [*] as the place for its modified mark, unless it is doubled.
         self.setWindowTitle(f"{title.replace('[*]', '[*][*]')}[*] — BN Studio")
         self.setWindowModified(document.modified)
-        self.welcome.set_visible(untouched and not self._opening)
+        self.welcome.set_visible(untouched and not self.files.opening)
         self.commands["undo"].setText(f"&Undo {history.undoText()}".strip())
         self.commands["redo"].setText(f"&Redo {history.redoText()}".strip())
         self.commands.refresh()

@@ -9,8 +9,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bnstudio.qt_checks import missing_packages
+
 ROOT = Path(__file__).resolve().parents[2]
 MISSING_TOOLS = [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]
+MISSING_TOOLS += missing_packages(x11=True)
 
 
 def options_parser(description):
@@ -23,7 +26,7 @@ def options_parser(description):
 
 def scratch_folder(chosen):
     if MISSING_TOOLS:
-        sys.exit(f"This needs {' and '.join(MISSING_TOOLS)}: apt-get install xvfb xdotool")
+        sys.exit(f"This needs {' and '.join(MISSING_TOOLS)}. Xvfb is in the package xvfb.")
     if chosen:
         chosen.mkdir(parents=True)
     return Path(chosen or tempfile.mkdtemp(prefix="bnstudio-stress-")).resolve()

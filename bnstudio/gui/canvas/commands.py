@@ -1,7 +1,6 @@
 """The commands that select, arrange and look around, and the submenus that hold them."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QDockWidget, QWidget
@@ -10,12 +9,13 @@ from bnstudio.edits.diagram import aligned, distributed, snapped
 from bnstudio.graph.dag import Dag
 from bnstudio.gui.canvas import selecting
 from bnstudio.gui.canvas.moving import Arrangement, arrange_selection
+from bnstudio.gui.canvas.neighbourhood import Neighbourhood
+from bnstudio.gui.canvas.overview import Overview
+from bnstudio.gui.context import Context
+from bnstudio.gui.document import Document
 from bnstudio.gui.editing import grouping
 from bnstudio.gui.shell.actions import SEPARATOR as _
 from bnstudio.gui.shell.actions import Command
-
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
 
 _WAYS = {
     "Left": ("&Left", QPointF(-1, 0)),
@@ -53,12 +53,8 @@ ALIGN = [*(f"align {text}" for text in _ALIGNMENTS), _, "align to grid"]
 DISTRIBUTE = [f"distribute {text}" for text in _DISTRIBUTIONS]
 
 
-def canvas_commands(window: "MainWindow") -> dict[str, Command]:
-    return _selecting(window) | _looking(window) | _arranging(window)
-
-
-def _selecting(window: "MainWindow") -> dict[str, Command]:
-    document, canvas, rounds = window.document, window.canvas, selecting.Rounds(window.canvas)
+def selecting_commands(context: Context) -> dict[str, Command]:
+    document, canvas, rounds = context.document, context.canvas, selecting.Rounds(context.canvas)
 
     def relatives(text: str, find: selecting.Relatives, *keys: str) -> Command:
         act = partial(selecting.select_relatives, document, find)
@@ -80,16 +76,13 @@ def _selecting(window: "MainWindow") -> dict[str, Command]:
         "ancestors": relatives("&Ancestors", Dag.with_ancestors),
         "descendants": relatives("&Descendants", Dag.with_descendants),
         "blanket": relatives("Markov &Blanket", selecting.blankets, "Ctrl+B"),
-        "matches": Command(
-            "All &Found Nodes", window.nodes.select_matches, enabled=document_has_nodes
-        ),
         "invert selection": Command(
             "All &Other Nodes",
             partial(selecting.invert_selection, canvas),
             enabled=document_has_nodes,
         ),
         "go to canvas": Command("&Canvas", canvas.setFocus, ["F6"]),
-        "go to side": Command("&Side Panel", partial(_go_to_side, window), ["Shift+F6"]),
+        "go to side": Command("&Side Panel", partial(_go_to_side, context), ["Shift+F6"]),
         **{f"go {way}": step(way, "Alt", extend=False) for way in _WAYS},
         **{f"extend {way}": step(way, "Alt+Shift", extend=True) for way in _WAYS},
         # As shortcuts, these letters would fire inside an open menu. The canvas reads them.
@@ -120,14 +113,15 @@ def _selecting(window: "MainWindow") -> dict[str, Command]:
     }
 
 
-def _looking(window: "MainWindow") -> dict[str, Command]:
-    near, overview = window.neighbourhood, window.overview
+def looking_commands(
+    near: Neighbourhood, overview: Overview, document: Document
+) -> dict[str, Command]:
     return {
         "focus": Command(
             "&Focus on Neighbourhood",
             near.focus,
             ["Ctrl+Shift+F"],
-            enabled=lambda: window.document.current,
+            enabled=lambda: document.current,
         ),
         "wider": Command("&Wider", partial(near.widen, 1), ["Ctrl+]"], enabled=lambda: near.active),
         "narrower": Command(
@@ -143,8 +137,8 @@ def _looking(window: "MainWindow") -> dict[str, Command]:
     }
 
 
-def _arranging(window: "MainWindow") -> dict[str, Command]:
-    document, canvas = window.document, window.canvas
+def arranging_commands(context: Context) -> dict[str, Command]:
+    document, canvas = context.document, context.canvas
 
     def arranging(text: str, label: str, arrange: Arrangement, fewest: int) -> Command:
         act = partial(arrange_selection, canvas.network_scene, label, arrange)
@@ -172,7 +166,7 @@ def _arranging(window: "MainWindow") -> dict[str, Command]:
         ),
         "group": Command(
             "&Group…",
-            partial(grouping.group_selection, window, document),
+            partial(grouping.group_selection, context.window, document),
             ["Ctrl+G"],
             enabled=lambda: document.current,
         ),
@@ -185,11 +179,11 @@ def _arranging(window: "MainWindow") -> dict[str, Command]:
     }
 
 
-def _go_to_side(window: "MainWindow") -> None:
+def _go_to_side(context: Context) -> None:
     """To the first control of whichever panel is on the right. Tab cannot get past the table."""
-    right = Qt.DockWidgetArea.RightDockWidgetArea
+    window, right = context.window, Qt.DockWidgetArea.RightDockWidgetArea
     docks = (d for d in window.findChildren(QDockWidget) if window.dockWidgetArea(d) == right)
-    dock = next((dock for dock in docks if dock.isVisible()), window.docks.right)
+    dock = next((dock for dock in docks if dock.isVisible()), context.docks.right)
     dock.show()
     controls = (
         widget

@@ -28,7 +28,6 @@ from bnstudio.text import quoted
 if TYPE_CHECKING:
     from bnstudio.documents.tree import Block
     from bnstudio.drawing.picture import Picture
-    from bnstudio.gui.window import MainWindow
 
 Writer = Callable[[Path, Job], Iterable[str]]
 """Writes a file, and gives its notices."""
@@ -39,7 +38,7 @@ _UNNOTICED_SECONDS = 0.1
 class Exports(QObject):
     def __init__(
         self,
-        window: "MainWindow",
+        window: QWidget,
         document: Document,
         inference: LiveInference,
         files: Files,
@@ -50,6 +49,7 @@ class Exports(QObject):
         self._files, self._banners = files, banners
         self.lane = LatestJobWorker(self)
         self._relay = Relay(self)
+        document.changed.connect(lambda: None if self.lane.busy else banners.hide("export"))
 
     def network(self) -> None:
         """For another tool, or as its tables."""

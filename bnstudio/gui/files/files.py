@@ -71,8 +71,6 @@ def _content(project: Project, path: Path) -> bytes:
 
 
 class Files(QObject):
-    opening = Signal(str)
-    """The title of the file being read, or nothing once that is over."""
     cases_chosen = Signal(Path, object)
     """With the encoding, if one was named."""
 
@@ -82,6 +80,9 @@ class Files(QObject):
         self.lane = LatestJobWorker(self)
         self.recovery = Recovery(document)
         self.recovery.failed.connect(lambda text: banners.show("recovery", text, problem=True))
+        self.opening = ""
+        """The title of the file that is being read, if any."""
+        document.replaced.connect(lambda: banners.hide("file"))
         self._orphan: Copy | None = None
         self._stamp: int | None = None
         """When the document's file was last changed, as far as this window knows."""
@@ -245,9 +246,14 @@ class Files(QObject):
             self.cancel_opening()
             tell(self._window, str(error))
 
-        self.opening.emit(title)
+        self._announce(title)
         self.lane.perform(work, receive, fail)
 
     def cancel_opening(self) -> None:
         self.lane.cancel()
-        self.opening.emit("")
+        self._announce("")
+
+    def _announce(self, title: str) -> None:
+        self.opening, cancel = title, {"Cancel": self.cancel_opening}
+        self._banners.show("opening", title and f"Opening {title}…", cancel, closable=False)
+        self._document.status_changed.emit()

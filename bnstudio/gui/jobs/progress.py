@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from bnstudio.gui.jobs.worker import LatestJobWorker
@@ -11,26 +11,11 @@ from bnstudio.gui.widgets.basic import button, row
 _MILLISECONDS_UNANNOUNCED, _MILLISECONDS_BETWEEN_LOOKS = 100, 25
 
 
-class Reporter(QObject):
-    """Carries a job's progress to the GUI thread, as often as a bar could show it."""
-
-    advanced = Signal(float)
-    _last = 0.0
-
-    def report(self, share: float) -> None:
-        if abs(share - self._last) >= 0.005:
-            self._last = share
-            self.advanced.emit(share)
-
-
 class ProgressRow(QWidget):
     """A bar and a Cancel button, which appear once the work of `lane` has taken a while."""
 
     def __init__(
-        self,
-        lane: LatestJobWorker,
-        cancel: Callable[[], object],
-        restart: Callable[[], object] = lambda: None,
+        self, lane: LatestJobWorker, cancel: Callable[[], object], restart: Callable[[], object]
     ) -> None:
         super().__init__()
         self._lane = lane

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -82,18 +82,6 @@ class LatestJobWorker(QThread):
     @property
     def busy(self) -> bool:
         return self._wanted is not None
-
-    def submit(
-        self,
-        work: Callable[[Job], Iterable[Value]],
-        receive: Callable[[Value], None],
-        fail: Callable[[Error], None],
-    ) -> None:
-        def stream(job: Job) -> None:
-            for value in work(job):
-                job.report(0, (value,))
-
-        self.perform(stream, lambda _: None, fail, lambda _, one: receive(*one) if one else None)
 
     def perform(
         self,

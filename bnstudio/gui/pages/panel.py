@@ -38,7 +38,7 @@ class Panel(QObject):
         self.id = title.lower()
         """The name of its icon, and the first word of its commands' names."""
         self.current = specs[0]
-        self.dock = context.docks.wide(title)
+        self.dock = context.docks.add_wide(title)
         self.dock.visibilityChanged.connect(self._follow_dock)
         self._toggle = Command(menu_text, self.toggle, [key], self.id, checked=lambda: self.shown)
         self._pages: dict[PageSpec[Any], Any] = {}

@@ -1,5 +1,6 @@
 """Every command of the window as a row of data, and the menus and toolbar made from them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -29,6 +30,8 @@ class Command(NamedTuple):
     on_canvas: bool = False
     """Whether its keys work only while the canvas has the focus."""
     checked: Callable[[], bool] | None = None
+    one_of: str = ""
+    """Names the set of commands, if it is in one, of which only one is checked."""
 
 
 class Actions(dict[str, QAction]):
@@ -38,6 +41,7 @@ class Actions(dict[str, QAction]):
         super().__init__()
         self._window, self._canvas, self._theme = window, canvas, theme
         self._commands: dict[str, Command] = {}
+        self._groups: dict[str, QActionGroup] = defaultdict(partial(QActionGroup, window))
 
     def add(self, commands: Mapping[str, Command]) -> None:
         window, canvas, theme = self._window, self._canvas, self._theme
@@ -53,6 +57,8 @@ class Actions(dict[str, QAction]):
             action.triggered.connect(partial(self._run, window, command))
             if command.checked:
                 action.setCheckable(True)
+            if command.one_of:
+                self._groups[command.one_of].addAction(action)
             if command.on_canvas:
                 action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             (canvas if command.on_canvas else window).addAction(action)

@@ -1,36 +1,66 @@
 """What each command of the window does."""
 
-from collections.abc import Callable
 from functools import partial
-from importlib import import_module
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication, QLineEdit, QTableView, QTextEdit
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QLineEdit,
+    QMainWindow,
+    QTextEdit,
+    QWidget,
+)
 
 from bnstudio.formats.common.writing import LIBRARIES
 from bnstudio.gui.canvas.viewport import ZOOM_STEP
+from bnstudio.gui.context import Context
 from bnstudio.gui.editing import editing, evidence, properties, restructuring
+from bnstudio.gui.editing.outline import add_from_list
 from bnstudio.gui.shell import windows
 from bnstudio.gui.shell.actions import Command, Key
+from bnstudio.gui.side_panels.nodes import NodesPanel
 from bnstudio.gui.widgets.basic import Field
-from bnstudio.gui.widgets.typed_text import text_being_typed
-
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
+from bnstudio.gui.widgets.typed_text import Editable, text_being_typed
 
 
-def commands_of(window: "MainWindow") -> dict[str, Command]:
-    document, files, canvas = window.document, window.files, window.canvas
-    history, exports = document.history, window.exports
+def commands_of(context: Context, nodes: NodesPanel, table: QWidget) -> dict[str, Command]:
+    window, document, files, canvas = (
+        context.window,
+        context.document,
+        context.files,
+        context.canvas,
+    )
+    history, exports = document.history, context.exports
 
-    def typing() -> bool:
-        return text_being_typed(window) is not None
+    def focused() -> QLineEdit | QTextEdit | Editable:
+        """What the Edit menu acts on: text or a grid that has the focus, or else the canvas."""
+        widget = window.focusWidget()
+        if isinstance(widget, QLineEdit | QTextEdit | Editable) and widget.isVisible():
+            return widget
+        return canvas
 
-    def on_focused(method: str) -> Callable[[], object]:
-        return lambda: _act_on_focused(window, method)
+    def delete() -> None:
+        if isinstance(target := focused(), QLineEdit):
+            target.del_()
+        elif isinstance(target, Editable):
+            target.delete()
+
+    def duplicate() -> None:
+        target = focused()
+        (target if isinstance(target, Editable) else canvas).duplicate()
+
+    def select_all() -> None:
+        if window.focusWidget() is nodes.list:
+            nodes.select_matches()
+        else:
+            focused().selectAll()
+
+    def find() -> None:
+        context.docks.left.show()
+        nodes.find_node()
 
     def has_selection() -> bool:
-        return any(document.selection) or typing()
+        return any(document.selection) or text_being_typed(window) is not None
 
     def has_node() -> bool:
         return document.current is not None
@@ -38,27 +68,19 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
     def has_nodes() -> bool:
         return len(document.network) > 0
 
-    def on_first_use(module: str, function: str) -> Callable[[], object]:
-        return lambda: getattr(import_module(f"bnstudio.gui.{module}"), function)(window)
-
     def rename() -> None:
-        focused = window.focusWidget()
-        if focused in (window.table.view, window.table.states.view):
-            focused.edit(focused.currentIndex())
+        if isinstance(view := window.focusWidget(), QAbstractItemView) and table.isAncestorOf(view):
+            view.edit(view.currentIndex())
         elif document.current:
             canvas.rename(document.current)
 
     return {
         "new": Command("&New", files.new, [Key.New], "new"),
-        "new window": Command(
-            "&New Window", lambda: window.context.open_another(False), ["Ctrl+Shift+N"]
-        ),
+        "new window": Command("&New Window", lambda: context.open_another(False), ["Ctrl+Shift+N"]),
         "next window": Command(
-            "Ne&xt Window", partial(windows.go_to_next, window.context), ["Ctrl+F6", "Ctrl+`"]
+            "Ne&xt Window", partial(windows.go_to_next, context), ["Ctrl+F6", "Ctrl+`"]
         ),
-        "open": Command(
-            "&Open…", partial(windows.choose_and_open, window.context), [Key.Open], "open"
-        ),
+        "open": Command("&Open…", partial(windows.choose_and_open, context), [Key.Open], "open"),
         "save": Command("&Save", files.save, [Key.Save], "save"),
         "save as": Command("Save &As…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"]),
         "export network": Command("&Network for Another Tool…", exports.network, ["Ctrl+E"]),
@@ -99,23 +121,22 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             lambda: history.canRedo() or _text_to_undo(window),
             on_text=True,
         ),
-        "cut": Command("Cu&t", on_focused("cut"), [Key.Cut], "", has_selection, on_text=True),
-        "copy": Command("&Copy", on_focused("copy"), [Key.Copy], "", has_selection, on_text=True),
-        "paste": Command("&Paste", on_focused("paste"), [Key.Paste], on_text=True),
+        "cut": Command("Cu&t", lambda: focused().cut(), [Key.Cut], "", has_selection, on_text=True),
+        "copy": Command(
+            "&Copy", lambda: focused().copy(), [Key.Copy], "", has_selection, on_text=True
+        ),
+        "paste": Command("&Paste", lambda: focused().paste(), [Key.Paste], on_text=True),
         "duplicate": Command(
             "Duplicat&e",
-            on_focused("duplicate"),
+            duplicate,
             ["Ctrl+D"],
             enabled=lambda: has_node() or document.selection.notes,
         ),
         # The key is each view's own, so it does nothing while another control has the focus.
-        "delete": Command(
-            "&Delete\tDel", on_focused("delete"), [], "", has_selection, on_text=True
-        ),
-        "select all": Command(
-            "Select &All", on_focused("selectAll"), [Key.SelectAll], on_text=True
-        ),
-        "find": Command("&Find Node", window.find_node, [Key.Find], enabled=has_nodes),
+        "delete": Command("&Delete\tDel", delete, [], "", has_selection, on_text=True),
+        "select all": Command("Select &All", select_all, [Key.SelectAll], on_text=True),
+        "find": Command("&Find Node", find, [Key.Find], enabled=has_nodes),
+        "matches": Command("All &Found Nodes", nodes.select_matches, enabled=has_nodes),
         "zoom in": Command(
             "Zoom &In", lambda: canvas.zoom_by(ZOOM_STEP), [Key.ZoomIn, "Ctrl+="], "zoom-in"
         ),
@@ -124,12 +145,10 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
         ),
         "actual size": Command("&Actual Size", lambda: canvas.zoom_by(1 / canvas.zoom), ["Ctrl+1"]),
         "fit": Command("&Fit to Window", canvas.fit, ["Ctrl+0"], "fit"),
-        "reset panels": Command("&Reset Panels", window.docks.reset),
+        "reset panels": Command("&Reset Panels", context.docks.reset),
         "add node": Command("A&dd Node", canvas.add_node, ["Ctrl+Return", "Ins"]),
         "add nodes": Command(
-            "Add Nodes fro&m a List…",
-            on_first_use("editing.outline", "add_from_list"),
-            ["Ctrl+Shift+L"],
+            "Add Nodes fro&m a List…", partial(add_from_list, canvas), ["Ctrl+Shift+L"]
         ),
         "connect": Command(
             "Co&nnect to Last Selected",
@@ -151,16 +170,10 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             enabled=lambda: document.selected_arrow,
         ),
         "absorb": Command(
-            "A&bsorb Node",
-            partial(restructuring.absorb_selected, document),
-            enabled=has_node,
+            "A&bsorb Node", partial(restructuring.absorb_selected, document), enabled=has_node
         ),
         "lay out": Command(
-            "&Lay Out",
-            restructuring.Layout(window.context).start,
-            ["Ctrl+L"],
-            "layout",
-            has_nodes,
+            "&Lay Out", restructuring.Layout(context).start, ["Ctrl+L"], "layout", has_nodes
         ),
         "node properties": Command(
             "Node &Properties…",
@@ -189,37 +202,33 @@ def commands_of(window: "MainWindow") -> dict[str, Command]:
             "retract",
             lambda: document.project.conditions,
         ),
-        "tutorial": Command("&Tutorial", on_first_use("shell.manual", "show_tutorial")),
-        "manual": Command(
-            "&Manual", on_first_use("shell.manual", "show_manual"), [Key.HelpContents, "F1"]
-        ),
-        "palette": Command(
-            "&Command Palette…",
-            on_first_use("shell.command_palette", "run_command"),
-            ["Ctrl+Shift+P"],
-        ),
-        "about": Command("&About BN Studio", on_first_use("shell.about", "show_about")),
+        "tutorial": Command("&Tutorial", partial(_show_manual, window, tutorial=True)),
+        "manual": Command("&Manual", partial(_show_manual, window), [Key.HelpContents, "F1"]),
+        "palette": Command("&Command Palette…", partial(_show_palette, window), ["Ctrl+Shift+P"]),
+        "about": Command("&About BN Studio", partial(_show_about, window)),
     }
 
 
-def _text_to_undo(window: "MainWindow") -> QLineEdit | None:
+def _text_to_undo(window: QWidget) -> QLineEdit | None:
     field = text_being_typed(window)
     return None if isinstance(field, Field) and not field.has_history else field
 
 
-def _act_on_focused(window: "MainWindow", method: str) -> None:
-    """On text, the table or its lists if they have the focus; otherwise on the canvas."""
-    table = window.table
-    if (field := text_being_typed(window)) and method != "duplicate":
-        getattr(field, "del_" if method == "delete" else method)()
-    elif isinstance(focused := window.focusWidget(), QTextEdit):
-        getattr(focused, method, lambda: None)()
-    elif focused in (table.view, table.states.view, table.parents.view):
-        if window.document.current and hasattr(focused, method):
-            getattr(focused, method)()
-    elif isinstance(focused, QTableView):
-        getattr(focused, method if method in ("copy", "selectAll") else "", lambda: None)()
-    elif focused is window.nodes.list and method == "selectAll":
-        window.nodes.select_matches()
-    else:
-        getattr(window.canvas, method)()
+def _show_manual(window: QWidget, *, tutorial: bool = False) -> None:
+    from bnstudio.gui.shell.manual import PAGES, show_manual
+
+    manual = show_manual(window)
+    if tutorial:
+        manual.turn_to(PAGES.index("tutorial"))
+
+
+def _show_palette(window: QMainWindow) -> None:
+    from bnstudio.gui.shell.command_palette import run_command
+
+    run_command(window)
+
+
+def _show_about(window: QWidget) -> None:
+    from bnstudio.gui.shell.about import show_about
+
+    show_about(window)

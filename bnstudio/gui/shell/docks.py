@@ -15,20 +15,20 @@ class Docks:
         self.bottom = self._dock("Table", _Area.BottomDockWidgetArea)
         self.right = self._dock("Side", _Area.RightDockWidgetArea)
         self.right.setObjectName("Posterior")  # The name under which layouts are remembered.
-        self._wide: dict[str, QDockWidget] = {}
+        self._wide: list[QDockWidget] = []
         self._other_width = 0
         self.right.toggleViewAction().triggered.connect(lambda: self.show_wide(None))
 
-    def wide(self, title: str) -> QDockWidget:
+    def add_wide(self, title: str) -> QDockWidget:
         """A panel that takes the place of the side panel, and more width, while it shows."""
-        if title not in self._wide:
-            self._wide[title] = self._dock(title, _Area.RightDockWidgetArea)
-            self._wide[title].hide()
-        return self._wide[title]
+        dock = self._dock(title, _Area.RightDockWidgetArea)
+        dock.hide()
+        self._wide.append(dock)
+        return dock
 
     def show_wide(self, dock: QDockWidget | None) -> None:
         """Show a wide panel in place of any other. With none, the side panel comes back."""
-        shown = next((each for each in self._wide.values() if not each.isHidden()), self.right)
+        shown = next((each for each in self._wide if not each.isHidden()), self.right)
         coming = dock or self.right
         if coming is shown:
             return

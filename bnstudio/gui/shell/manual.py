@@ -24,10 +24,6 @@ def show_manual(parent: QWidget) -> "Manual":
     return manual
 
 
-def show_tutorial(parent: QWidget) -> None:
-    show_manual(parent).turn_to(PAGES.index("tutorial"))
-
-
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)

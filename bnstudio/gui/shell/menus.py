@@ -1,19 +1,21 @@
 """The menu bar, the toolbar and the canvas's context menus."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
+from bnstudio.formats.common.writing import LIBRARIES
 from bnstudio.formats.examples import EXAMPLES
 from bnstudio.gui.canvas import commands as canvas
 from bnstudio.gui.canvas.hits import Hit
+from bnstudio.gui.context import Context
 from bnstudio.gui.editing import evidence, grouping
 from bnstudio.gui.files.files import recent_files
 from bnstudio.gui.node_editor import commands as tables
+from bnstudio.gui.pages.panel import Panel
 from bnstudio.gui.shell import windows
 from bnstudio.gui.shell.actions import SEPARATOR as _
 from bnstudio.gui.shell.actions import fill_choices
@@ -21,44 +23,43 @@ from bnstudio.gui.shell.theme import CHOICES
 from bnstudio.gui.widgets.basic import menu_text
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.model.kinds import KINDS
-
-if TYPE_CHECKING:
-    from bnstudio.gui.window import MainWindow
 
 Entries = Sequence[str | QMenu | QAction]
 
 
-def build_menus(window: "MainWindow") -> None:
+def build_menus(context: Context, panels: Mapping[str, Panel], ask_bar: QWidget) -> None:
+    """`panels` has each wide panel by the title of its menu."""
+    window, document = context.window, context.document
+
     def listed(title: str, entries: Entries) -> QMenu:
         menu = QMenu(title, window)
-        window.commands.fill(menu, entries)
+        context.commands.fill(menu, entries)
         return menu
 
-    def live(title: str, fill: Callable[["MainWindow", QMenu], None]) -> QMenu:
+    def live(title: str, fill: Callable[[QMenu], None]) -> QMenu:
         menu = QMenu(title, window)
         menu.aboutToShow.connect(menu.clear)
-        menu.aboutToShow.connect(lambda: fill(window, menu))
+        menu.aboutToShow.connect(lambda: fill(menu))
         return menu
 
     giving: Entries = (
-        live("&Observe", lambda w, menu: evidence.fill_findings(w.document, menu)),
-        live("Rule O&ut", lambda w, menu: evidence.fill_ruled_out(w.document, menu)),
+        live("&Observe", partial(evidence.fill_findings, document)),
+        live("Rule O&ut", partial(evidence.fill_ruled_out, document)),
         "likelihood",
-        live("&Intervene", lambda w, menu: evidence.fill_interventions(w.document, menu)),
+        live("&Intervene", partial(evidence.fill_interventions, document)),
     )
     select = listed("&Select", [*canvas.SELECT, _, listed("&Extend to", canvas.EXTEND)])
-    colour = live("&Colour", lambda w, menu: grouping.fill_colours(w, w.document, menu))
-    join = live("Add &to Group", lambda w, menu: grouping.fill_groups(w.document, menu))
+    colour = live("&Colour", partial(grouping.fill_colours, window, document))
+    join = live("Add &to Group", partial(grouping.fill_groups, document))
     lining_up = listed("&Align", canvas.ALIGN), listed("&Distribute", canvas.DISTRIBUTE)
     styling: Entries = (colour, "compact", _, "group", join, "ungroup")
-    scripts = [name for name in window.commands if name.startswith("script ")]
+    scripts = [f"script {library}" for library in LIBRARIES]
     exports = ["export network", "export diagram", "export posteriors", _]
     exports += ["export workbook", "report", _, *scripts]
     menus: dict[str, Entries] = {
         "&File": [
-            *("new", "open", live("Open &Recent", _fill_recent)),
-            *(live("Open &Example", _fill_examples), _),
+            *("new", "open", live("Open &Recent", partial(_fill_recent, context))),
+            *(live("Open &Example", partial(_fill_examples, context)), _),
             *("save", "save as", listed("Ex&port", exports), _, "close", "quit"),
         ],
         "&Edit": [
@@ -68,10 +69,10 @@ def build_menus(window: "MainWindow") -> None:
         "&View": [
             *("zoom in", "zoom out", "actual size", "fit", _),
             *(listed("&Go to", canvas.GO_TO), listed("Foc&us", canvas.FOCUS), "overview", _),
-            *window.docks.toggles(),
+            *context.docks.toggles(),
             "reset panels",
             _,
-            live("&Theme", _fill_themes),
+            live("&Theme", partial(_fill_themes, context)),
         ],
         "&Network": [
             *("add node", "add nodes", "add note", "connect", _),
@@ -80,23 +81,23 @@ def build_menus(window: "MainWindow") -> None:
         ],
         "A&rrange": ["lay out", *lining_up, "snap", _, *styling],
         "Ta&ble": tables.MENU,
-        "&Inference": [*giving, "clear evidence", _, live("&Method", _fill_methods)],
-        "&Analysis": window.analysis.menu(),
-        "&Data": window.data.menu(),
-        "&Teach": window.classroom.menu(),
+        "&Inference": [
+            *giving,
+            "clear evidence",
+            _,
+            live("&Method", partial(_fill_methods, context)),
+        ],
+        **{title: panel.menu() for title, panel in panels.items()},
     }
     bar = [listed(title, entries) for title, entries in menus.items()]
     bar += (
-        live("&Window", lambda w, menu: windows.fill_windows(w.context, menu)),
+        live("&Window", partial(windows.fill_windows, context)),
         listed("&Help", ["manual", "tutorial", "palette", _, "about"]),
     )
     # macOS leaves a menu out of the bar for as long as it is empty.
     bar[-2].aboutToShow.emit()
-    window.commands.fill(window.menuBar(), bar)
-    _build_toolbar(window)
-    one_of = QActionGroup(window)
-    for kind in KINDS:
-        one_of.addAction(window.commands[f"make {kind}"])
+    context.commands.fill(window.menuBar(), bar)
+    _build_toolbar(context, panels.values(), ask_bar)
 
     arrange = listed("Arran&ge", [*lining_up, _, *styling])
 
@@ -119,54 +120,54 @@ def build_menus(window: "MainWindow") -> None:
     def show_context_menu(hit: Hit, at: QPoint) -> None:
         menu = listed("", entries_for(hit))
         menu.aboutToHide.connect(menu.deleteLater)
-        menu.destroyed.connect(window.canvas.forget_menu_point)
+        menu.destroyed.connect(context.canvas.forget_menu_point)
         menu.popup(at)
 
-    window.canvas.menu_requested.connect(show_context_menu)
+    context.canvas.menu_requested.connect(show_context_menu)
 
 
-def _build_toolbar(window: "MainWindow") -> None:
-    toolbar = window.addToolBar("Toolbar")
+def _build_toolbar(context: Context, panels: Iterable[Panel], ask_bar: QWidget) -> None:
+    toolbar = context.window.addToolBar("Toolbar")
     toolbar.setObjectName("toolbar")
     toolbar.setMovable(False)
     toolbar.setIconSize(QSize(20, 20))
     toolbar.toggleViewAction().setVisible(False)
     tools = ["new", "open", "save", _, "undo", "redo", _, "zoom out", "zoom in", "fit", _]
-    window.commands.fill(toolbar, [*tools, "lay out", "clear evidence"])
+    context.commands.fill(toolbar, [*tools, "lay out", "clear evidence"])
     toolbar.addSeparator()
-    toolbar.addWidget(window.classroom.ask_bar)
-    panels = {"analysis panel": "Analysis", "data panel": "Data", "classroom panel": "Classroom"}
-    window.commands.fill(toolbar, panels)
-    for name, text in panels.items():
-        window.commands[name].setIconText(text)
-    for name in ("lay out", "clear evidence", *panels):
-        tool = toolbar.widgetForAction(window.commands[name])
+    toolbar.addWidget(ask_bar)
+    toggles = {f"{panel.id} panel": panel.title for panel in panels}
+    context.commands.fill(toolbar, toggles)
+    for name, title in toggles.items():
+        context.commands[name].setIconText(title)
+    for name in ("lay out", "clear evidence", *toggles):
+        tool = toolbar.widgetForAction(context.commands[name])
         assert isinstance(tool, QToolButton)
         tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
 
-def _fill_recent(window: "MainWindow", menu: QMenu) -> None:
+def _fill_recent(context: Context, menu: QMenu) -> None:
     paths = recent_files()
     for path in paths:
         text = f"{menu_text(path.name)}  —  {menu_text(path.parent.name)}"
-        menu.addAction(text, partial(windows.open_path, window.context, path))
+        menu.addAction(text, partial(windows.open_path, context, path))
     menu.addSeparator()
-    menu.addAction("Clear List", window.files.clear_recent).setEnabled(bool(paths))
+    menu.addAction("Clear List", context.files.clear_recent).setEnabled(bool(paths))
 
 
-def _fill_examples(window: "MainWindow", menu: QMenu) -> None:
+def _fill_examples(context: Context, menu: QMenu) -> None:
     for example in EXAMPLES:
-        menu.addAction(example.title, partial(windows.open_example, window.context, example))
+        menu.addAction(example.title, partial(windows.open_example, context, example))
 
 
-def _fill_methods(window: "MainWindow", menu: QMenu) -> None:
+def _fill_methods(context: Context, menu: QMenu) -> None:
     titles = {name: method.title for name, method in METHODS.items()}
-    inference = window.inference
+    inference = context.inference
     fill_choices(
         menu, titles, inference.settings.method, lambda name: inference.use(InferenceOptions(name))
     )
 
 
-def _fill_themes(window: "MainWindow", menu: QMenu) -> None:
+def _fill_themes(context: Context, menu: QMenu) -> None:
     titles = {choice: f"&{choice.capitalize()}" for choice in CHOICES}
-    fill_choices(menu, titles, window.theme.choice, window.theme.choose)
+    fill_choices(menu, titles, context.theme.choice, context.theme.choose)

@@ -2,24 +2,11 @@
 
 import inspect
 from collections.abc import Iterator
-from importlib import import_module
 
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QObject, QTimer
 
 _MILLISECONDS_BETWEEN_STEPS = 30
-
-MODULES = (
-    "gui.jobs.live_solver",
-    "gui.node_editor.panel",
-    "gui.side_panels.plots",
-    "inference.cost",
-    "gui.analysis.scenarios_page",
-    "gui.data.pages.cases_page",
-    "gui.classroom.independence_page",
-    "gui.classroom.practice_page",
-    "gui.classroom.solution_page",
-)
 
 
 def preload(parent: QObject) -> QTimer:
@@ -33,4 +20,25 @@ def preload(parent: QObject) -> QTimer:
 def _steps() -> Iterator[object]:
     # pyqtgraph names every class of these, which is a third of its time.
     yield from map(inspect.getmembers, (QtCore, QtGui, QtWidgets))
-    yield from (import_module(f"bnstudio.{name}") for name in MODULES)
+    from bnstudio.gui.jobs import live_solver
+
+    yield live_solver
+    from bnstudio.gui.node_editor import panel
+
+    yield panel
+    from bnstudio.gui.side_panels import plots
+    from bnstudio.inference import cost
+
+    yield plots, cost
+    from bnstudio.gui.analysis import scenarios_page, sensitivity_page, why_page
+
+    yield scenarios_page, sensitivity_page, why_page
+    from bnstudio.gui.data.pages import cases_page
+
+    yield cases_page
+    from bnstudio.gui.classroom import independence_page
+
+    yield independence_page
+    from bnstudio.gui.classroom import practice_page, solution_page
+
+    yield practice_page, solution_page
