@@ -22,6 +22,10 @@ def analyse(editor, page, target, *findings):
     return panel.page(panel.current)
 
 
+def with_table(project, name, rows):
+    return edits.with_nodes(project, project.network.node(name).recomputed(bnstudio.Table(rows)))
+
+
 def click_row(view, at):
     QTest.mouseClick(view.plot.surface, Qt.MouseButton.LeftButton, pos=view.plot.middle_of(at))
 
@@ -63,7 +67,7 @@ def test_a_noisy_nodes_parameter_is_applied(editor):
     editor.push(page.apply_button)
     assert editor.bars("E")[0] == pytest.approx(0.9)
     assert editor.document.network.node("E").noisy
-    leak = editor.document.network.node("E").noisy.leak[0]
+    leak = editor.document.network.sheet("E").values[-1, 0]
     assert float(editor.table.view.currentIndex().data()) == pytest.approx(leak, abs=1e-5)
 
 
@@ -103,9 +107,7 @@ def test_arrow_widths_follow_the_tables(editor, monkeypatch):
     page = analyse(editor, "why", "Disease")
     page.arrows_box.click()
     editor.settle()
-    editor.document.apply(
-        "Edit", edits.set_table(editor.document.project, "Test", [[1, 0], [0.5, 0.5]])
-    )
+    editor.document.apply("Edit", with_table(editor.document.project, "Test", [[1, 0], [0.5, 0.5]]))
     editor.settle()
     editor.window.commands["arrow strengths"].trigger()
     assert [list(each.values()) for each in shown] == [[pytest.approx(0.93)], [0.5], []]
@@ -140,9 +142,9 @@ def test_scenarios_are_kept_compared_and_exported(editor):
         type_name(editor, name)
         editor.push(page.save_button)
     document.apply("Intervene", edits.intervene(document.project, "Sprinkler", "true"))
-    editor.push(page.buttons["Update"])
+    editor.push(page.update_button)
     type_name(editor, "Done")
-    editor.push(page.buttons["Rename"])
+    editor.push(page.rename_button)
     editor.settle()
     assert [row[:3] for row in cells(page.table)] == [
         ["Seen", "Sprinkler=true", "0.9270"],
@@ -158,12 +160,12 @@ def test_scenarios_are_kept_compared_and_exported(editor):
     assert "0.945" in Path("plot.svg").read_text()
 
     click_row(page.view, 0)
-    editor.push(page.buttons["Apply"])
+    editor.push(page.apply_button)
     assert (document.project.evidence, document.project.interventions) == (
         {"Sprinkler": "true"},
         {},
     )
-    editor.push(page.buttons["Delete"])
+    editor.push(page.delete_button)
     assert list(document.project.scenarios) == ["Done"]
     document.history.undo()
     editor.settle()
@@ -174,7 +176,7 @@ def test_every_page_outlives_its_network(editor):
     editor.open("asia")
     analyse(editor, "why", "lung", ("xray", "yes"))
     project = bnstudio.add_scenario(editor.document.project, "Only", {"lung": "yes"})
-    unfinished = edits.set_table(project, "asia", [0.5, 0.1])
+    unfinished = with_table(project, "asia", [0.5, 0.1])
     for spec in editor.window.analysis.specs:
         page = editor.window.analysis.show(spec)
         for edited, message in (

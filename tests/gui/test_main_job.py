@@ -82,6 +82,7 @@ def test_every_repository_network_opens_with_the_right_bars(editor):
     for case in published_answers():
         if case["network"] != opened:
             opened = case["network"]
+            editor.document.history.setIndex(0)
             editor.open(SHARED / "networks" / f"{opened}.bif.gz")
             assert editor.window.windowTitle().startswith(opened)
         project = editor.document.project

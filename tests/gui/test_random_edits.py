@@ -89,7 +89,7 @@ def assert_canvas_matches(editor):
         assert item.pos() == QPointF(*project.diagram.positions[name])
         assert (None if finding is None else node.states[finding]) == project.evidence.get(name)
         assert item.look.selected == (name in editor.document.selection.nodes)
-        assert (item.look.table == "not filled in") == (node.table is None)
+        assert (item.look.table == "filled") == (node.filled_in and not node.unfinished_rows)
         assert (item.look.table == "unfinished") == bool(node.unfinished_rows)
     for (parent, child), arrow in scene.arrows.items():
         if not arrow.path().isEmpty():

@@ -41,13 +41,16 @@ class PosteriorPlot(Plot):
         texts: Sequence[str],
         prior: Array | None,
         errors: Array | None,
-        tone: str,
         *,
+        observed: bool,
         estimate: bool,
         stale: bool,
         top: float,
     ) -> None:
-        colour, places = QColor(getattr(colours, tone)), np.arange(len(states))
+        colour, places = (
+            QColor(colours.finding if observed else colours.accent),
+            np.arange(len(states)),
+        )
         colour.setAlpha(70 if stale else 255)
         behind = np.zeros(len(states)) if prior is None else prior
         hatch = hatching(colours, estimate)

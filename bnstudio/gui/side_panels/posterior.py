@@ -92,7 +92,7 @@ class PosteriorPanel(QWidget):
             ],
             prior[name].array[shown] if prior else None,
             errors.array[shown] if errors and estimate else None,
-            "finding" if observed else "accent",
+            observed=observed,
             estimate=estimate,
             stale=stale,
             top=top,

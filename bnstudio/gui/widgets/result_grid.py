@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from bnstudio.gui.shell.theme import Theme
@@ -91,7 +91,7 @@ class _Model(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignCenter if numeric else None
         heading = _as_cell(content.headings[section])
         if role == _INK:
-            return getattr(self._theme.colours, heading.tone or "text")
+            return self._inks(heading.tone)[0]
         return heading.text if role == _DISPLAY else tooltip(heading.tip or heading.text)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
@@ -104,9 +104,16 @@ class _Model(QAbstractTableModel):
             return tooltip(tip or text) if tip or text else None
         if role == _ALIGN:
             return _RIGHT if right else None
-        if tone == "muted":
-            return self._theme.colours.muted if role == _INK else None
-        return getattr(self._theme.colours, f"{tone}_wash") if tone and role == _PAPER else None
+        if role == _INK:
+            return self._theme.colours.muted if tone == "muted" else None
+        return self._inks(tone)[1]
+
+    def _inks(self, tone: str) -> tuple[QColor, QColor | None]:
+        """A tone's colour in a heading, and its ground in a cell."""
+        colours = self._theme.colours
+        if tone in ("accent", "finding", "problem") and (inks := colours.of_tone(tone)):
+            return inks
+        return colours.muted if tone == "muted" else colours.text, None
 
 
 class ResultGrid(QTableView, Editable):
