@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from bnstudio.analysis import NoticedMapping
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.jobs import UNWATCHED, Job
@@ -15,14 +16,10 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 
 
-class Strengths(dict[tuple[str, str], float]):
-    """Each arrow's strength, by parent and child, the strongest first."""
-
-    notices: tuple[str, ...] = ()
-
-
-def strengths_of(network: Network, cut: Collection[str] = (), job: Job = UNWATCHED) -> Strengths:
-    """The strength of each arrow, but for those into the `cut` nodes.
+def strengths_of(
+    network: Network, cut: Collection[str] = (), job: Job = UNWATCHED
+) -> NoticedMapping[tuple[str, str], float]:
+    """Each arrow's strength by parent and child, strongest first, but for arrows into `cut` nodes.
 
     A strength is the most probability that a change in the parent alone can move between the
     child's states: the largest total variation distance between two rows that differ only in it.
@@ -34,9 +31,8 @@ def strengths_of(network: Network, cut: Collection[str] = (), job: Job = UNWATCH
         node = network.nodes[child]
         for parent, rows in zip(node.parents, _rows_by_parent(compiled, child)):
             found[parent, node.name] = _largest_distance(rows, job)
-    strengths = Strengths(sorted(found.items(), key=lambda item: -round(item[1], 12)))
-    strengths.notices = compiled.notices_about(children)
-    return strengths
+    ranked = dict(sorted(found.items(), key=lambda item: -round(item[1], 12)))
+    return NoticedMapping(ranked, compiled.notices_about(children))
 
 
 def _largest_distance(rows: Array, job: Job) -> float:

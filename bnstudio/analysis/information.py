@@ -1,14 +1,15 @@
 """What to observe next: each variable's mutual information with a target."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
 
+from bnstudio.analysis import NoticedMapping
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.answers import starts_of
-from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.exact.budget import Budget
@@ -27,7 +28,7 @@ _ROUNDING = 2e-15
 """In bits. Independent variables come out within this of 0."""
 
 
-class Information(Mapping[str, float]):
+class Information(NoticedMapping[str, float]):
     """Bits for each variable that could still be observed, the most telling first.
 
     A finding on it is expected to lower the target's `entropy` by that much.
@@ -36,10 +37,8 @@ class Information(Mapping[str, float]):
     def __init__(
         self, target: str, entropy: float, bits: dict[str, float], notices: tuple[str, ...]
     ) -> None:
-        self.target = target
-        self.entropy = entropy
-        self.notices = notices
-        self._bits = bits
+        super().__init__(bits, notices)
+        self.target, self.entropy = target, entropy
 
     def share(self, variable: str) -> float:
         """The share of the target's entropy that the variable would remove."""
@@ -48,15 +47,6 @@ class Information(Mapping[str, float]):
     @property
     def summary(self) -> str:
         return f"{self.target} has {self.entropy:.6g} bits of uncertainty left"
-
-    def __getitem__(self, variable: str) -> float:
-        return self._bits[variable]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._bits)
-
-    def __len__(self) -> int:
-        return len(self._bits)
 
     def __repr__(self) -> str:
         rows = ([name, f"{bits:.6g}", f"{self.share(name):.1%}"] for name, bits in self.items())
@@ -103,31 +93,29 @@ def _under_each_state(
     compiled: Compiled, variable: int, budget: Budget, job: Job
 ) -> Iterator[tuple[Array, float]]:
     """The posteriors end to end, and log P(state, e), for each state that is possible."""
-    findings = compiled.with_certainties(compiled.findings)
-    targets, everything = compiled.targets, range(len(compiled.sizes))
-    may_peel = len(noisy_leaves(compiled, targets, findings)) > 1
-    planner = Planner(compiled, budget, job)
-    states = [findings[variable]] if variable in findings else range(compiled.sizes[variable])
+    may_peel, known = len(noisy_leaves(compiled)) > 1, compiled.known
+    states = [known[variable]] if variable in known else range(compiled.sizes[variable])
 
-    def planned_for(given: Findings) -> Planned:
+    def planned_for(given: Compiled) -> Planned:
+        planner = Planner(given, budget, job)
         if may_peel:
-            return plan_marginals(planner, targets, everything, given, reusable=False)
-        [first, *rest] = planner.parts_for_marginals(everything, given, reusable=False)
+            return plan_marginals(planner, reusable=False)
+        [first, *rest] = planner.parts_for_marginals(given.relevant, reusable=False)
         size = sum(first.plan.entries) * _RECORDED_BYTES_PER_ENTRY
         # With a recording, each further state redoes only what depends on the target.
         record = not rest and size < _LARGEST_RECORDING and budget.allows(size)
         parts = [PlannedQuery(first.factor_set, first.plan, record=record), *rest]
-        return PlannedMarginals(compiled, targets, parts)
+        return PlannedMarginals(given, given.targets, parts)
 
-    planned = None if may_peel else planned_for(findings)
+    planned = None if may_peel else planned_for(compiled)
     for state in states:
-        supposed = {**findings, variable: state}
+        supposed = compiled.observing({variable: state})
         # A costly network is planned in parts, some of which may lack the target.
         if planned is None or not planned.suits(supposed):
             del planned
             planned = planned_for(supposed)
         with suppress(ImpossibleEvidence):
-            yield planned.compute(compiled, supposed, job)
+            yield planned.compute(supposed, job)
 
 
 def _log2(probabilities: Array) -> Array:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from bnstudio.analysis import NoticedMapping
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.formats.export.csv_tables import csv_text
 from bnstudio.formats.workbook.clipboard import inert
@@ -47,7 +48,7 @@ def _checked(name: str) -> str:
     return name
 
 
-class Comparison(Mapping[str, Beliefs | None]):
+class Comparison(NoticedMapping[str, Beliefs | None]):
     """The posteriors of `targets` in each scenario; or None, if it is one of the `problems`."""
 
     def __init__(
@@ -58,12 +59,11 @@ class Comparison(Mapping[str, Beliefs | None]):
         problems: dict[str, Problem],
         notices: tuple[str, ...],
     ) -> None:
+        super().__init__(beliefs, notices)
         self.network = network
         self.targets = tuple(targets)
         self.problems = problems
         """Why each scenario that has no posteriors has none."""
-        self.notices = notices
-        self._beliefs = beliefs
 
     def rows(self) -> Iterator[tuple[str, str, list[float | None]]]:
         """A variable, a state, and its probability in each scenario."""
@@ -78,15 +78,6 @@ class Comparison(Mapping[str, Beliefs | None]):
             [inert(variable), inert(state), *numbers] for variable, state, numbers in self.rows()
         )
         return csv_text(["variable", "state", *map(inert, self)], rows)
-
-    def __getitem__(self, scenario: str) -> Beliefs | None:
-        return self._beliefs[scenario]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._beliefs)
-
-    def __len__(self) -> int:
-        return len(self._beliefs)
 
     def __repr__(self) -> str:
         rows = []

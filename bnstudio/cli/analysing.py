@@ -2,7 +2,7 @@
 
 import argparse
 
-from bnstudio.analysis.running import Analysis, Result
+from bnstudio.analysis import Analysis, Result
 from bnstudio.cli.common import TerminalJob, notify, query_of, read_project
 
 

@@ -98,14 +98,14 @@ class _Search:
 
     def possible(self, variables: Sequence[str]) -> bool:
         compiled = compile_network(self._network, self._among(variables), targets=())
-        findings, relevant = compiled.with_certainties(compiled.findings), compiled.relevant
+        relevant = compiled.relevant
         self._spend(_WORK_OF_A_TRIAL + len(relevant) + len(compiled.sizes) // 10)
         planner = Planner(compiled, self._budget, self._job)
         part = planner.part(
-            FactorSet(compiled, relevant, findings, sibling_leaves=True), reverse=False
+            FactorSet(compiled, relevant, compiled.known, sibling_leaves=True), reverse=False
         )
         self._allowance -= sum(part.plan.entries) // _ENTRIES_PER_PLANNED_VARIABLE
-        return part.is_possible(compiled, findings, self._job)
+        return part.is_possible(compiled, self._job)
 
     def _narrow(self) -> None:
         """Drops ever shorter runs of findings, for as long as the rest stays impossible."""

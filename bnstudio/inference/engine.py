@@ -5,7 +5,7 @@ from typing import Any
 
 from bnstudio.errors import ImpossibleEvidence, warn
 from bnstudio.inference.answers import Beliefs, Diagnostics, starts_of
-from bnstudio.inference.compile.compiled import Compiled, impossible_under, require_network
+from bnstudio.inference.compile.compiled import Compiled, require_network
 from bnstudio.inference.compile.compiler import compile_network, separated_nodes
 from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.exact.budget import Budget
@@ -51,35 +51,26 @@ class Engine:
 
     def beliefs(self, given: Given, job: Job) -> Beliefs:
         """As `posteriors`, but cancellable, without warnings, and blaming every finding."""
-        network, conditions = self.network, as_conditions(given)
-        compiled = self._compile(conditions)
-        findings = compiled.with_certainties(compiled.findings_with(conditions.evidence))
-        if self._planned is None or not self._planned.suits(findings):
+        self._compiled = compiled = self._compile(as_conditions(given))
+        if self._planned is None or not self._planned.suits(compiled):
             self._planned = None  # Frees its arrays before the new plan is sized up.
-            everything = range(len(compiled.sizes))
             planner = Planner(compiled, Budget(self._memory_limit), job)
-            self._planned = plan_marginals(
-                planner, compiled.targets, everything, findings, reusable=True
-            )
-        try:
-            flat, log_evidence = self._planned.compute(compiled, findings, job)
-        except ImpossibleEvidence:
-            raise impossible_under(network, conditions) from None
-        return Beliefs(
-            network, self._offsets, flat, Diagnostics(log_evidence, notices=compiled.notices)
-        )
+            self._planned = plan_marginals(planner, reusable=True)
+        flat, log_evidence = self._planned.compute(compiled, job)
+        report = Diagnostics(log_evidence, notices=compiled.notices)
+        return Beliefs(self.network, self._offsets, flat, report)
 
     def _compile(self, conditions: Conditions) -> Compiled:
-        """The last compiled network, for as long as only ordinary findings change."""
+        """The compiled network, with the last one's tables if only ordinary findings changed."""
         network, old = self.network, self._compiled
         others = [part for part in conditions.parts if not isinstance(part, Finding)]
         needs = others, separated_nodes(network, conditions.evidence)
         if old is not None and old.network is network and needs == self._compiled_for:
-            return old
+            return old.under(conditions)
         new = compile_network(network, conditions)
         if old is None or _structure(old) != _structure(new):
             self._planned = None
-        self._compiled, self._compiled_for = new, needs
+        self._compiled_for = needs
         self._offsets = dict(zip(network.variables, starts_of(new.sizes)))
         return new
 

@@ -110,7 +110,7 @@ def _question(
     # An order names the user's own variables, so it has no good place for helpers.
     purpose = method.purpose if settings.order is None else Purpose.FEW_HELPERS
     compiled = compile_network(network, given, purpose=purpose, targets=targets)
-    return SolverInput(compiled, compiled.targets, compiled.findings, joint, settings, job)
+    return SolverInput(compiled, joint, settings, job)
 
 
 def _results(question: SolverInput) -> Iterator[Result]:

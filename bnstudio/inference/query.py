@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from bnstudio.model.conditions import Conditions, Evidence, Given, Likelihoods, as_conditions
+from bnstudio.model.conditions import Conditions, Evidence, Given, as_conditions
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
 
@@ -28,14 +28,6 @@ class Query:
     def evidence(self) -> Evidence:
         """The findings among the conditions."""
         return self.conditions.evidence
-
-    @property
-    def likelihoods(self) -> Likelihoods:
-        return self.conditions.likelihoods
-
-    @property
-    def interventions(self) -> Evidence:
-        return self.conditions.interventions
 
     def under(self, conditions: Given) -> "Query":
         """The same targets, with these conditions in place of the present ones."""

@@ -47,11 +47,17 @@ class SolverInput:
     """A request for the `joint` distribution of the targets, or else for that of each one."""
 
     compiled: Compiled
-    targets: Sequence[int]
-    findings: Findings
     joint: bool
     settings: InferenceOptions
     job: Job = UNWATCHED
+
+    @property
+    def targets(self) -> Sequence[int]:
+        return self.compiled.targets
+
+    @property
+    def findings(self) -> Findings:
+        return self.compiled.findings
 
     @property
     def relevant(self) -> Sequence[int]:

@@ -50,16 +50,15 @@ def chances_without(
     # As a likelihood a finding has a childless variable of its own, but is no longer sliced away.
     for softened in (inner, []) if inner else ([],):
         compiled = compile_network(network, _as_likelihoods(network, conditions, softened))
-        findings = compiled.with_certainties(compiled.findings)
         switches = _switches(compiled, set(free) - set(inner) | set(softened))
-        factor_set = FactorSet(compiled, range(len(compiled.sizes)), findings)
+        factor_set = FactorSet(compiled, compiled.relevant, compiled.known)
         planner = Planner(compiled, budget, job)
         spared = _ENTRIES_PER_PLANNED_VARIABLE * len(network) * len(softened)
         ordering = planner.order(factor_set, spared or HOPELESS_ENTRIES)
         with suppress(TooCostly):
             replayed = any(len(switch) > 1 for switch in switches.values())
             part = planner.part(factor_set, ordering, reverse=True, reusable=replayed)
-            passes = PerturbedRuns(part, compiled, findings, job)
+            passes = PerturbedRuns(part, compiled, job)
             variable, state = network.numbers[event[0]], network.state_number(*event)
             mask = passes.weighted({variable: compiled.indicator(variable, state)})
             given, both = (_totals(passes, switches, c, job) for c in ({}, mask))

@@ -10,7 +10,7 @@ import numpy as np
 
 from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES, search_order
-from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.exact.arithmetic import (
     FLOATS,
     LOGARITHMS,
@@ -30,20 +30,19 @@ from bnstudio.model.node import Array
 class Maximiser:
     """Plans to maximise over the compiled targets. Raises `TooCostly` if they would not fit."""
 
-    def __init__(self, compiled: Compiled, findings: Findings, budget: Budget, job: Job) -> None:
+    def __init__(self, compiled: Compiled, budget: Budget, job: Job) -> None:
         planner = Planner(compiled, budget, job)
-        findings, relevant = compiled.with_certainties(findings), compiled.relevant
-        self._compiled, self.findings, self._job = compiled, findings, job
+        self._compiled, self._job, findings = compiled, job, compiled.known
         kept = _with_determined(compiled, {*compiled.targets, *findings}) - findings.keys()
-        sums = list(_sums(compiled, relevant, kept, findings, planner, job))
+        sums = list(_sums(planner, kept, job))
         summed = {variable for part in sums for variable in part.factor_set.variables}
-        tables = [variable for variable in relevant if variable not in summed]
-        self._factor_set = _WithSums(compiled, tables, findings, sums, kept, job)
+        tables = [variable for variable in compiled.relevant if variable not in summed]
+        self._factor_set = _WithSums(compiled, tables, sums, kept, job)
         self._part = planner.part(self._factor_set, reverse=True)
 
     def log_evidence(self) -> float:
         """The logarithm of P(e). Raises `ImpossibleEvidence` if P(e) is 0."""
-        run = self._part.solve(self._compiled, self.findings, self._job, keep=False)
+        run = self._part.solve(self._compiled, self._job, keep=False)
         return min(run.arithmetic.log(run.total), 0.0)
 
     def best(self) -> tuple[dict[int, int], float]:
@@ -70,7 +69,7 @@ class Maximiser:
         return self._factor_set.factors.scopes
 
     def _run(self) -> Execution:
-        run = self._part.run(MAXIMA, self._compiled, self.findings, self._job, keep=True)
+        run = self._part.run(MAXIMA, self._compiled, self._job, keep=True)
         # A sum that underflowed was below this bound, so it cannot be part of anything above it.
         if run.total < np.log(SMALLEST_TRUSTED) and self._factor_set.widen():
             del run
@@ -85,12 +84,11 @@ class _WithSums(FactorSet):
         self,
         compiled: Compiled,
         tables: Sequence[int],
-        findings: Findings,
         sums: Sequence[PlannedQuery],
         kept: Collection[int],
         job: Job,
     ) -> None:
-        super().__init__(compiled, tables, findings)
+        super().__init__(compiled, tables, compiled.known)
         scopes = [*self.factors.scopes, *(part.plan.scopes[part.plan.root] for part in sums)]
         self.factors = self.factors._replace(scopes=scopes, hidden=sorted(kept))
         self._sums, self._job = sums, job
@@ -102,17 +100,15 @@ class _WithSums(FactorSet):
         was, self._summing = self._summing, LOGARITHMS
         return bool(self._sums) and was is FLOATS
 
-    def factor(
-        self, number: int, compiled: Compiled, findings: Findings, arithmetic: Arithmetic
-    ) -> Array:
+    def factor(self, number: int, compiled: Compiled, arithmetic: Arithmetic) -> Array:
         if number < len(self.variables):
-            return super().factor(number, compiled, findings, arithmetic)
+            return super().factor(number, compiled, arithmetic)
         if arithmetic is MAXIMA:
-            result = self.factor(number, compiled, findings, self._summing)
+            result = self.factor(number, compiled, self._summing)
             return MAXIMA.lift(result) if self._summing is FLOATS else result
         if (number, arithmetic) not in self._results:
             part = self._sums[number - len(self.variables)]
-            run = part.run(arithmetic, compiled, findings, self._job, keep=False)
+            run = part.run(arithmetic, compiled, self._job, keep=False)
             shape = [compiled.sizes[variable] for variable in self.factors.scopes[number]]
             self._results[number, arithmetic] = run.values[part.plan.root].reshape(shape)
         return self._results[number, arithmetic]
@@ -147,14 +143,10 @@ def _with_determined(compiled: Compiled, known: set[int]) -> set[int]:
     return known
 
 
-def _sums(
-    compiled: Compiled,
-    relevant: Sequence[int],
-    kept: set[int],
-    findings: Findings,
-    planner: Planner,
-    job: Job,
-) -> Iterator[PlannedQuery]:
+def _sums(planner: Planner, kept: set[int], job: Job) -> Iterator[PlannedQuery]:
+    """A plan for each connected group of the variables that are summed out."""
+    compiled = planner.compiled
+    relevant, findings = compiled.relevant, compiled.known
     hidden = set(relevant) - kept - findings.keys()
     if not hidden:
         return

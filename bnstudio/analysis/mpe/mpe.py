@@ -1,8 +1,8 @@
 """The most probable explanation, of all the variables or of some."""
 
 import math
-from collections.abc import Iterator, Mapping
 
+from bnstudio.analysis import NoticedMapping
 from bnstudio.analysis.mpe.max_product import Maximiser
 from bnstudio.analysis.mpe.wide_noisy import settled_families
 from bnstudio.errors import InvalidQuery, TooCostly
@@ -17,7 +17,7 @@ from bnstudio.model.network import Network
 from bnstudio.text import probability_from_log, text_table
 
 
-class Explanation(Mapping[str, str]):
+class Explanation(NoticedMapping[str, str]):
     """A state for each variable. No other joint state is more probable, given the evidence."""
 
     def __init__(
@@ -27,10 +27,10 @@ class Explanation(Mapping[str, str]):
         log_evidence: float,
         notices: tuple[str, ...],
     ) -> None:
+        super().__init__(assignment, notices)
         self.assignment = assignment
         self.log_probability = log_probability
         self.log_evidence = log_evidence
-        self.notices = notices
 
     @property
     def probability(self) -> float:
@@ -40,15 +40,6 @@ class Explanation(Mapping[str, str]):
     @property
     def summary(self) -> str:
         return f"Probability {probability_from_log(self.log_probability, 6)}, given the evidence"
-
-    def __getitem__(self, variable: str) -> str:
-        return self.assignment[variable]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.assignment)
-
-    def __len__(self) -> int:
-        return len(self.assignment)
 
     def __repr__(self) -> str:
         return f"{text_table([('variable', 'state'), *self.items()])}\n{self.summary}"
@@ -68,7 +59,7 @@ def most_probable(
         compiled = compile_network(network, query.conditions, targets=targets)
         try:
             settled = settled_families(compiled, budget, job)
-            maximiser = Maximiser(compiled, {**settled, **compiled.findings}, budget, job)
+            maximiser = Maximiser(compiled.observing(settled), budget, job)
         except TooCostly as error:
             advice = "Ask about other variables, or fewer: the rest are then summed out."
             raise TooCostly(f"{error} {advice}", error.entries, error.variables) from None
@@ -80,7 +71,7 @@ def most_probable(
         elif query.conditions:
             log_evidence = maximiser.log_evidence()
     states, log_joint = maximiser.best()
-    states.update(maximiser.findings)
+    states |= {**settled, **compiled.known}
     return Explanation(
         {nodes[v].name: nodes[v].states[states[v]] for v in compiled.targets},
         min(log_joint - log_evidence, 0.0),

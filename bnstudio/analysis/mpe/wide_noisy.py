@@ -48,24 +48,23 @@ def settled_families(compiled: Compiled, budget: Budget, job: Job) -> Findings:
     families = [compiled.numbers([*node.parents, node.name]) for node in wide]
     without_tables = network.with_nodes(*(Node(node.name, node.states) for node in wide))
     detached = compile_network(without_tables, conditions, targets=compiled.names(compiled.targets))
-    whole = Maximiser(detached, detached.findings, budget, job)
-    scopes, sizes = whole.scopes, detached.sizes
-    members = [v for family in families for v in family if v not in whole.findings]
+    scopes, sizes = Maximiser(detached, budget, job).scopes, detached.sizes
+    members = [v for family in families for v in family if v not in detached.known]
     if (cutset := _cutset(scopes, members, sizes)) is None:
         return {}
 
     best_score, best = -math.inf, dict[int, int]()
     for states in itertools.product(*(range(sizes[v]) for v in cutset)):
         tried = dict(zip(cutset, states))
-        findings = {**whole.findings, **tried}
-        maximiser = Maximiser(detached, findings, budget, job)
+        supposed = detached.observing(tried)
+        maximiser = Maximiser(supposed, budget, job)
         weights, total = maximiser.best_with_each_state(set(members) - tried.keys())
         score = total
         for node, family in zip(wide, families if total > -math.inf else ()):
             *of_parents, own = (
                 weights[v] - total
                 if v in weights
-                else LOGARITHMS.lift(compiled.indicator(v, findings[v]))
+                else LOGARITHMS.lift(compiled.indicator(v, supposed.known[v]))
                 for v in family
             )
             gain, found = _best_family(node, of_parents, own, job)

@@ -15,7 +15,7 @@ from bnstudio.analysis.sensitivity.rational_function import Dependence, Line, Pl
 from bnstudio.analysis.sensitivity.result import Sensitivity
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import starts_of
-from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.exact.budget import Budget
@@ -51,25 +51,24 @@ def sensitivity_of(
     compiled = compile_network(
         network, query.conditions, purpose=Purpose.PARAMETERS, targets=query.targets
     )
-    findings, relevant = compiled.with_certainties(compiled.findings), compiled.relevant
     blocks, budget = blocks_of(compiled), Budget(memory_limit)
     masks = {
         v: compiled.indicator(v, network.state_number(name, query.event[name]))
         for v, name in zip(compiled.targets, query.targets)
     }
     # Any other table sums to 1, whatever its numbers are.
-    wanted = set(relevant)
+    wanted = set(compiled.relevant)
     active = [block for block in blocks if block.variable in wanted]
     starts = starts_of([block.size for block in active])
     if not budget.allows(size := _BYTES_PER_PARAMETER * starts[-1]):
         largest = max(active, key=lambda block: block.size)
         raise budget.refusal(compiled, compiled.families[largest.variable], size)
 
-    factor_set = FactorSet(compiled, relevant, findings)
+    factor_set = FactorSet(compiled, compiled.relevant, compiled.known)
     part = Planner(compiled, budget, job).part(factor_set, reverse=True)
     places = {factor_set.factor_of[b.variable]: (b, at) for b, at in zip(active, starts)}
     with narrowing(network, query.conditions, job):
-        passes = PerturbedRuns(part, compiled, findings, job)
+        passes = PerturbedRuns(part, compiled, job)
     tables = (compiled.table(block.variable) for block in active)
     rows = Rows(active, np.concatenate([np.zeros(0), *tables], axis=None))
 
@@ -79,7 +78,7 @@ def sensitivity_of(
         for case in cases:
             run = passes.run(passes.weighted(case), keep=True)
             total += passes.share(run)
-            gradients.append(_gradient(run, compiled, places, findings, case, job))
+            gradients.append(_gradient(run, compiled, places, case, job))
         return total, reduce(np.logaddexp if passes.in_logs else np.add, gradients)
 
     (holds, rising), (fails, falling) = (
@@ -130,12 +129,11 @@ def _gradient(
     run: Execution,
     compiled: Compiled,
     places: Mapping[int, tuple[Block, int]],
-    sliced: Findings,
     masks: Masks,
     job: Job,
 ) -> Array:
     """The derivative of the run's total by each entry of each table, in the run's arithmetic."""
-    plan, lift = run.plan, run.arithmetic.lift
+    plan, lift, sliced = run.plan, run.arithmetic.lift, compiled.known
     flat = np.full(sum(block.size for block, _ in places.values()), lift(np.zeros(())))
     tensors = ((tensor, gradient) for tensor, _, gradient in run.reverse(places, job))
     alone = [(plan.root, lift(np.ones(())))] if plan.root in places else []

@@ -41,7 +41,7 @@ class FactorGraph:
     def __init__(self, question: SolverInput) -> None:
         self._question = question
         compiled = question.compiled
-        self._known = known = compiled.with_certainties(question.findings)
+        self._known = known = compiled.known
         self.free = [variable for variable in question.relevant if variable not in known]
         self.sizes = np.array([compiled.sizes[variable] for variable in self.free], dtype=np.intp)
         *starts, self.length = starts_of(self.sizes.tolist())
@@ -133,7 +133,7 @@ def with_joints(marginals: Solver) -> Solver:
         )
         converged = head.report.converged
         for state in np.flatnonzero(head.flat[: len(table)]).tolist():
-            given = replace(question, targets=rest, findings={**question.findings, first: state})
+            given = replace(question, compiled=question.compiled.observing({first: state}, rest))
             try:
                 tail = final(solver(given))
             except ImpossibleEvidence:

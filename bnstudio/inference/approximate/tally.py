@@ -44,9 +44,8 @@ def standard_errors(question: SolverInput, flat: Array, measured: Array, effecti
     cautious = (flat * effective + 2) / (effective + 4)
     floor = np.sqrt(cautious * (1 - cautious) / (effective + 4))
     errors: Array = np.maximum(measured, floor)
-    known = question.compiled.with_certainties(question.findings)
     for group, start, end in zip(question.groups, question.starts, question.starts[1:]):
-        if all(variable in known for variable in group):
+        if all(variable in question.compiled.known for variable in group):
             errors[start:end] = 0
     return errors
 

@@ -21,7 +21,7 @@ class FlatTables:
     """
 
     def __init__(self, compiled: Compiled, variables: Sequence[int]) -> None:
-        self.compiled = self.numbered = compiled
+        self.compiled = compiled
         families, sizes = compiled.families, compiled.sizes
         self.variables = sorted(variables, key=lambda variable: -len(families[variable]))
         self.slot_of = {variable: slot for slot, variable in enumerate(self.variables)}

@@ -68,7 +68,11 @@ class Compiled:
             (*map(number_of, variable.parents), v) for v, variable in enumerate(self.variables)
         ]
         self._implied = {number_of(d.name): d.finding for d in derived if d.finding is not None}
-        self.findings = self.findings_with(conditions.evidence)
+        self.certain = {v: 0 for v, size in enumerate(self.sizes) if size == 1}
+        """The variables that have a single state, and so are as good as observed."""
+        self.findings: Findings = self._findings_of(conditions.evidence)
+        self.known: Findings = {**self.certain, **self.findings}
+        """The findings, and the `certain` variables."""
         self.targets: Sequence[int] = range(len(network))
         if targets is not None:
             self.targets = self.numbers(network.node(name).name for name in dict.fromkeys(targets))
@@ -112,19 +116,15 @@ class Compiled:
     def names(self, variables: Iterable[int]) -> tuple[str, ...]:
         return tuple([self.variables[variable].name for variable in variables])
 
-    def findings_with(self, evidence: Evidence) -> dict[int, int]:
-        """The findings with `evidence`, on the user's variables, in place of that compiled."""
-        findings, network = dict(self._implied), self.network
-        for name, state in evidence.items():
-            number = network.state_number(name, state)
-            findings[self._numbers[name]] = number
-        return findings
+    def observing(self, more: Findings, targets: Sequence[int] | None = None) -> "Compiled":
+        """The same tables, with more findings on `relevant` variables and perhaps fewer targets."""
+        other = self._with({**self.findings, **more}, self.conditions)
+        other.targets = self.targets if targets is None else targets
+        return other
 
-    def with_certainties(self, findings: Findings) -> Findings:
-        """The findings, and one for each variable that has a single state."""
-        if 1 not in self.sizes:
-            return findings
-        return {v: 0 for v, size in enumerate(self.sizes) if size == 1} | dict(findings)
+    def under(self, conditions: Conditions) -> "Compiled":
+        """The same tables, under conditions that differ only in findings on `relevant` ones."""
+        return self._with(self._findings_of(conditions.evidence), conditions)
 
     def indicator(self, variable: int, state: int) -> Array:
         """A vector with 1 for this state, and 0 for the variable's others."""
@@ -182,6 +182,19 @@ class Compiled:
         variables = self.variables
         return {variables[v].name: variables[v].states[s] for v, s in self.findings.items()}
 
+    def _findings_of(self, evidence: Evidence) -> dict[int, int]:
+        findings, network = dict(self._implied), self.network
+        for name, state in evidence.items():
+            number = network.state_number(name, state)
+            findings[self._numbers[name]] = number
+        return findings
+
+    def _with(self, findings: Findings, conditions: Conditions) -> "Compiled":
+        other = object.__new__(Compiled)  # copy.copy would be a tenth of a warm answer.
+        vars(other).update(vars(self), findings=findings, conditions=conditions)
+        other.known = {**self.certain, **findings}
+        return other
+
     def impossible(self) -> ImpossibleEvidence:
         """The error to raise if the findings have probability 0. It names no helper variable."""
         return impossible_under(self.network, self.conditions)
@@ -200,7 +213,3 @@ def require_network(network: Network) -> Network:
         kind = type(network).__name__
         raise InvalidQuery(f"A Network is needed, as load() gives, and this is a {kind}.")
     return network
-
-
-def Numbered(network: Network) -> Compiled:
-    return Compiled(require_network(network), Conditions(), (), None)

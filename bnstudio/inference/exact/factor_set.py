@@ -43,12 +43,13 @@ class FactorSet:
         for factor, leaves in self.sibling_leaves.items():
             self.factor_of.update(dict.fromkeys(leaves, factor))
 
-    def suits(self, findings: Findings) -> bool:
+    def suits(self, compiled: Compiled) -> bool:
+        """Whether a plan for these factors can take the findings."""
+        findings = compiled.known
         return self.sliced.items() <= findings.items() and findings.keys() <= self.factor_of.keys()
 
-    def factor(
-        self, number: int, compiled: Compiled, findings: Findings, arithmetic: Arithmetic
-    ) -> Array:
+    def factor(self, number: int, compiled: Compiled, arithmetic: Arithmetic) -> Array:
+        findings = compiled.known
         if number in self.sibling_leaves:
             shape = [compiled.sizes[parent] for parent in self.factors.scopes[number]]
             product = arithmetic.lift(np.ones(shape))

@@ -12,7 +12,7 @@ import numpy as np
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import StateTable
-from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.exact.budget import Budget
@@ -47,13 +47,12 @@ class Message(StateTable):
 class JunctionTree:
     """A tree of cliques and its messages. A clique is known by its place; the last is the root."""
 
-    def __init__(self, compiled: Compiled, findings: Findings, budget: Budget, job: Job) -> None:
+    def __init__(self, compiled: Compiled, budget: Budget, job: Job) -> None:
         self._compiled, self.notices = compiled, compiled.notices
-        certain = compiled.with_certainties({})
-        planner = Planner(compiled, budget, job)
-        part = planner.part(FactorSet(compiled, range(len(compiled.sizes)), certain), reverse=True)
-        run = part.solve(compiled, findings, job, keep=True)
-        self.log_evidence = run.arithmetic.log(run.total) if findings else 0.0
+        factor_set = FactorSet(compiled, compiled.relevant, compiled.certain)
+        part = Planner(compiled, budget, job).part(factor_set, reverse=True)
+        run = part.solve(compiled, job, keep=True)
+        self.log_evidence = run.arithmetic.log(run.total) if compiled.findings else 0.0
 
         scopes, tables, edges = _cliques_of(part.plan)
         self.cliques = tuple(
@@ -113,7 +112,7 @@ def junction_tree_of(
     """The cliques and separators of the whole network, with the messages under the conditions."""
     compiled = compile_network(network, given, purpose=Purpose.FEW_HELPERS)
     with narrowing(network, compiled.conditions, job):
-        return JunctionTree(compiled, compiled.findings, Budget(memory_limit), job)
+        return JunctionTree(compiled, Budget(memory_limit), job)
 
 
 def _cliques_of(

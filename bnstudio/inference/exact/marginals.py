@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bnstudio.inference.answers import normalised, starts_of
-from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.inference.exact.planned_query import PlannedQuery
@@ -41,7 +41,7 @@ class Marginals:
         self._targets = np.empty(0, dtype=np.intp)
         self._recorded: Execution | None = None
 
-    def read(self, run: Execution, compiled: Compiled, findings: Findings, job: Job) -> Array:
+    def read(self, run: Execution, compiled: Compiled, job: Job) -> Array:
         weights = np.zeros(self._length)
         if self._recorded is run:
             run.update_derivatives()
@@ -50,7 +50,7 @@ class Marginals:
         else:
             self._first_pass(run, weights, job)
         for shared in self._sibling_leaves:
-            self._read_leaves(run, compiled, findings, weights, shared)
+            self._read_leaves(run, compiled, weights, shared)
         if self._values:
             joint = run.arithmetic.weigh(
                 np.concatenate(self._values, axis=None),
@@ -91,12 +91,7 @@ class Marginals:
         self._recorded = run if run.record else None
 
     def _read_leaves(
-        self,
-        run: Execution,
-        compiled: Compiled,
-        findings: Findings,
-        weights: Array,
-        shared: _Tensor,
+        self, run: Execution, compiled: Compiled, weights: Array, shared: _Tensor
     ) -> None:
         factor, value, gradient = shared
         joint = run.arithmetic.weigh(value, gradient, run.total)
@@ -104,8 +99,8 @@ class Marginals:
         for sibling in self._factor_set.sibling_leaves[factor]:
             if (start := self._offsets.get(sibling)) is None:
                 continue
-            if sibling in findings:
-                weights[start + findings[sibling]] = 1
+            if sibling in compiled.known:
+                weights[start + compiled.known[sibling]] = 1
             else:
                 rows = compiled.table(sibling, self._factor_set.sliced).reshape(len(parents), -1)
                 parents.dot(rows, weights[start : start + rows.shape[1]])
@@ -160,17 +155,17 @@ class PlannedMarginals:
             offsets = {v: unread.pop(v) for v in part.factor_set.variables if v in unread}
             self._readers.append((part, Marginals(part, offsets, self._length)))
 
-    def suits(self, findings: Findings) -> bool:
-        return all(part.factor_set.suits(findings) for part, _ in self._readers)
+    def suits(self, compiled: Compiled) -> bool:
+        return all(part.factor_set.suits(compiled) for part, _ in self._readers)
 
-    def compute(self, compiled: Compiled, findings: Findings, job: Job) -> tuple[Array, float]:
+    def compute(self, compiled: Compiled, job: Job) -> tuple[Array, float]:
         """The posteriors and log P(e)."""
         weights = np.zeros(self._length)
         for part, marginals in self._readers:
-            run = part.solve(compiled, findings, job, keep=True)
+            run = part.solve(compiled, job, keep=True)
             log_evidence = run.arithmetic.log(run.total)
-            weights += marginals.read(run, compiled, findings, job)
+            weights += marginals.read(run, compiled, job)
         if self._certain:
             weights[self._certain] = 1
         flat = normalised(weights, self._starts, self._sizes)
-        return flat, min(log_evidence, 0.0) if findings else 0.0
+        return flat, min(log_evidence, 0.0) if compiled.known else 0.0

@@ -11,7 +11,7 @@ import numpy as np
 
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES
 from bnstudio.inference.answers import starts_of
-from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.marginals import PlannedMarginals
 from bnstudio.inference.exact.perturbed_runs import PerturbedRuns
@@ -39,16 +39,16 @@ class PeeledMarginals:
     ) -> None:
         self._targets, self._leaves, self._core, self._rest = targets, leaves, core, rest
 
-    def suits(self, _: Findings) -> bool:
+    def suits(self, _: Compiled) -> bool:
         """False: it holds the leaves' numbers, and is quick to make again."""
         return False
 
-    def compute(self, compiled: Compiled, findings: Findings, job: Job) -> tuple[Array, float]:
-        others, log_evidence = self._rest.compute(compiled, findings, job)
+    def compute(self, compiled: Compiled, job: Job) -> tuple[Array, float]:
+        others, log_evidence = self._rest.compute(compiled, job)
         sizes = [compiled.sizes[target] for target in self._targets]
         flat = np.empty(sum(sizes))
         flat[np.repeat([target not in self._leaves for target in self._targets], sizes)] = others
-        passes = PerturbedRuns(self._core, compiled, findings, job)
+        passes = PerturbedRuns(self._core, compiled, job)
         for target, start, size in zip(self._targets, starts_of(sizes), sizes):
             if target in self._leaves:
                 flat[start : start + size] = _posterior(
@@ -60,17 +60,11 @@ class PeeledMarginals:
 Planned = PlannedMarginals | PeeledMarginals
 
 
-def plan_marginals(
-    planner: Planner,
-    targets: Sequence[int],
-    variables: Sequence[int],
-    findings: Findings,
-    *,
-    reusable: bool,
-) -> Planned:
+def plan_marginals(planner: Planner, *, reusable: bool) -> Planned:
     """A plan for the targets' posteriors, which leaves out the noisy leaves if that is cheaper."""
     compiled = planner.compiled
-    leaves = noisy_leaves(compiled, targets, findings)
+    targets, variables, findings = compiled.targets, compiled.relevant, compiled.known
+    leaves = noisy_leaves(compiled)
     if len(leaves) > 1:
         others = [target for target in targets if target not in leaves]
         parents = {parent for leaf in leaves for parent in _parents(compiled, leaf)}
@@ -81,20 +75,18 @@ def plan_marginals(
         whole = FactorSet(compiled, variables, findings, sibling_leaves=True)
         if price < _MOST_ENTRIES and not planner.order(whole, price, tries=1).complete:
             kept = compiled.with_ancestors([*others, *findings])
-            parts = planner.parts_for_marginals(kept, findings, reusable=False)
+            parts = planner.parts_for_marginals(kept, reusable=False)
             part = planner.part(core, ordering, reverse=False, reusable=True)
             rest = PlannedMarginals(compiled, others, parts)
             return PeeledMarginals(targets, leaves, part, rest)
-    parts = planner.parts_for_marginals(variables, findings, reusable=reusable)
+    parts = planner.parts_for_marginals(variables, reusable=reusable)
     return PlannedMarginals(compiled, targets, parts)
 
 
-def noisy_leaves(
-    compiled: Compiled, targets: Sequence[int], findings: Findings
-) -> dict[int, NoisyMax]:
+def noisy_leaves(compiled: Compiled) -> dict[int, NoisyMax]:
     """The noisy targets that have no child, and on which nothing is given."""
     network = compiled.network
-    wanted = set(targets) - findings.keys() if network.compact_nodes else ()
+    wanted = set(compiled.targets) - compiled.known.keys() if network.compact_nodes else ()
     return {
         number: node.definition
         for node in network.compact_nodes

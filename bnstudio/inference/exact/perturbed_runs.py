@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.exact.arithmetic import FLOATS
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.planned_query import PlannedQuery
@@ -25,17 +25,15 @@ class PerturbedRuns:
     `ImpossibleEvidence` if the findings have probability 0.
     """
 
-    def __init__(
-        self, part: PlannedQuery, compiled: Compiled, findings: Findings, job: Job
-    ) -> None:
+    def __init__(self, part: PlannedQuery, compiled: Compiled, job: Job) -> None:
         self.factor_set, self._job = part.factor_set, job
-        self._run = part.solve(compiled, findings, job, keep=False)
+        self._run = part.solve(compiled, job, keep=False)
         self._arithmetic = arithmetic = self._run.arithmetic
         self.in_logs = arithmetic is not FLOATS
         self.total = self._run.total
         """P(e), or its logarithm if the runs are `in_logs`."""
         numbers = range(part.plan.factor_count)
-        self._factors = [part.factor_set.factor(n, compiled, findings, arithmetic) for n in numbers]
+        self._factors = [part.factor_set.factor(n, compiled, arithmetic) for n in numbers]
         self._changed: Changes = {}
         self.rounding = _ROUNDING * (abs(self.total) if self.in_logs else 1)
         """Results that differ by less than this share may be equal."""

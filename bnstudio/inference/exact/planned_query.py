@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.exact.arithmetic import (
     FLOATS,
     LOGARITHMS,
@@ -21,12 +20,6 @@ from bnstudio.jobs import Job
 from bnstudio.model.node import Array
 
 
-class _Recording(NamedTuple):
-    run: Execution
-    compiled: Compiled
-    findings: Findings
-
-
 class PlannedQuery:
     """A plan with the factors that it runs on.
 
@@ -39,49 +32,40 @@ class PlannedQuery:
         self.factor_set = factor_set
         self.plan = plan
         self._record = record
-        self._recordings: dict[Arithmetic, _Recording] = {}
+        self._recordings: dict[Arithmetic, tuple[Execution, Compiled]] = {}
 
-    def solve(self, compiled: Compiled, findings: Findings, job: Job, *, keep: bool) -> Execution:
+    def solve(self, compiled: Compiled, job: Job, *, keep: bool) -> Execution:
         """A finished forward pass that no underflow has harmed."""
-        run = self.run(FLOATS, compiled, findings, job, keep=keep)
+        run = self.run(FLOATS, compiled, job, keep=keep)
         total = run.values[self.plan.root].sum()
         if total > SMALLEST_TRUSTED:
             return run
         del run
-        if total == 0 and not self.is_possible(compiled, findings, job):
+        if total == 0 and not self.is_possible(compiled, job):
             raise compiled.impossible()
-        return self.run(LOGARITHMS, compiled, findings, job, keep=keep)
+        return self.run(LOGARITHMS, compiled, job, keep=keep)
 
-    def is_possible(self, compiled: Compiled, findings: Findings, job: Job) -> bool:
-        run = self.run(POSSIBILITY, compiled, findings, job, keep=False)
+    def is_possible(self, compiled: Compiled, job: Job) -> bool:
+        run = self.run(POSSIBILITY, compiled, job, keep=False)
         return bool(run.values[self.plan.root].any())
 
-    def run(
-        self,
-        arithmetic: Arithmetic,
-        compiled: Compiled,
-        findings: Findings,
-        job: Job,
-        *,
-        keep: bool,
-    ) -> Execution:
+    def run(self, arithmetic: Arithmetic, compiled: Compiled, job: Job, *, keep: bool) -> Execution:
         factor_set = self.factor_set
         # Taken out first, so that a cancelled pass leaves nothing half done behind.
         if last := self._recordings.pop(arithmetic, None):
-            run = last.run
-            changed = {variable for variable, _ in last.findings.items() ^ findings.items()}
-            if last.compiled is not compiled:
-                was, now = last.compiled.variables, compiled.variables
+            run, before = last
+            changed = {variable for variable, _ in before.known.items() ^ compiled.known.items()}
+            if (was := before.variables) is not (now := compiled.variables):
                 changed.update(v for v in factor_set.variables if was[v] is not now[v])
             stale = {factor_set.factor_of[variable] for variable in changed}
-            run.update({n: factor_set.factor(n, compiled, findings, arithmetic) for n in stale})
+            run.update({n: factor_set.factor(n, compiled, arithmetic) for n in stale})
         else:
             run = Execution(self.plan, arithmetic, record=self._record)
             numbers = range(self.plan.factor_count)
-            factors = (factor_set.factor(n, compiled, findings, arithmetic) for n in numbers)
+            factors = (factor_set.factor(n, compiled, arithmetic) for n in numbers)
             run.forward(factors, keep=keep or self._record, job=job)
         if self._record:
-            self._recordings[arithmetic] = _Recording(run, compiled, findings)
+            self._recordings[arithmetic] = run, compiled
         return run
 
 

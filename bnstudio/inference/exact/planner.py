@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bnstudio.errors import TooCostly
 from bnstudio.graph.ordering.greedy import Ordering
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES, MOST_TRIES, search_order
-from bnstudio.inference.compile.compiled import Compiled, Findings
+from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import BYTES_PER_ENTRY, ContractionPlan
@@ -20,6 +20,8 @@ _LARGEST_RECORDING = 600 * 10**6
 
 
 class Planner:
+    """Makes plans for a compiled network that fit in a memory budget."""
+
     def __init__(self, compiled: Compiled, budget: Budget, job: Job) -> None:
         self.compiled = compiled
         self._budget = budget
@@ -33,7 +35,7 @@ class Planner:
         reverse: bool,
         reusable: bool = False,
     ) -> PlannedQuery:
-        """Raises `TooCostly` if the plan would not fit."""
+        """A plan for the factors, in the given order or the best found. It may be `TooCostly`."""
         factors = factor_set.factors
         if ordering is None:
             ordering = search_order(factors, HOPELESS_ENTRIES, job=self._job)
@@ -51,7 +53,7 @@ class Planner:
         return PlannedQuery(factor_set, plan, record=record)
 
     def parts_for_marginals(
-        self, variables: Sequence[int], findings: Findings, *, reusable: bool
+        self, variables: Sequence[int], *, reusable: bool
     ) -> list[PlannedQuery]:
         """Parts that between them cover `variables`, each holding all of the evidence.
 
@@ -60,9 +62,7 @@ class Planner:
         """
         compiled = self.compiled
         if reusable:
-            general = FactorSet(
-                compiled, variables, compiled.with_certainties({}), sibling_leaves=True
-            )
+            general = FactorSet(compiled, variables, compiled.certain, sibling_leaves=True)
             ordering = self.order(general, 4 * _QUICK_ENTRIES)
             if ordering.entries <= _QUICK_ENTRIES:
                 try:
@@ -70,45 +70,41 @@ class Planner:
                 except TooCostly:
                     pass
 
-        sliced = FactorSet(
-            compiled, variables, compiled.with_certainties(findings), sibling_leaves=True
-        )
+        sliced = FactorSet(compiled, variables, compiled.known, sibling_leaves=True)
         ordering = self.order(sliced, HOPELESS_ENTRIES)
         try:
             whole = self.part(sliced, ordering, reverse=True, reusable=reusable)
         except TooCostly:
-            if pruned := self._pruned_parts(variables, findings, 100 * HOPELESS_ENTRIES):
+            if pruned := self._pruned_parts(variables, 100 * HOPELESS_ENTRIES):
                 return pruned
             raise
         if ordering.entries <= _QUICK_ENTRIES:
             return [whole]
         try:
-            return self._pruned_parts(variables, findings, ordering.entries // 2) or [whole]
+            return self._pruned_parts(variables, ordering.entries // 2) or [whole]
         except TooCostly:
             return [whole]
 
     def order(self, factor_set: FactorSet, give_up_above: int, tries: int = MOST_TRIES) -> Ordering:
         return search_order(factor_set.factors, give_up_above, tries, self._job)
 
-    def _pruned_parts(
-        self, variables: Sequence[int], findings: Findings, allowance: int
-    ) -> list[PlannedQuery] | None:
+    def _pruned_parts(self, variables: Sequence[int], allowance: int) -> list[PlannedQuery] | None:
         """Halve the childless variables until each group is cheap, or `allowance` is spent."""
         compiled = self.compiled
-        sliced = compiled.with_certainties(findings)
+        findings = compiled.known
         parents = {parent for v in variables for parent in compiled.families[v][:-1]}
         childless = [v for v in variables if v not in parents and v not in findings]
         if len(childless) < 2:
             return None
         # Every part holds the evidence's ancestors, so none can be cheaper than they are.
         core = self.order(
-            FactorSet(compiled, compiled.with_ancestors(findings), sliced), allowance, 3
+            FactorSet(compiled, compiled.with_ancestors(findings), findings), allowance, 3
         )
         parts, groups = [], _halves(childless)
         while groups:
             group = groups.pop()
             members = compiled.with_ancestors([*group, *findings])
-            factor_set = FactorSet(compiled, members, sliced, sibling_leaves=True)
+            factor_set = FactorSet(compiled, members, findings, sibling_leaves=True)
             planning = _ENTRIES_PER_PLANNED_VARIABLE * len(members)
             cheap = 2 * (planning + core.entries)
             last = len(group) == 1 or not core.complete

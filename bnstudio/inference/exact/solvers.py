@@ -57,7 +57,7 @@ def enumeration(question: SolverInput) -> Iterator[Result]:
 
 def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = False) -> Result:
     compiled, targets, job = question.compiled, question.targets, question.job
-    findings = compiled.with_certainties(question.findings)
+    findings = compiled.known
     planner = Planner(compiled, Budget(question.settings.memory_limit), job)
     forward_only = len(question.groups) == 1 and not (both_ways and len(targets) == 1)
     kept = set(targets) if forward_only or not targets else set()
@@ -68,7 +68,7 @@ def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = 
         part = planner.part(
             FactorSet(compiled, question.relevant, sliced, kept), ordering, reverse=False
         )
-        run = part.solve(compiled, findings, job, keep=False)
+        run = part.solve(compiled, job, keep=False)
         table, log_evidence = joint_of(run, targets)
         return _exact(question, table.ravel()[: question.starts[-1]], log_evidence, notices)
 
@@ -77,8 +77,8 @@ def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = 
         whole = planner.part(FactorSet(compiled, question.relevant, sliced), ordering, reverse=True)
         planned = PlannedMarginals(compiled, targets, [whole])
     else:
-        planned = plan_marginals(planner, targets, question.relevant, findings, reusable=False)
-    return _exact(question, *planned.compute(compiled, findings, job), notices)
+        planned = plan_marginals(planner, reusable=False)
+    return _exact(question, *planned.compute(compiled, job), notices)
 
 
 def _chosen_order(
