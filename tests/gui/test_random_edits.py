@@ -142,7 +142,7 @@ def assert_bars_match(editor):
     return True
 
 
-@pytest.mark.filterwarnings("ignore:The table")
+@pytest.mark.filterwarnings("ignore::bnstudio.errors.Notice")
 def test_views_always_match_the_document(editor):
     chance, answered = random.Random(0), 0
     history, seen = editor.document.history, {0: editor.document.project}

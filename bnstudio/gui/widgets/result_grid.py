@@ -1,7 +1,7 @@
 """A read-only grid that asks for each cell as it is painted, so its size costs nothing."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -16,6 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from bnstudio.documents.focus import Tone
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import tooltip
 from bnstudio.gui.widgets.typed_text import Editable
@@ -111,9 +112,9 @@ class _Model(QAbstractTableModel):
     def _inks(self, tone: str) -> tuple[QColor, QColor | None]:
         """A tone's colour in a heading, and its ground in a cell."""
         colours = self._theme.colours
-        if tone in ("accent", "finding", "problem") and (inks := colours.of_tone(tone)):
-            return inks
-        return colours.muted if tone == "muted" else colours.text, None
+        if tone == "muted":
+            return colours.muted, None
+        return colours.of_tone(cast(Tone, tone)) or (colours.text, None)
 
 
 class ResultGrid(QTableView, Editable):
