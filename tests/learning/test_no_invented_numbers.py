@@ -79,6 +79,7 @@ def test_a_cause_that_was_just_added_is_learnt():
     idle = NoisyMax([NOISY.causes[0], [[0, 1], [0, 1]]], [0, 1])
     learnt = bnstudio.learn(family(idle), bnstudio.sample(family(NOISY), 20_000)).network
     assert learnt.table("C") == pytest.approx(family(NOISY).table("C"), abs=0.03)
+    assert learnt.sheet("C").given[3].tolist() == [0, 1]
 
 
 @pytest.mark.parametrize("gap", [0, -1])

@@ -7,7 +7,7 @@ from bnstudio.classroom.independence import of_pair
 from bnstudio.cli.case_options import add_case_arguments, read_cases
 from bnstudio.cli.common import notify, print_json, read_project
 from bnstudio.inference.notation import parse_order, parse_query, variable_named
-from bnstudio.learning.independence.g_test import LEVEL, GTest, g_test
+from bnstudio.learning.independence.g_test import LEVEL, g_test
 from bnstudio.model.network import Network
 
 
@@ -58,9 +58,7 @@ def run(options: argparse.Namespace) -> int:
     else:
         print(found, end="")
         if test:
-            print(f"\n{test.figures()}\n{test.verdict}{_against(test, found.separated)}")
+            against = found.separated and test.p_value < LEVEL
+            remark = " The network says that they are." if against else ""
+            print(f"\n{test.figures()}\n{test.verdict}{remark}")
     return 0
-
-
-def _against(test: GTest, separated: bool) -> str:
-    return " The network says that they are." if separated and test.p_value < LEVEL else ""

@@ -74,7 +74,7 @@ def learning_options(network: Network, options: argparse.Namespace) -> LearningO
 
 
 def check_output(options: argparse.Namespace) -> None:
-    """Before the long work, and before the cases can be lost."""
+    """Refuses a bad destination before the long work, and before the cases can be lost."""
     out = Path(options.out)
     if not out.parent.is_dir():
         raise FileError(f"{out}: there is no folder {out.parent}.")

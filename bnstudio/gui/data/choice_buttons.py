@@ -5,11 +5,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QListWidget,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
 
 from bnstudio.gui.data.cases.choices import renamed
 from bnstudio.gui.data.fields import choice
@@ -20,7 +16,7 @@ from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.model.frozen import EMPTY
 from bnstudio.text import listing
 
-Item = TypeVar("Item")
+Item = TypeVar("Item", str, Arrow)
 
 
 class ChoiceButton(QPushButton, Generic[Item]):
@@ -46,7 +42,7 @@ class ChoiceButton(QPushButton, Generic[Item]):
         """What was chosen follows a node that is renamed."""
         earlier, self._variables = self._variables, self._document.network.variables
         if new_names := renamed(earlier, self._variables):
-            self._chosen = tuple(self._carried(item, new_names) for item in self._chosen)
+            self._chosen = tuple(_carried(item, new_names) for item in self._chosen)
         self._names = dict.fromkeys(names)
         self._show()
 
@@ -65,19 +61,13 @@ class ChoiceButton(QPushButton, Generic[Item]):
         self._show()
 
     def _show(self) -> None:
-        text = listing(map(self._spelt, self.chosen)) or "None"
+        text = listing(map(_spelt, self.chosen)) or "None"
         room = self.width() - 16
         short = self.fontMetrics().elidedText(f"{text}…", Qt.TextElideMode.ElideRight, room)
         self.setText(menu_text(short))
 
     def _offered(self, item: Item) -> bool:
-        raise NotImplementedError
-
-    def _carried(self, item: Item, new_names: Mapping[str, str]) -> Item:
-        raise NotImplementedError
-
-    def _spelt(self, item: Item) -> str:
-        return str(item)
+        return all(name in self._names for name in _names_in(item))
 
     def _ask(self) -> None:
         raise NotImplementedError
@@ -87,12 +77,6 @@ class NodesButton(ChoiceButton[str]):
     groups: Mapping[str, Callable[[], Iterable[str]]] = EMPTY
     """Further buttons of the dialog, each of which ticks some nodes."""
 
-    def _offered(self, item: str) -> bool:
-        return item in self._names
-
-    def _carried(self, item: str, new_names: Mapping[str, str]) -> str:
-        return new_names.get(item, item)
-
     def _ask(self) -> None:
         groups = {"Selected on the Canvas": lambda: self._document.selection.nodes, **self.groups}
         lines = {name: name for name in self._names}
@@ -100,22 +84,9 @@ class NodesButton(ChoiceButton[str]):
 
 
 class ArrowsButton(ChoiceButton[Arrow]):
-    def _offered(self, item: Arrow) -> bool:
-        return all(name in self._names for name in item)
-
-    def _carried(self, item: Arrow, new_names: Mapping[str, str]) -> Arrow:
-        return new_names.get(item[0], item[0]), new_names.get(item[1], item[1])
-
-    def _spelt(self, item: Arrow) -> str:
-        return " → ".join(item)
-
     def _ask(self) -> None:
-        names, arrows, listed, holder = (
-            list(self._names),
-            list(self.chosen),
-            QListWidget(),
-            QWidget(),
-        )
+        names, arrows = list(self._names), list(self.chosen)
+        listed, holder = QListWidget(), QWidget()
         listed.setAccessibleName(self._title)
         tail, head = choice("From", [*names, "Any node"]), choice("To", [*names, "Any node"])
         head.setCurrentIndex(min(1, len(names)))
@@ -123,7 +94,7 @@ class ArrowsButton(ChoiceButton[Arrow]):
         def show(now: Iterable[Arrow]) -> None:
             arrows[:] = dict.fromkeys(filter(self._offered, now))
             listed.clear()
-            listed.addItems([self._spelt(arrow) for arrow in arrows])
+            listed.addItems([_spelt(arrow) for arrow in arrows])
 
         def add() -> None:
             tails, heads = (names[c.currentIndex() :][:1] or names for c in (tail, head))
@@ -136,7 +107,9 @@ class ArrowsButton(ChoiceButton[Arrow]):
         listed.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         adding, *others = (
             button("Add", add),
-            button("Add the Network's Arrows", lambda: show(arrows + self._present())),
+            button(
+                "Add the Network's Arrows", lambda: show(arrows + self._document.network.dag.arrows)
+            ),
             button("Remove", remove),
         )
         for each in (adding, *others):
@@ -149,5 +122,16 @@ class ArrowsButton(ChoiceButton[Arrow]):
         holder.setLayout(column(ends, listed, row(*others, None)))
         fill_in(self.window(), self._title, {"": holder}, lambda: self.choose(arrows))
 
-    def _present(self) -> list[Arrow]:
-        return self._document.network.dag.arrows
+
+def _names_in(item: str | Arrow) -> tuple[str, ...]:
+    return (item,) if isinstance(item, str) else item
+
+
+def _spelt(item: str | Arrow) -> str:
+    return " → ".join(_names_in(item))
+
+
+def _carried(item: Item, new_names: Mapping[str, str]) -> Item:
+    if isinstance(item, str):
+        return new_names.get(item, item)
+    return _carried(item[0], new_names), _carried(item[1], new_names)

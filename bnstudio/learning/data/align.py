@@ -37,7 +37,8 @@ def _renumbered(network: Network, cases: Cases, name: str) -> NDArray[np.signedi
     node, column = network.node(name), cases.column(name)
     numbers = [node.state_numbers.get(state, MISSING) for state in cases.states[name]]
     codes = np.array([*numbers, MISSING], dtype=code_type(len(node.states)))[column]
-    for case in np.flatnonzero((codes == MISSING) & (column != MISSING))[:1]:
+    if (strange := (codes == MISSING) & (column != MISSING)).any():
+        case = strange.argmax()
         state = cases.states[name][column[case]]
         raise InvalidCases(
             f"Row {cases.row_numbers[case]:,} has {quoted(state)} for {quoted(name)}, whose states "

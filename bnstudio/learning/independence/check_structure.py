@@ -65,7 +65,7 @@ class StructureCheck:
         for test, corrected, refuted in self.tests[:most]:
             variables = map(on_one_line, (test.one, test.other, ", ".join(test.given)))
             figures = statistic_text(test.statistic), f"{test.degrees_of_freedom:,}"
-            remark = ", ".join(["refuted"] * refuted + ["thin counts"] * test.thin)
+            remark = ", ".join(itertools.compress(("refuted", "thin counts"), (refuted, test.thin)))
             rows.append([*variables, *figures, p_text(test.p_value), p_text(corrected), remark])
         more = len(self.tests) - most
         table = text_table(rows) + (f"\n… and {more:,} more" if more > 0 else "")
@@ -117,7 +117,10 @@ def check_structure(
 
 
 def _corrected(tests: Sequence[GTest]) -> Iterator[tuple[GTest, float]]:
-    """Unless it is scaled down, G² from thin counts refutes many a true independence."""
+    """Each test with its corrected p-value, the most doubtful first.
+
+    Unless it is scaled down, G² from thin counts refutes many a true independence.
+    """
     scaled = [chi_squared_tail(t.statistic / t.inflation, t.degrees_of_freedom) for t in tests]
     order = np.lexsort(([-test.statistic for test in tests], scaled))
     holm = np.maximum.accumulate(np.take(scaled, order) * np.arange(len(tests), 0, -1))
@@ -125,8 +128,11 @@ def _corrected(tests: Sequence[GTest]) -> Iterator[tuple[GTest, float]]:
 
 
 def _implied(dag: Dag, seen: set[str], job: Job) -> Iterator[tuple[str, str, tuple[str, ...]]]:
-    """A node's parents separate it from every earlier node. Fewer often do, and thin the counts
-    less. Where a parent is hidden, other nodes may stand in."""
+    """Each pair of `seen` nodes that the arrows make independent, and nodes that separate them.
+
+    A node's parents separate it from every earlier node. Fewer often do, and thin the counts less.
+    Where a parent is hidden, other nodes may stand in.
+    """
     order = [name for name in dag.topological_order if name in seen]
     for at, later in enumerate(order):
         parents = [parent for parent in dag.parents[later] if parent in seen]

@@ -100,7 +100,7 @@ def statistic_text(statistic: float) -> str:
 
 
 def g_test(cases: Cases, one: str, other: str, given: Iterable[str] = ()) -> GTest:
-    """Cases that lack one of these variables are left out.
+    """The test of `one` against `other`, on the cases that have a value for each variable.
 
     Each combination of the given states is a stratum. It adds (r − 1)(c − 1) degrees of freedom,
     where r and c count the states of the two variables that occur in it.

@@ -10,6 +10,7 @@ from bnstudio.inference.answers import normalised
 from bnstudio.inference.batched.flat_tables import FlatTables
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.learning.parameters.options import LearningOptions
+from bnstudio.model.definitions.state_order import settled_presence
 from bnstudio.model.tables import Array
 
 _SHARE_OF_UNIFORM = 0.1
@@ -99,8 +100,8 @@ class FreeParameters:
 
     def rows(self, name: str, cells: NDArray[Any]) -> NDArray[Any]:
         """A node's part of an array over the cells, laid out as its sheet."""
-        tables = [self._cells.table(cells, variable) for variable in self._holders[name]]
-        return np.concatenate([table.reshape(-1, table.shape[-1]) for table in tables])
+        flat = np.concatenate([cells[self._cells.spans[v]] for v in self._holders[name]])
+        return flat.reshape(-1, len(self._network.states(name)))
 
     def start(self, number: int, seed: int) -> Array:
         """Tables near the present ones, for EM to start from.
@@ -180,16 +181,19 @@ class FreeParameters:
     def _fix_rows_without_effect(self, name: str) -> None:
         """A cause that is off does nothing: that is what tells the causes from the leak.
 
-        A parent with no effect in any state, as a new one has, is there to be learnt.
+        A parent with no effect in any state, as a new one has, is there to be learnt. It is off in
+        the state whose name says so, if one does.
         """
-        cells, absent = self._cells, self._network.sheet(name).remainder_state
+        cells, no_effect = self._cells, self._network.sheet(name).remainder_state
         for variable in self._holders[name]:
-            if absent is not None and len(cells.shapes[variable]) > 1:
-                off = cells.table(self._present, variable)[..., absent] == 1
+            parents = cells.compiled.names(cells.compiled.families[variable][:-1])
+            if no_effect is not None and parents:
+                off = cells.table(self._present, variable)[:, no_effect] == 1
                 if off.all():
+                    parent = self._network.node(parents[0])
+                    off = np.isin(parent.states, (settled_presence(parent) or ())[:1])
                     self._zeros[cells.spans[variable]] = False
-                else:
-                    cells.table(self.free, variable)[off] = False
+                cells.table(self.free, variable)[off] = False
 
 
 def log_likelihood(counts: Array, numbers: Array) -> float:

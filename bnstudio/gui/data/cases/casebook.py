@@ -29,6 +29,8 @@ class _Matched(NamedTuple):
 
 
 class Casebook(QObject):
+    """What the Data panel's pages share."""
+
     changed = Signal()
 
     def __init__(self, context: Context) -> None:
@@ -68,7 +70,7 @@ class Casebook(QObject):
         self._match()
 
     def worded(self, error: Error) -> str:
-        """Without the folder, which would fill the panel."""
+        """The error's message without the file's folder, which would fill the panel."""
         path = self.file and self.file.path
         return str(error).replace(str(path), path.name) if path else str(error)
 
@@ -77,7 +79,7 @@ class Casebook(QObject):
         return Conditions(self.cases.evidence(case)).without([but])
 
     def observe(self, case: int, but: str = "") -> None:
-        """A run of cases is one step of undo, which brings back the user's own evidence."""
+        """Enter a case as the evidence. One undo takes back a whole run of them."""
         project = self.document.project.under(self.evidence(case, but))
         self.document.apply("Observe Case", project, amend=True)
 
@@ -148,7 +150,5 @@ class Casebook(QObject):
 
 def _vocabulary(network: Network) -> tuple[object, object]:
     """All that matching looks at: the nodes' names and states, and then their labels."""
-    nodes = network.nodes
-    return [(n.name, n.states, n.intervals) for n in nodes], [
-        (n.words.label, n.words.state_labels) for n in nodes
-    ]
+    states = [(node.name, node.states, node.intervals) for node in network.nodes]
+    return states, [(node.words.label, node.words.state_labels) for node in network.nodes]

@@ -52,10 +52,11 @@ class SimulatePage(DataPage[Simulated]):
 
     def _receive(self, value: Simulated) -> None:
         done = listing(Conditions(interventions=self.document.project.interventions).terms())
+        under = f" under {done}" if done else ""
         self.grid.fill(_content(value.cases))
         self.finish(
             value,
-            f"Simulated {counted(len(value.cases), 'case')}{done and ' under '}{done}. "
+            f"Simulated {counted(len(value.cases), 'case')}{under}. "
             "Findings and likelihoods on the canvas play no part.",
             *value.notices,
         )

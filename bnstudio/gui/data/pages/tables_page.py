@@ -107,8 +107,7 @@ class TablesPage(DataPage[Proposal]):
 
     @property
     def applied(self) -> bool:
-        learnt = self._taught[0] if self._taught else None
-        if self.result is None or self.result.learnt is not learnt:
+        if not (self.result and self._taught and self._taught[0] is self.result.learnt):
             return False
         return self.document.network.same_model(self.result.learnt.network)
 
@@ -170,8 +169,6 @@ class TablesPage(DataPage[Proposal]):
             current = self.document.current
             self.nodes.go_to(changed.index(current) if current in changed else 0)
             self.rows.fill(value.changes[self.nodes.row].content())
-        trails = enumerate(value.learnt.trails)
-        self._trails = {start: [step.penalised for step in trail] for start, trail in trails}
         self.finish(value)
         self.results.setVisible(bool(value.changes))
         self._describe(value)
@@ -230,11 +227,8 @@ class TablesPage(DataPage[Proposal]):
             self._plot_slot.addWidget(self.plot.widget)
         if self.plot:
             self.plot.widget.setVisible(bool(self._trails))
-            if self._trails:
-                trails = [list(trail) for trail in self._trails.values()]
-                self.plot.show(
-                    self.theme.colours,
-                    trails,
-                    self.result.learnt.best_start if self.result else len(trails) - 1,
-                    0 not in (self.options.prior, self.options.table_weight),
-                )
+        if self.plot and self._trails:
+            trails = [list(trail) for trail in self._trails.values()]
+            kept = self.result.learnt.best_start if self.result else len(trails) - 1
+            has_prior = 0 not in (self.options.prior, self.options.table_weight)
+            self.plot.show(self.theme.colours, trails, kept, has_prior)
