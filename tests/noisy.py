@@ -23,7 +23,7 @@ def noisy_network(seed):
     chance, base = np.random.default_rng([seed, 2]), random_network(seed, 6)
     base = base.with_nodes(Node("Sink", ["a", "b", "c"][: 2 + seed % 2], base.variables))
     return base.made_of(
-        replace(node, table=None, noisy=random_noisy(chance, shape[:-1], shape[-1]))
+        replace(node, definition=random_noisy(chance, shape[:-1], shape[-1]))
         if chance.random() < 0.5 or node.name == "Sink"
         else node
         for node, shape in zip(base.nodes, map(base.shape, base))

@@ -35,7 +35,7 @@ def test_a_typed_file():
     project = opened(TYPED)
     assert project.network.variables == ("Wet", "Rain", "Café")
     assert project.network.table("Wet")[1, 0].tolist() == [0.2, 0.8]
-    assert project.network.node("Café").table is None
+    assert project.network.node("Café").definition.blank
     assert (project.diagram.positions, project.evidence) == ({"Rain": (3, -4.5)}, {"Wet": "yes"})
 
 
@@ -123,10 +123,10 @@ def test_the_examples_are_complete_and_laid_out():
     [
         (TYPED.replace('"table": [[0.75', '"tabel": [[0.75'), 'node "Rain": "tabel".*mean "table"'),
         (TYPED.replace('"evidence"', '"evidance"'), 'Did you mean "evidence"'),
-        (TYPED.replace('"version": 1', '"version": 2, "more": 1'), "version 2, which is newer"),
+        (TYPED.replace('"version": 1', '"version": 3, "more": 1'), "version 3, which is newer"),
         (TYPED.replace('"version": 1, ', ""), "missing required field `version`"),
         (TYPED.replace("0.75, 0.25", "1.25, -0.25"), '"Rain" holds -0.25'),
-        (TYPED.replace("0.75, 0.25", "NaN, 1"), '"Rain" holds nan'),
+        (TYPED.replace("0.75, 0.25", "NaN, NaN"), 'node "Rain": Expected `float`'),
         (TYPED.replace("0.75, 0.25", '"0.75", 0.25'), 'node "Rain": Expected `float`'),
         (TYPED.replace("0.75, 0.25", "9" * 5000), "thousands of digits"),
         (TYPED.replace("[0.2, 0.8]", "[0.2]"), '"Wet" has the wrong shape: row 3'),
@@ -193,3 +193,45 @@ def test_saving_keeps_a_files_mode_and_follows_a_link():
     assert Path("link.bnjson").is_symlink()
     assert Path("net.bnjson").stat().st_mode & 0o777 == 0o600
     assert bnstudio.load("net.bnjson") == Network()
+
+
+def with_effect(keys):
+    causes = [{"name": name, "states": ["no", "yes"], "table": [[0.9, 0.1]]} for name in "AB"]
+    effect = {"name": "Y", "states": ["yes", "no"], "parents": ["A", "B"], **keys}
+    return json.dumps({"format": "bnstudio", "version": 2, "nodes": [*causes, effect]})
+
+
+@pytest.mark.parametrize(
+    ("keys", "chances"),
+    [
+        ({"gate": {"operator": "or"}}, [0, 1, 1, 1]),
+        ({"gate": {"operator": "AND", "inputs": {"B": {"no": True, "yes": False}}}}, [0, 0, 1, 0]),
+        (
+            {"interpolated": {"best": [1, 0], "worst": [0, 1], "weights": {"A": 3}}},
+            [0, 0.25, 0.75, 1],
+        ),
+    ],
+)
+def test_a_gate_or_an_interpolation_is_short_to_type(keys, chances):
+    assert opened(with_effect(keys)).network.rows("Y")[:, 0].tolist() == chances
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"gate": {"operator": "XOR"}}, "there are AND, OR"),
+        ({"gate": {"operator": "AT LEAST"}}, "needs k"),
+        ({"gate": {"operator": "OR", "input": {}}}, 'Did you mean "inputs"'),
+        ({"gate": {"operator": "OR", "inputs": {"a": {}}}}, '"a" is no parent'),
+        ({"gate": {"operator": "OR", "inputs": {"A": {"yes": 2}}}}, "from 0 to 1"),
+        ({"gate": {"operator": "OR"}, "states": ["ja", "nein"]}, 'Give "outcomes"'),
+        ({"gate": {"operator": "OR"}, "table": [None] * 4}, "takes only one"),
+        ({"interpolated": {"best": [1, 0, 0], "worst": None}}, "all of one length"),
+        ({"interpolated": {"best": None, "worst": None, "weights": {"A": -1}}}, "0 or more"),
+        ({"table": [None] * 3}, "needs 4 rows"),
+    ],
+)
+def test_a_faulty_definition_is_named(keys, message):
+    with pytest.raises(FileError, match=message) as raised:
+        opened(with_effect(keys))
+    assert '"Y"' in str(raised.value)

@@ -41,23 +41,20 @@ def test_adding_then_removing_a_state_or_an_arrow_restores_every_bit(seed):
     project = project_of(random_network(seed))
     for name in project.network:
         grown = edits.add_state(project, name, "new")
-        assert bnstudio.ask(grown.network, name)["new"] == 0
+        assert not grown.network.table(name)[..., -1].any()
         assert edits.remove_state(grown, name, "new") == project
         spare = edits.add_node(project, Node("spare", ["x", "y", "z"]), (0, 0))
         assert edits.remove(edits.add_arrow(spare, "spare", name), ["spare"]) == project
-
-
-def test_a_removed_parent_averages_the_rows():
-    project = project_of(bnstudio.example("wet-grass"))
-    rows = edits.remove(project, arrows=[("Rain", "Wet")]).network.rows("Wet")
-    assert rows == pytest.approx(np.array([[0.55, 0.45], [0.055, 0.945]]))
 
 
 def test_a_removed_state_leaves_the_others_in_proportion_and_takes_its_finding():
     rows = [[0.1, 0.3, 0.6], [0, 0, 1], [0.2, 0.2, 0.1]]
     network = Network([Node("P", [*"pqr"]), Node("C", [*"xyz"], ["P"], rows)])
     project = edits.remove_state(Project(network, evidence={"C": "z"}), "C", "z")
-    assert project.network.rows("C") == pytest.approx(np.array([[0.25, 0.75], [0, 0], [0.2, 0.2]]))
+    assert project.network.rows("C") == pytest.approx(
+        np.array([[0.25, 0.75], [0.5, 0.5], [0.2, 0.2]])
+    )
+    assert project.network.sheet("C").filled.tolist() == [True, False, True]
     assert not project.evidence
 
 
@@ -76,7 +73,7 @@ def test_words_colours_and_exercises_follow_every_edit():
     project = Project(
         network, Diagram({"A": (0, 0), "B": (9, 9)}, {"A": "#112233"}), {}, [exercise]
     )
-    project = edits.set_table(edits.add_arrow(project, "B", "A"), "A", [[1, 0], [0, 1]])
+    project = edits.add_arrow(project, "B", "A")
     project = edits.rename_state(edits.rename_node(project, "A", "Z"), "Z", "x", "w")
     project = edits.remove_state(project, "Z", "y")
     project, _ = edits.paste(project, edits.excerpt(project, ["Z"]), (5, 5))
@@ -91,7 +88,7 @@ def test_words_colours_and_exercises_follow_every_edit():
     assert (project.exercises[0].evidence, project.network.description) == ({"Z": "w"}, "About")
 
 
-def test_a_copy_keeps_its_parents_where_they_exist_and_averages_them_out_elsewhere():
+def test_a_copy_keeps_its_parents_where_they_exist_and_sums_them_out_elsewhere():
     project = project_of(bnstudio.example("wet-grass"))
     copied = edits.excerpt(project, ["Rain", "Wet"])
     here, names = edits.paste(project, copied, (5, 6))
@@ -103,6 +100,13 @@ def test_a_copy_keeps_its_parents_where_they_exist_and_averages_them_out_elsewhe
     elsewhere, _ = edits.paste(Project(), copied, (0, 0))
     assert elsewhere.network.variables == ("Rain", "Wet")
     assert elsewhere.network.rows("Wet")[:, 0] == pytest.approx([0.55, 0.055])
+
+
+def test_a_pasted_node_is_weighted_by_the_parents_that_it_left_behind():
+    asia = bnstudio.example("asia")
+    alone, _ = edits.paste(Project(), edits.excerpt(project_of(asia), ["dysp"]), (0, 0))
+    assert alone.network.variables == ("dysp",)
+    assert alone.network.table("dysp")[0] == pytest.approx(0.4360, abs=5e-5)  # As published.
 
 
 def test_an_arrow_that_would_make_a_table_too_large_is_refused_before_it_is_built():

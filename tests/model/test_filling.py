@@ -5,11 +5,9 @@ import numpy as np
 import pytest
 
 import bnstudio
-from bnstudio import Network, Node
+from bnstudio import Network, Node, NoisyMax, UnsettledOrder, edits
 from bnstudio.formats.common.intervals import interval_name, read_interval, read_scale
-from bnstudio.model import kinds
-from bnstudio.model.definitions.interpolated import interpolation_of
-from bnstudio.model.definitions.state_order import rising
+from bnstudio.model.definitions.state_order import settled_order
 from tests.noisy import many_causes, noisy_network
 
 LEVELS = ["low", "medium", "high"]
@@ -39,12 +37,13 @@ def outcomes(network):
 def test_the_direction_is_found_however_the_states_are_listed(order):
     states = tuple(order.split(", "))
     for listed in itertools.permutations(states):
-        assert rising(Node("A", listed)) == states
+        assert settled_order(Node("A", listed)) == states
 
 
 def test_numbers_of_states_overrule_their_names():
     assert (
-        rising(Node("A", ["low", "high"], intervals={"low": (9, 9), "high": (1, 1)}))[0] == "high"
+        settled_order(Node("A", ["low", "high"], intervals={"low": (9, 9), "high": (1, 1)}))[0]
+        == "high"
     )
 
 
@@ -54,7 +53,6 @@ def test_gates_hold_whichever_way_the_states_run(gate, rule):
     true = {"yes", "true", "high"}
     for states in itertools.product(ways, repeat=3):
         network = bnstudio.gate(family(*states), "Y", gate)
-        assert network.node("Y").deterministic
         for given, outcome in outcomes(network).items():
             assert (outcome in true) == rule(state in true for state in given)
 
@@ -94,20 +92,19 @@ def test_noisy_max_by_state():
 @pytest.mark.parametrize("seed", range(20))
 def test_a_noisy_table_is_recognised_again(seed):
     network = noisy_network(seed)
-    if len(network.states("Sink")) > 2:
-        network = network.with_nodes(kinds.with_ranking(network, "Sink", (0, 1, 2)))
-    full = network.with_nodes(kinds.converted(network, "Sink", "table")[0])
-    node, moved = kinds.converted(full, "Sink", "noisy")
-    assert (full.node("Sink").noisy, moved) == (None, 0)
-    assert node.noisy.table == pytest.approx(network.table("Sink"))
+    states, ranking = network.states("Sink"), network.node("Sink").definition.ranking
+    order = [states[number] for number in reversed(ranking)]
+    node, moved = edits.converted(bnstudio.full_table(network, "Sink"), "Sink", NoisyMax, order)
+    assert moved == 0
+    assert network.with_nodes(node).table("Sink") == pytest.approx(network.table("Sink"))
 
 
 def test_a_table_that_is_not_noisy_says_how_far_it_moved():
     xor = bnstudio.deterministic(
         family(*[["no", "yes"]] * 3), "Y", lambda a, b: "yes" if a != b else "no"
     )
-    node, moved = kinds.converted(xor, "Y", "noisy")
-    assert (node.noisy.table[..., 1].tolist(), moved) == ([[0, 1], [1, 1]], 1)
+    node, moved = edits.converted(xor, "Y", NoisyMax)
+    assert (xor.with_nodes(node).table("Y")[..., 1].tolist(), moved) == ([[0, 1], [1, 1]], 1)
 
 
 def test_interpolation_by_hand():
@@ -138,25 +135,49 @@ def test_sliding_passes_through_the_states_between():
     assert shifted.rows("Y")[1].tolist() == [0, 0.3, 0.7, 0]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_settings_of_an_interpolated_table_are_found_again(seed):
-    chance = np.random.default_rng(seed)
-    best, worst = chance.dirichlet([1] * 3, 2)
-    weights = dict(zip("ABC", [1, *chance.integers(1, 9, 2)]))
-    bare = family(LEVELS, LEVELS, ["yes", "no"], LEVELS)
-    network = bnstudio.interpolated(
-        bare, "Y", best, worst, weights, best_states={"C": "low"}, slide=seed % 2
-    )
-    found = interpolation_of(network, "Y")
-    assert found.weights == weights
-    assert found.rows_at(found.scores(network, "Y")) == pytest.approx(network.rows("Y"))
+def test_on_a_logarithmic_scale_each_step_multiplies_the_odds():
+    network = family(["yes", "no"], LEVELS)
+    rows = bnstudio.interpolated(network, "Y", {"yes": 1e-2}, {"yes": 1e-6}, log=True).rows("Y")
+    odds = rows[:, 0] / rows[:, 1]
+    assert odds == pytest.approx([1 / 999_999, (99 * 999_999) ** -0.5, 1 / 99])
+
+
+def test_at_least_k_of_sixty_is_a_binomial_tail():
+    parts = [Node(f"P{n}", ["ok", "failed"], table=[0.9, 0.1]) for n in range(60)]
+    system = Node("System", ["ok", "failed"])
+    network = Network([*parts, system])
+    network = bnstudio.gate(bnstudio.add_arrow(network, "P0", "System"), "System", "OR")
+    for part in parts[1:]:
+        network = bnstudio.add_arrow(network, part.name, "System")
+    network = bnstudio.gate(network, "System", "at least", k=8)
+    tail = sum(math.comb(60, n) * 0.1**n * 0.9 ** (60 - n) for n in range(8, 61))
+    assert bnstudio.ask(network, "System")["failed"] == pytest.approx(tail)
+
+
+@pytest.mark.parametrize(
+    "states",
+    [
+        "benign, malignant", "nein, ja", "nonsmoker, smoker", "working, not working",
+        "yes, no, unknown", "no, unknown", "good, bad", "low, normal, high", "1, 2", "F, M",
+        "normal, low",
+    ],
+)  # fmt: skip
+def test_names_that_do_not_say_which_state_acts_are_asked_about(states):
+    for listed in itertools.permutations(states.split(", ")):
+        network = family(["yes", "no"], listed)
+        with pytest.raises(UnsettledOrder, match="Give causes="):
+            bnstudio.noisy_or(network, "Y", {"A": 0.5})
+        with pytest.raises(UnsettledOrder, match="Give true="):
+            bnstudio.gate(network, "Y", "OR")
+        told = bnstudio.gate(network, "Y", "OR", true={"A": listed[-1]})
+        assert told.rows("Y")[:, 0].tolist() == [0] * (len(listed) - 1) + [1]
 
 
 @pytest.mark.parametrize(
     ("fill", "message"),
     [
         (lambda n: bnstudio.gate(n, "A", "OR"), '"A" has none'),
-        (lambda n: bnstudio.gate(n, "Y", "XOR"), "there are AND, OR, MAX and MIN"),
+        (lambda n: bnstudio.gate(n, "Y", "XOR"), "there are AND, OR, AT LEAST, MAX and MIN"),
         (lambda n: bnstudio.gate(n, "Y", "MAX", orders={"A": ["low"]}), "each of its states"),
         (lambda n: bnstudio.noisy_or(n, "A", {}), "use noisy_max"),
         (lambda n: bnstudio.noisy_or(n, "Y", {"A": 1.2}), "A=medium sum to 1.2"),
@@ -165,7 +186,9 @@ def test_the_settings_of_an_interpolated_table_are_found_again(seed):
         (lambda n: bnstudio.interpolated(n, "Y", [1, 0], [0, 1], {"A": 0}), "not all 0"),
         (lambda n: bnstudio.interpolated(n, "Y", [1, 0], [0, 1], {"Z": 1}), "no parent"),
         (lambda n: bnstudio.interpolated(n, "Y", [1, 1], [0, 1]), "best row sum to 2"),
-        (lambda _: bnstudio.gate(many_causes(50)[0], "Effect", "OR"), "too large"),
+        (lambda n: bnstudio.interpolated(n, "Y", [1, 0], [0.5, 0.5], log=True), "0 for no"),
+        (lambda n: bnstudio.gate(n, "Y", "at least", k=2), "k cannot be 2"),
+        (lambda _: bnstudio.full_table(many_causes(50)[0], "Effect"), "the limit is"),
     ],
 )
 def test_faults_are_named(fill, message):

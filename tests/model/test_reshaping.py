@@ -64,7 +64,7 @@ def test_a_bare_structure_stays_bare_and_doubtful_numbers_are_not_mixed_in():
     half = structure("AB").with_nodes(Node("A", ["0", "1"], table=[0.2, 0.8]))
     with pytest.raises(InvalidNetwork, match='fill in "B" first'):
         bnstudio.reverse_arrow(half, "A", "B")
-    wrong = half.with_nodes(replace(half.node("B"), table=[[0.5, 0.5], [0.5, 0.4]]))
+    wrong = half.with_nodes(Node("B", ["0", "1"], ["A"], [[0.5, 0.5], [0.5, 0.4]]))
     with pytest.raises(UnfinishedRow, match=r'Row 2 \(A=1\) of "B"'):
         bnstudio.absorb(wrong, "A")
     with pytest.raises(InvalidNetwork, match="It runs the other way"):
@@ -77,7 +77,7 @@ def test_absorbing_a_hub_is_refused_and_a_dropped_finding_is_noticed():
     )
     with pytest.raises(InvalidNetwork, match="so large a table cannot be held"):
         bnstudio.absorb(hub, "Hub")
-    with pytest.warns(bnstudio.Notice, match='on "C1" were dropped'):
+    with pytest.warns(bnstudio.Notice, match="Retracted: C1=true"):
         after = bnstudio.absorb(Project(hub, evidence={"C1": "true", "C2": "true"}), "C1")
     assert after.evidence == {"C2": "true"}
 
@@ -101,16 +101,17 @@ def numeric(*spans):
 
 def test_moments_agree_with_known_distributions():
     die = moments(numeric(*((n, n) for n in range(1, 7))), [1 / 6] * 6)
-    assert die == (pytest.approx(3.5), pytest.approx(math.sqrt(35 / 12)), False)
+    assert die == (pytest.approx(3.5), pytest.approx(math.sqrt(35 / 12)))
     uniform = moments(numeric((1e9, 1e9 + 1), (1e9 + 1, 1e9 + 4)), [0.25, 0.75])
     assert uniform[:2] == (1e9 + 2, pytest.approx(4 / math.sqrt(12)))
     assert moments(numeric((0.1, 0.1), (7, 7)), [1 - 1e-16, 0]).text() == "mean 0.1 · sd 0"
 
 
-def test_an_open_end_is_as_wide_as_its_neighbour_and_marked():
-    node = numeric((-math.inf, 0), (0, 1), (1, 11), (11, math.inf))
-    assert moments(node, [1, 0, 0, 0]).text() == "mean ≈-0.5 · sd ≈0.289"
-    assert moments(node, [0, 0, 0, 1]).mean == 16
-    assert not moments(node, [0, 0.5, 0.5, 0]).open_ended
+def test_an_open_interval_gives_no_mean_until_it_has_its_own():
+    node = numeric((-math.inf, 1), (1, 100), (100, math.inf))
+    assert moments(node, [0.9, 0.09, 0.01]) is None
+    assert moments(node, [0, 1, 0]).mean == 50.5
+    valued = replace(node, state_moments={node.states[0]: (0.5, 0), node.states[2]: (200, 0)})
+    assert moments(valued, [0.9, 0.09, 0.01]).mean == pytest.approx(0.45 + 4.545 + 2)
     assert moments(numeric((-math.inf, 0), (0, math.inf)), [0.5, 0.5]) is None
     assert moments(Node("X", ["a", "b"], intervals={"a": (0, 1)}), [1, 0]) is None

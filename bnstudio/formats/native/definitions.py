@@ -55,7 +55,10 @@ def version_needed(definition: Definition) -> int:
     return max(FORMS[type(definition)].version, 1 if is_whole else 2)
 
 
-def _read_table(entry: NodeEntry, _: Family) -> Table:
+def _read_table(entry: NodeEntry, family: Family) -> Table:
+    if entry.table and not any(entry.table):
+        # Rows of null leave no shape to be checked later.
+        Table(np.ones((len(entry.table), len(entry.states)))).fitted(family)
     for number, row in enumerate(entry.table or (), 1):
         if row is not None and len(row) != len(entry.states):
             raise InvalidNetwork(

@@ -51,6 +51,9 @@ class Definition(ABC):
     needs_full_table: ClassVar[bool] = True
     """False if the pieces are small however many parents there are."""
 
+    ready: ClassVar[Array | None] = None
+    """An instance's `probabilities`, where it has them at hand without its family."""
+
     # What it is
 
     @property

@@ -61,7 +61,7 @@ class Table(Definition):
                 unfinished = tuple(misses_one(sums).nonzero()[0].tolist())
         vars(self).update(given=given, _filled=filled, _unfinished=unfinished)
         if scaled is not None:
-            vars(self).update(_table=scaled, _probabilities=scaled)
+            vars(self).update(_table=scaled, _probabilities=scaled, ready=scaled)
 
     @property
     def shape(self) -> tuple[int, ...] | None:
