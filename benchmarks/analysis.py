@@ -120,7 +120,9 @@ def from_peer(name, cases, cpu):
 
 def log_joint(network, states):
     at = dict(zip(network, states))
-    entries = [network.probabilities(n.name)[(*map(at.get, n.parents), at[n.name])] for n in network.nodes]
+    entries = [
+        network.probabilities(n.name)[(*map(at.get, n.parents), at[n.name])] for n in network.nodes
+    ]
     return sum(map(math.log, entries)) if all(entries) else -math.inf
 
 

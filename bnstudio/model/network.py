@@ -127,6 +127,8 @@ class Network:
 
     def probabilities(self, variable: str) -> Array:
         """The full table of a node with no unfinished row, with rows that sum to exactly 1."""
+        if (ready := self.node(variable).definition.ready) is not None:
+            return ready
         return self._with_room(variable).probabilities(self.family(variable))
 
     def _with_room(self, variable: str) -> Definition:

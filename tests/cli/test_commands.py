@@ -97,7 +97,10 @@ def test_cost(run):
 
 
 def test_check_lists_unfinished_rows_and_a_query_names_one(run):
-    assert run("check", ASIA, "--json") == ({"problems": [], "not_filled_in": [], "rows_not_filled_in": {}}, "")
+    assert run("check", ASIA, "--json") == (
+        {"problems": [], "not_filled_in": [], "rows_not_filled_in": {}},
+        "",
+    )
     file = saved(
         Network([Node("A", ["x", "y"]), Node("B", ["x", "y"], ["A"], [[1, 0], [0.2, 0.3]])])
     )
@@ -118,7 +121,10 @@ def test_convert(run):
         (["query", "missing.bif"], "missing.bif: cannot be read"),
         (["query", ASIA, "lungs"], 'Did you mean "lung"'),
         (["query", ASIA, "-e", "xray=maybe"], 'no state "maybe"'),
-        (["query", ASIA, "-e", "xray=yes", "-e", "xray=no"], "xray=yes and xray=no cannot hold together"),
+        (
+            ["query", ASIA, "-e", "xray=yes", "-e", "xray=no"],
+            "xray=yes and xray=no cannot hold together",
+        ),
         (
             ["query", ASIA, "-e", "tub=yes", "-e", "xray=no", "-e", "either=no"],
             "tub=yes and either=no",

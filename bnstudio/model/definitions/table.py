@@ -27,6 +27,7 @@ from bnstudio.model.tables import (
     misses_one,
     read_only,
     row_sums,
+    unfilled,
     uniform_where_unfilled,
 )
 from bnstudio.text import counted, names, quoted
@@ -45,35 +46,35 @@ class Table(Definition):
 
     def __init__(self, given: Any = None, *, node: str | None = None) -> None:
         """`node` serves only to name a faulty table."""
-        filled, unfinished, scaled = False, tuple[int, ...](), None
-        if given is not None:
-            what = f"the table of {quoted(node)}" if node else "the table"
-            given = frozen_rows(given, what, _width(given), node)
-            if not given.size:
-                raise InvalidNetwork(f"T{what[1:]} has the wrong shape: it is empty.", node)
-            sums = row_sums(given)
-            if np.abs(sums - 1).max() <= 1e-15:
-                filled, scaled = True, given
-            elif np.isnan(sums).all():
-                given = None
-            else:
-                filled = not np.isnan(sums).any()
-                unfinished = tuple(misses_one(sums).nonzero()[0].tolist())
-        vars(self).update(given=given, _filled=filled, _unfinished=unfinished)
-        if scaled is not None:
-            vars(self).update(_table=scaled, _probabilities=scaled, ready=scaled)
+        vars(self).update(given=None)
+        if given is None:
+            return
+        what = f"the table of {quoted(node)}" if node else "the table"
+        given = frozen_rows(given, what, _width(given), node)
+        if not given.size:
+            raise InvalidNetwork(f"T{what[1:]} has the wrong shape: it is empty.", node)
+        sums = row_sums(given)
+        if np.abs(sums - 1).max() <= 1e-15:
+            vars(self).update(given=given, ready=given, filled_in=True, unfinished_rows=())
+        elif not np.isnan(sums).all():
+            vars(self).update(given=given)
+            if not self.unfinished_rows:
+                shares = self._table / row_sums(self._table).reshape(*given.shape[:-1], 1)
+                vars(self).update(ready=read_only(shares))
 
     @property
     def shape(self) -> tuple[int, ...] | None:
         return None if self.given is None else self.given.shape
 
-    @property
+    @cached_property
     def filled_in(self) -> bool:
-        return bool(vars(self)["_filled"])
+        return self.given is not None and not unfilled(self.given).any()
 
-    @property
+    @cached_property
     def unfinished_rows(self) -> tuple[int, ...]:
-        return tuple(vars(self)["_unfinished"])
+        if self.given is None:
+            return ()
+        return tuple(misses_one(row_sums(self.given)).nonzero()[0].tolist())
 
     @property
     def blank(self) -> bool:
@@ -88,7 +89,7 @@ class Table(Definition):
         name, shape, found = family.node.name, family.shape, self.given.shape
         rows, width = math.prod(shape[:-1]), shape[-1]
         if found == (rows, width) or (rows == 1 and found == (width,)):
-            return self._of(self.given.reshape(shape))
+            return type(self)(self.given.reshape(shape))
         why = f"one for each combination of {names(family.parent_names)}"
         has = f"the shape {found}" if len(found) > 2 else counted(math.prod(found[:-1]), "row")
         raise InvalidNetwork(
@@ -118,7 +119,8 @@ class Table(Definition):
         return np.broadcast_to(np.nan, family.shape) if self.given is None else self.given
 
     def probabilities(self, family: Family) -> Array:
-        return self.table(family) if self.given is None else self._probabilities
+        assert not self.unfinished_rows, "unfinished rows are refused before any arithmetic"
+        return self.table(family) if self.ready is None else self.ready
 
     def pieces(self, family: Family, finding: int | None = None) -> list[Piece]:
         return [piece._replace(first_row=0) for piece in super().pieces(family)]
@@ -127,7 +129,7 @@ class Table(Definition):
         """The rows repeat for each of the new parent's states."""
         if self.given is None:
             return self
-        return self._of(np.broadcast_to(self.given[..., None, :], family.shape))
+        return type(self)(np.broadcast_to(self.given[..., None, :], family.shape))
 
     def with_parents(self, places: Sequence[int], distribution: ParentDistribution) -> Self:
         """A lost parent is summed out, by its distribution given those that stay."""
@@ -136,26 +138,18 @@ class Table(Definition):
         given, kept = self.given, sorted(places)
         if lost := [place for place in range(given.ndim - 1) if place not in places]:
             given = averaged(given, lost, lambda: distribution(lost, kept))
-        return self._of(given.transpose([*map(kept.index, places), len(kept)]))
+        return type(self)(given.transpose([*map(kept.index, places), len(kept)]))
 
     def with_parent_states(self, place: int, sources: Sources) -> Self:
-        return self if self.given is None else self._of(taken(self.given, sources, place))
+        return self if self.given is None else type(self)(taken(self.given, sources, place))
 
     def with_states(self, sources: Sources) -> Self:
-        return self if self.given is None else self._of(restated(self.given, sources))
-
-    def _of(self, given: Array) -> Self:
-        return type(self)(given)
+        return self if self.given is None else type(self)(restated(self.given, sources))
 
     @cached_property
     def _table(self) -> Array:
         assert self.given is not None
         return uniform_where_unfilled(self.given)
-
-    @cached_property
-    def _probabilities(self) -> Array:
-        assert not self.unfinished_rows, "unfinished rows are refused before any arithmetic"
-        return read_only(self._table / row_sums(self._table).reshape(*self._table.shape[:-1], 1))
 
 
 def _width(rows: Any) -> int:
