@@ -36,7 +36,7 @@ def new_editor(qtbot, qapp, tmp_path, monkeypatch):
 
     def sit_out_and_return_the_focus(*given):
         """Offscreen there is no window manager to do so when the waiting box closes."""
-        over, finished = QApplication.activeWindow(), sit_out(*given)
+        over, finished = waiting.front_window(), sit_out(*given)
         if over:
             with qtbot.waitActive(over):
                 over.activateWindow()

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import bnstudio
 from bnstudio import Network, Node
 from bnstudio.gui import app
+from bnstudio.gui.files import files
 from bnstudio.gui.files.files import recent_files
 from tests.gui.driver import PATIENCE
 from tests.support import ROOT
@@ -59,6 +61,23 @@ def test_a_dropped_file_opens_and_an_import_is_never_saved_over(editor):
     editor.press("Ctrl+S")
     assert Path("theirs.bif").read_text() == BIF
     assert bnstudio.load("theirs.bnjson") == editor.document.network
+
+
+def test_a_slow_save_outlasts_the_dialog_that_chose_its_file(editor, monkeypatch):
+    editor.open("asia")
+    go_on, content = threading.Event(), files.file_content
+    monkeypatch.setattr(
+        files, "file_content", lambda *given: go_on.wait(PATIENCE) and content(*given)
+    )
+
+    def sit_out(box):
+        go_on.set()
+        editor.qtbot.waitUntil(box.isHidden)
+
+    editor.choose_file("slow.bnjson")
+    editor.on_next_dialog(sit_out, waiting_box=True)
+    editor.press("Ctrl+S")
+    assert bnstudio.load("slow.bnjson") == editor.document.network
 
 
 def test_a_bad_file_is_explained_and_the_work_is_kept(editor):

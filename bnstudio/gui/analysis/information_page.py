@@ -51,11 +51,8 @@ class InformationPage(AnalysisPage):
         self.view.plot.caption = text
 
         def row(name: str) -> Row:
-            title, bits, share = (
-                network.node(name).title,
-                found[name],
-                percentage(found.share(name)),
-            )
+            title, bits = network.node(name).title, found[name]
+            share = percentage(found.share(name))
             tip = f"{title}\n{bits:.6g} bits, which is {share} of the uncertainty"
             return Row(title, [Bar(0, bits)], f"{bits:.3g} bits · {share}", tip)
 

@@ -6,10 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QObject, QPoint, QRect, QSizeF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QPainter,
-)
+from PySide6.QtGui import QColor, QPainter
 
 from bnstudio.drawing.colours import LIGHT, Colours
 from bnstudio.drawing.picture import Picture
@@ -118,11 +115,8 @@ class RowsPlot(Plot):
 
     def picture(self) -> Picture:
         """Under its caption, since it leaves the page that explains it."""
-        bare, metrics, wrapped = (
-            super().picture(),
-            self.widget.fontMetrics(),
-            Qt.TextFlag.TextWordWrap,
-        )
+        bare, metrics = super().picture(), self.widget.fontMetrics()
+        wrapped = Qt.TextFlag.TextWordWrap
         room = QRect(_MARGIN, _MARGIN, self.widget.width() - 2 * _MARGIN, 0)
         room.setHeight(metrics.boundingRect(room, wrapped, self.caption).height() + _MARGIN)
         above = room.bottom()

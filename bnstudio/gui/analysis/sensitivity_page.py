@@ -28,12 +28,7 @@ from bnstudio.jobs import Job
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import parse_probability
 
-_SPREADS = {
-    "10%": 0.1,
-    "25%": 0.25,
-    "50%": 0.5,
-    "all of 0 to 1": None,
-}
+_SPREADS = {"10%": 0.1, "25%": 0.25, "50%": 0.5, "all of 0 to 1": None}
 _MOST_BARS, _MOST_CHANGES = 30, 200
 _KEY = "Solid: raised. Hatched: lowered."
 
@@ -62,22 +57,10 @@ class SensitivityPage(AnalysisPage):
         self.apply_button = button("Apply", self._apply, "Make the selected change")
         key = Line("muted")
         key.setText(_KEY)
-        self.setLayout(
-            column(
-                *self.report,
-                row(label("Vary each parameter by"), self.spread, (key, 1)),
-                (self.view, 1),
-                row(
-                    label("What single change brings it to"),
-                    self.wanted,
-                    label("?"),
-                    None,
-                    self.apply_button,
-                ),
-                self.verdict,
-                self.changes,
-            )
-        )
+        varying = row(label("Vary each parameter by"), self.spread, (key, 1))
+        question = label("What single change brings it to"), self.wanted, label("?")
+        reaching = row(*question, None, self.apply_button), self.verdict, self.changes
+        self.setLayout(column(*self.report, varying, (self.view, 1), *reaching))
         self.spread.activated.connect(self.refresh_if_shown)
         self.view.chosen.connect(lambda at: self._reveal(self._swings[at].parameter))
         self.wanted.textChanged.connect(self._reach)

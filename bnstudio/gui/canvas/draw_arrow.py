@@ -26,12 +26,8 @@ class DrawArrow(Gesture):
         explain: Callable[[str], None],
         add_child: Callable[[QPointF, str], None],
     ) -> None:
-        self._scene, self._source, self._explain, self._add_child = (
-            scene,
-            source,
-            explain,
-            add_child,
-        )
+        self._scene, self._source = scene, source
+        self._explain, self._add_child = explain, add_child
         self._line = QGraphicsPathItem()
         self._target: CardItem | None = None
         self._objection = ""
@@ -48,7 +44,8 @@ class DrawArrow(Gesture):
         end = target.box if target else Box(point.x(), point.y())
         # Bowed, so as not to hide the arrows that it would close a cycle with.
         refused = bool(self._objection)
-        self._line.setPath(arrow_path(self._source.box, end, 90 * refused, BOLD, dashed=refused))
+        bend = 90 if refused else 0
+        self._line.setPath(arrow_path(self._source.box, end, bend, BOLD, dashed=refused))
 
     def drop(self, point: QPointF) -> None:
         self.cancel()

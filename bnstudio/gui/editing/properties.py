@@ -6,7 +6,7 @@ from bnstudio import edits
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing.grouping import colour_box
 from bnstudio.gui.widgets.dialogs import fill_in
-from bnstudio.model.project import Note, Point, Project
+from bnstudio.model.project import Note, Point
 
 
 def text_box(text: str) -> QPlainTextEdit:
@@ -34,38 +34,21 @@ def edit_node(parent: QWidget, document: Document, variable: str) -> None:
     label.setPlaceholderText("Shown on the card in place of the name")
     colour = colour_box(present)
 
-    def edit(project: Project) -> Project:
+    def accept() -> None:
         worded = node.worded(
             label=label.text().strip(),
             description=edited(description, node.description),
             source=edited(source, node.source),
         )
-        project = edits.set_colour(
-            edits.with_nodes(project, worded), [variable], colour.currentData()
-        )
-        return (
-            edits.rename_node(project, variable, name.text().strip())
-            if name.isModified()
-            else project
-        )
+        project = edits.with_nodes(document.project, worded)
+        project = edits.set_colour(project, [variable], colour.currentData())
+        new_name = name.text().strip() if name.isModified() else variable
+        if new_name != variable:
+            project = edits.rename_node(project, variable, new_name)
+        document.apply("Edit Node", project, [new_name])
 
-    fields = {
-        "Name": name,
-        "Label": label,
-        "Description": description,
-        "Source": source,
-        "Colour": colour,
-    }
-    fill_in(
-        parent,
-        "Node",
-        fields,
-        lambda: document.apply(
-            "Edit Node",
-            edit(document.project),
-            [name.text().strip() if name.isModified() else variable],
-        ),
-    )
+    fields = {"Name": name, "Label": label, "Description": description, "Source": source}
+    fill_in(parent, "Node", {**fields, "Colour": colour}, accept)
 
 
 def edit_table_source(parent: QWidget, document: Document, variable: str) -> None:

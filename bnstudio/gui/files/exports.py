@@ -20,7 +20,7 @@ from bnstudio.gui.jobs.relay import Relay
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.jobs.worker import LatestJobWorker, Value
 from bnstudio.gui.shell.banners import Banners
-from bnstudio.gui.widgets.dialogs import Button, choose, choose_destination, fill_in, tell
+from bnstudio.gui.widgets.dialogs import choose_destination, confirm, fill_in, tell
 from bnstudio.inference.answers import Beliefs
 from bnstudio.jobs import Job
 from bnstudio.text import quoted
@@ -59,12 +59,8 @@ class Exports(QObject):
 
     def script(self, library: str) -> None:
         project = self._document.project
-        self.export(
-            "Script",
-            {".py": "Python script"},
-            lambda path, _: export(project, path, library=library),
-            "network",
-        )
+        kinds = {".py": "Python script"}
+        self.export("Script", kinds, lambda to, _: export(project, to, library=library), "network")
 
     def diagram(self) -> None:
         project, beliefs = self._document.project, self._current_beliefs()
@@ -77,21 +73,15 @@ class Exports(QObject):
         bars.setEnabled(beliefs is not None)
         chosen: list[tuple[str, Beliefs | None, int]] = []
         fields: dict[str, QWidget] = {"Format": kind, "": bars, "Resolution": dpi}
-        fill_in(
-            self._window,
-            "Export Diagram",
-            fields,
-            lambda: chosen.append(
-                (kind.currentData(), beliefs if bars.isChecked() else None, dpi.value())
-            ),
-        )
+
+        def accept() -> None:
+            chosen.append((kind.currentData(), beliefs if bars.isChecked() else None, dpi.value()))
+
+        fill_in(self._window, "Export Diagram", fields, accept)
         if chosen:
             [(first, drawn, dots)] = chosen
-            self.export(
-                "Diagram",
-                {first: kinds[first]} | kinds,
-                lambda path, _: export(project, path, drawn, dpi=dots),
-            )
+            offered = {first: kinds[first]} | kinds
+            self.export("Diagram", offered, lambda path, _: export(project, path, drawn, dpi=dots))
 
     def copy_diagram(self, *, bars: bool) -> None:
         from bnstudio.drawing.diagram import diagram_picture
@@ -192,10 +182,7 @@ class Exports(QObject):
 
     def may_abandon(self) -> bool:
         question = "A file is still being written. Close without it?"
-        return (
-            self.lane.wait_until_idle(_UNNOTICED_SECONDS)
-            or choose(self._window, question, Button.Yes | Button.No, Button.No) == Button.Yes
-        )
+        return self.lane.wait_until_idle(_UNNOTICED_SECONDS) or confirm(self._window, question)
 
     @property
     def file_name(self) -> str:
@@ -241,7 +228,7 @@ def _may_replace_original(window: QWidget, path: Path) -> bool:
         f"{quoted(path.name)} is the file that you opened. Whatever it holds that BN Studio does "
         "not keep, such as the other tool's own settings, would be lost. Replace it all the same?"
     )
-    return choose(window, question, Button.Yes | Button.No, Button.No) == Button.Yes
+    return confirm(window, question)
 
 
 def _dpi_box() -> QSpinBox:

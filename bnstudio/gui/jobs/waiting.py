@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QProgressBar, QProgressDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QProgressBar, QProgressDialog, QPushButton, QWidget
 
 from bnstudio.errors import Error
 from bnstudio.gui.jobs.worker import Stopped, Value
@@ -57,9 +57,17 @@ def run_cancellable(act: Callable[[], object]) -> None:
         act()
 
 
+def front_window() -> QWidget | None:
+    """The active window. A dialog that has just closed may be that still, but is about to go."""
+    window = QApplication.activeWindow()
+    while window and not window.isVisible():
+        window = window.parentWidget()
+    return window and window.window()
+
+
 def _sit_out(doing: str, thread: threading.Thread, job: _AwaitedJob) -> bool:
     """Whether the work ended before the user cancelled it."""
-    box = QProgressDialog(f"{doing}…", "Cancel", 0, 0, QApplication.activeWindow())
+    box = QProgressDialog(f"{doing}…", "Cancel", 0, 0, front_window())
     box.setWindowTitle("BN Studio")
     bar = QProgressBar(maximum=0, textVisible=False)
     box.setBar(bar)

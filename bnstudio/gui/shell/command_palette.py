@@ -111,7 +111,8 @@ class CommandPalette(QDialog):
         self._found = sorted(fitting, key=rank)
         self.list.clear()
         for menus, text, keys, action in self._found:
-            item = QTreeWidgetItem(self.list, [text + "  ✓" * action.isChecked(), menus, keys])
+            title = f"{text}  ✓" if action.isChecked() else text
+            item = QTreeWidgetItem(self.list, [title, menus, keys])
             item.setDisabled(not action.isEnabled())
             item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 7))
             for at in (1, 2):

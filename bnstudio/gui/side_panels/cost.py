@@ -79,11 +79,8 @@ class CostPanel(Page):
 
     def refresh(self) -> None:
         name, project = self.document.current, self.document.project
-        heuristic, text, prune = (
-            self.heuristic.currentText(),
-            self.order.text(),
-            self.prune.isChecked(),
-        )
+        heuristic, text = self.heuristic.currentText(), self.order.text()
+        prune = self.prune.isChecked()
         if name is None:
             self.show_nothing("Click a node's name to see what its query costs.")
             return

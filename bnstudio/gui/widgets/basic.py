@@ -87,7 +87,7 @@ class Message(QLabel):
     def say(self, *lines: str, role: str = "") -> None:
         text = "\n".join(filter(None, lines))
         long = len(text) > _LONGEST_MESSAGE
-        self.setText(text[:_LONGEST_MESSAGE] + "…" * long)
+        self.setText(f"{text[:_LONGEST_MESSAGE]}…" if long else text)
         self.setToolTip(tooltip(text) if long else "")
         self.setVisible(bool(text))
         set_role(self, role)

@@ -42,6 +42,10 @@ def choose(parent: QWidget, text: str, buttons: Button, default: Button) -> Butt
     return answer
 
 
+def confirm(parent: QWidget, question: str) -> bool:
+    return choose(parent, question, Button.Yes | Button.No, Button.No) == Button.Yes
+
+
 def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
     box = message_box(parent, text, icon)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -52,9 +56,9 @@ def fill_in(
     parent: QWidget,
     title: str,
     fields: Mapping[str, QWidget] | list[tuple[str, QWidget]],
-    accept: Callable[[], None],
+    accept: Callable[[], object],
 ) -> None:
-    """A form, in which a field with no name is full width.
+    """Show a form, in which a field with no name is full width.
 
     If `accept` raises an `Error`, it stays open and shows why.
     """
@@ -138,8 +142,4 @@ def choose_destination(
         return path
     path = path.with_name(path.name + filters[dialog.selectedNameFilter()])
     question = f"{quoted(path.name)} already exists. Replace it?"
-    free = (
-        not path.exists()
-        or choose(parent, question, Button.Yes | Button.No, Button.No) == Button.Yes
-    )
-    return path if free else None
+    return path if not path.exists() or confirm(parent, question) else None
