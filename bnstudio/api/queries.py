@@ -6,7 +6,7 @@ from dataclasses import replace
 from bnstudio.errors import InvalidQuery, warn
 from bnstudio.graph.ordering.treewidth import Treewidth
 from bnstudio.inference.answers import Answer, Beliefs
-from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.compile.compiled import gathered, require_network
 from bnstudio.inference.cost import Cost, elimination_cost, treewidth_of
 from bnstudio.inference.event import event_probability
 from bnstudio.inference.exact.junction_tree import JunctionTree, junction_tree_of
@@ -59,7 +59,7 @@ def posteriors(
     """The posterior of each of `variables`; by default of every variable, observed ones too."""
     targets = None if variables is None else query_from(network, variables, None).targets
     settings = InferenceOptions(method, order, samples, seed, memory_limit)
-    beliefs = posteriors_of(network, targets, as_conditions(evidence, likelihoods, do), settings)
+    beliefs = posteriors_of(network, targets, gathered(evidence, likelihoods, do), settings)
     warn(beliefs.report.notices)
     return beliefs
 
@@ -104,7 +104,7 @@ def junction_tree(
     network: Network, evidence: Given | None = None, *, memory_limit: float | None = None
 ) -> JunctionTree:
     """The cliques and separators of the whole network, with the messages under `evidence`."""
-    tree = junction_tree_of(network, evidence, memory_limit)
+    tree = junction_tree_of(network, as_conditions(evidence), memory_limit)
     warn(tree.notices)
     return tree
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from bnstudio.errors import ImpossibleEvidence, warn
 from bnstudio.inference.answers import Beliefs, Diagnostics, starts_of
-from bnstudio.inference.compile.compiled import Compiled, require_network
+from bnstudio.inference.compile.compiled import Compiled, gathered, parted, require_network
 from bnstudio.inference.compile.compiler import compile_network, separated_nodes
 from bnstudio.inference.conflict import minimal_conflict_error
 from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Conditions, Finding, Given, GivenWeights, as_conditions
+from bnstudio.model.conditions import Finding, Given, GivenWeights
 from bnstudio.model.network import Network
 from bnstudio.model.project import Evidence
 
@@ -41,17 +41,17 @@ class Engine:
         do: Evidence | None = None,
     ) -> Beliefs:
         """The posterior of every variable, observed ones too."""
-        conditions = as_conditions(evidence, likelihoods, do)
+        given = gathered(evidence, likelihoods, do)
         try:
-            beliefs = self.beliefs(conditions, UNWATCHED)
+            beliefs = self.beliefs(given, UNWATCHED)
         except ImpossibleEvidence:
-            raise minimal_conflict_error(self.network, conditions) from None
+            raise minimal_conflict_error(self.network, given) from None
         warn(beliefs.report.notices)
         return beliefs
 
     def beliefs(self, given: Given, job: Job) -> Beliefs:
         """As `posteriors`, but cancellable, without warnings, and blaming every finding."""
-        self._compiled = compiled = self._compile(as_conditions(given))
+        self._compiled = compiled = self._compile(given)
         if self._planned is None or not self._planned.suits(compiled):
             self._planned = None  # Frees its arrays before the new plan is sized up.
             planner = Planner(compiled, Budget(self._memory_limit), job)
@@ -60,14 +60,15 @@ class Engine:
         report = Diagnostics(log_evidence, notices=compiled.notices)
         return Beliefs(self.network, self._offsets, flat, report)
 
-    def _compile(self, conditions: Conditions) -> Compiled:
+    def _compile(self, given: Given) -> Compiled:
         """The compiled network, with the last one's tables if only ordinary findings changed."""
         network, old = self.network, self._compiled
-        others = [part for part in conditions.parts if not isinstance(part, Finding)]
-        needs = others, separated_nodes(network, conditions.evidence)
+        evidence, rest = parted(given)
+        others = [part for part in rest.parts if not isinstance(part, Finding)]
+        needs = others, separated_nodes(network, evidence)
         if old is not None and old.network is network and needs == self._compiled_for:
-            return old.under(conditions)
-        new = compile_network(network, conditions)
+            return old.under(given)
+        new = compile_network(network, given)
         if old is None or _structure(old) != _structure(new):
             self._planned = None
         self._compiled_for = needs

@@ -10,7 +10,14 @@ from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.graph.dag import Dag, reachable
 from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.graph.ordering.search import Factors
-from bnstudio.model.conditions import Conditions, Evidence
+from bnstudio.model.conditions import (
+    NOTHING_GIVEN,
+    Conditions,
+    Evidence,
+    Given,
+    GivenWeights,
+    as_conditions,
+)
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
 from bnstudio.model.problems import unfilled_notices
@@ -50,11 +57,11 @@ class Compiled:
     def __init__(
         self,
         network: Network,
-        conditions: Conditions,
+        given: Given,
         derived: Sequence[Derived],
         targets: Iterable[str] | None,
     ) -> None:
-        self.network, self.conditions = network, conditions
+        self.network, self._given = network, given
         self.variables: Sequence[Node | Derived] = network.nodes
         self._numbers = network.numbers
         if derived:
@@ -70,12 +77,16 @@ class Compiled:
         self._implied = {number_of(d.name): d.finding for d in derived if d.finding is not None}
         self.certain = {v: 0 for v, size in enumerate(self.sizes) if size == 1}
         """The variables that have a single state, and so are as good as observed."""
-        self.findings: Findings = self._findings_of(conditions.evidence)
+        self.findings: Findings = self._findings_of(given)
         self.known: Findings = {**self.certain, **self.findings}
         """The findings, and the `certain` variables."""
         self.targets: Sequence[int] = range(len(network))
         if targets is not None:
             self.targets = self.numbers(network.node(name).name for name in dict.fromkeys(targets))
+
+    @property
+    def conditions(self) -> Conditions:
+        return as_conditions(self._given)
 
     @cached_property
     def relevant(self) -> Sequence[int]:
@@ -118,13 +129,13 @@ class Compiled:
 
     def observing(self, more: Findings, targets: Sequence[int] | None = None) -> "Compiled":
         """The same tables, with more findings on `relevant` variables and perhaps fewer targets."""
-        other = self._with({**self.findings, **more}, self.conditions)
+        other = self._with({**self.findings, **more}, self._given)
         other.targets = self.targets if targets is None else targets
         return other
 
-    def under(self, conditions: Conditions) -> "Compiled":
+    def under(self, given: Given) -> "Compiled":
         """The same tables, under conditions that differ only in findings on `relevant` ones."""
-        return self._with(self._findings_of(conditions.evidence), conditions)
+        return self._with(self._findings_of(given), given)
 
     def indicator(self, variable: int, state: int) -> Array:
         """A vector with 1 for this state, and 0 for the variable's others."""
@@ -182,22 +193,42 @@ class Compiled:
         variables = self.variables
         return {variables[v].name: variables[v].states[s] for v, s in self.findings.items()}
 
-    def _findings_of(self, evidence: Evidence) -> dict[int, int]:
+    def _findings_of(self, given: Given) -> dict[int, int]:
         findings, network = dict(self._implied), self.network
-        for name, state in evidence.items():
+        for name, state in parted(given)[0].items():
             number = network.state_number(name, state)
             findings[self._numbers[name]] = number
         return findings
 
-    def _with(self, findings: Findings, conditions: Conditions) -> "Compiled":
+    def _with(self, findings: Findings, given: Given) -> "Compiled":
         other = object.__new__(Compiled)  # copy.copy would be a tenth of a warm answer.
-        vars(other).update(vars(self), findings=findings, conditions=conditions)
+        vars(other).update(vars(self), findings=findings, _given=given)
         other.known = {**self.certain, **findings}
         return other
 
     def impossible(self) -> ImpossibleEvidence:
         """The error to raise if the findings have probability 0. It names no helper variable."""
         return impossible_under(self.network, self.conditions)
+
+
+def gathered(
+    evidence: Given | None, likelihoods: GivenWeights | None, do: Evidence | None
+) -> Given:
+    """All that a caller gave, together. A dict alone is kept, for `parted`."""
+    if isinstance(evidence, dict) and not (likelihoods or do):
+        return evidence
+    return as_conditions(evidence, likelihoods, do)
+
+
+def parted(given: Given) -> tuple[Evidence, Conditions]:
+    """The findings, and conditions that hold all the rest.
+
+    A dict is taken as it is: to make `Conditions` of it would be a tenth of a small query.
+    """
+    if isinstance(given, dict):
+        return given, NOTHING_GIVEN
+    conditions = as_conditions(given)
+    return conditions.evidence, conditions
 
 
 def impossible_under(network: Network, conditions: Conditions) -> ImpossibleEvidence:

@@ -11,8 +11,8 @@ from enum import Enum, auto
 
 import numpy as np
 
-from bnstudio.inference.compile.compiled import Compiled, Derived, Origin, require_network
-from bnstudio.model.conditions import Conditions, Evidence, Given, Weights, as_conditions
+from bnstudio.inference.compile.compiled import Compiled, Derived, Origin, parted, require_network
+from bnstudio.model.conditions import NOTHING_GIVEN, Evidence, Given, Weights
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.problems import require_finished_rows
@@ -44,7 +44,7 @@ _MOST_ROWS_UNSPLIT = {
 
 def compile_network(
     network: Network,
-    conditions: Given | None = None,
+    conditions: Given = NOTHING_GIVEN,
     *,
     purpose: Purpose = Purpose.EXACT,
     targets: Sequence[str] | None = None,
@@ -53,9 +53,9 @@ def compile_network(
 
     Raises `UnfinishedRow` if a row does not sum to 1, unless an intervention replaces its table.
     """
-    conditions = as_conditions(conditions)
-    conditions.check(require_network(network))
-    interventions = conditions.interventions
+    evidence, rest = parted(conditions)
+    rest.check(require_network(network))
+    interventions = rest.interventions
     if purpose is not Purpose.STRUCTURE:
         kept = [name for name in network if name not in interventions] if interventions else None
         require_finished_rows(network, kept)
@@ -63,10 +63,12 @@ def compile_network(
     lowering = _Lowering(network)
     for name, state in interventions.items():
         lowering.intervene(network.node(name), state)
-    separated = separated_nodes(network, conditions.evidence)
-    for node in _nodes_to_split(network, conditions, purpose, targets, separated):
-        lowering.split(node, separated=node.name in separated)
-    for name, weights in conditions.likelihoods.items():
+    separated = separated_nodes(network, evidence)
+    mentioned = None if targets is None else [*targets, *evidence, *rest.likelihoods]
+    for node in _nodes_to_split(network, purpose, mentioned, separated):
+        if node.name not in interventions:
+            lowering.split(node, separated=node.name in separated)
+    for name, weights in rest.likelihoods.items():
         lowering.weigh(name, weights)
     return Compiled(network, conditions, lowering.derived, targets)
 
@@ -85,25 +87,20 @@ def separated_nodes(network: Network, evidence: Evidence) -> set[str]:
 
 
 def _nodes_to_split(
-    network: Network,
-    conditions: Conditions,
-    purpose: Purpose,
-    targets: Iterable[str] | None,
-    separated: set[str],
+    network: Network, purpose: Purpose, mentioned: Iterable[str] | None, separated: set[str]
 ) -> Iterator[Node]:
     if purpose is Purpose.PARAMETERS:
-        yield from (node for node in network.nodes if node.name not in conditions.interventions)
+        yield from network.nodes
         return
     nodes = network.compact_nodes
-    if nodes and targets is not None:
-        asked = [network.node(name).name for name in (*targets, *conditions.variables)]
-        needed = network.dag.with_ancestors(asked)
+    if nodes and mentioned is not None:
+        needed = network.dag.with_ancestors(network.node(name).name for name in mentioned)
         nodes = tuple(node for node in nodes if node.name in needed)
     for node in nodes:
         large = math.prod(network.shape(node.name)[:-1]) > _MOST_ROWS_UNSPLIT[purpose]
         # However small its table is, it would join the parents.
         joins = purpose is Purpose.EXACT and node.name in separated and len(node.parents) > 1
-        if (large or joins) and node.name not in conditions.interventions:
+        if large or joins:
             yield node
 
 

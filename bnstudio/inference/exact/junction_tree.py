@@ -21,7 +21,7 @@ from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Given
+from bnstudio.model.conditions import NOTHING_GIVEN, Given
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.text import counted, text_table
@@ -105,7 +105,7 @@ class JunctionTree:
 
 def junction_tree_of(
     network: Network,
-    given: Given | None = None,
+    given: Given = NOTHING_GIVEN,
     memory_limit: float | None = None,
     job: Job = UNWATCHED,
 ) -> JunctionTree:

@@ -12,7 +12,7 @@ from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.methods import posteriors_of
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Given
+from bnstudio.model.conditions import Given, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 
@@ -45,7 +45,7 @@ def hidden_chain(network: Network) -> tuple[str, ...]:
 
 def over_time(network: Network, given: Given | None, job: Job = UNWATCHED) -> OverTime:
     """The hidden variables' posteriors, both filtered and smoothed."""
-    compiled = compile_network(network, given, purpose=Purpose.FULL_TABLES)
+    compiled = compile_network(network, as_conditions(given), purpose=Purpose.FULL_TABLES)
     chain = hidden_chain(network)
     if not chain:
         raise InvalidQuery(
