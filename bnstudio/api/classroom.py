@@ -1,5 +1,6 @@
 """The classroom's questions for Python programs. Notices become warnings here."""
 
+from bnstudio.inference.compile.compiled import require_network
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -52,17 +53,19 @@ def solution(
 
 def independent(network: Network, one: str, other: str, given: Iterable[str] = ()) -> Independence:
     """True if the two are d-separated. It prints as the reason, path by path."""
-    return of_pair(network, one, other, _listed(given))
+    return of_pair(require_network(network), one, other, _listed(given))
 
 
 def separated_from(network: Network, variable: str, given: Iterable[str] = ()) -> tuple[str, ...]:
-    known = {network.node(name).name for name in (variable, *_listed(given))}
+    """The variables that are d-separated from one, given others."""
+    known = {require_network(network).node(name).name for name in (variable, *_listed(given))}
     joined = separation.connected_to(network.dag, variable, known)
     return tuple(name for name in network if name not in joined and name not in known)
 
 
 def markov_blanket(network: Network, variable: str) -> tuple[str, ...]:
-    blanket = separation.markov_blanket(network.dag, network.node(variable).name)
+    """A variable's parents, its children and their other parents."""
+    blanket = separation.markov_blanket(require_network(network).dag, network.node(variable).name)
     return tuple(name for name in network if name in blanket)
 
 
@@ -76,7 +79,8 @@ def over_time(network: Network, evidence: Given | None = None) -> chains.OverTim
 def exercises(
     network: Network, count: int = 5, *, seed: int = 0, kinds: Sequence[ExerciseKind] | None = None
 ) -> list[Exercise]:
-    return generate(network, count, seed, kinds)
+    """Made-up questions, small enough to do by hand. A seed always gives the same ones."""
+    return generate(require_network(network), count, seed, kinds)
 
 
 def handout(

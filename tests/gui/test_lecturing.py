@@ -16,6 +16,7 @@ from bnstudio.gui.classroom.panel import INDEPENDENCE, ORDERS, PRACTICE, SOLUTIO
 from bnstudio.gui.shell import windows
 from bnstudio.layout.inks import PAPER
 from tests.gui.test_classroom import ask, submit, tags, turn_to
+from tests.noisy import many_causes
 from tests.support import structure
 
 
@@ -226,3 +227,12 @@ def test_a_question_can_be_added_with_nothing_asked_or_selected(editor):
     editor.on_next_dialog(submit)
     editor.window.commands["add question"].trigger()
     assert editor.document.project.exercises == (bnstudio.Exercise("posterior", ["A"]),)
+
+
+def test_paths_through_a_wide_noisy_node_name_no_helper(editor):
+    editor.open(many_causes(20)[0])
+    editor.document.apply(
+        "Observe", editor.document.project.under(bnstudio.Conditions({"Effect": "yes"}))
+    )
+    editor.document.select(["C0", "C19"])
+    assert "C0 → Effect ← C19" in " ".join(turn_to(editor, INDEPENDENCE).view.toPlainText().split())

@@ -1,5 +1,6 @@
 """What the evidence cuts off from the selected node, or the paths between two selected nodes."""
 
+from bnstudio.model.conditions import Conditions
 from collections.abc import Sequence
 
 from bnstudio.classroom.independence import of_one, of_pair
@@ -56,9 +57,11 @@ class IndependencePage(ClassroomPage):
 
         def work(job: Job) -> tuple[Sequence[Step], int]:
             """The steps, and the one to show on the canvas: for a pair, its first open path."""
-            compiled = compile_network(network, conditions, purpose=Purpose.STRUCTURE)
-            plain = compiled.plain_network
-            given = [name for name in compiled.plain_evidence if name not in pair]
+            # Findings and targets are left out, or wide nodes above them would be split.
+            others = Conditions({}, conditions.likelihoods, conditions.interventions)
+            compiled = compile_network(network, others, purpose=Purpose.STRUCTURE, targets=())
+            plain, seen = compiled.plain_network, {**compiled.plain_evidence, **conditions.evidence}
+            given = [name for name in seen if name not in pair]
             if len(pair) == 1:
                 return of_one(plain, pair[0], given), place if count == 1 else 0
             found = of_pair(plain, pair[0], pair[1], given, job)
