@@ -1,6 +1,5 @@
 """The classroom's questions for Python programs. Notices become warnings here."""
 
-from bnstudio.inference.compile.compiled import require_network
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from bnstudio.drawing.publish import publish
 from bnstudio.errors import warn
 from bnstudio.formats.registry import PathLike
 from bnstudio.graph import separation
+from bnstudio.inference.compile.compiled import require_network
 from bnstudio.inference.temporal import filtering as chains
 from bnstudio.model.conditions import Given
 from bnstudio.model.exercise import Exercise, ExerciseKind

@@ -46,7 +46,8 @@ class Classify(Posed):
         return [Paragraph("How hard is ", p_of_query(self.query), f": {options}?")]
 
     def solution(self) -> list[Block]:
-        return difficulty_blocks(self.network, self.query, fractions=self.fractions)
+        blocks = difficulty_blocks(self.network, self.query, fractions=self.fractions)
+        return [*blocks, *map(Paragraph, self.notices)]
 
     def _mark(self, answers: list[str]) -> Mark:
         right = answers[0] == self._kind

@@ -66,7 +66,9 @@ class Posed(ABC):
     @property
     def question(self) -> list[Block]:
         own_words = [Paragraph(line) for line in self.exercise.text.splitlines() if line.strip()]
-        return [*own_words, *self._wording(), *map(Paragraph, self.notices)]
+        # A choice needs no number, and a notice could hint at which is right.
+        notices = () if self.choices else self.notices
+        return [*own_words, *self._wording(), *map(Paragraph, notices)]
 
     @property
     def notices(self) -> tuple[str, ...]:

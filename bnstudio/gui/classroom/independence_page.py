@@ -1,6 +1,5 @@
 """What the evidence cuts off from the selected node, or the paths between two selected nodes."""
 
-from bnstudio.model.conditions import Conditions
 from collections.abc import Sequence
 
 from bnstudio.classroom.independence import of_one, of_pair
@@ -14,6 +13,7 @@ from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import column, label, narrow_combo, row
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.jobs import Job
+from bnstudio.model.conditions import Conditions
 
 _HINT = "Click a heading to see it on the canvas. Click states to change what is given."
 
