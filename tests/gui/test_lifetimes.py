@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialogButtonBox
+from PySide6.QtWidgets import QApplication
 
 from bnstudio.drawing import paper
 from bnstudio.gui.files import exports
@@ -112,9 +112,9 @@ def test_a_button_enters_a_half_typed_name_before_it_acts(editor):
     editor.open("asia")
     document = editor.window.document
     document.select(["either"])
+    editor.table.view.forget()
     editor.window.canvas.rename("either")
     editor.type("one or other")
-    editor.on_next_dialog(lambda dialog: dialog.findChild(QDialogButtonBox).accepted.emit())
-    editor.table.gate_buttons["AND"].click()
+    editor.table.uniform_button.click()
     assert "either" not in document.network
-    assert document.history.undoText() == "Fill with AND"
+    assert document.network.node("one or other").filled_in

@@ -117,6 +117,9 @@ def assert_table_matches(editor):
     for row in {0, len(rows) // 2, len(rows) - 1}:
         *cells, total = [model.index(row, at).data() for at in range(model.columnCount())]
         assert cells[: len(parents)] == list(network.row_states(name, row).values())
+        if not network.sheet(name).filled[row]:
+            assert (set(cells[len(parents) :]), total) == ({""}, "not filled in")
+            continue
         assert list(map(float, cells[len(parents) :])) == pytest.approx(rows[row], rel=1e-5)
         assert (total == "1") == (row not in network.node(name).unfinished_rows)
 

@@ -78,7 +78,7 @@ def test_a_slow_cut_offers_to_cancel_and_then_clears_nothing(editor, monkeypatch
     editor.on_next_dialog(attend, waiting_box=True)
     editor.window.commands["cut"].trigger()
     assert go_on.is_set()
-    assert editor.rows("asia") == [[0.01 if cancel else 0, 0.99]]
+    assert editor.document.network.node("asia").filled_in == cancel
 
 
 def test_cancel_stops_the_work_that_is_waited_for(editor):

@@ -1,29 +1,29 @@
 """The commands of the Table menu. Their dialogs load on first use."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QTabWidget
 
-from bnstudio import edits
 from bnstudio.gui.context import Context
 from bnstudio.gui.editing import properties
+from bnstudio.gui.node_editor.editors import EDITORS
 from bnstudio.gui.node_editor.slot import TableSlot
 from bnstudio.gui.shell.actions import SEPARATOR as _
 from bnstudio.gui.shell.actions import Command
-from bnstudio.model.kinds import KINDS, Kind, kind_of
+from bnstudio.model.definitions.base import Definition
+from bnstudio.model.definitions.registry import KINDS
 from bnstudio.model.node import Node
-from bnstudio.model.old_gate import GATES
 
 if TYPE_CHECKING:
     from bnstudio.gui.node_editor.panel import TablePanel
 
-_FILL = ["fill rows", "interpolate", _, *GATES, _, "scale rows", "fill remainder", "forget table"]
+_KINDS = {f"make {kind.kind.lower()}": kind for kind in KINDS}
+_FILL = ["fill rows", "scale rows", "fill remainder", "forget table"]
 MENU = [
-    *(f"make {kind}" for kind in KINDS),
-    "absent state",
+    *_KINDS,
+    "kind settings",
     _,
     *_FILL,
     _,
@@ -50,28 +50,19 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
 
         return run
 
-    def make(kind: Kind, text: str) -> Command:
+    def make(kind: type[Definition]) -> Command:
         return Command(
-            text,
+            EDITORS[kind].menu_text,
             in_sight(lambda: slot.panel.set_kind(kind)),
             enabled=when(),
-            checked=when(lambda node: kind_of(node) == kind),
+            checked=when(lambda node: type(node.definition) is kind),
+            one_of="kind",
         )
 
     def fill_rows() -> None:
         from bnstudio.gui.node_editor.filling import fill_rows
 
         fill_rows(slot.panel.view)
-
-    def interpolate() -> None:
-        from bnstudio.gui.node_editor.filling import interpolate
-
-        interpolate(context.window, document, context.theme)
-
-    def apply_gate(gate: str) -> None:
-        from bnstudio.gui.node_editor.filling import apply_gate
-
-        apply_gate(context.window, document, context.theme, gate)
 
     def number_states() -> None:
         from bnstudio.gui.node_editor.state_numbers import edit_state_numbers
@@ -83,11 +74,6 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
 
         read_back(context)
 
-    def forget() -> None:
-        document.apply(
-            "Forget Table", edits.set_table(document.project, document.current or "", None)
-        )
-
     def describe() -> None:
         properties.edit_table_source(context.window, document, document.current or "")
 
@@ -97,9 +83,6 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
         context.commands.fill(menu, ["copy", "copy table", "paste", _, *_FILL])
         menu.popup(view.viewport().mapToGlobal(at))
 
-    def warn(text: str) -> None:
-        context.banners.show("refusal", text, {"Undo": document.history.undo}, seconds=12)
-
     def connect(panel: "TablePanel") -> None:
         view, tools, commands = panel.view, panel.tools, context.commands
         tabs.setCornerWidget(tools)
@@ -108,35 +91,31 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
         tools.fill.menu().aboutToShow.connect(lambda: commands.fill(tools.fill.menu(), _FILL))
         tools.about.clicked.connect(commands["table source"].trigger)
         tools.shade.clicked.connect(lambda: commands.refresh())
-        panel.gate_wanted.connect(apply_gate)
-        panel.approximated.connect(warn)
         panel.states.numbers_wanted.connect(commands["state numbers"].trigger)
 
     slot.filled.connect(connect)
     has_nodes, unfinished = lambda: len(document.network), when(lambda node: node.unfinished_rows)
     has_parents = when(lambda node: node.parents)
+    has_rows = when(lambda node: node.parents or len(document.network.sheet(node.name)))
     return {
-        "make table": make("table", "Full &Table"),
-        "make noisy": make("noisy", "&Noisy-OR or Noisy-MAX"),
-        "make deterministic": make("deterministic", "&Deterministic"),
-        "absent state": Command(
-            "A&bsent State…",
-            in_sight(lambda: slot.panel.tools.absent.showMenu()),
-            enabled=when(lambda n: n.noisy),
+        **{name: make(kind) for name, kind in _KINDS.items()},
+        "kind settings": Command(
+            "Go to the &Kind's Settings",
+            in_sight(lambda: slot.panel.editor.setFocus()),
+            enabled=when(lambda node: EDITORS[type(node.definition)].has_settings),
         ),
-        "fill rows": Command("&Fill Rows…", in_sight(fill_rows), enabled=when()),
-        "interpolate": Command("&Interpolate…", interpolate, enabled=has_parents),
-        **{
-            gate: Command(f"{text} of the Parents…", partial(apply_gate, gate), enabled=has_parents)
-            for gate, text in zip(GATES, ("&AND", "&OR", "MA&X", "&MIN"))
-        },
+        "fill rows": Command("&Fill Rows…", in_sight(fill_rows), enabled=has_rows),
         "scale rows": Command(
             "Sca&le to 1", lambda: slot.panel.view.scale_rows(), enabled=unfinished
         ),
         "fill remainder": Command(
             "Fill Remainder\t=", lambda: slot.panel.view.fill_remainder(), enabled=unfinished
         ),
-        "forget table": Command("For&get All Numbers", forget, enabled=when(lambda n: n.filled_in)),
+        "forget table": Command(
+            "Forget &All Numbers",
+            lambda: slot.panel.view.forget(),
+            enabled=when(lambda node: not node.definition.blank),
+        ),
         "filter rows": Command(
             "Filter &Rows…",
             in_sight(lambda: slot.panel.tools.filter.showMenu()),
@@ -151,7 +130,7 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
         "copy table": Command(
             "&Copy Table with Headings",
             lambda: slot.panel.view.copy_with_headings(),
-            enabled=when(lambda n: not n.noisy),
+            enabled=has_rows,
         ),
         "state numbers": Command("N&umbers or Intervals of States…", number_states, enabled=when()),
         "table source": Command("Description and &Source…", describe, enabled=when()),

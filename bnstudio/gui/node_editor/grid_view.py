@@ -43,6 +43,10 @@ class GridView(QTableView, Editable):
         bar = self.verticalScrollBar().sizeHint().width()
         return self.row_labels.wanted_width + self.horizontalHeader().length() + bar + 4
 
+    @property
+    def height_needed(self) -> int:
+        return self.row_labels.length() + self.horizontalHeader().sizeHint().height() + 4
+
     def _widen_columns(self) -> None:
         if self._model.grid and len(self._model.grid.widest_text) > len(self._widest_text):
             self._fit_columns()
@@ -54,7 +58,7 @@ class GridView(QTableView, Editable):
         self._widest_text, bold = grid.widest_text, self.font()
         bold.setBold(True)
         metrics, columns = QFontMetrics(bold), self._model.state_columns
-        sample = "0.00" if grid.certain else grid.widest_text
+        sample = "0.00" if grid.sheet.certain else grid.widest_text
         usual = self.fontMetrics().horizontalAdvance(sample) + 14
         self.horizontalHeader().setDefaultSectionSize(usual)
         # The parents' states are drawn by the row labels, which do not scroll away.
@@ -67,7 +71,7 @@ class GridView(QTableView, Editable):
         for column, wanted in zip(columns, widths):
             self.setColumnWidth(column, max(wanted, usual))
         last = metrics.horizontalAdvance("0.0000000 ≠ 1")
-        self.setColumnWidth(columns.stop, max(last, *widths) if grid.certain else last)
+        self.setColumnWidth(columns.stop, max(last, *widths) if grid.sheet.certain else last)
         self.setColumnWidth(
             columns.stop + 1, self.fontMetrics().horizontalAdvance("100,000.5") + 10
         )

@@ -1,17 +1,17 @@
 """What a view shows of a node: which rows, under which labels, and how an edit goes back."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.model import kinds
+from bnstudio.model.definitions.sheet import Combinations
 from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node, misses_one
-from bnstudio.model.rows import Cells, with_typed_cells
+from bnstudio.model.node import Node
+from bnstudio.model.tables import Array, misses_one
 from bnstudio.text import assignments
 
 Filter = Mapping[str, Sequence[str]]
@@ -21,79 +21,92 @@ _MOST_PREVIEW_ROWS, _MOST_PREVIEW_PARENTS = 100_000, 5
 
 
 class Grid:
-    """A full table, or those of its rows that a filter lets through."""
+    """The sheet of a node of any kind. If that is its full table, a filter may hide some rows."""
 
-    last_title = "Sum"
-    """Of the column after the states, if there is one."""
-    widest_text = "0.000123456"
-    certain = False
-    """Whether each row is shown as a choice of one state."""
     brief = False
     """Whether one long label stands for all the parents."""
 
     def __init__(self, network: Network, variable: str, kept: Filter = EMPTY) -> None:
-        self.network, self.node, self.kept = network, network.node(variable), kept
-        self.titles: Sequence[str] = self.node.parents
-        self.choices: list[Sequence[str]] = [kept.get(p, network.states(p)) for p in self.titles]
-        self.length = math.prod(map(len, self.choices))
-        self.typed_states: Sequence[int] = range(len(self.node.states))
+        self.network, self.node = network, network.node(variable)
+        self.sheet = sheet = network.sheet(variable)
+        self.titles, self._labels, self.kept = sheet.headings, sheet.labels, kept
+        self.choices: Sequence[Sequence[str]]
+        """The labels under each title."""
+        self.widest_text = "0.000123456"
+        if sheet.is_table:
+            self.choices = [kept.get(p, network.states(p)) for p in self.titles]
+            self._labels = Combinations(self.choices)
+        else:
+            self.choices, self.kept = list(zip(*sheet.labels)) or [()] * len(self.titles), EMPTY
+            self.widest_text = max(["0.0000", *map(self.text, np.unique(sheet.given))], key=len)
+        self.length = len(self._labels)
+        states = () if sheet.certain else range(len(sheet.states))
+        self.typed_states = [state for state in states if state != sheet.remainder_state]
+        self.last_title = "Sum" if sheet.remainder_state is None else ""
+        """Of the column after the states, if there is one."""
+        if sheet.certain:
+            self.last_title = "Outcome" if sheet.is_table else "Counts as"
 
     @property
     def outline(self) -> object:
         """Equal for grids that differ only in their numbers."""
-        return type(self), self.node.name, self.node.states, self.titles, self.choices
-
-    def given(self, row: int) -> dict[str, str]:
-        states = []
-        for choices in reversed(self.choices):
-            row, at = divmod(row, len(choices))
-            states.append(choices[at])
-        return dict(zip(self.node.parents, reversed(states)))
-
-    def labels(self, row: int) -> Sequence[str]:
-        return list(self.given(row).values())
-
-    def tip(self, row: int) -> str:
-        return "\n".join(assignments(self.given(row).items()))
+        names = self.node.name, self.node.states, self.titles, self.choices
+        return type(self.node.definition), names, self.typed_states
 
     def number(self, row: int) -> int:
-        """Its number in the whole table."""
+        """Its number in the whole sheet."""
         return int(self._numbers[row]) if self.kept else row
 
     def place(self, number: int) -> int | None:
-        """Where a row of the whole table is shown, if it is."""
+        """Where a row of the whole sheet is shown, if it is."""
         found = np.flatnonzero(self._numbers == number) if self.kept else [number]
         return int(found[0]) if len(found) else None
 
     @cached_property
     def rows(self) -> Array:
-        rows = self.network.rows(self.node.name)
-        return rows[self._numbers] if self.kept else rows
+        """The rows that are shown, with NaN in those that are not filled in."""
+        return self.sheet.given[self._numbers] if self.kept else self.sheet.given
 
     def values(self, row: int) -> Array:
         return self.rows[row]  # type: ignore[no-any-return]
+
+    def filled(self, row: int) -> bool:
+        return not math.isnan(self.values(row)[0])
+
+    def unfinished(self, row: int) -> bool:
+        return self.number(row) in self._unfinished
+
+    def faint(self, row: int, state: int) -> bool:
+        """Whether a cell is worked out, or is a zero that would only distract."""
+        if self.sheet.is_table and not self.sheet.certain:
+            return False
+        return state == self.sheet.remainder_state or not self.values(row)[state] > 0
+
+    def label(self, row: int) -> Sequence[str]:
+        return [self.tip(row)] if self.brief else self._labels[row]
+
+    def tip(self, row: int) -> str:
+        return self.sheet.row_name(self.number(row))
 
     def text(self, value: float) -> str:
         return f"{value:.6g}"
 
     def last_text(self, row: int) -> str:
-        return f"{self.values(row).sum():.7g} ≠ 1" if self.unfinished(row) else "1"
-
-    def unfinished(self, row: int) -> bool:
-        return bool(self.node.unfinished_rows) and bool(misses_one(self.values(row).sum()))
-
-    def faint(self, row: int, state: int) -> bool:
-        return not self.node.filled_in
-
-    def with_typed(self, rows: Array, typed: Cells, values: Array) -> Array:
-        return with_typed_cells(rows, typed, values)
+        values = self.values(row)
+        if not self.filled(row):
+            return "not filled in"
+        if self.sheet.certain:
+            return self.node.states[values.argmax()]
+        return f"{values.sum():.7g} ≠ 1" if misses_one(values.sum()) else "1"
 
     def edited(self, rows: Array) -> Node:
         """The node, with these in place of the rows that are shown."""
-        if self.kept:
-            rows, shown = self.network.rows(self.node.name).copy(), rows
-            rows[self._numbers] = shown
-        return kinds.with_rows(self.network, self.node.name, rows, deterministic=self.certain)
+        numbers = self._numbers if self.kept else slice(None)
+        return self.network.node_with_rows(self.node.name, numbers, rows)
+
+    @cached_property
+    def _unfinished(self) -> frozenset[int]:
+        return frozenset(self.node.unfinished_rows)
 
     @cached_property
     def _numbers(self) -> NDArray[np.intp]:
@@ -104,129 +117,68 @@ class Grid:
         return numbers
 
 
-class OutcomeGrid(Grid):
-    """A deterministic node, whose cells are chosen and not typed."""
-
-    last_title, certain = "Outcome", True
-
-    def __init__(self, network: Network, variable: str, kept: Filter = EMPTY) -> None:
-        super().__init__(network, variable, kept)
-        self.typed_states = ()
-
-    def last_text(self, row: int) -> str:
-        return self.node.states[self.values(row).argmax()]
-
-    def faint(self, row: int, state: int) -> bool:
-        return not self.values(row)[state]
-
-
-class CauseGrid(Grid):
-    """A noisy node's parameters."""
-
-    last_title = ""
-
-    def __init__(self, network: Network, variable: str) -> None:
-        super().__init__(network, variable)
-        assert self.node.noisy
-        self._noisy, self._labels = self.node.noisy, kinds.cause_labels(network, variable)
-        self.titles, self.choices = ("Cause", "State"), list(zip(*self._labels))
-        self.length = len(self._labels)
-        self.widest_text = max(["0.0000", *map(self.text, np.unique(self.rows))], key=len)
-        self.typed_states = [state for state in self.typed_states if state != self._noisy.absent]
-
-    def labels(self, row: int) -> Sequence[str]:
-        return self._labels[row]
-
-    def tip(self, row: int) -> str:
-        parent, state = self._labels[row]
-        cause = f"{parent}={state} were its only cause" if state else "no parent had any effect"
-        return f"The chances of {self.node.name} if {cause}."
-
-    @cached_property
-    def rows(self) -> Array:
-        return kinds.parameters(self._noisy)
-
-    def faint(self, row: int, state: int) -> bool:
-        return state == self._noisy.absent or not self.rows[row, state]
-
-    def with_typed(self, rows: Array, typed: Cells, values: Array) -> Array:
-        return np.where(typed, values, rows)
-
-    def edited(self, rows: Array) -> Node:
-        return kinds.with_parameters(self.network, self.node.name, rows, self._noisy.ranking)
-
-
 class Preview(Grid):
-    """Rows that are worked out as they are looked at, and cannot be edited."""
+    """The full table that a sheet stands for. Its rows are worked out as they are looked at.
 
-    last_title, widest_text = "", "0.00012"
+    `effects` says how much each state of each parent does. With them, where there are many parents,
+    one label names those at work, and calm rows come first.
+    """
 
     def __init__(
-        self, network: Network, variable: str, row_at: Callable[[int], Array], kept: Filter = EMPTY
+        self, network: Network, variable: str, kept: Filter, effects: Sequence[Sequence[float]]
     ) -> None:
-        super().__init__(network, variable, kept)
-        self._row_at, self._known = row_at, dict[int, Array]()
-        self.whole_length, self.length = self.length, min(self.length, _MOST_PREVIEW_ROWS)
-        self.typed_states = ()
-
-    def values(self, row: int) -> Array:
-        if row not in self._known:
-            self._known[row] = self._row_at(row)
-        return self._known[row]
-
-    def text(self, value: float) -> str:
-        return f"{value:.4f}".rstrip("0").rstrip(".") if 0.001 <= value < 0.9999 else _brief(value)
+        super().__init__(network, variable)
+        self.titles, self.kept = self.node.parents, kept
+        self.last_title, self.widest_text, self.typed_states = "", "0.00012", []
+        self.choices = [kept.get(p, network.states(p)) for p in self.titles]
+        self._effects = [dict(zip(network.states(p), e)) for p, e in zip(self.titles, effects)]
+        self.brief = len(effects) > _MOST_PREVIEW_PARENTS
+        if self.brief:
+            self.titles = ("Parents at work",)
+            self.choices = [
+                sorted(states, key=effect.__getitem__)
+                for states, effect in zip(self.choices, self._effects)
+            ]
+        self._labels, self._known = Combinations(self.choices), dict[int, Array]()
+        self.whole_length = math.prod(map(len, self.choices))
+        self.length = min(self.whole_length, _MOST_PREVIEW_ROWS)
 
     def number(self, row: int) -> int:
         return row
+
+    def values(self, row: int) -> Array:
+        if row not in self._known:
+            self._known[row] = self._work_out(row)
+        return self._known[row]
 
     def unfinished(self, row: int) -> bool:
         return False
 
     def faint(self, row: int, state: int) -> bool:
-        return not self.values(row)[state]
-
-
-class NoisyPreview(Preview):
-    """Where there are many parents, one label names those at work, and calm rows come first."""
-
-    def __init__(self, network: Network, variable: str, kept: Filter) -> None:
-        super().__init__(network, variable, self._noisy_row, kept)
-        assert self.node.noisy
-        self._noisy, parents = self.node.noisy, self.node.parents
-        self._calm = {
-            parent: dict(zip(network.states(parent), cause[:, self._noisy.absent]))
-            for parent, cause in zip(parents, self._noisy.causes)
-        }
-        self.brief = len(parents) > _MOST_PREVIEW_PARENTS
-        if self.brief:
-            self.titles = ("Causes at work",)
-            self.choices = [
-                sorted(states, key=self._calm[parent].__getitem__, reverse=True)
-                for parent, states in zip(parents, self.choices)
-            ]
-
-    def labels(self, row: int) -> Sequence[str]:
-        return [self.tip(row).replace("\n", ", ")] if self.brief else super().labels(row)
+        return not self.values(row)[state] > 0
 
     def tip(self, row: int) -> str:
-        if not self.brief:
-            return super().tip(row)
-        active = [(p, state) for p, state in self.given(row).items() if self._calm[p][state] < 1]
-        return "\n".join(assignments(active)) or "none"
+        given = list(zip(self.node.parents, self._labels[row]))
+        if self.brief:
+            given = [pair for pair, effect in zip(given, self._effects) if effect[pair[1]]]
+        return ", ".join(assignments(given)) or "none"
 
-    def _noisy_row(self, row: int) -> Array:
-        given = self.given(row).items()
-        return self._noisy.rows_for(self.network.state_number(*pair) for pair in given)
+    def text(self, value: float) -> str:
+        if 0.001 <= value < 0.9999:
+            return f"{value:.4f}".rstrip("0").rstrip(".")
+        # Only what is certain reads as 0 or 1.
+        return f"{value:.2g}" if value < 0.5 or value > 1 - 1e-15 else ">0.9999"
 
+    def _work_out(self, row: int) -> Array:
+        network, node = self.network, self.node
+        states = tuple(map(network.state_number, node.parents, self._labels[row]))
+        if node.filled_in and not node.unfinished_rows:
+            return network.row(node.name, states)
+        # Only the whole table tells which rows rest on a gap, so a huge one stays blank for now.
+        if math.prod(network.shape(node.name)[:-1]) > _MOST_PREVIEW_ROWS:
+            return np.full(len(node.states), np.nan)
+        return np.asarray(self._given_table[states])
 
-def _brief(value: float) -> str:
-    """Of a number near 0 or 1. Only what is certain reads as either."""
-    return f"{value:.2g}" if value < 0.5 or value > 1 - 1e-15 else ">0.9999"
-
-
-def grid_of(network: Network, variable: str, kept: Filter) -> Grid:
-    node = network.node(variable)
-    if node.noisy:
-        return CauseGrid(network, variable)
-    return (OutcomeGrid if node.deterministic else Grid)(network, variable, kept)
+    @cached_property
+    def _given_table(self) -> Array:
+        return self.network.given_table(self.node.name)

@@ -94,7 +94,7 @@ class RowLabels(QHeaderView):
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         if grid := self.table.grid:
-            texts = [str(grid.number(section) + 1), *grid.labels(section)]
+            texts = [str(grid.number(section) + 1), *grid.label(section)]
             painter.save()
             self.paint_labels(painter, rect, texts, heading=False)
             painter.restore()

@@ -12,10 +12,10 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtGui import QColor
 
 from bnstudio.gui.document import Document
-from bnstudio.gui.node_editor.grids import Filter, Grid, grid_of
+from bnstudio.gui.node_editor.grids import Filter, Grid
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import tooltip
 from bnstudio.model.network import Network
@@ -26,7 +26,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 # Looked up once: each lookup of a Qt enum costs more than the rest of data() does.
 _Role = Qt.ItemDataRole
-_DISPLAY, _EDIT, _TIP, _FONT = _Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole, _Role.FontRole
+_DISPLAY, _EDIT, _TIP = _Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole
 _INK, _PAPER, _ALIGN = _Role.ForegroundRole, _Role.BackgroundRole, _Role.TextAlignmentRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 # Labels are selectable too, or Qt would search through all of them for a selected cell that is.
@@ -46,8 +46,6 @@ class GridModel(QAbstractTableModel):
         self._theme = theme
         self._cases: Array | None = None
         self._row_count = 0
-        self._italic = QFont()
-        self._italic.setItalic(True)
 
     @property
     def node(self) -> Node | None:
@@ -57,11 +55,10 @@ class GridModel(QAbstractTableModel):
         """`cases` has a count for each row of the whole table."""
         titles = []
         if grid:
-            last = [grid.last_title] * bool(grid.last_title) + ["Cases"] * (cases is not None)
-            titles = [*grid.titles, *grid.node.states, *last]
-        same = titles == self.titles and (grid and grid.outline) == (
-            self.grid and self.grid.outline
-        )
+            last = (grid.last_title, "" if cases is None else "Cases")
+            titles = [*grid.titles, *grid.node.states, *filter(None, last)]
+        outlines = [shown and shown.outline for shown in (grid, self.grid)]
+        same = titles == self.titles and outlines[0] == outlines[1]
         if not same:
             self.beginResetModel()
         self.grid, self._cases, self.titles = grid, cases, titles
@@ -70,7 +67,7 @@ class GridModel(QAbstractTableModel):
             self.state_columns = range(len(grid.titles), len(grid.titles) + len(grid.node.states))
         if not same:
             self.endResetModel()
-        elif grid:
+        elif grid and grid.length:
             last_cell = self.index(self._row_count - 1, len(titles) - 1)
             self.dataChanged.emit(
                 self.index(0, self.state_columns.start), last_cell, [_DISPLAY, _PAPER]
@@ -105,11 +102,13 @@ class GridModel(QAbstractTableModel):
             return None
         colours, state = self._theme.colours, column - self.state_columns.start
         if state < 0:
-            return grid.labels(row)[column] if role == _DISPLAY else None
+            return grid.label(row)[column] if role == _DISPLAY else None
         is_state = column < self.state_columns.stop
         if role == _DISPLAY and is_state:
             value = grid.values(row)[state]
-            return ("●" if value else "○") if grid.certain else grid.text(value)
+            if grid.sheet.certain:
+                return "●" if value > 0 else "○"
+            return grid.text(value) if grid.filled(row) else ""
         if role == _DISPLAY:
             if self._cases is None or column < len(self.titles) - 1:
                 return grid.last_text(row)
@@ -118,14 +117,22 @@ class GridModel(QAbstractTableModel):
             return _RIGHT
         if role == _PAPER and grid.unfinished(row):
             return colours.problem_wash
-        if role == _PAPER and is_state and self.shaded and not grid.faint(row, state):
+        if (
+            role == _PAPER
+            and is_state
+            and self.shaded
+            and grid.filled(row)
+            and not grid.faint(row, state)
+        ):
             # Green, since blue is the selection and amber a finding.
             return QColor(0, 158, 115, round(140 * min(grid.values(row)[state], 1)))
-        if role == _INK and (grid.faint(row, state) if is_state else not grid.certain):
-            return colours.problem if grid.unfinished(row) else colours.muted
-        if role == _FONT and not grid.node.filled_in and grid.typed_states:
-            return self._italic
-        return typed_text(grid.values(row)[state]) if role == _EDIT and is_state else None
+        if role == _INK:
+            is_outcome = grid.sheet.certain and grid.filled(row)
+            if grid.faint(row, state) if is_state else not is_outcome:
+                return colours.problem if grid.unfinished(row) else colours.muted
+        if role == _EDIT and is_state:
+            return typed_text(grid.values(row)[state]) if grid.filled(row) else ""
+        return None
 
 
 class TableModel(GridModel):
@@ -169,13 +176,10 @@ class TableModel(GridModel):
                 if parent in self.kept
             }
             self.kept = {p: s for p, s in wanted.items() if 0 < len(s) < len(network.states(p))}
+            grid = Grid(network, name, self.kept)
             # The counts depend on the parents' states alone, so typing numbers leaves them true.
-            behind = (
-                name in cases
-                and not node.noisy
-                and _headings(counted, name) == _headings(network, name)
-            )
-            self.show(grid_of(network, name, self.kept), cases[name] if behind else None)
+            behind = name in cases and _headings(counted, name) == _headings(network, name)
+            self.show(grid, cases[name] if behind and grid.sheet.is_table else None)
         self.followed.emit()
 
 

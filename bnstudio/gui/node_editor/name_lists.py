@@ -1,6 +1,7 @@
 """The lists of a node's states and parents, with buttons to change them."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
@@ -11,9 +12,11 @@ from bnstudio import edits
 from bnstudio.formats.common.intervals import interval_name
 from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.model import Index
+from bnstudio.gui.node_editor.state_intervals import rename_state
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import column, icon_button, row
 from bnstudio.gui.widgets.typed_text import Editable, finish_typing
+from bnstudio.jobs import Job
 from bnstudio.model.project import Project
 from bnstudio.text import unused_name
 
@@ -75,11 +78,11 @@ class NameList(QWidget):
 
     def __init__(self, document: Document, theme: Theme, noun: str, *extra: QToolButton) -> None:
         super().__init__()
-        self.document = document
+        self.document, self._noun = document, noun.capitalize()
         self.names = _Names(self.rename)
         self.view = NameListView(self)
         self.view.setModel(self.names)
-        self.view.setAccessibleName(f"{noun.capitalize()}s")
+        self.view.setAccessibleName(f"{self._noun}s")
         self.remove_button = icon_button(theme, "remove", f"Remove {noun}", self.remove)
         self.up_button = icon_button(
             theme, "up", f"Move {noun} up", lambda: self.move_to(self.at - 1)
@@ -111,10 +114,10 @@ class NameList(QWidget):
     def rename(self, at: int, name: str) -> None:
         raise NotImplementedError
 
-    def without(self, project: Project, node: str, name: str) -> tuple[str, Project]:
+    def without(self, node: str, name: str, project: Project, job: Job) -> Project:
         raise NotImplementedError
 
-    def reordered(self, project: Project, node: str, names: list[str]) -> tuple[str, Project]:
+    def reordered(self, node: str, names: list[str], project: Project) -> Project:
         raise NotImplementedError
 
     def remove(self) -> None:
@@ -122,14 +125,14 @@ class NameList(QWidget):
         if (node := self.document.current) and self.remove_button.isEnabled():
             name = self.names.stringList()[self.at]
             self.view.setFocus()
-            self.document.apply(*self.without(self.document.project, node, name))
+            self.document.restructure(f"Remove {self._noun}", partial(self.without, node, name))
 
     def move_to(self, place: int) -> None:
         finish_typing(self.window())
         names = self.names.stringList()
         if (node := self.document.current) and self.at >= 0 and 0 <= place < len(names):
             names.insert(place, names.pop(self.at))
-            self.document.apply(*self.reordered(self.document.project, node, names))
+            self.document.attempt(f"Reorder {self._noun}s", partial(self.reordered, node, names))
             self.view.setCurrentIndex(self.names.index(place))
             self.view.setFocus()
 
@@ -170,7 +173,7 @@ class StateList(NameList):
             return
         states = self.names_of(node)
         state = unused_name(f"state {len(states) + 1}", states)
-        if self.document.attempt(_ADD_STATE, lambda p: edits.add_state(p, node, state)):
+        if self.document.restructure(_ADD_STATE, lambda p, _: edits.add_state(p, node, state)):
             self._just_added = self.document.project
             self.begin_renaming(len(states))
 
@@ -196,15 +199,15 @@ class StateList(NameList):
         adding = self._just_added is self.document.project and at == len(states) - 1
         self.document.attempt(
             _ADD_STATE if adding else "Rename State",
-            lambda project: edits.rename_state(project, node, states[at], name),
+            lambda project: rename_state(project, node, states[at], name),
             amend=adding,
         )
 
-    def without(self, project: Project, node: str, name: str) -> tuple[str, Project]:
-        return "Remove State", edits.remove_state(project, node, name)
+    def without(self, node: str, name: str, project: Project, job: Job) -> Project:
+        return edits.remove_state(project, node, name)
 
-    def reordered(self, project: Project, node: str, names: list[str]) -> tuple[str, Project]:
-        return "Reorder States", edits.reorder_states(project, node, names)
+    def reordered(self, node: str, names: list[str], project: Project) -> Project:
+        return edits.reorder_states(project, node, names)
 
 
 class ParentList(NameList):
@@ -215,8 +218,8 @@ class ParentList(NameList):
     def names_of(self, node: str) -> Sequence[str]:
         return self.document.network.parents(node)
 
-    def without(self, project: Project, node: str, name: str) -> tuple[str, Project]:
-        return "Remove Parent", edits.remove(project, arrows=[(name, node)])
+    def without(self, node: str, name: str, project: Project, job: Job) -> Project:
+        return edits.remove(project, arrows=[(name, node)], job=job)
 
-    def reordered(self, project: Project, node: str, names: list[str]) -> tuple[str, Project]:
-        return "Reorder Parents", edits.reorder_parents(project, node, names)
+    def reordered(self, node: str, names: list[str], project: Project) -> Project:
+        return edits.reorder_parents(project, node, names)

@@ -1,48 +1,51 @@
-"""The table editor: the grid, with the node's states and parents beside it."""
+"""The table editor: a node's sheet, with its states and parents, its settings and its preview."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
 
 from bnstudio import edits
+from bnstudio.errors import UnsettledOrder
 from bnstudio.gui.document import Document
-from bnstudio.gui.jobs.waiting import wait_for
+from bnstudio.gui.node_editor.editors import EDITORS
 from bnstudio.gui.node_editor.grid_view import PreviewView
-from bnstudio.gui.node_editor.grids import NoisyPreview
+from bnstudio.gui.node_editor.grids import Preview
+from bnstudio.gui.node_editor.kind_editor import KindEditor
 from bnstudio.gui.node_editor.name_lists import ParentList, StateList
+from bnstudio.gui.node_editor.ordering import ask_order
 from bnstudio.gui.node_editor.tools import Tools
 from bnstudio.gui.node_editor.view import TableView
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import Line, button, column, row, set_role
 from bnstudio.gui.widgets.typed_text import finish_typing
-from bnstudio.model import kinds
+from bnstudio.jobs import Job
+from bnstudio.model.definitions.base import Definition
+from bnstudio.model.definitions.registry import KINDS
+from bnstudio.model.definitions.state_order import Order
 from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
-from bnstudio.model.old_gate import GATES
 from bnstudio.model.project import Project
-from bnstudio.text import big_number, counted, listing
+from bnstudio.model.rows import unfinished
+from bnstudio.model.tables import Array
+from bnstudio.text import big_number, counted, listing, quoted
 
-_NARROWEST_PREVIEW = 340
+_NARROWEST_PREVIEW = 300
+_UNLIMITED = 2**20
 
 
 class TablePanel(QWidget):
-    gate_wanted = Signal(str)
-    approximated = Signal(str)
-    """A change of kind could not keep the numbers."""
-
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__()
-        self._document, self._theme = document, theme
+        self._document = document
+        self._editors: dict[type[Definition], KindEditor] = {}
         self.view = view = TableView(document, theme)
-        self.preview: PreviewView | None = None
+        self.preview = PreviewView(theme)
         self.tools = tools = Tools(view.table, self)
         """Stands beside the panel's tab, where there is room to spare."""
         self.states, self.parents = StateList(document, theme), ParentList(document, theme)
-        self.heading, self.note = Line("heading"), Line("muted")
-        self.preview_note = Line("muted")
+        self.heading, self.note, self.preview_note = Line("heading"), Line("muted"), Line("muted")
         self.scale_button = button(
             "Scale to 1", view.scale_rows, "Divide each marked row by its sum"
         )
@@ -50,72 +53,81 @@ class TablePanel(QWidget):
             "Fill Remainder", view.fill_remainder, "Give the selected cell what is left of 1  (=)"
         )
         self.uniform_button = button(
-            "Keep Uniform", view.keep_uniform, "Mark this table as filled in"
+            "Keep Uniform", view.keep_uniform, "Give the states equal chances in the blank rows"
         )
-        self.gate_buttons = {
-            gate: button(gate, partial(self.gate_wanted.emit, gate), meaning)
-            for gate, meaning in GATES.items()
-        }
-        for each in self.gate_buttons.values():
-            each.setFixedWidth(self.fontMetrics().horizontalAdvance("MAX") + 20)
-        self.preview_button = button("Show Full Table", lambda: self._share_width(previewing=True))
-        self.causes_button = button("Show Causes", self._share_width)
-        self.preview_button.hide()
-        self._buttons = (self.scale_button, self.remainder_button, self.uniform_button)
-        for line in (self.note, self.preview_note):
-            line.setMinimumHeight(self.scale_button.sizeHint().height())
+        self.preview_button = button("", lambda: self._share_width(not self._left.isHidden()))
+        self.note.setMinimumHeight(self.scale_button.sizeHint().height())
 
         self.lists = QTabWidget()
         self.lists.addTab(self.states, "States")
         self.lists.addTab(self.parents, "Parents")
         self.lists.setFixedWidth(self.lists.tabBar().sizeHint().width() + 34)
-        self._halves, self._left, self._right = QSplitter(), QWidget(), QWidget(self)
-        gates = row(*self.gate_buttons.values(), spacing=3)
-        top = row(
-            self.heading, (self.note, 1), *self._buttons, gates, self.preview_button, spacing=10
-        )
-        self._left.setLayout(column(top, (view, 1), spacing=3))
-        self._preview_column = column(row((self.preview_note, 1), self.causes_button), spacing=3)
-        self._right.setLayout(self._preview_column)
-        self._right.hide()
+        self._halves, self._left = QSplitter(childrenCollapsible=False), QWidget()
+        self._settings, self._sheet_column = row(), column((view, 1), spacing=0)
+        self._left.setLayout(self._sheet_column)
         self._halves.addWidget(self._left)
-        self._halves.setCollapsible(0, False)
-        self.setLayout(row(self.lists, (self._halves, 1), margin=6, spacing=10))
+        self._halves.addWidget(self.preview)
+        self._halves.setStretchFactor(1, 1)
+        buttons = self.scale_button, self.remainder_button, self.uniform_button, self.preview_button
+        top = row(
+            self.heading, self._settings, (self.note, 1), self.preview_note, *buttons, spacing=10
+        )
+        body = column(top, (self._halves, 1), spacing=3)
+        self.setLayout(row(self.lists, (body, 1), margin=6, spacing=10))
 
         tools.hide()
-        tools.kind_chosen.connect(self.set_kind)
-        tools.ranking_chosen.connect(self._set_ranking)
-        tools.shade.toggled.connect(self._shade)
+        tools.kind.activated.connect(lambda at: self.set_kind(KINDS[at]))
+        for grid_view in (view, self.preview):
+            grid_view.corner.parent_clicked.connect(self._offer_states)
+        tools.shade.toggled.connect(view.table.shade)
+        tools.shade.toggled.connect(self.preview.table.shade)
         view.horizontalHeader().sectionDoubleClicked.connect(self._rename_column)
-        view.corner.parent_clicked.connect(self._offer_states)
         document.revealed.connect(lambda: self._share_width())
-        view.complained.connect(self._complain)
+        view.complained.connect(partial(self._say, "problem"))
         view.selectionModel().currentChanged.connect(self._describe)
         view.table.followed.connect(self._follow)
+        self._share_width()
         for follower in (view.table, self.states, self.parents):
             follower.follow()
+
+    @property
+    def editor(self) -> KindEditor:
+        """The editor of the current node's kind, which is built when it is first needed."""
+        kind = type(self.view.grid.node.definition)
+        if kind not in self._editors:
+            made = self._editors[kind] = EDITORS[kind](self._document)
+            self._settings.addWidget(made)
+            if made.below:
+                self._sheet_column.addWidget(made.below, 1)
+        return self._editors[kind]
 
     def show_row_counts(self, network: Network, counts: Mapping[str, Array]) -> None:
         """A column of the cases behind each row, while a node has the same rows as in `network`."""
         self.view.table.count(network, counts)
 
-    def set_kind(self, kind: kinds.Kind) -> None:
+    def set_kind(self, kind: type[Definition], order: Order | None = None) -> None:
+        """Turn the node into the nearest of a kind, asking for its states' order if need be."""
         finish_typing(self.window())
-        name, moved = self.view.grid.node.name, 0.0
+        node, unsettled = self.view.grid.node, False
 
-        def convert(network: Network) -> Node:
-            nonlocal moved
-            node, moved = kinds.converted(network, name, kind)
-            return node
+        def convert(project: Project, _: Job) -> tuple[Project, list[str]]:
+            nonlocal unsettled
+            try:
+                made, moved = edits.converted(project.network, node.name, kind, order)
+            except UnsettledOrder:
+                unsettled = True
+                return project, []
+            how = f"its numbers changed, by up to {moved:.3g}"
+            if moved == 1 and not made.filled_in:
+                how = "some of its rows are no longer filled in"
+            notice = f"{quoted(node.name)} did not fit this kind, so {how}."
+            return edits.with_nodes(project, made), [notice] if moved else []
 
-        changed = self._change("Change Kind", convert)
+        self._document.rework("Change Kind", convert)
+        if unsettled and (numbers := ask_order(self, node, EDITORS[kind].order_question)):
+            self.set_kind(kind, tuple(node.states[number] for number in numbers))
         self._follow()
         self.view.setFocus()
-        if changed and moved:
-            self.approximated.emit(
-                f"The table of {name} did not fit this kind, so its numbers changed, by up to "
-                f"{moved:.3g}."
-            )
 
     def showEvent(self, _: QShowEvent) -> None:
         self.tools.setVisible(self.view.table.node is not None)
@@ -128,103 +140,73 @@ class TablePanel(QWidget):
     def hideEvent(self, _: QHideEvent) -> None:
         self.tools.hide()
 
-    def _change(self, label: str, change: Callable[[Network], Node]) -> bool:
-        def edit(project: Project) -> Project:
-            node = wait_for("Working out the table", lambda _: change(project.network))
-            return edits.with_nodes(self._document.project, node)
-
-        return self._document.attempt(label, edit)
-
-    def _set_ranking(self, ranking: Sequence[int]) -> None:
-        finish_typing(self.window())
-        name = self.view.grid.node.name
-        self._change(
-            "Change Absent State", lambda network: kinds.with_ranking(network, name, ranking)
-        )
-
-    def _shade(self, shaded: bool) -> None:
-        self.view.table.shade(shaded)
-        if self.preview:
-            self.preview.table.shade(shaded)
-
     def _follow(self) -> None:
-        node = self.view.table.node
+        node, view = self.view.table.node, self.view
         self.tools.setVisible(node is not None and self.isVisible())
-        if node:
-            self.tools.show_node(node)
-            self._show_preview(node)
-            self._describe()
-
-    def _show_preview(self, node: Node) -> None:
-        if node.noisy and self.preview is None:
-            self.preview = PreviewView(self._theme)
-            self.preview.corner.parent_clicked.connect(self._offer_states)
-            self._preview_column.addWidget(self.preview, 1)
-            self._halves.addWidget(self._right)
-            self._halves.setStretchFactor(1, 1)
-        if self.preview is None:
+        if node is None:
             return
-        kept = self.view.table.kept
-        grid = NoisyPreview(self._document.network, node.name, kept) if node.noisy else None
-        before = self.preview.table.grid
-        self.preview.table.show(grid)
-        if not (before and grid and before.outline == grid.outline):
-            self._share_width()
-        if grid:
-            first = f"the first {grid.length:,} of " * (grid.length < grid.whole_length)
+        self.tools.show_node(node)
+        editor = self.editor
+        editor.follow()
+        for each in self._editors.values():
+            each.setVisible(each is editor and each.has_settings)
+            if each.below:
+                each.below.setVisible(each is editor)
+        view.setMaximumHeight(view.height_needed if editor.below else _UNLIMITED)
+        before, grid = self.preview.table.grid, None
+        if not view.grid.sheet.is_table:
+            grid = Preview(view.grid.network, node.name, view.table.kept, editor.effects())
+            first = f"the first {grid.length:,} of " if grid.length < grid.whole_length else ""
             rows = counted(grid.whole_length, "row")
             self.preview_note.setText(f"Full table: {first}{rows}{self._filter_words()}")
+        self.preview.table.show(grid)
+        if (before and before.outline) != (grid and grid.outline):
+            self._share_width()
+        self._describe()
 
-    def _share_width(self, *, previewing: bool = False) -> None:
-        """The parameters get what they need, and the preview the rest; or else they take turns."""
-        if self.preview is None:
-            return
-        room, noisy = self.width() - self.lists.width(), self.preview.table.grid is not None
-        least = self.view.width_needed + min(self.preview.width_needed, _NARROWEST_PREVIEW) + 40
-        in_turns = noisy and room < least
+    def _share_width(self, previewing: bool = False) -> None:
+        """The sheet gets what it needs, and the preview the rest; or else they take turns."""
+        room, wanted = self.width() - self.lists.width(), self.preview.table.grid is not None
+        sheet = max(self.view.width_needed, self._left.sizeHint().width() if wanted else 0)
+        in_turns = wanted and room < sheet + min(self.preview.width_needed, _NARROWEST_PREVIEW) + 40
         self._left.setVisible(not (in_turns and previewing))
-        self._right.setVisible(previewing if in_turns else noisy)
+        for part in (self.preview, self.preview_note):
+            part.setVisible(previewing if in_turns else wanted)
         self.preview_button.setVisible(in_turns)
-        self.causes_button.setVisible(in_turns)
-        spare = max(room - self.view.width_needed - self.preview.width_needed - 30, 0)
-        needed = min(self.view.width_needed + max(spare * 2 // 3, 16), room * 3 // 4)
+        self.preview_button.setText("Hide Full Table" if previewing else "Show Full Table")
+        spare = max(room - sheet - self.preview.width_needed - 30, 0)
+        needed = min(sheet + max(spare // 2, 16), room * 3 // 4)
         self._halves.setSizes([needed, room - needed - 26])
 
     def _describe(self) -> None:
-        if (node := self.view.table.node) is None:
+        if (grid := self.view.table.grid) is None:
             return
-        given = f" | {', '.join(node.parents)}" if node.parents and not node.noisy else ""
-        self.heading.setText(node.name if node.noisy else f"P({node.name}{given})")
-        wrong = len(node.unfinished_rows)
+        node, sheet = grid.node, grid.sheet
+        given = f" | {', '.join(node.parents)}" if node.parents else ""
+        self.heading.setText(f"P({node.name}{given})" if sheet.is_table else node.name)
+        wrong = int(unfinished(sheet.given).sum()) if node.unfinished_rows else 0
+        left = 0 if node.filled_in else int((~sheet.filled).sum())
+        count = f"{counted(left, 'row')} left to fill in." if left else ""
         if wrong:
-            self._complain(f"{counted(wrong, 'row')} {'does' if wrong == 1 else 'do'} not sum to 1")
+            verb = "does" if wrong == 1 else "do"
+            self._say("problem", f"{counted(wrong, 'row')} {verb} not sum to 1. {count}")
+        elif node.unfinished_rows:
+            at = node.unfinished_rows[0]
+            self._say("problem", f"{sheet.row_name(at)} {node.definition.fault(sheet, at)}.")
+        elif question := self.editor.question():
+            self._say("right", f"{question} {count}")
+        elif grid.kept:
+            shown = f"{big_number(grid.length)} of {counted(len(sheet), 'row')}"
+            self._say("muted", f"{count} Showing {shown}{self._filter_words()}")
         else:
-            set_role(self.note, "muted")
-            self.note.setText(self._advice(node))
+            self._say("muted", f"{count} {self.editor.advice()}")
         # A long list of parents would leave the note no room.
-        self.heading.setMaximumWidth(self.width() // 3 if self.note.text() else 2**20)
-        for each, shown in zip(self._buttons, (wrong > 0, wrong > 0, not node.filled_in)):
-            each.setVisible(shown)
-        for each in self.gate_buttons.values():
-            each.setVisible(node.deterministic and bool(node.parents))
-
-    def _advice(self, node: Node) -> str:
-        if noisy := node.noisy:
-            idle = [
-                p
-                for p, cause in zip(node.parents, noisy.causes)
-                if cause[:, noisy.absent].min() == 1
-            ]
-            return f"No effect yet: {listing(idle)}" if idle else "What each cause does alone"
-        if self.view.table.kept:
-            whole = len(self._document.network.rows(node.name))
-            return (
-                f"{big_number(self.view.grid.length)} of "
-                f"{counted(whole, 'row')}{self._filter_words()}"
-            )
-        if node.deterministic:
-            return "Click an outcome, or type its first letter."
-        return "" if node.filled_in else "Not filled in. Type 0.25, 25% or 1/4."
+        self.heading.setMaximumWidth(self.width() // 3 if self.note.text() else _UNLIMITED)
+        self.scale_button.setVisible(wrong > 0)
+        self.remainder_button.setVisible(wrong > 0)
+        self.uniform_button.setVisible(
+            left > 0 and not wrong and sheet.is_table and not sheet.certain
+        )
 
     def _filter_words(self) -> str:
         kept = [
@@ -232,8 +214,8 @@ class TablePanel(QWidget):
         ]
         return f", with {listing(kept)}" if kept else ""
 
-    def _complain(self, message: str) -> None:
-        set_role(self.note, "problem")
+    def _say(self, role: str, message: str) -> None:
+        set_role(self.note, role)
         self.note.setText(message)
 
     def _rename_column(self, section: int) -> None:

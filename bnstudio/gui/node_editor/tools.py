@@ -3,34 +3,26 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
 from bnstudio.gui.node_editor.model import TableModel
-from bnstudio.gui.shell.actions import fill_choices
 from bnstudio.gui.widgets.basic import menu_text, row, tooltip
 from bnstudio.gui.widgets.typed_text import finish_typing
-from bnstudio.model import kinds
+from bnstudio.model.definitions.registry import KINDS
 from bnstudio.model.node import Node
 
 _MOST_STATES_LISTED = 300
 
 
 class Tools(QWidget):
-    kind_chosen = Signal(str)
-    ranking_chosen = Signal(object)
-
     def __init__(self, table: TableModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._table = table
         self.kind = QComboBox()
         self.kind.setAccessibleName("Kind of node")
         self.kind.setToolTip("How the node's numbers are given")
-        for kind, title in zip(kinds.KINDS, ("Full table", "Noisy-MAX", "Deterministic")):
-            self.kind.addItem(title, kind)
-        self.kind.activated.connect(lambda: self.kind_chosen.emit(self.kind.currentData()))
-        self.absent = self._dropping("Absent state", self.fill_absent_menu)
-        self.absent.setToolTip("The state that the node takes when nothing causes another")
+        self.kind.addItems([kind.kind for kind in KINDS])
         self.fill = self._dropping("Fill")
         self.filter = self._dropping("Filter", self.fill_filter_menu)
         self.filter.setToolTip("Show only the rows with certain parent states")
@@ -38,34 +30,18 @@ class Tools(QWidget):
         self.shade.setToolTip("Shade cells by value")
         self.shade.setCheckable(True)
         self.shade.setChecked(table.shaded)
-        self.setLayout(
-            row(self.absent, self.kind, self.fill, self.filter, self.shade, self.about, spacing=4)
-        )
+        self.setLayout(row(self.kind, self.fill, self.filter, self.shade, self.about, spacing=4))
         self.layout().setContentsMargins(0, 2, 6, 0)  # type: ignore[union-attr]
 
     def show_node(self, node: Node) -> None:
-        self.kind.setItemText(kinds.KINDS.index("noisy"), kinds.noisy_name(node))
-        self.kind.setCurrentIndex(kinds.KINDS.index(kinds.kind_of(node)))
-        self.absent.setVisible(node.noisy is not None)
-        if node.noisy:
-            self.absent.setText(f"Absent: {menu_text(node.states[node.noisy.absent][:16])} ▾")
+        self.kind.setCurrentIndex(KINDS.index(type(node.definition)))
         self.filter.setEnabled(bool(node.parents))
-        self.filter.setText(f"Filter{f' ({len(self._table.kept)})' * bool(self._table.kept)} ▾")
+        self.filter.setText(
+            f"Filter ({len(self._table.kept)}) ▾" if self._table.kept else "Filter ▾"
+        )
         about = "\n".join(filter(None, (node.table_description, node.table_source)))
         self.about.setText("Source ✓" if about else "Source…")
         self.about.setToolTip(tooltip(about or "Say where these numbers come from"))
-
-    def fill_absent_menu(self, menu: QMenu) -> None:
-        node = self._table.node
-        assert node and node.noisy
-        ranking, listed = node.noisy.ranking, tuple(range(len(node.states)))
-        titles = {
-            order: menu_text(
-                f"{node.states[order[-1]]}:  " + " < ".join(node.states[n] for n in order[::-1])
-            )
-            for order in (ranking, ranking[::-1], listed, listed[::-1])
-        }
-        fill_choices(menu, titles, ranking, self.ranking_chosen.emit)
 
     def fill_filter_menu(self, menu: QMenu) -> None:
         node, kept = self._table.node, self._table.kept

@@ -15,14 +15,14 @@ from bnstudio.gui.document import Document
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.node_editor.cell_editor import CellEditor
 from bnstudio.gui.node_editor.grid_view import GridView
-from bnstudio.gui.node_editor.grids import Grid, grid_of
+from bnstudio.gui.node_editor.grids import Grid
 from bnstudio.gui.node_editor.model import TableModel
 from bnstudio.gui.shell.theme import Theme
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
-from bnstudio.model.rows import Cells, completed, scaled, unfinished
+from bnstudio.model.rows import Cells, completed, scaled, unfinished, with_typed_cells
+from bnstudio.model.tables import Array, uniform_where_unfilled
 
 _Move = QAbstractItemView.CursorAction
+_NOTHING_TO_GO_ON = "No row is partly typed. Type some of a row's numbers first."
 
 
 class TableView(GridView):
@@ -59,58 +59,71 @@ class TableView(GridView):
         chosen = self.selected_cells()
         if chosen.any():
             block = self.grid.rows[np.ix_(chosen.any(axis=1), chosen.any(axis=0))]
-            _copy(partial(numbers_text, block))
+            self._copy(partial(numbers_text, block))
 
     def copy_with_headings(self) -> None:
-        _copy(partial(table_text, self._document.network, self.grid.node.name))
+        self._copy(partial(table_text, self._document.network, self.grid.node.name))
 
     def cut(self) -> None:
         self.copy()
         self.delete()
 
     def delete(self) -> None:
-        if not self.grid.certain and (chosen := self.selected_cells()).any():
-            self.set_rows("Clear Cells", np.where(chosen, 0.0, self.grid.rows))
+        """The rows that the selection touches are no longer filled in."""
+        chosen = self.selected_cells().any(axis=1, keepdims=True)
+        self.set_rows("Clear Rows", np.where(chosen, np.nan, self.grid.rows))
+
+    def forget(self) -> None:
+        whole = Grid(self.grid.network, self.grid.node.name)
+        self.set_rows("Forget Table", np.full(whole.rows.shape, np.nan), whole)
 
     def duplicate(self) -> None:
         """Fill down from the first selected row or, if only one is selected, from the row above."""
         grid, chosen = self.grid, self.selected_cells()
         used = np.flatnonzero(chosen.any(axis=1))
-        if grid.certain:
+        if grid.sheet.certain:
             chosen[used] = True
         if len(used) and (source := used[0] - (len(used) == 1)) >= 0:
-            self.set_rows("Fill Down", grid.with_typed(grid.rows, chosen, grid.rows[source]))
+            if grid.filled(source):
+                self.set_rows("Fill Down", _typed(grid.rows, chosen, grid.rows[source]))
+            else:
+                self.complained.emit("The row to fill down from is not filled in.")
 
     def paste(self) -> None:
-        grid, node = self.grid, self.grid.node
-        # A noisy node's rows are not those of its parents' states.
-        network = Network([Node(node.name, node.states)]) if node.noisy else grid.network
+        grid, network, name = self.grid, self.grid.network, self.grid.node.name
         text = QGuiApplication.clipboard().text()
         try:
-            block = wait_for("Pasting", lambda _: read_block(network, node.name, text))
+            block = wait_for("Pasting", lambda _: read_block(network, name, text))
             if block.rows is None:
                 values = block.placed(self.selected_cells())
             else:
-                grid = grid_of(network, node.name, {})
+                grid = Grid(network, name)
                 values = block.placed(np.zeros(grid.rows.shape, dtype=bool))
         except Error as error:
             self.complained.emit(str(error))
         else:
-            self.set_rows("Paste", grid.with_typed(grid.rows, ~np.isnan(values), values), grid)
+            self.set_rows("Paste", _typed(grid.rows, ~np.isnan(values), values), grid)
 
     def scale_rows(self) -> None:
-        rows, wanted = self.grid.rows, self._rows_to_fix()
+        rows = self.grid.rows
+        wanted = self._rows_to_fix() & rows.any(axis=1)
         self.set_rows("Scale Rows", np.where(wanted[:, None], scaled(rows), rows))
+        if not wanted.any():
+            self.complained.emit(_NOTHING_TO_GO_ON)
 
     def fill_remainder(self) -> None:
-        rows, wanted = self.grid.rows.copy(), self._rows_to_fix()
-        rows[wanted] = completed(rows[wanted], self.selected_cells()[wanted])
+        rows, chosen = self.grid.rows.copy(), self.selected_cells()
+        # A row of zeros would come out uniform, unless the selection says which cells take it all.
+        wanted = self._rows_to_fix() & (rows.any(axis=1) | chosen.any(axis=1) & ~chosen.all(axis=1))
+        rows[wanted] = completed(rows[wanted], chosen[wanted])
         self.set_rows("Fill Remainder", rows)
-        if unfinished(rows)[wanted].any():
+        if not wanted.any():
+            self.complained.emit(_NOTHING_TO_GO_ON)
+        elif unfinished(rows)[wanted].any():
             self.complained.emit("The other cells already add up to more than 1. Scale instead.")
 
     def keep_uniform(self) -> None:
-        self.set_rows("Fill In Table", self.grid.rows)
+        self.set_rows("Make Rows Uniform", uniform_where_unfilled(self.grid.rows))
 
     def choose(self, state: int) -> None:
         """Make it the outcome of the selected rows."""
@@ -131,7 +144,7 @@ class TableView(GridView):
         return chosen
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.table.grid is None:
+        if not self.table.rowCount():
             # A view that was hidden while its window was inactive can still hold the focus.
             event.ignore()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -142,9 +155,9 @@ class TableView(GridView):
             self.fill_remainder()
         elif event.key() == Qt.Key.Key_Escape:
             self.clearSelection()
-        elif self.grid.certain and event.text() and event.text().isprintable():
+        elif self.grid.sheet.certain and event.text() and event.text().isprintable():
             self._choose_by_key(event.text())
-        elif self.grid.node.noisy and event.text().isdigit() and not self._may_type():
+        elif event.text().isdigit() and self._on_remainder():
             self.complained.emit("The absent state takes what the others leave. Type in those.")
         else:
             super().keyPressEvent(event)
@@ -165,15 +178,16 @@ class TableView(GridView):
         columns, grid = self.table.state_columns, self.table.grid
         return [columns[at] for at in grid.typed_states] or [*columns] if grid else [0]
 
-    def _may_type(self) -> bool:
-        return bool(self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable)
+    def _on_remainder(self) -> bool:
+        state = self.currentIndex().column() - self.table.state_columns.start
+        return state == self.grid.sheet.remainder_state
 
     def _start(self) -> None:
         self.setCurrentIndex(self.table.index(0, self._stops()[0]))
 
     def _choose_clicked(self, index: QModelIndex) -> None:
         columns, plain = self.table.state_columns, not QGuiApplication.keyboardModifiers()
-        if self.grid.certain and plain and index.column() in columns:
+        if self.grid.sheet.certain and plain and index.column() in columns:
             self.choose(index.column() - columns.start)
 
     def _choose_by_key(self, key: str) -> None:
@@ -185,7 +199,7 @@ class TableView(GridView):
         if key == " " and now.column() in self.table.state_columns:
             matches = [now.column() - self.table.state_columns.start]
         if matches:
-            present = self.grid.values(now.row()).argmax()
+            present = self.grid.values(now.row()).argmax() if self.grid.filled(now.row()) else -1
             self.choose(next((at for at in matches if at > present), matches[0]))
         if len(matches) == 1:
             self._move_as(Qt.Key.Key_Down)
@@ -224,11 +238,16 @@ class TableView(GridView):
     def _set_cell(self, row: int, column: int, value: float) -> None:
         rows = self.grid.rows.copy()
         typed = np.arange(rows.shape[1])[None] == column - self.table.state_columns.start
-        rows[[row]] = self.grid.with_typed(rows[[row]], typed, np.array(value))
+        rows[[row]] = _typed(rows[[row]], typed, np.array(value))
         self.set_rows("Edit Table", rows)
 
+    def _copy(self, write: Callable[[str], str]) -> None:
+        """`write` is given the decimal point."""
+        text = wait_for("Copying", lambda _: write(QLocale().decimalPoint()))
+        QGuiApplication.clipboard().setText(text)
 
-def _copy(write: Callable[[str], str]) -> None:
-    """`write` is given the decimal point."""
-    text = wait_for("Copying", lambda _: write(QLocale().decimalPoint()))
-    QGuiApplication.clipboard().setText(text)
+
+def _typed(rows: Array, typed: Cells, values: Array) -> Array:
+    """The rows after some cells are typed. One that was not filled in starts from zeros."""
+    started = np.where(typed.any(axis=1, keepdims=True), np.nan_to_num(rows), rows)
+    return with_typed_cells(started, typed, values)

@@ -1,0 +1,147 @@
+"""The settings of an interpolation: its blend, and each parent's weight and order."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QPushButton, QStackedWidget, QWidget
+
+from bnstudio.gui.document import Document
+from bnstudio.gui.node_editor.kind_editor import KindEditor
+from bnstudio.gui.node_editor.ordering import ask_order, show_order
+from bnstudio.gui.widgets.basic import button, row
+from bnstudio.gui.widgets.dialogs import name_label, scrolling
+from bnstudio.gui.widgets.typed_text import finish_typing
+from bnstudio.model.definitions.interpolated import BLENDS, Blend, Influence, Interpolated
+from bnstudio.model.definitions.state_order import settled_order, state_numbers
+from bnstudio.text import listing, quoted
+
+_TITLES: Mapping[Blend, str] = {"mix": "Mix", "slide": "Slide", "log": "Logarithmic"}
+_SLIDE_QUESTION = "The chances slide along the states. Click them in order, from either end."
+
+
+class InterpolationEditor(KindEditor):
+    menu_text = "&Interpolated"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.blend = QComboBox()
+        self.blend.setAccessibleName("Blend")
+        for at, (blend, meaning) in enumerate(BLENDS.items()):
+            self.blend.addItem(_TITLES[blend])
+            self.blend.setItemData(at, meaning, Qt.ItemDataRole.ToolTipRole)
+        self.blend.activated.connect(lambda at: self._set_blend(list(BLENDS)[at]))
+        self.along = button("", self._choose_slide, "The order in which the chances slide")
+        self.swap = button(
+            "Swap Ends", self._swap_ends, "Call the best the worst, and the worst the best"
+        )
+        self.setLayout(row(self.blend, self.along, self.swap))
+        self.setFocusProxy(self.blend)
+        self.below = self._holder = QStackedWidget()
+        self.weights: list[QDoubleSpinBox] = []
+        self.orders: list[QPushButton] = []
+        self._listed: tuple[str, ...] | None = None
+        self._last_weighed: tuple[int, Interpolated] | None = None
+
+    @property
+    def interpolation(self) -> Interpolated:
+        interpolation = self.node.definition
+        assert isinstance(interpolation, Interpolated)
+        return interpolation
+
+    def follow(self) -> None:
+        now = self.interpolation
+        if self._listed != self.node.parents:
+            self._list_parents()
+        self.blend.setCurrentText(_TITLES[now.blend])
+        self.along.setVisible(now.blend == "slide")
+        show_order(self.along, self.node, now.slide_along, " – ")
+        controls = zip(self.family.parents, now.influences, self.weights, self.orders)
+        for parent, part, weight, order in controls:
+            show_order(order, parent, part.order if len(part.order) == part.size else (), " → ")
+            # Setting the same value again would rewrite what is being typed.
+            if weight.value() != part.weight:
+                weight.blockSignals(True)
+                weight.setValue(part.weight)
+                weight.blockSignals(False)
+
+    def advice(self) -> str:
+        parts = list(zip(self.family.parents, self.interpolation.influences))
+        if idle := [parent.name for parent, part in parts if not part.weight]:
+            return f"No effect yet: {listing(idle)}"
+        best = (f"{parent.name}={parent.states[part.order[-1]]}" for parent, part in parts)
+        return f"Best is {', '.join(best)}."
+
+    def question(self) -> str:
+        parts = zip(self.node.parents, self.interpolation.influences)
+        unplaced = [name for name, part in parts if part.weight and len(part.order) < part.size]
+        if unplaced:
+            return f"Which way do the states of {listing(unplaced)} run? Choose below."
+        return "" if self.node.parents else "Draw an arrow from each parent."
+
+    def _list_parents(self) -> None:
+        self._listed, self.weights, self.orders = self.node.parents, [], []
+        lines: list[list[QWidget | str]] = [["Parent", "Weight", "From worst to best"]]
+        for place, parent in enumerate(self._listed):
+            weight = _WeightBox(decimals=4, maximum=10**6)
+            weight.setAccessibleName(f"Weight of {parent}")
+            weight.valueChanged.connect(partial(self._set_weight, place))
+            order = button("", partial(self._choose_order, place))
+            order.setAccessibleName(f"Order of {parent}")
+            self.weights.append(weight)
+            self.orders.append(order)
+            lines.append([name_label(parent), weight, order])
+        if old := self._holder.currentWidget():
+            self._holder.removeWidget(old)
+            old.deleteLater()
+        area = scrolling(lines)
+        area.setMinimumSize(0, 0)
+        self._holder.addWidget(area)
+
+    def _with_influence(self, place: int, influence: Influence) -> Interpolated:
+        parts = list(self.interpolation.influences)
+        parts[place] = influence
+        return replace(self.interpolation, influences=tuple(parts))
+
+    def _set_weight(self, place: int, weight: float) -> None:
+        """Each digit takes effect as it is typed, and together they are one step of undo."""
+        before = self.interpolation
+        after = self._with_influence(place, before.influences[place]._replace(weight=weight))
+        self.apply("Change Weight", after, amend=self._last_weighed == (place, before))
+        self._last_weighed = place, after
+
+    def _choose_order(self, place: int) -> None:
+        parent, part = self.family.parents[place], self.interpolation.influences[place]
+        question = (
+            f"Click the states in order, from the worst for {quoted(self.node.name)} to the best."
+        )
+        if order := ask_order(self, parent, question, part.order):
+            self.apply("Change Order", self._with_influence(place, part._replace(order=order)))
+
+    def _set_blend(self, blend: Blend) -> None:
+        finish_typing(self.window())
+        along = self.interpolation.slide_along
+        along = along or state_numbers(self.node, settled_order(self.node) or ())
+        if blend == "slide" and not along:
+            self._choose_slide()
+        else:
+            self.apply("Change Blend", replace(self.interpolation, blend=blend, slide_along=along))
+        self.follow()
+
+    def _choose_slide(self) -> None:
+        if order := ask_order(self, self.node, _SLIDE_QUESTION, self.interpolation.slide_along):
+            self.apply(
+                "Change Blend", replace(self.interpolation, blend="slide", slide_along=order)
+            )
+
+    def _swap_ends(self) -> None:
+        """The table stays the same. It suits a risk, whose best states are the low ones."""
+        now = self.interpolation
+        parts = tuple(part._replace(order=part.order[::-1]) for part in now.influences)
+        self.apply("Swap Best and Worst", replace(now, ends=now.ends[::-1], influences=parts))
+
+
+class _WeightBox(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        return super().textFromValue(value).rstrip("0").rstrip(self.locale().decimalPoint())

@@ -1,0 +1,55 @@
+"""What the table editor asks of each kind of node, beyond its sheet."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from PySide6.QtWidgets import QWidget
+
+from bnstudio import edits
+from bnstudio.gui.document import Document
+from bnstudio.model.definitions.base import Definition
+from bnstudio.model.definitions.family import Family
+from bnstudio.model.node import Node
+
+
+class KindEditor(QWidget):
+    """The settings of the current node's kind, which stand in the line above its sheet."""
+
+    menu_text: ClassVar[str]
+    order_question: ClassVar[str] = "Click its states in order, from the lowest to the highest."
+    """What to ask if a change to this kind needs an order that the names do not settle."""
+    has_settings: ClassVar[bool] = True
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.below: QWidget | None = None
+        """Further settings, to go under the sheet."""
+
+    @property
+    def node(self) -> Node:
+        return self.document.network.node(self.document.current or "")
+
+    @property
+    def family(self) -> Family:
+        return self.document.network.family(self.node.name)
+
+    def follow(self) -> None:
+        """Show the node's settings as they now are."""
+
+    def advice(self) -> str:
+        """How to read or fill the sheet."""
+        return ""
+
+    def question(self) -> str:
+        """What the user has yet to say, other than numbers."""
+        return ""
+
+    def effects(self) -> Sequence[Sequence[float]]:
+        """How much each state of each parent does, if some do nothing: 0 for those."""
+        return ()
+
+    def apply(self, label: str, definition: Definition, *, amend: bool = False) -> None:
+        node = replace(self.node, definition=definition)
+        self.document.attempt(label, lambda project: edits.with_nodes(project, node), amend=amend)

@@ -1,0 +1,72 @@
+"""Asks which way a node's states run."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
+
+from bnstudio.errors import Error
+from bnstudio.gui.widgets.basic import button, label, menu_text, row
+from bnstudio.gui.widgets.dialogs import fill_in
+from bnstudio.model.definitions.family import Variable
+from bnstudio.text import counted
+
+Numbers = tuple[int, ...]
+
+
+def ask_order(
+    parent: QWidget, node: Variable, question: str, present: Sequence[int] = (), count: int = 0
+) -> Numbers | None:
+    """The state numbers in the order in which the user clicks them, or None if that is cancelled.
+
+    All are wanted, unless `count` is fewer. The last of all needs no click.
+    """
+    states, count = QListWidget(), count or len(node.states)
+    states.setAccessibleName("States in order")
+    states.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
+    states.addItems(node.states)
+    states.setFixedHeight(states.sizeHintForRow(0) * min(len(node.states) + 1, 14))
+    picked: list[int] = []
+    answers: list[Numbers] = []
+
+    def pick(numbers: Sequence[int]) -> None:
+        picked[:] = numbers
+        states.blockSignals(True)
+        for number, state in enumerate(node.states):
+            place = picked.index(number) + 1 if number in picked else "–"
+            states.item(number).setText(f"{place}   {state}")
+            states.item(number).setSelected(number in picked)
+        states.blockSignals(False)
+
+    def follow_clicks() -> None:
+        selected = [index.row() for index in states.selectedIndexes()]
+        pick([number for number in dict.fromkeys([*picked, *selected]) if number in selected])
+
+    def accept() -> None:
+        left = [number for number in range(len(node.states)) if number not in picked]
+        order = (*picked, *left) if len(picked) == count - 1 and len(left) == 1 else (*picked,)
+        if len(order) != count:
+            raise Error(f"Click {counted(count, 'state')} in order. A second click takes one back.")
+        answers.append(order)
+
+    # Of an order that lacks a state, Enter would put that one last unasked.
+    pick(present if len(present) == count else ())
+    states.itemSelectionChanged.connect(follow_clicks)
+    shortcuts = (
+        button("&As Listed", lambda: pick(range(count))),
+        button("&Reverse", lambda: pick(picked[::-1])),
+        button("&Start Again", lambda: pick(())),
+    )
+    for each in shortcuts:
+        each.setAutoDefault(False)
+    (buttons := QWidget()).setLayout(row(*shortcuts, None))
+    fields = [("", part) for part in (label(question, wrap=True), states, buttons)]
+    fill_in(parent.window(), f"Order of the States of {node.name}", fields, accept)
+    return answers[0] if answers else None
+
+
+def show_order(shown: QPushButton, node: Variable, order: Sequence[int], sign: str) -> None:
+    """Write an order on the button that changes it, shortened to its ends if it is long."""
+    states = [node.states[number][:16] for number in order]
+    if len(states) > 2 and len(sign.join(states)) > 26:
+        states[1:-1] = ["…"]
+    shown.setText(menu_text(sign.join(states)) or "Choose the Order…")

@@ -1,0 +1,64 @@
+"""Edits that keep a state's name and its numbers in agreement. They need no Qt."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bnstudio import edits
+from bnstudio.formats.common.intervals import interval_name, named_intervals
+from bnstudio.model.node import Interval
+from bnstudio.model.project import Project
+
+
+def with_intervals(
+    project: Project,
+    variable: str,
+    intervals: Mapping[str, Interval],
+    moments: Mapping[str, tuple[float, float]] | None = None,
+) -> Project:
+    """The project in which states stand for these numbers. Names and labels that state them follow.
+
+    Without `moments`, a state keeps its mean and deviation only if its interval stays.
+    """
+    node = project.network.node(variable)
+    was = node.intervals
+    if moments is None:
+        moments = {s: m for s, m in node.state_moments.items() if intervals.get(s) == was[s]}
+
+    def following(text: str, state: str) -> str:
+        old, new = was.get(state), intervals.get(state)
+        stated = _stated(text, old)
+        if stated is None or new is None or new in (old, stated):
+            return text
+        # "18 to 25" is still a true name for a state that stands for 21.
+        return text if stated[0] <= new[0] == new[1] <= stated[1] else interval_name(new)
+
+    labelled = node.worded(state_labels={s: following(t, s) for s, t in node.state_labels.items()})
+    project = edits.with_nodes(
+        project, replace(labelled, intervals=intervals, state_moments=moments)
+    )
+    states = [following(state, state) for state in node.states]
+    # One state may take the name that another gives up, so each passes through a name of no state.
+    renamed = [(old, new) for old, new in zip(node.states, states) if old != new]
+    steps = [(old, f"\0{new}") for old, new in renamed] + [(f"\0{new}", new) for _, new in renamed]
+    exercises = project.exercises
+    for old, new in steps:
+        exercises = tuple(each.with_state_renamed(variable, old, new) for each in exercises)
+    return replace(
+        edits.restate(project, variable, states, range(len(states))), exercises=exercises
+    )
+
+
+def rename_state(project: Project, variable: str, old: str, new: str) -> Project:
+    """The project with a state renamed. Its numbers follow a name that states others."""
+    project = edits.rename_state(project, variable, old, new)
+    intervals = project.network.node(variable).intervals
+    named = named_intervals([new]).get(new)
+    if new in intervals and named and (named[0] < named[1] or _stated(old, intervals[new])):
+        return with_intervals(project, variable, {**intervals, new: named})
+    return project
+
+
+def _stated(text: str, interval: Interval | None) -> Interval | None:
+    """The numbers that a name states. A bare number is a mere code, unless it is the state's."""
+    named = named_intervals([text]).get(text)
+    return named if named and (named[0] < named[1] or named == interval) else None
