@@ -47,6 +47,9 @@ def positioned(project: Project, *, imported: bool = False) -> Project:
     That is assumed of another tool's, and of any that leave most cards on top of each other.
     """
     network, sizes = project.network, _sizes(project)
+    if not (given := project.diagram.positions).keys() <= sizes.keys():
+        kept = {name: at for name, at in given.items() if name in sizes}
+        project = placed_at(project, kept, project.diagram.notes)
     if imported or mostly_overlapping(project.diagram.positions, sizes):
         project = with_spread_positions(project, sizes)
     elif len(project.diagram.positions) == len(network):

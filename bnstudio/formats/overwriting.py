@@ -1,10 +1,11 @@
 """Keeps a save from erasing what a file holds and the caller never had."""
 
+import contextlib
 import os
 from pathlib import Path
 
 from bnstudio.errors import FileError
-from bnstudio.formats.common.reading import Omission
+from bnstudio.formats.common.reading import Omission, Reading
 from bnstudio.formats.common.writing import LAID_OUT
 from bnstudio.formats.disk import is_file, read_bytes
 from bnstudio.formats.registry import FORMATS, NATIVE, format_named_by, read_file
@@ -20,10 +21,9 @@ def require_nothing_lost(path: Path, advice: str, *, network_alone: bool = False
     named = format_named_by(path)
     if named not in FORMATS or not is_file(path) or (named is NATIVE and not network_alone):
         return
-    try:
-        (project, notices), _ = read_file(path)
-    except FileError:
-        return  # Nothing can have been loaded from it.
+    if (reading := _reading_of(path)) is None:
+        return
+    project, notices = reading
     if omitted := " ".join(notice for notice in notices if isinstance(notice, Omission)):
         raise FileError(
             f"{path}: saving would erase what BN Studio cannot read. {omitted} {advice}"
@@ -47,3 +47,11 @@ def require_source_kept(source: Path, destination: Path) -> None:
     """Raises if a command would write over the file that it read, and so erase a part of it."""
     if os.path.realpath(source) == os.path.realpath(destination):
         require_nothing_lost(destination, "Write to another file.")
+
+
+def _reading_of(path: Path) -> Reading | None:
+    """What the file holds, if it is a network. Latin-1 stands in for an encoding that was named."""
+    for encoding in (None, "latin-1"):
+        with contextlib.suppress(FileError):
+            return read_file(path, encoding)[0]
+    return None

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from bnstudio.errors import FileError, InvalidNetwork, TooCostly, warn
+from bnstudio.errors import FileError, InvalidNetwork, TooCostly, UnfinishedRow, warn
 from bnstudio.formats.common.reading import Malformed, Reading
 from bnstudio.formats.common.writing import LIBRARIES, Posteriors, WriteOptions, Writing
 from bnstudio.formats.disk import is_file, read_text, unix_lines, write_atomically
@@ -40,10 +40,6 @@ class Format(NamedTuple):
     """Imports the format's code on first use, so that the window starts sooner."""
     signature: str = ""
     """A pattern that matches the start of any file of this format."""
-
-    @property
-    def writer(self) -> str:
-        return f"export.{self.codec.__name__[1:]}"
 
     def read(self, text: str) -> Reading:
         if (read := self.codec().read) is None:
@@ -198,7 +194,7 @@ def file_content(
     """What `write_file` writes, and its notices."""
     try:
         text, notices = _format_to_write(path).write(project, options)
-    except (Malformed, InvalidNetwork, TooCostly) as error:
+    except (Malformed, InvalidNetwork, TooCostly, UnfinishedRow) as error:
         raise FileError(f"{path}: cannot be written: {error}") from None
     # Only half of a surrogate pair has no UTF-8; the escape that replaces it is valid JSON.
     data = text.encode(errors="backslashreplace")

@@ -5,10 +5,9 @@ import unicodedata
 
 def text_width(line: str, size: float) -> float:
     """An estimate for sans-serif type of this size, in the same unit."""
-    return size * sum(
-        1.04 if unicodedata.east_asian_width(letter) in "WF" else 0.7 if letter.isupper() else 0.575
-        for letter in line
-    )
+    capitals = sum(map(str.isupper, line))
+    wide = 0 if line.isascii() else sum(unicodedata.east_asian_width(c) in "WF" for c in line)
+    return size * (0.575 * len(line) + 0.125 * capitals + 0.465 * wide)
 
 
 def shortened(line: str, longest: int = 32) -> str:

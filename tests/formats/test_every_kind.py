@@ -146,3 +146,12 @@ def test_the_script_and_the_report_keep_broken_scenarios_and_means():
 def test_nan_in_a_file_is_not_taken_for_a_gap(extension):
     with pytest.raises(FileError, match=r'line \d+: expected a number, but found "nan"'):
         opened(extension, "0.25", "nan", "0.75", "nan")
+
+
+@pytest.mark.parametrize("extension", [*SAMPLES, "csv"])
+def test_faulty_parameters_do_not_leave_as_a_sound_table(extension):
+    faulty = Interpolated([[0.3, 0.3], [0.5, 0.5]], [(1, 2, (0, 1))])
+    network = Network([ROOTS[0], Node("C", NO_YES, ["A"], definition=faulty)])
+    with pytest.raises(FileError, match=r'Row 1 \(Best\) of "C" sums to 0.6'):
+        write_file(Project(network), f"a.{extension}")
+    assert bnstudio.to_networkx(network).nodes["C"]["table"] is None

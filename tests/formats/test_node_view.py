@@ -68,3 +68,9 @@ def test_the_sign_in_a_cards_corner(conditions, sign):
     marks.follow(PAIR.under(conditions), PAIR.network.node("B"))
     assert marks.sign == sign
     assert replace(marks, table="unfinished").sign == "!"
+
+
+@pytest.mark.parametrize("name", ["a.svg", "a.tex", "a.dot"])
+def test_a_position_that_names_no_node_is_passed_over(qapp, name):
+    bnstudio.save(replace(PAIR, diagram=Diagram({"A": (0, 0), "Gone": (0, 400)})), name)
+    assert "Gone" not in Path(name).read_text("utf-8")

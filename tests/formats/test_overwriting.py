@@ -75,3 +75,10 @@ def test_a_name_that_the_system_refuses_gives_our_error(stem, extension):
         bnstudio.save(ASIA, stem + extension)
     with pytest.raises(FileError):
         bnstudio.load(stem + extension)
+
+
+def test_a_file_in_another_encoding_is_guarded_too():
+    text = SAMPLES["net"].replace("Of land", "Ѓ").encode("cp1251", "replace")
+    Path("a.net").write_bytes(text)
+    with pytest.raises(FileError, match="diagram"):
+        bnstudio.save(bnstudio.load("a.net", encoding="cp1251"), "a.net")

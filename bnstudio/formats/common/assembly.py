@@ -200,10 +200,12 @@ class Assembly:
             self.note("States with the same name were numbered, in {}.", draft.name)
         label = _one_line(draft.label)
         labels = ((n, _one_line(text)) for n, text in draft.state_labels.items() if n < len(states))
-        said = parts_of_comment(_paragraphs(draft.remarks))
         titles = {states[n]: text for n, text in labels if text not in ("", states[n])}
-        words = Words("" if label == draft.name else label, **said, state_labels=titles)
         intervals = {states[n]: ends for n, ends in draft.intervals.items() if n < len(states)}
+        label = "" if label == draft.name else label
+        if not (label or titles or any(draft.remarks)):  # A node without words is quicker to make.
+            return Node(draft.name, states, draft.parents, intervals=intervals)
+        words = Words(label, **parts_of_comment(_paragraphs(draft.remarks)), state_labels=titles)
         return Node(draft.name, states, draft.parents, intervals=intervals, words=words)
 
     def _filled_in(self, draft: Draft, shape: tuple[int, ...], bare: dict[str, Node]) -> Node:
@@ -213,10 +215,10 @@ class Assembly:
         if rows is None:
             self.note("The file has no table for {}: not filled in.", node.name)
             return node
-        if isinstance(rows, Definition):
-            return replace(node, definition=rows)
-        self.repairs.scale(node.name, rows, weights=self._weights)
-        return replace(node, definition=Table(rows.reshape(shape), node=node.name))
+        if not isinstance(rows, Definition):
+            self.repairs.scale(node.name, rows, weights=self._weights)
+            rows = Table(rows.reshape(shape), node=node.name)
+        return replace(node, definition=rows)
 
     def _diagram(self, drafts: list[Draft]) -> Diagram:
         positions = {}

@@ -83,7 +83,7 @@ class Scanner:
             word = str(error).partition(": ")[2][1:-1]
         else:
             # A row of NaN would pass for one that is not filled in.
-            if not (undefined := np.isnan(numbers)).any():
+            if not np.count_nonzero(undefined := np.isnan(numbers)):
                 return numbers
             word = words[undefined.argmax()]
         at = max(self.text.find(word, position), position)

@@ -8,7 +8,7 @@ from bnstudio.model.conditions import Conditions
 from bnstudio.model.definitions.table import Table
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
-from bnstudio.model.problems import not_filled_in
+from bnstudio.model.problems import not_filled_in, require_finished_rows
 from bnstudio.model.project import Diagram, Project
 from bnstudio.text import listing, names
 
@@ -88,6 +88,8 @@ def losses(
     ]:
         notices.append(f"The format cannot hold {listing(lost, 20, 'or')}.")
     if expanded := [node for node in nodes if not keeps(node)]:
+        # A full table worked out from faulty parameters would hide the fault.
+        require_finished_rows(project.network, (node.name for node in expanded))
         kinds = listing(dict.fromkeys(node.definition.title for node in expanded))
         notices.append(
             f"{kinds} nodes were written as full tables, which keep their probabilities but not "

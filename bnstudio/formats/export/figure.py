@@ -12,7 +12,7 @@ from bnstudio.layout.inks import PAPER
 from bnstudio.layout.lettering import shortened, text_width
 from bnstudio.layout.nesting import frames, nested
 from bnstudio.layout.node_view import Marks, Shape, view_in
-from bnstudio.layout.routing import Box
+from bnstudio.layout.routing import Box, Edges
 from bnstudio.model.moments import moments
 from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
@@ -109,9 +109,13 @@ def figure_of(project: Project, options: WriteOptions) -> Figure:
     placed = arranged(Dag(parents), sizes, given, apart=True)
     centres = [placed[key] for key in sizes]
     drawn = list(zip(cards, centres))
-    edges = {n: card.shape.box(at, card.content).edges for n, (card, at) in zip(network, drawn)}
+
+    def edges_of(name: str) -> Edges:
+        card, centre = drawn[network.numbers[name]]
+        return card.shape.box(centre, card.content).edges
+
     nesting = nested([group.nodes for group in diagram.groups])
-    boxes = frames(nesting, edges.__getitem__, PADDING, LINE_HEIGHT)
+    boxes = frames(nesting, edges_of, PADDING, LINE_HEIGHT)
     framed = [
         Frame(_one_line(group.title), group.colour or PAPER["arrow"], box)
         for group, box in zip(diagram.groups, boxes)
@@ -130,13 +134,13 @@ def _card(project: Project, node: Node, options: WriteOptions) -> Card:
         bars = _bars(node, posterior, exact)
         if found := moments(node, (bar.share for bar in bars)):
             remarks.append(found.text(exact=exact))
+        remarks += map(_one_line, marks.remarks)
         for state, weight in enumerate(marks.weights):
             if not weight:
                 bars[state] = bars[state]._replace(number="ruled out")
         if view.compact:
             bars = [max(bars, key=lambda bar: bar.share)]
     fill = project.diagram.colours.get(node.name, PAPER["surface"])
-    remarks += map(_one_line, marks.remarks)
     return Card(_one_line(view.title), view.shape, fill, marks, bars, remarks)
 
 

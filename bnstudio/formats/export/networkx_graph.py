@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from bnstudio.errors import TooCostly
+from bnstudio.formats.common.writing import is_table
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
 
@@ -14,7 +15,7 @@ def to_networkx(network: Network) -> "networkx.DiGraph[str]":
     """A new graph. Each node has `states`, `parents`, `table`, `label` and `description`.
 
     `parents` gives the order of the table's axes. A table with any row that is not filled in is
-    None, and so is that of a noisy node or a gate with too many parents to expand.
+    None, and so is one that cannot be worked out, from too many parents or faulty parameters.
 
     >>> import bnstudio
     >>> graph = to_networkx(bnstudio.example("burglary"))
@@ -35,6 +36,8 @@ def to_networkx(network: Network) -> "networkx.DiGraph[str]":
 
 
 def _table(network: Network, node: Node) -> Array | None:
+    if node.unfinished_rows and not is_table(node):
+        return None
     try:
         return network.table(node.name) if node.filled_in else None
     except TooCostly:

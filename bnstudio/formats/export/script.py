@@ -53,6 +53,8 @@ def _bnstudio(project: Project) -> Iterator[str]:
 def _source(value: object) -> str:
     """An expression for any part of a project."""
     match value:
+        case str():
+            return repr(value)
         case Node():
             rest = {"parents": value.parents, "definition": value.definition}
             numbers = {"intervals": value.intervals, "state_moments": value.state_moments}

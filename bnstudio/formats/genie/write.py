@@ -21,13 +21,16 @@ from bnstudio.formats.common.xml_tree import escaped, without_unfit_characters
 from bnstudio.formats.genie.noisy import STATE_ORDER, parameter_lines, writable_noisy
 from bnstudio.formats.genie.read import DEFAULT_COLOUR, FINDINGS
 from bnstudio.layout.arrangement import on_a_page
+from bnstudio.model.definitions.gate import Gate
 from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
 from bnstudio.text import names, unused_name
 
 _NAMES = Rules(rf"[A-Za-z0-9_]|[^\x00-\x7f\s{UNPRINTABLE}]", "[^0-9_]")
+_DETERMINISTIC = (Outcomes, Gate)
 _SIZE = (100, 40)
 _FONT = '<font color="000000" name="Arial" size="8" />'
 
@@ -62,7 +65,7 @@ def _definition(network: Network, node: Node) -> tuple[str, list[str]]:
     if noisy := writable_noisy(node):
         return "noisymax", list(parameter_lines(noisy))
     rows = network.rows(node.name)
-    if node.filled_in and network.sheet(node.name).certain:
+    if node.filled_in and isinstance(node.definition, _DETERMINISTIC):
         outcomes = " ".join(node.states[number] for number in rows.argmax(axis=1))
         return "deterministic", [f"<resultingstates>{outcomes}</resultingstates>"]
     return "cpt", [f"<probabilities>{' '.join(row_texts(rows, ' '))}</probabilities>"]

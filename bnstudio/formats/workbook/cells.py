@@ -86,25 +86,28 @@ class RowFinder:
     """Finds the row of a node's sheet that has some labels."""
 
     def __init__(self, network: Network, sheet: Sheet) -> None:
-        self._sheet, self._network = sheet, network
+        parents = sheet.headings if sheet.is_table else ()
+        self._states = [Names(network.states(p), f"a state of {quoted(p)}") for p in parents]
         self._rows = {} if sheet.is_table else {label: at for at, label in enumerate(sheet.labels)}
-        self._choices = cache(self._choices_after)
+        self._headings, self._choices_after = sheet.headings, cache(self._choices)
 
     def __call__(self, labels: Sequence[str]) -> int:
-        row, known = 0, tuple[str, ...]()
-        for column, label in enumerate(labels):
-            # In a full table, what a label can be does not depend on those before it.
-            choices = self._choices(column, known if self._rows else ())
-            number = choices.require(label)
-            row, known = row * len(choices.names) + number, (*known, choices.names[number])
-        return self._rows[known] if self._rows else row
+        if self._rows:
+            known = tuple[str, ...]()
+            for label in labels:
+                choices = self._choices_after(known)
+                known += (choices.names[choices.require(label)],)
+            return self._rows[known]
+        row = 0
+        for states, label in zip(self._states, labels):
+            row = row * len(states.names) + states.require(label)
+        return row
 
-    def _choices_after(self, column: int, known: tuple[str, ...]) -> Names:
-        heading = self._sheet.headings[column]
-        if self._sheet.is_table:
-            return Names(self._network.states(heading), f"a state of {quoted(heading)}")
+    def _choices(self, known: tuple[str, ...]) -> Names:
+        """What the next label can be, after these."""
+        column = len(known)
         choices = dict.fromkeys(label[column] for label in self._rows if label[:column] == known)
-        return Names(list(choices), f"a label under {quoted(heading)}")
+        return Names(list(choices), f"a label under {quoted(self._headings[column])}")
 
 
 def entries(network: Network, name: str, lines: list[list[str]], job: Job) -> Iterator[Entry]:
