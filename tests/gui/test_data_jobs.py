@@ -373,3 +373,14 @@ def test_simulated_cases_go_to_a_file_or_into_the_panel(editor):
     push(editor, page.use_button)
     assert page.book.cases == drawn
     assert editor.window.data.page(CASES).grid.isVisible()
+
+
+def test_enter_runs_the_page_that_the_menu_has_just_shown(editor):
+    editor.open(LAWN)
+    panel = drop_cases(editor, COUNTED)
+    for spec in panel.specs[1:]:
+        editor.window.commands[f"data {spec.id}"].trigger()
+        editor.settle()
+        editor.press("Return")
+        editor.settle()
+        assert panel.page(spec).result is not None, spec.id

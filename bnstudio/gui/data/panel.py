@@ -188,17 +188,13 @@ class Data(Panel):
         ]
 
     def show(self, spec: PageSpec[Made]) -> Made:
-        """An example that comes with cases brings them along."""
+        """Bring the page into sight, with the focus. An example brings its cases along."""
         cases, source = self.page(CASES), self.context.document.source
         path = next((e.cases for e in EXAMPLES if source == Source(e.title)), None)
         if path and self.book.file is None and not cases.lane.busy:
             cases.open(path)
         page = super().show(spec)
-        self.tabs.tabBar().setFocus()
-        if cases.grid.isVisible():
-            cases.grid.setFocus()
-        else:
-            self.tabs.focusNextChild()
+        (cases.grid if cases.grid.isVisible() else page).setFocus()
         return page
 
     def open_path(self, path: Path, encoding: str | None = None) -> None:

@@ -56,7 +56,8 @@ class LikelihoodPlot(_TitledPlot):
         self._label_steps(1, longest)
         high = max(map(max, trails))
         form = ",.0f" if high - low > 10 else ",.2f"
-        self._label_axis("left", [(at, format(at, form)) for at in (low, high)])
+        ticks = (low, high) if high - low > 0.01 else (high,)
+        self._label_axis("left", [(at, format(at, form)) for at in ticks])
         self._item.setRange(
             xRange=(1, max(longest, 2)), yRange=(low - 0.01, high + 0.01), padding=0.08
         )
