@@ -1,21 +1,7 @@
 """What a modeller asks beyond posteriors: explanations, sensitivity and information."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Protocol, TypeVar
-
-from bnstudio.inference.query import Query
-from bnstudio.jobs import Job
-from bnstudio.model.network import Network
-
-
-class _Noticed(Protocol):
-    @property
-    def notices(self) -> tuple[str, ...]: ...
-
-
-Result = TypeVar("Result", bound=_Noticed)
-Analysis = Callable[[Network, Query, float | None, Job], Result]
-"""The one function for a task. Its third argument is a limit on memory, in bytes."""
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")

@@ -126,7 +126,7 @@ class Answer(StateTable, _Reported):
 
     @property
     def standard_error(self) -> StateTable | None:
-        """Given by the samplers only."""
+        """Each probability's standard error, which only the samplers give."""
         return (
             None
             if self._errors is None
@@ -145,7 +145,7 @@ class Answer(StateTable, _Reported):
         return [f"{self.variables[0]}: {found.text(exact=self.exact)}"] if found else []
 
     def text(self, only: Mapping[str, str]) -> str:
-        """In full, but for the rows in which a variable of `only` has another state."""
+        """The table as text, without the rows in which a variable of `only` has another state."""
         wanted = [(self.variables.index(name), state) for name, state in only.items()]
         rows = (row for row in self._rows() if all(row[at] == state for at, state in wanted))
         return f"{text_table([[*self.variables, 'probability'], *rows])}\n{self.report.summary()}"

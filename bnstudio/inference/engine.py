@@ -50,7 +50,7 @@ class Engine:
         return beliefs
 
     def beliefs(self, given: Given, job: Job) -> Beliefs:
-        """As `posteriors`, but cancellable, without warnings, and blaming every finding."""
+        """The posteriors, cancellably. It gives no warning, and an error blames every finding."""
         self._compiled = compiled = self._compile(given)
         if self._planned is None or not self._planned.suits(compiled):
             self._planned = None  # Frees its arrays before the new plan is sized up.
@@ -65,7 +65,7 @@ class Engine:
         network, old = self.network, self._compiled
         evidence, rest = parted(given)
         others = [part for part in rest.parts if not isinstance(part, Finding)]
-        needs = others, separated_nodes(network, evidence)
+        needs = others, rest.broken, separated_nodes(network, evidence)
         if old is not None and old.network is network and needs == self._compiled_for:
             return old.under(given)
         new = compile_network(network, given)

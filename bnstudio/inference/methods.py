@@ -77,19 +77,6 @@ def log_evidence_of(network: Network, given: Given, job: Job = UNWATCHED) -> flo
         return -math.inf
 
 
-def iter_posteriors(
-    network: Network,
-    targets: Sequence[str] | None,
-    evidence: Given,
-    settings: InferenceOptions,
-    job: Job = UNWATCHED,
-) -> Iterator[tuple[Beliefs, float]]:
-    question = _question(network, targets, evidence, settings, job, joint=False)
-    offsets = dict(zip(question.compiled.names(question.targets), question.starts))
-    for flat, report, errors, progress in _results(question):
-        yield Beliefs(network, offsets, flat, report, errors), progress
-
-
 def _question(
     network: Network,
     targets: Sequence[str] | None,

@@ -203,6 +203,13 @@ def test_a_helper_variable_cannot_be_named():
             question(likelihoods=weights)
 
 
+def test_a_warm_engine_refuses_a_broken_scenario():
+    engine = Engine(ASIA)
+    engine.posteriors()
+    with pytest.raises(bnstudio.InvalidQuery, match="broken"):
+        engine.posteriors(Conditions(broken=["age=old"]))
+
+
 def test_the_junction_tree_takes_conditions():
     given = Conditions({"dysp": "yes"}, {"xray": (0.8, 0.2)}, {"bronc": "no"})
     tree = bnstudio.junction_tree(ASIA, given)

@@ -167,7 +167,7 @@ def _sums(planner: Planner, kept: set[int], job: Job) -> Iterator[PlannedQuery]:
 
 
 def _traced_back(run: Execution) -> dict[int, int]:
-    """From the last step to the first, the first states that gave each its maximum."""
+    """The best joint state, traced back from the last step. A tie goes to the first state."""
     plan, values, sizes = run.plan, run.values, run.plan.sizes
     states: dict[int, int] = {}
     for left, right, _, batch, _, inner, columns in reversed(plan.steps):

@@ -21,7 +21,7 @@ class Treewidth(NamedTuple):
 
 
 def treewidth_bounds(families: Sequence[Scope], job: Job = UNWATCHED) -> Treewidth:
-    """`families` has each variable with its parents. The bounds meet on small networks."""
+    """Bounds on the treewidth of the families' moral graph. They meet on small networks."""
     count = len(families)
     if not count:
         return Treewidth(0, 0)

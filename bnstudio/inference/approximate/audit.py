@@ -45,7 +45,7 @@ class Audit:
 
     @cached_property
     def _opinion(self) -> Result | None:
-        """Raises `ImpossibleEvidence` if it can prove that."""
+        """The exact answer, or else belief propagation's. Either may raise `ImpossibleEvidence`."""
         try:
             return self._exact or final(loopy.propagate(self._question))
         except TooCostly:

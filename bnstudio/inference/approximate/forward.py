@@ -37,7 +37,7 @@ class _Draw(NamedTuple):
 
 
 class ForwardSampler:
-    """`clamped` variables are not drawn: they take their state and weight the case."""
+    """A prior sampler. `clamped` variables are not drawn: they weight the case by their state."""
 
     def __init__(self, compiled: Compiled, variables: Sequence[int], clamped: Findings) -> None:
         self.slot_of = {variable: slot for slot, variable in enumerate(variables)}

@@ -54,7 +54,7 @@ def gibbs(question: SolverInput) -> Iterator[Result]:
 
 
 def _result(question: SolverInput, means: Array, sweeps: int, log_evidence: float) -> Result:
-    """`means` has a row for each outcome and a column for each chain."""
+    """The estimate from `means`, which has a row for each outcome and a column for each chain."""
     count = means.shape[1]
     flat, between = question.normalised(means.sum(axis=1)), means.var(axis=1, ddof=1)
     variance = flat * (1 - flat)
@@ -82,7 +82,7 @@ def _result(question: SolverInput, means: Array, sweeps: int, log_evidence: floa
 
 
 class _Chains:
-    """All tables lie end to end in one array, and each chain knows its present cell in each."""
+    """The Markov chains. The tables lie end to end, and each chain knows its cell in each."""
 
     def __init__(self, question: SolverInput, count: int) -> None:
         compiled, variables = question.compiled, question.relevant

@@ -1,4 +1,4 @@
-"""Loopy belief propagation: sum-product messages, passed round until they settle."""
+"""Loopy belief propagation: sum-product messages, in logarithms, passed round until they settle."""
 
 import math
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def has_loop(graph: FactorGraph) -> bool:
 
 @with_joints
 def propagate(question: SolverInput) -> Iterator[Result]:
-    """Messages are logarithms. A zero is a true zero, so it can prove evidence impossible."""
+    """The beliefs after each iteration. A zero is a true zero, so it can prove impossibility."""
     graph = FactorGraph(question)
     looped = has_loop(graph)
     messages = [np.zeros(cells.shape) for stack in graph.stacks for cells in stack.cells]

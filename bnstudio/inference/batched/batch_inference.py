@@ -73,7 +73,7 @@ class BatchInference:
                 self._divide(kind)
 
     def chunks(self, numbers: Array, counts: Array | None = None) -> Iterator[Chunk]:
-        """Every case once, under the tables in `numbers`. Expected counts are added to `counts`."""
+        """The cases' results under the tables in `numbers`. It adds expected counts to `counts`."""
         tables, weights = Tables(numbers, LOGARITHMS.lift(numbers)), self._cases.weights
         for number, group in enumerate(self._groups):
             for batch, members in self._batches(number, group):
@@ -84,7 +84,7 @@ class BatchInference:
                     yield Chunk(chunk, *batch.solve(tables, self._codes(chunk), tally))
 
     def _divide(self, cases: Indices) -> None:
-        """Into groups of the size that looks cheapest, judging by one group of each size."""
+        """Groups the cases at the size that looks cheapest, judging by one group of each size."""
         least, size, whole = math.inf, 1, None
         for trial in [*[n for n in _GROUP_SIZES if n < len(cases)], len(cases)]:
             spread = cases[np.arange(trial) * len(cases) // trial]
@@ -161,7 +161,7 @@ class BatchInference:
         return CaseGroupPlan(self.cells, seen, always, self._target, give_up_above, self._job)
 
     def _codes(self, chunk: Indices) -> Codes:
-        """With a row for each variable of `cells`."""
+        """The chunk's codes, with a row for each variable of `cells`."""
         given = self._cases.codes
         codes = np.full((len(self.cells.variables), len(chunk)), MISSING, dtype=given.dtype)
         codes[self._slots] = given.take(chunk, axis=1)[self._used]

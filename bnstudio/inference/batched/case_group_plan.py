@@ -62,7 +62,7 @@ class _Opened(FactorSet):
 
 
 class CaseGroupPlan:
-    """For cases in which only `seen` variables have findings, and `always` ones never lack them.
+    """A plan for cases with findings on `seen` variables only, and on all the `always` ones.
 
     With a `target` it gives that variable's posterior; without one it can count.
     """
@@ -113,7 +113,8 @@ class CaseGroupPlan:
         posteriors = np.zeros((self.plan.entries[self.plan.root], len(logs)))
 
         waiting = np.flatnonzero(logs > -np.inf) if self._planned else np.arange(0)
-        for arithmetic in (BUNDLED_FLOATS, BUNDLED_LOGARITHMS)[self._in_logs :]:
+        tries = [BUNDLED_LOGARITHMS] if self._in_logs else [BUNDLED_FLOATS, BUNDLED_LOGARITHMS]
+        for arithmetic in tries:
             if not len(waiting):
                 break
             some = slice(None) if len(waiting) == len(logs) else waiting
@@ -196,7 +197,7 @@ class CaseGroupPlan:
         return informed
 
     def _cells_of(self, factor: int, picked: Indices) -> Indices:
-        """Laid out as the plan uses the factor, with a last axis for the cases if they differ."""
+        """A factor's cells, in the plan's layout, with a last axis for the cases if they differ."""
         offsets, slot, shared = self._layouts[factor]
         cells: Indices = np.add(offsets, picked[slot, :1] if shared else picked[slot], order="C")
         return cells

@@ -16,7 +16,7 @@ _MOST_TERMS = 2**20
 
 
 def bundled(numbers: Array) -> Array:
-    """From floats whose last axis runs over the cases."""
+    """Bundles made from floats whose last axis runs over the cases."""
     if numbers.shape[-1] > 1:
         item = np.dtype((np.void, numbers.shape[-1] * numbers.itemsize))
         numbers = np.ascontiguousarray(numbers).view(item)

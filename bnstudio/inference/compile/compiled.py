@@ -172,9 +172,12 @@ class Compiled:
     def table(self, variable: int, sliced: Findings | None = None) -> Array:
         """A variable's table, with an axis for each member of its family that is not `sliced`."""
         source = self.variables[variable]
-        table = (
-            source.table if isinstance(source, Derived) else self.network.probabilities(source.name)
-        )
+        if isinstance(source, Derived):
+            table = source.table
+        elif (ready := source.definition.ready) is not None:
+            table = ready
+        else:
+            table = self.network.probabilities(source.name)
         family = self.families[variable]
         if not sliced or sliced.keys().isdisjoint(family):
             return table

@@ -1,19 +1,7 @@
-"""A query in the textbook's terms, which are tables and findings alone."""
+"""What the compiler did, in words, for worked solutions and costs."""
 
 from bnstudio.inference.compile.compiled import Compiled
-from bnstudio.inference.compile.compiler import Purpose, compile_network
-from bnstudio.inference.query import Query
-from bnstudio.model.network import Network
 from bnstudio.text import names, quoted
-
-
-def in_textbook_terms(network: Network, query: Query) -> tuple[Network, Query, tuple[str, ...]]:
-    """The same query with tables and findings alone, and sentences on how it was reworded."""
-    compiled = compile_network(network, query.conditions, purpose=Purpose.FEW_HELPERS)
-    # The plain network shows which of its own rows are not filled in, but a helper's look filled.
-    notices = compiled.notices_about(range(len(network), len(compiled.sizes)))
-    sentences = (*rewording(compiled), *notices)
-    return compiled.plain_network, query.under(compiled.plain_evidence), sentences
 
 
 def rewording(compiled: Compiled) -> tuple[str, ...]:

@@ -56,7 +56,7 @@ def _log_product(left: Array, right: Array, out: Array | None = None) -> Array:
 
 
 def _largest_sum(left: Array, right: Array) -> Array:
-    """As `_log_product`, with the largest term in place of the sum."""
+    """A matrix product of logarithms, with the largest term in place of the sum."""
     rows, inner, columns = *left.shape[-2:], right.shape[-1]
     if inner == 1:
         return left + right

@@ -24,7 +24,7 @@ def heuristic_order(
     heuristic: str,
     job: Job,
 ) -> list[int]:
-    """`factors` are the tables of `variables`, to be summed down to `targets`."""
+    """The heuristic's order for `factors`: the tables of `variables`, summed down to `targets`."""
     if heuristic in GREEDY_RULES:
         rule = GREEDY_RULES[heuristic](factors.sizes)
         return greedy_order(*factors, rule, job=job).order
@@ -52,9 +52,9 @@ def given_order(
     required: Collection[int],
     job: Job,
 ) -> tuple[list[int], tuple[str, ...]]:
-    """`order`, which must name all of `required`, with any other hidden variables after it.
+    """The user's order with any other hidden variables after it, and a notice of names skipped.
 
-    Also a notice of the names that it skips.
+    It must name all of `required`.
     """
     if isinstance(order, str):
         raise InvalidQuery("An order is a list of variables, not one text.")
