@@ -46,8 +46,12 @@ def arrows(editor):
     return set(editor.document.network.dag.arrows)
 
 
+def even_out(project):
+    return replace(project, network=project.network.with_rows("Rain", 0, [0.5, 0.5]))
+
+
 def reword(editor, **words):
-    node = replace(editor.document.network.node("Rain"), **words)
+    node = editor.document.network.node("Rain").worded(**words)
     editor.document.attempt("Edit", lambda project: edits.with_nodes(project, node))
 
 
@@ -218,7 +222,7 @@ def test_a_long_job_stops_for_anything_but_new_words(editor, monkeypatch, qtbot,
     elif stop == "words":
         reword(editor, label="Showers", description="Overnight")
     else:
-        editor.document.attempt("Edit", lambda p: edits.set_table(p, "Rain", [0.5, 0.5]))
+        editor.document.attempt("Edit", even_out)
     go_on.set()
     page.lane.wait_until_idle()
     editor.settle()
@@ -269,7 +273,7 @@ def test_results_last_only_while_what_they_rest_on_does(editor):
     assert after(edits.observe, "Rain", "yes") == set(tasks)
     assert shown_after(lambda: reword(editor, label="Showers")) == set(tasks)
     assert after(edits.intervene, "Rain", "yes") == set(tasks) - {"Simulate"}
-    assert after(edits.set_table, "Rain", [0.5, 0.5]) == {"Test", "Check", "Structure"}
+    assert after(even_out) == {"Test", "Check", "Structure"}
     assert after(edits.remove, (), [("Rain", "Wet")]) == {"Test", "Structure"}
     assert shown_after(lambda: drop_cases(editor, COUNTED + "no,no,1")) == {"Simulate"}
     assert after(edits.rename_node, "Wet", "Damp") == set()

@@ -44,9 +44,9 @@ class FreeParameters:
         options: LearningOptions,
     ) -> None:
         self._network, self._cells, self._holders = cells.compiled.network, cells, holders
-        self._present = cells.joined()
-        self.free = np.zeros(len(self._present), dtype=bool)
-        self._zeros = self._present == 0
+        self.present = cells.joined()
+        self.free = np.zeros(len(self.present), dtype=bool)
+        self._zeros = self.present == 0
         for name, variables in holders.items():
             for variable in variables:
                 self.free[cells.spans[variable]] = True
@@ -69,7 +69,7 @@ class FreeParameters:
         self._row_starts = self._widths.cumsum() - self._widths
         self._uniform = (1 / self._widths).repeat(self._widths)
         count, weight = 1.0 if options.prior is None else options.prior, options.table_weight
-        self._prior = self.free * (count if weight is None else weight * self._present)
+        self._prior = self.free * (count if weight is None else weight * self.present)
 
     def best_for(self, counts: Array) -> Array:
         """The tables that suit these counts best: EM's maximisation step."""
@@ -78,9 +78,9 @@ class FreeParameters:
     def scaled(self, weights: Array) -> Array:
         """Each free row in proportion to `weights`, and the others as they are."""
         weights = np.where(self._zeros, 0, weights)
-        empty = (np.add.reduceat(weights, self._row_starts) == 0).repeat(self._widths)
+        empty = self.row_totals(weights) == 0
         rows = normalised(weights + (empty & ~self._zeros), self._row_starts, self._widths)
-        return np.where(self.free, rows, self._present)
+        return np.where(self.free, rows, self.present)
 
     def penalty(self, numbers: Array) -> float:
         """What the prior adds to the log-likelihood, in the value that EM climbs."""
@@ -98,9 +98,14 @@ class FreeParameters:
         self._zeros &= ~contradicted
         return [name for name in self._holders if self.rows(name, contradicted).any()]
 
+    def row_totals(self, counts: Array) -> Array:
+        """For each cell, the cases behind its whole row."""
+        return np.add.reduceat(counts, self._row_starts).repeat(self._widths)
+
     def rows(self, name: str, cells: NDArray[Any]) -> NDArray[Any]:
         """A node's part of an array over the cells, laid out as its sheet."""
-        flat = np.concatenate([cells[self._cells.spans[v]] for v in self._holders[name]])
+        parts = [cells[self._cells.spans[variable]] for variable in self._holders[name]]
+        flat = parts[0] if len(parts) == 1 else np.concatenate(parts)
         return flat.reshape(-1, len(self._network.states(name)))
 
     def start(self, number: int, seed: int) -> Array:
@@ -110,7 +115,7 @@ class FreeParameters:
         that say nothing of it, and in later starts all of them.
         """
         rng = np.random.default_rng([seed, number])
-        weights = self._present.copy()
+        weights = self.present.copy()
         for variable in self.around_hidden:
             if number or self._is_blind(variable):
                 table = self._cells.table(weights, variable)
@@ -123,7 +128,7 @@ class FreeParameters:
         The cases fit every order equally well, but the states' names have a meaning.
         """
         cells, numbers, counts = self._cells, numbers.copy(), counts.copy()
-        logs = np.log(self._softened(self._present))
+        logs = np.log(self._softened(self.present))
 
         def by_state(array: Array, variable: int) -> list[Array]:
             return [np.moveaxis(cells.table(array, v), at, 0) for v, at in self._axes[variable]]
@@ -162,7 +167,7 @@ class FreeParameters:
     def _is_blind(self, variable: int) -> bool:
         """Whether a present table is uniform, or the same in every state of a hidden parent."""
         table, family = (
-            self._cells.table(self._present, variable),
+            self._cells.table(self.present, variable),
             self._cells.compiled.families[variable],
         )
         axes = [
@@ -188,7 +193,7 @@ class FreeParameters:
         for variable in self._holders[name]:
             parents = cells.compiled.names(cells.compiled.families[variable][:-1])
             if no_effect is not None and parents:
-                off = cells.table(self._present, variable)[:, no_effect] == 1
+                off = cells.table(self.present, variable)[:, no_effect] == 1
                 if off.all():
                     parent = self._network.node(parents[0])
                     off = np.isin(parent.states, (settled_presence(parent) or ())[:1])

@@ -107,7 +107,11 @@ class _Learner:
             best = Point(numbers, counts, fit, fit + parameters.penalty(numbers))
 
         numbers, counts = parameters.in_present_order(best.numbers, best.counts)
-        row_cases = {name: parameters.rows(name, counts).sum(axis=1) for name in self._holders}
+        totals = parameters.row_totals(counts)
+        if not options.prior:
+            # Only a prior that was asked for changes a row with no cases.
+            numbers = np.where(totals > 0, numbers, parameters.present)
+        row_cases = {name: parameters.rows(name, totals)[:, 0] for name in self._holders}
         definitions = {name: self._definition(name, numbers, row_cases[name]) for name in row_cases}
         source = cases_text(self._cases.total) + (f" of {origin}" if origin else "")
         credit = Credit(source, bool(options.table_weight), frozenset(self._hidden))
@@ -130,11 +134,12 @@ class _Learner:
         )
 
     def _definition(self, name: str, numbers: Array, row_cases: Array) -> Definition:
-        """A node's new definition. Only a prior that was asked for changes a row with no cases."""
+        """A node's new definition, in which a row that was left alone may still lack numbers."""
         network, rows = self._network, self._parameters.rows(name, numbers)
-        if not (self._options.prior or row_cases.all()):
+        node = network.node(name)
+        if not self._options.prior and (node.unfinished_rows or not node.filled_in):
             rows[row_cases == 0] = network.sheet(name).given[row_cases == 0]
-        return network.node(name).definition.with_sheet(network.family(name), rows)
+        return node.definition.with_sheet(network.family(name), rows)
 
     def _recorded(self, name: str) -> Array:
         cells, tallies = self._many.cells, []
@@ -198,9 +203,10 @@ class _Learner:
         yield from changed_kinds(given, learnt)
         if contradicted:
             yield f"The cases contradict some zeros in {names(contradicted)}, which are learnt too."
-        if empty := {name: n for name, rows in row_cases.items() if (n := int((rows == 0).sum()))}:
+        gaps = {name: len(rows) - int(np.count_nonzero(rows)) for name, rows in row_cases.items()}
+        if empty := [name for name, count in gaps.items() if count]:
             fate = "set by the prior alone" if options.prior else "left unchanged"
-            rows = counted(sum(empty.values()), "row")
+            rows = counted(sum(gaps.values()), "row")
             yield f"No case stands behind {rows} of {names(empty)}: {fate}."
         yield from unfilled_notices(node for node in learnt.nodes if node.name in self._used)
         if not converged:
