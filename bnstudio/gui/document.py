@@ -35,6 +35,7 @@ class Selection(NamedTuple):
         )
 
 
+EditWithNotices = Callable[[Project, Job], tuple[Project, Sequence[str]]]
 Select = Selection | Iterable[str] | None
 """What an edit leaves selected. None keeps the selection."""
 
@@ -149,12 +150,7 @@ class Document(QObject):
 
         return self.rework(label, with_consequences, select)
 
-    def rework(
-        self,
-        label: str,
-        edit: Callable[[Project, Job], tuple[Project, Sequence[str]]],
-        select: Select = None,
-    ) -> bool:
+    def rework(self, label: str, edit: EditWithNotices, select: Select = None) -> bool:
         """Attempt an edit that gives its own notices. It may be slow, and can be cancelled."""
         notices: list[str] = []
 

@@ -1,15 +1,14 @@
 """The edits of a whole diagram that may take a while: laying out, reversing and absorbing."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, QTimer
 
 from bnstudio import edits
 from bnstudio.drawing.placement import laid_out
-from bnstudio.edits.reshaping import Reshaped, absorb, reverse_arrow
 from bnstudio.errors import Error
 from bnstudio.gui.context import Context
-from bnstudio.gui.document import Document, Selection
+from bnstudio.gui.document import Document, EditWithNotices, Selection
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.jobs import Job
 from bnstudio.model.project import Project
@@ -56,20 +55,22 @@ class Layout(QObject):
 
 
 def reverse_selected(document: Document) -> None:
+    from bnstudio.edits.reshaping import reverse_arrow
+
     if arrow := document.selected_arrow:
         turned = Selection(arrows=frozenset([(arrow[1], arrow[0])]))
         _reshape(document, "Reverse Arrow", lambda was, _: reverse_arrow(was, *arrow), turned)
 
 
 def absorb_selected(document: Document) -> None:
+    from bnstudio.edits.reshaping import absorb
+
     nodes = document.selection.nodes
     _reshape(document, "Absorb", lambda was, job: absorb(was, nodes, job), Selection())
 
 
-def _reshape(
-    document: Document, label: str, edit: Callable[[Project, Job], Reshaped], select: Selection
-) -> None:
-    def reshaped(was: Project, job: Job) -> tuple[Project, tuple[str, ...]]:
+def _reshape(document: Document, label: str, edit: EditWithNotices, select: Selection) -> None:
+    def reshaped(was: Project, job: Job) -> tuple[Project, Sequence[str]]:
         now, notices = edit(was, job)
         joined = set(map(frozenset, was.network.dag.arrows))
         if added := sum(frozenset(arrow) not in joined for arrow in now.network.dag.arrows):

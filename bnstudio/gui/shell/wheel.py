@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+_CONTROLS = QComboBox, QAbstractSpinBox, QSlider, QTabBar
 _WHEEL = QEvent.Type.Wheel
 
 
@@ -20,7 +21,7 @@ class WheelSafeStyle(QProxyStyle):
 
     def polish(self, target: QWidget | QApplication | QPalette) -> None:  # type: ignore[override]
         super().polish(target)
-        if isinstance(target, QComboBox | QAbstractSpinBox | QSlider | QTabBar):
+        if isinstance(target, _CONTROLS):
             target.installEventFilter(self)
             if target.focusPolicy() == Qt.FocusPolicy.WheelFocus:
                 target.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
