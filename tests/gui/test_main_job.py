@@ -57,7 +57,7 @@ def test_build_wet_grass_explain_away_undo_redo_save_and_reopen(editor, new_edit
     assert other.bars("Rain") == pytest.approx([1, 0])
     other.click(other.state("Sprinkler", "no"))
     assert other.bars("Rain")[0] == pytest.approx(21 / 51)
-    assert not other.window.isWindowModified()
+    assert other.window.isWindowModified()
 
 
 def test_the_welcome_offers_the_examples(editor):

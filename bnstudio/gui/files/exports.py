@@ -182,15 +182,18 @@ class Exports(QObject):
 
     def may_abandon(self) -> bool:
         question = "A file is still being written. Close without it?"
-        return self.lane.wait_until_idle(_UNNOTICED_SECONDS) or confirm(self._window, question)
+        return self._is_idle() or confirm(self._window, question)
 
     @property
     def file_name(self) -> str:
         path = self._document.source.path
         return path.name if path else ""
 
+    def _is_idle(self) -> bool:
+        return not self.lane.busy or self.lane.wait_until_idle(_UNNOTICED_SECONDS)
+
     def _is_free(self) -> bool:
-        if not (free := self.lane.wait_until_idle(_UNNOTICED_SECONDS)):
+        if not (free := self._is_idle()):
             self._document.refused.emit("Another file is being written. Wait, or cancel it.")
         return free
 
