@@ -1,6 +1,7 @@
 """BN Studio: discrete Bayesian networks. Importing this loads no Qt."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from bnstudio.version import __version__ as __version__
@@ -16,7 +17,9 @@ else:
     # The names load on first use, so the window and each command load only their own.
 
     def __getattr__(name):
-        offered, probed = [], name.startswith("_") and name != "__all__"
+        # `from bnstudio import edits` asks here first, and must not load every subject.
+        offered = []
+        probed = name != "__all__" and (name.startswith("_") or find_spec(f"bnstudio.{name}"))
         for subject in () if probed else import_module("bnstudio.api").SUBJECTS:
             module = import_module(f"bnstudio.api.{subject}")
             if name in module.__all__:

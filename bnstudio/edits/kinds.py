@@ -1,17 +1,15 @@
 """Changes of a node's kind. They happen only when the user asks for one."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.state_order import Order
-from bnstudio.model.definitions.table import Table
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.problems import require_finished_rows
-from bnstudio.model.project import Project
 
 
 class Converted(NamedTuple):
@@ -37,8 +35,3 @@ def converted(
     if moved < 1e-9:
         return Converted(replace(node, definition=definition), 0)
     return Converted(node.recomputed(definition), moved)
-
-
-def set_table(project: Project, variable: str, table: Any) -> Project:
-    """TEMPORARY."""
-    return replace(project, network=project.network.with_definition(variable, Table(table)))

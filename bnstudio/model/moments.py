@@ -11,8 +11,6 @@ class Moments(NamedTuple):
     mean: float
     standard_deviation: float
 
-    open_ended = property(lambda _: False)  # TEMPORARY
-
     def text(self, *, exact: bool = True) -> str:
         """Both numbers, to as many decimals as three digits of the deviation have.
 

@@ -73,10 +73,6 @@ class Network:
         return tuple(self._nodes.values())
 
     @cached_property
-    def noisy_nodes(self) -> tuple[Node, ...]:
-        return tuple([node for node in self.nodes if node.noisy])  # TEMPORARY
-
-    @cached_property
     def compact_nodes(self) -> tuple[Node, ...]:
         """The nodes whose pieces stay small however many parents they have."""
         return tuple([node for node in self.nodes if not node.definition.needs_full_table])

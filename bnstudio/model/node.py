@@ -7,8 +7,6 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from bnstudio.errors import InvalidNetwork
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.family import Interval as Interval
@@ -36,7 +34,6 @@ class Words(NamedTuple):
 
 
 _NO_WORDS, _BLANK = Words(), Table()
-_OLD: Any = object()
 
 
 @dataclass(frozen=True, init=False)
@@ -63,13 +60,13 @@ class Node:
         name: str,
         states: Iterable[str],
         parents: Iterable[str] = (),
-        table: Any = _OLD,
+        table: Any = None,
         label: str | None = None,
         description: str | None = None,
         state_labels: Mapping[str, str] | None = None,
         intervals: Mapping[str, Interval] = EMPTY,
-        noisy: NoisyMax | None = _OLD,
-        deterministic: bool | None = None,
+        noisy: NoisyMax | None = None,
+        deterministic: bool = False,
         source: str | None = None,
         table_description: str | None = None,
         table_source: str | None = None,
@@ -80,8 +77,8 @@ class Node:
     ) -> None:
         if not isinstance(name, str) or not name:
             raise InvalidNetwork(f"A node's name must be text that is not empty, not {name!r}.")
-        if table is not _OLD or noisy is not _OLD or deterministic is not None:
-            definition = _shorthand(name, definition, table, noisy, deterministic)
+        if table is not None or noisy is not None or deterministic:
+            definition = _definition_of(name, table, noisy, deterministic)
         said = label, description, source, table_description, table_source, state_labels
         if said.count(None) < len(said):
             words = Words._make(old if new is None else new for old, new in zip(words, said))
@@ -204,45 +201,19 @@ class Node:
     def __hash__(self) -> int:
         return hash((self.name, self.states, self.parents))
 
-    # TEMPORARY: views for code that has not moved to `definition` and `words`.
-    noisy = property(lambda s: s.definition if isinstance(s.definition, NoisyMax) else None)
-    deterministic = property(lambda s: isinstance(s.definition, Outcomes))
 
-    @property
-    def table(self) -> Array | None:
-        return None if self.noisy or self.definition.blank else self.definition.table(None)  # type: ignore[arg-type]
-
-    @property
-    def probabilities(self) -> Array | None:
-        if self.table is None or self.unfinished_rows:
-            return None
-        return self.definition.probabilities(None)  # type: ignore[arg-type]
-
-
-def _shorthand(
-    name: str, old: Definition, table: Any, noisy: NoisyMax | None, deterministic: bool | None
-) -> Definition:
+def _definition_of(name: str, table: Any, noisy: NoisyMax | None, certain: bool) -> Definition:
     """The definition that a node's shorter arguments stand for."""
-    if noisy is not _OLD and noisy is not None:
-        if table is not _OLD and table is not None:
+    if noisy is not None:
+        if table is not None:
             raise InvalidNetwork(f"{quoted(name)} has both a table and noisy-MAX parameters.", name)
         return noisy
-    if isinstance(old, NoisyMax) and noisy is _OLD and (table is None or table is _OLD):
-        return old
-    if table is _OLD:
-        table = old.given if isinstance(old, Table) else None
-    plain = Table(table, node=name)
-    if table is not None and not plain.filled_in and old is _BLANK:
-        rows = table if isinstance(table, list | tuple) else [table]
-        frozen_numbers(
-            [row for row in rows if row is not None], f"the table of {quoted(name)}", name
-        )
-    if deterministic:
-        return Outcomes(plain.given, node=name)
-    if deterministic is None and isinstance(old, Outcomes) and plain.given is not None:  # noqa: SIM102
-        if not plain.unfinished_rows and np.isin(plain.given, (0, 1)).all():
-            return Outcomes(plain.given, node=name)
-    return plain
+    made = (Outcomes if certain else Table)(table, node=name)
+    if table is not None and not made.filled_in:
+        # Only None marks a row as not filled in here. NaN is more likely a caller's 0/0.
+        rows = [row for row in table if row is not None]
+        frozen_numbers(rows, f"the table of {quoted(name)}", name)
+    return made
 
 
 def _checked_words(node: str, words: Words) -> Words:

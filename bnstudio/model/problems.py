@@ -46,17 +46,14 @@ def not_filled_in(network: Network) -> list[str]:
 def unfilled_notices(nodes: Iterable[Node]) -> tuple[str, ...]:
     """What an answer must say when it rests on these nodes: nothing, if all are filled in."""
     lacking = [node for node in nodes if not node.definition.filled_in]
-    notices = not_filled_in_notices(node.name for node in lacking if node.definition.blank)
-    if partly := [node.name for node in lacking if not node.definition.blank]:
-        notices += (f"Some rows of {names(partly)} are not filled in, so they count as uniform.",)
-    return notices
-
-
-def not_filled_in_notices(variables: Iterable[str]) -> tuple[str, ...]:
-    match list(variables):
-        case []:
-            return ()
+    notices = []
+    match [node.name for node in lacking if node.definition.blank]:
         case [one]:
-            return (f"The table of {quoted(one)} is not filled in, so it counts as uniform.",)
-        case many:
-            return (f"The tables of {names(many)} are not filled in, so they count as uniform.",)
+            notices.append(f"The table of {quoted(one)} is not filled in, so it counts as uniform.")
+        case [_, *_] as many:
+            notices.append(
+                f"The tables of {names(many)} are not filled in, so they count as uniform."
+            )
+    if partly := [node.name for node in lacking if not node.definition.blank]:
+        notices.append(f"Some rows of {names(partly)} are not filled in, so they count as uniform.")
+    return tuple(notices)

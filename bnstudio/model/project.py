@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -148,9 +148,3 @@ class Project:
 
     def under(self, conditions: Conditions) -> "Project":
         return replace(self, conditions=conditions)
-
-    def rebuilt(self, network: Network, follow: Callable[[Conditions], Conditions]) -> "Project":
-        """TEMPORARY: use edits.carried_over."""
-        scenarios = {name: follow(saved) for name, saved in self.scenarios.items()}
-        conditions = follow(self.conditions)
-        return replace(self, network=network, scenarios=scenarios, conditions=conditions)

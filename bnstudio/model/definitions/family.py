@@ -28,7 +28,7 @@ class Family(NamedTuple):
     @property
     def shape(self) -> tuple[int, ...]:
         """The shape of the full table: the parents' axes, then the node's."""
-        return tuple(len(member.states) for member in (*self.parents, self.node))
+        return (*[len(parent.states) for parent in self.parents], len(self.node.states))
 
     @property
     def parent_names(self) -> tuple[str, ...]:

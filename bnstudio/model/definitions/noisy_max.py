@@ -140,12 +140,6 @@ class NoisyMax(Definition):
             )
         return self._of_rows(rows, family.shape, self.ranking)
 
-    # TEMPORARY
-    maximum = property(lambda self: self._maximum)
-
-    def rows_for(self, parent_states: Any) -> Array:
-        return self.row(None, list(parent_states))  # type: ignore[arg-type]
-
     def with_ranking(self, ranking: Sequence[int]) -> Self:
         """The numbers keep their ranks, so a cause that had no effect still has none."""
         rows = np.empty_like(self._given)
