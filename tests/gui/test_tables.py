@@ -165,11 +165,10 @@ def run(editor, command, act=lambda dialog: None):
 
 
 def clicking(*numbers):
-    """Works the dialog for an order: it starts again, and clicks these states."""
+    """Works the dialog for an order, by clicking these states."""
 
     def act(dialog):
         states = field(dialog, "States in order")
-        states.clearSelection()
         for number in numbers:
             middle = states.visualItemRect(states.item(number)).center()
             QTest.mouseClick(states.viewport(), Qt.MouseButton.LeftButton, pos=middle)
@@ -273,7 +272,7 @@ def test_a_gate_keeps_its_settings_in_sight_and_follows_its_parents(family):
     project = edits.add_node(family.document.project, Node("T", ["benign", "malignant"]), (0, 300))
     family.document.apply("Add", edits.add_arrow(project, "T", "Y"))
     assert settings.k.text() == "1 of 3"
-    assert family.table.note.text().startswith("What does each state of T count as?")
+    assert family.table.note.text().startswith("What do the states of T count as?")
     family.click_cell(5, 0)
     family.click_cell(6, 1)
     assert chances(family)[6:8] == [0, 1]

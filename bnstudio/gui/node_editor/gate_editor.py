@@ -56,6 +56,7 @@ class GateEditor(KindEditor):
         self.k.setValue(gate.k or 1)
         self.k.blockSignals(False)
         self._scale.setText("False, true:" if gate.operator in LOGICAL else "Low to high:")
+        self.outcomes.setEnabled(gate.width > 1)
         outcomes = () if None in gate.outcomes else _remaining(gate)
         show_order(self.outcomes, self.node, outcomes, ", " if gate.operator in LOGICAL else " < ")
 
@@ -72,7 +73,7 @@ class GateEditor(KindEditor):
         if None in gate.outcomes:
             return "An outcome is missing. Choose the order again."
         if unsaid := [parent for parent, levels in zip(parents, gate.inputs) if None in levels]:
-            return f"What does each state of {listing(unsaid)} count as? Click it."
+            return f"What do the states of {listing(unsaid)} count as?"
         return "" if parents else "Draw an arrow from each of its inputs."
 
     def effects(self) -> Sequence[Sequence[float]]:

@@ -45,7 +45,13 @@ class GridView(QTableView, Editable):
 
     @property
     def height_needed(self) -> int:
-        return self.row_labels.length() + self.horizontalHeader().sizeHint().height() + 4
+        bar, header = self.horizontalScrollBar(), self.horizontalHeader().sizeHint().height()
+        return (
+            header
+            + self.row_labels.length()
+            + (bar.sizeHint().height() if bar.maximum() else 0)
+            + 4
+        )
 
     def _widen_columns(self) -> None:
         if self._model.grid and len(self._model.grid.widest_text) > len(self._widest_text):

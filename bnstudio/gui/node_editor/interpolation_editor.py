@@ -5,13 +5,20 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QGridLayout,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
 
 from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.kind_editor import KindEditor
 from bnstudio.gui.node_editor.ordering import ask_order, show_order
-from bnstudio.gui.widgets.basic import button, row
-from bnstudio.gui.widgets.dialogs import name_label, scrolling
+from bnstudio.gui.widgets.basic import button, column, label, row
+from bnstudio.gui.widgets.dialogs import name_label
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.model.definitions.interpolated import BLENDS, Blend, Influence, Interpolated
 from bnstudio.model.definitions.state_order import settled_order, state_numbers
@@ -38,7 +45,10 @@ class InterpolationEditor(KindEditor):
         )
         self.setLayout(row(self.blend, self.along, self.swap))
         self.setFocusProxy(self.blend)
-        self.below = self._holder = QStackedWidget()
+        self.below = self._area = QScrollArea(widgetResizable=True)
+        self._area.setFrameShape(QScrollArea.Shape.NoFrame)
+        self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._area.setSizeAdjustPolicy(QScrollArea.SizeAdjustPolicy.AdjustToContents)
         self.weights: list[QDoubleSpinBox] = []
         self.orders: list[QPushButton] = []
         self._listed: tuple[str, ...] | None = None
@@ -82,22 +92,24 @@ class InterpolationEditor(KindEditor):
 
     def _list_parents(self) -> None:
         self._listed, self.weights, self.orders = self.node.parents, [], []
-        lines: list[list[QWidget | str]] = [["Parent", "Weight", "From worst to best"]]
+        lines = QGridLayout()
+        lines.setVerticalSpacing(1)
+        lines.setContentsMargins(2, 2, 2, 0)
         for place, parent in enumerate(self._listed):
-            weight = _WeightBox(decimals=4, maximum=10**6)
+            weight = _WeightBox(decimals=4, maximum=10**6, prefix="Weight ")
+            weight.setFixedWidth(weight.fontMetrics().horizontalAdvance("Weight 0.125") + 30)
             weight.setAccessibleName(f"Weight of {parent}")
             weight.valueChanged.connect(partial(self._set_weight, place))
             order = button("", partial(self._choose_order, place))
             order.setAccessibleName(f"Order of {parent}")
             self.weights.append(weight)
             self.orders.append(order)
-            lines.append([name_label(parent), weight, order])
-        if old := self._holder.currentWidget():
-            self._holder.removeWidget(old)
-            old.deleteLater()
-        area = scrolling(lines)
-        area.setMinimumSize(0, 0)
-        self._holder.addWidget(area)
+            line = name_label(parent), weight, label("Worst first:", "muted"), order
+            for across, widget in enumerate(line):
+                lines.addWidget(widget, place, across)
+        lines.setColumnStretch(3, 1)
+        (content := QWidget()).setLayout(column(lines, None))
+        self._area.setWidget(content)
 
     def _with_influence(self, place: int, influence: Influence) -> Interpolated:
         parts = list(self.interpolation.influences)

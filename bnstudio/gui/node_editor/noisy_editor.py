@@ -22,7 +22,7 @@ class NoisyEditor(KindEditor):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.order = button("", self._reorder, "The states, from absent to strongest")
-        self.setLayout(row(label("Absent:", "muted"), self.order))
+        self.setLayout(row(label("Absent first:", "muted"), self.order))
         self.setFocusProxy(self.order)
 
     @property
@@ -36,7 +36,7 @@ class NoisyEditor(KindEditor):
 
     def advice(self) -> str:
         idle = [p for p, effect in zip(self.node.parents, self.effects()) if not any(effect)]
-        return f"No effect yet: {listing(idle)}" if idle else "What each cause does alone"
+        return f"No effect yet: {listing(idle)}" if idle else "What each cause does alone."
 
     def effects(self) -> Sequence[Sequence[float]]:
         noisy = self.noisy

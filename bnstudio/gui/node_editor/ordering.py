@@ -24,7 +24,8 @@ def ask_order(
     states.setAccessibleName("States in order")
     states.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
     states.addItems(node.states)
-    states.setFixedHeight(states.sizeHintForRow(0) * min(len(node.states) + 1, 14))
+    states.setSpacing(3)
+    states.setFixedHeight((states.sizeHintForRow(0) + 6) * min(len(node.states), 14) + 8)
     picked: list[int] = []
     answers: list[Numbers] = []
 
@@ -38,8 +39,12 @@ def ask_order(
         states.blockSignals(False)
 
     def follow_clicks() -> None:
-        selected = [index.row() for index in states.selectedIndexes()]
-        pick([number for number in dict.fromkeys([*picked, *selected]) if number in selected])
+        clicked = sorted({index.row() for index in states.selectedIndexes()} ^ {*picked})
+        # A click on a finished order starts a new one. Otherwise it adds a state, or takes it back.
+        before = [] if len(picked) == count else picked
+        pick(
+            [number for number in (*before, *clicked) if (number in before) != (number in clicked)]
+        )
 
     def accept() -> None:
         left = [number for number in range(len(node.states)) if number not in picked]
@@ -54,7 +59,6 @@ def ask_order(
     shortcuts = (
         button("&As Listed", lambda: pick(range(count))),
         button("&Reverse", lambda: pick(picked[::-1])),
-        button("&Start Again", lambda: pick(())),
     )
     for each in shortcuts:
         each.setAutoDefault(False)

@@ -85,6 +85,7 @@ class TablePanel(QWidget):
         document.revealed.connect(lambda: self._share_width())
         view.complained.connect(partial(self._say, "problem"))
         view.selectionModel().currentChanged.connect(self._describe)
+        view.horizontalScrollBar().rangeChanged.connect(lambda: self._share_height())
         view.table.followed.connect(self._follow)
         self._share_width()
         for follower in (view.table, self.states, self.parents):
@@ -119,7 +120,7 @@ class TablePanel(QWidget):
                 return project, []
             how = f"its numbers changed, by up to {moved:.3g}"
             if moved == 1 and not made.filled_in:
-                how = "some of its rows are no longer filled in"
+                how = "its table changed, and some rows are not filled in"
             notice = f"{quoted(node.name)} did not fit this kind, so {how}."
             return edits.with_nodes(project, made), [notice] if moved else []
 
@@ -152,7 +153,7 @@ class TablePanel(QWidget):
             each.setVisible(each is editor and each.has_settings)
             if each.below:
                 each.below.setVisible(each is editor)
-        view.setMaximumHeight(view.height_needed if editor.below else _UNLIMITED)
+        self._share_height()
         before, grid = self.preview.table.grid, None
         if not view.grid.sheet.is_table:
             grid = Preview(view.grid.network, node.name, view.table.kept, editor.effects())
@@ -163,6 +164,11 @@ class TablePanel(QWidget):
         if (before and before.outline) != (grid and grid.outline):
             self._share_width()
         self._describe()
+
+    def _share_height(self) -> None:
+        """Settings under the sheet get all the room that its rows leave."""
+        shared = self.view.table.grid and self.editor.below
+        self.view.setMaximumHeight(self.view.height_needed if shared else _UNLIMITED)
 
     def _share_width(self, previewing: bool = False) -> None:
         """The sheet gets what it needs, and the preview the rest; or else they take turns."""
@@ -184,7 +190,7 @@ class TablePanel(QWidget):
         node, sheet = grid.node, grid.sheet
         given = f" | {', '.join(node.parents)}" if node.parents else ""
         self.heading.setText(f"P({node.name}{given})" if sheet.is_table else node.name)
-        wrong = int(unfinished(sheet.given).sum()) if node.unfinished_rows else 0
+        wrong = int(unfinished(sheet.given[list(node.unfinished_rows)]).sum())
         left = 0 if node.filled_in else int((~sheet.filled).sum())
         count = f"{counted(left, 'row')} left to fill in." if left else ""
         if wrong:

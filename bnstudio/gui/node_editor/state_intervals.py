@@ -52,13 +52,18 @@ def rename_state(project: Project, variable: str, old: str, new: str) -> Project
     """The project with a state renamed. Its numbers follow a name that states others."""
     project = edits.rename_state(project, variable, old, new)
     intervals = project.network.node(variable).intervals
-    named = named_intervals([new]).get(new)
+    named = interval_in(new)
     if new in intervals and named and (named[0] < named[1] or _stated(old, intervals[new])):
         return with_intervals(project, variable, {**intervals, new: named})
     return project
 
 
+def interval_in(text: str) -> Interval | None:
+    """The number or interval that a text spells, if it spells one."""
+    return named_intervals([text]).get(text)
+
+
 def _stated(text: str, interval: Interval | None) -> Interval | None:
     """The numbers that a name states. A bare number is a mere code, unless it is the state's."""
-    named = named_intervals([text]).get(text)
+    named = interval_in(text)
     return named if named and (named[0] < named[1] or named == interval) else None

@@ -12,7 +12,7 @@ from bnstudio.formats.common.intervals import (
     read_scale,
 )
 from bnstudio.gui.document import Document
-from bnstudio.gui.node_editor.state_intervals import with_intervals
+from bnstudio.gui.node_editor.state_intervals import interval_in, with_intervals
 from bnstudio.gui.widgets.basic import label
 from bnstudio.gui.widgets.dialogs import fill_in, name_label, scrolling
 from bnstudio.text import counted, names, quoted, short_number
@@ -28,6 +28,7 @@ def edit_state_numbers(parent: QWidget, document: Document) -> None:
     )
     together.setAccessibleName("All at once")
     lacking = label(role="right", wrap=True)
+    lacking.setFixedHeight(2 * lacking.fontMetrics().lineSpacing() + 4)
 
     def spread(text: str) -> None:
         try:
@@ -41,17 +42,16 @@ def edit_state_numbers(parent: QWidget, document: Document) -> None:
     def show_moments(state: str) -> None:
         """A state's own mean and deviation hold for its present interval alone."""
         field, *parts = fields[state]
-        same = named_intervals([field.text()]).get(field.text()) == start.get(state)
+        same = interval_in(field.text()) == start.get(state)
         known = node.state_moments.get(state) if same else None
         for part, text in zip(parts, map(short_number, known) if known else ("", "")):
             part.setText(text)
 
     def explain() -> None:
-        texts = {state: ends.text() for state, (ends, mean, _) in fields.items() if not mean.text()}
-        ends = {state: named_intervals([text]).get(text, ()) for state, text in texts.items()}
-        endless = [state for state in ends if any(map(math.isinf, ends[state]))]
+        meanless = [interval.text() for interval, mean, _ in fields.values() if not mean.text()]
+        endless = [text for text in meanless if any(map(math.isinf, interval_in(text) or ()))]
         why = "An open interval has no middle, so the node has no mean until you give one for"
-        lacking.setText(f"{why} {names(endless)}." if endless else "")
+        lacking.setText(f"{why} {names(endless, 2)}." if endless else "")
 
     def accept() -> None:
         if together.text().strip():
@@ -94,7 +94,7 @@ def edit_state_numbers(parent: QWidget, document: Document) -> None:
 
 
 def _number(text: str) -> float:
-    low, high = named_intervals([text]).get(text, (0, 1))
+    low, high = interval_in(text) or (0, 1)
     if low != high:
         raise Error(f"{quoted(text)} is not a number.")
     return low
