@@ -10,6 +10,7 @@ from bnstudio.model.definitions.state_order import Order
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.problems import require_finished_rows
+from bnstudio.model.tables import fits_in_a_table
 
 
 class Converted(NamedTuple):
@@ -28,6 +29,9 @@ def converted(
     require_finished_rows(network, [variable])
     if node.definition.blank:
         return Converted(replace(node, definition=kind.nearest(family, None, order)), 0)
+    if not (kind.needs_full_table or fits_in_a_table(family.shape)):
+        # With no table to go by, it starts afresh.
+        return Converted(node.recomputed(kind.nearest(family, None, order)), 1)
     before = network.given_table(variable)
     definition = kind.nearest(family, before, order)
     gaps = np.abs(np.nan_to_num(definition.given_table(family), nan=2) - before)
