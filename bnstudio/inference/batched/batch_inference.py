@@ -86,7 +86,9 @@ class BatchInference:
     def _divide(self, cases: Indices) -> None:
         """Groups the cases at the size that looks cheapest, judging by one group of each size."""
         least, size, whole = math.inf, 1, None
-        for trial in [*[n for n in _GROUP_SIZES if n < len(cases)], len(cases)]:
+        # With nothing to sum over, smaller groups would gain nothing.
+        sizes = _GROUP_SIZES if self.needs_inference or self._target is not None else ()
+        for trial in [*[n for n in sizes if n < len(cases)], len(cases)]:
             spread = cases[np.arange(trial) * len(cases) // trial]
             try:
                 batch = self._batch(spread, min(100 * least, HOPELESS_ENTRIES))
