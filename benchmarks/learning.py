@@ -135,7 +135,7 @@ def beside_pyagrum(folder):
 def command(*words):
     """Seconds, without start-up, and peak bytes."""
     return in_own_process(f"""
-import contextlib, io, time, bnstudio.cli.{words[0]}
+import contextlib, io, time, bnstudio.cli.commands.{words[0]}
 with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
     start = time.perf_counter()
     assert bnstudio.cli.main({list(map(str, words))}) == 0

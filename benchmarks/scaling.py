@@ -41,7 +41,8 @@ def load_and_answer(network, folder):
     path = Path(folder, "network.bnjson")
     bnstudio.save(network, path)
     seconds, before, peak = in_own_process(f"""
-import time, psutil, bnstudio.api.core, bnstudio.formats.native, charset_normalizer
+import time, psutil, charset_normalizer
+import bnstudio.api.core, bnstudio.api.queries, bnstudio.formats.native
 before, start = psutil.Process().memory_info().rss, time.perf_counter()
 network = bnstudio.load({str(path)!r})
 bnstudio.posteriors(network, dict.fromkeys(network.variables[1::3], "a"))

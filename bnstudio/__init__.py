@@ -9,10 +9,12 @@ from bnstudio.version import __version__ as __version__
 if TYPE_CHECKING:
     from bnstudio.api.analysis import *  # noqa: F403
     from bnstudio.api.cases import *  # noqa: F403
+    from bnstudio.api.classroom import *  # noqa: F403
     from bnstudio.api.core import *  # noqa: F403
     from bnstudio.api.editing import *  # noqa: F403
     from bnstudio.api.learning import *  # noqa: F403
     from bnstudio.api.modelling import *  # noqa: F403
+    from bnstudio.api.queries import *  # noqa: F403
 else:
     # The names load on first use, so the window and each command load only their own.
 

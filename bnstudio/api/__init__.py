@@ -1,3 +1,3 @@
 """Everything that `import bnstudio` offers, by subject. Each module lists its own names."""
 
-SUBJECTS = ("core", "analysis", "cases", "learning", "modelling", "editing")
+SUBJECTS = ("core", "queries", "classroom", "analysis", "cases", "learning", "modelling", "editing")

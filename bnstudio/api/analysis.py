@@ -11,9 +11,8 @@ from bnstudio.analysis.scenarios import Comparison, comparison_of, with_scenario
 from bnstudio.analysis.sensitivity.compute import sensitivity_of
 from bnstudio.analysis.sensitivity.parameters import Parameter
 from bnstudio.analysis.sensitivity.result import Sensitivity
-from bnstudio.api.contents import as_project
+from bnstudio.api.contents import as_project, warned
 from bnstudio.api.queries import Targets, query_from
-from bnstudio.errors import warn
 from bnstudio.inference.compile.compiled import require_network
 from bnstudio.inference.conflict import Conflict, conflict_in
 from bnstudio.model.conditions import Evidence, Given, GivenWeights, as_conditions
@@ -50,9 +49,7 @@ def mpe(
 ) -> Explanation:
     """The most probable joint state of every variable, or of `targets` with the rest summed out."""
     query = query_from(network, targets, as_conditions(evidence, likelihoods, do))
-    found = most_probable(network, query, memory_limit)
-    warn(found.notices)
-    return found
+    return warned(most_probable(network, query, memory_limit))
 
 
 def sensitivity(
@@ -68,9 +65,7 @@ def sensitivity(
     query = query_from(network, event, as_conditions(evidence, likelihoods, do))
     if isinstance(event, Mapping):
         query = replace(query, event=event)
-    found = sensitivity_of(network, query, memory_limit)
-    warn(found.notices)
-    return found
+    return warned(sensitivity_of(network, query, memory_limit))
 
 
 def inform(
@@ -84,9 +79,7 @@ def inform(
 ) -> Information:
     """Each unobserved variable's mutual information with the target, in bits, the largest first."""
     query = query_from(network, target, as_conditions(evidence, likelihoods, do))
-    found = information_about(network, query, memory_limit)
-    warn(found.notices)
-    return found
+    return warned(information_about(network, query, memory_limit))
 
 
 def why(
@@ -100,16 +93,12 @@ def why(
 ) -> Effects:
     """What each piece of evidence does to a variable, or to one state: "P(A=1 | B=0, C=1)"."""
     query = query_from(network, target, as_conditions(evidence, likelihoods, do))
-    found = effects_on(network, query, memory_limit)
-    warn(found.notices)
-    return found
+    return warned(effects_on(network, query, memory_limit))
 
 
 def arrow_strengths(network: Network) -> dict[tuple[str, str], float]:
     """Each arrow's strength: the most probability, 0 to 1, that the parent alone can move."""
-    found = strengths_of(network)
-    warn(found.notices)
-    return dict(found)
+    return dict(warned(strengths_of(network)))
 
 
 def conflict(
@@ -132,8 +121,7 @@ def add_scenario(
     do: Evidence | None = None,
 ) -> Project:
     """A project with this scenario added, or replaced. `save` keeps it in a .bnjson file."""
-    project = as_project(project)
-    return with_scenario(project, name, as_conditions(evidence, likelihoods, do))
+    return with_scenario(as_project(project), name, as_conditions(evidence, likelihoods, do))
 
 
 def compare_scenarios(
@@ -146,11 +134,6 @@ def compare_scenarios(
     """The posteriors of `targets`, or of every variable, in `scenarios` or the project's."""
     project = as_project(project)
     chosen = project.scenarios if scenarios is None else scenarios
-    found = comparison_of(
-        project.network,
-        {name: as_conditions(given) for name, given in chosen.items()},
-        [targets] if isinstance(targets, str) else list(targets),
-        memory_limit,
-    )
-    warn(found.notices)
-    return found
+    conditions = {name: as_conditions(given) for name, given in chosen.items()}
+    variables = [targets] if isinstance(targets, str) else list(targets)
+    return warned(comparison_of(project.network, conditions, variables, memory_limit))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
+from bnstudio.api.contents import warned
 from bnstudio.errors import FileError, warn
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.formats.cases.in_memory import Table, case_file_of
@@ -173,9 +174,7 @@ def check_structure(
 ) -> StructureCheck:
     """Test the independences that the arrows imply, correcting for the number of tests."""
     with Reporting(progress) as job:
-        found = checking.check_structure(network, as_cases(cases, network), level, job)
-    warn(found.notices)
-    return found
+        return warned(checking.check_structure(network, as_cases(cases, network), level, job))
 
 
 def discover(
@@ -207,6 +206,4 @@ def discover(
     else:
         source, cases = start_from_cases(cases)
     with Reporting(progress) as job:
-        found = structure.discover(source, cases, search, prior, job, origin)
-    warn(found.notices)
-    return found
+        return warned(structure.discover(source, cases, search, prior, job, origin))

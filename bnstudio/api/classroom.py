@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from bnstudio.api.contents import as_project, warned
 from bnstudio.api.queries import Targets, query_from
 from bnstudio.classroom.independence import Independence, of_pair
 from bnstudio.classroom.practice.generating import generate
@@ -46,9 +47,7 @@ def solution(
 ) -> Solution:
     """A worked solution by "enumeration", "elimination" or "junction-tree"."""
     query = query_from(network, target, evidence)
-    worked = solve(network, query, method, order, heuristic, prune=prune, fractions=fractions)
-    warn(worked.notices)
-    return worked
+    return warned(solve(network, query, method, order, heuristic, prune=prune, fractions=fractions))
 
 
 def independent(network: Network, one: str, other: str, given: Iterable[str] = ()) -> Independence:
@@ -71,9 +70,7 @@ def markov_blanket(network: Network, variable: str) -> tuple[str, ...]:
 
 def over_time(network: Network, evidence: Given | None = None) -> chains.OverTime:
     """Filtering and smoothing in a hidden Markov model."""
-    found = chains.over_time(network, evidence)
-    warn(found.notices)
-    return found
+    return warned(chains.over_time(network, evidence))
 
 
 def exercises(
@@ -87,8 +84,7 @@ def handout(
     content: Project | Network, path: PathLike, *, answers: bool = False, fractions: bool = False
 ) -> None:
     """Write the project's exercises, or their answer key, as .pdf, .html, .md, .tex or .txt."""
-    project = content if isinstance(content, Project) else Project(content)
-    made = make_handout(project, answers=answers, fractions=fractions)
+    made = make_handout(as_project(content), answers=answers, fractions=fractions)
     publish(made.blocks, Path(path))
     warn(made.notices)
 

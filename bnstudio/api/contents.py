@@ -1,12 +1,26 @@
-"""For the functions that take either a network or a project."""
+"""What the subjects share: taking either a network or a project, and warning of notices."""
 
-from typing import TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
+from bnstudio.errors import warn
 from bnstudio.inference.compile.compiled import require_network
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 
+
+class _Noticed(Protocol):
+    @property
+    def notices(self) -> tuple[str, ...]: ...
+
+
 Content = TypeVar("Content", bound=Network | Project)
+Result = TypeVar("Result", bound=_Noticed)
+
+
+def warned(result: Result) -> Result:
+    """The result, once its notices have been issued as warnings."""
+    warn(result.notices)
+    return result
 
 
 def as_project(content: Network | Project) -> Project:

@@ -1,16 +1,5 @@
-"""Networks, files, queries and the classroom."""
+"""Networks, their files, and the errors."""
 
-from bnstudio.api.classroom import (
-    exercises,
-    handout,
-    independent,
-    markov_blanket,
-    over_time,
-    pose,
-    separated_from,
-    solution,
-)
-from bnstudio.api.queries import ask, cost, junction_tree, posteriors, probability, treewidth
 from bnstudio.drawing.export import save
 from bnstudio.errors import (
     Error,
@@ -61,25 +50,11 @@ __all__ = [
     "TooCostly",
     "UnfinishedRow",
     "UnsettledOrder",
-    "ask",
-    "cost",
     "example",
-    "exercises",
-    "handout",
     "hidden_markov_model",
-    "independent",
-    "junction_tree",
     "load",
     "load_project",
-    "markov_blanket",
-    "over_time",
-    "pose",
-    "posteriors",
-    "probability",
     "problems",
     "save",
-    "separated_from",
-    "solution",
     "to_networkx",
-    "treewidth",
 ]

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from bnstudio.api.cases import Data, Progress, Reporting, as_cases, origin_of
-from bnstudio.errors import warn
+from bnstudio.api.contents import warned
 from bnstudio.formats.registry import PathLike
 from bnstudio.learning.data.align import ImpossibleCases
 from bnstudio.learning.data.simulate import simulate
@@ -56,8 +56,7 @@ def learn(
     )
     with Reporting(progress) as job:
         learnt = learn_tables(network, as_cases(cases, network), options, job, origin_of(cases))
-    warn(learnt.notices)
-    return learnt
+    return warned(learnt)
 
 
 def predict(
@@ -65,9 +64,7 @@ def predict(
 ) -> Predictions:
     """Each case's posterior for `target` given its other values, and their `score`."""
     with Reporting(progress) as job:
-        predictions = prediction.predict(network, as_cases(cases, network), target, job)
-    warn(predictions.notices)
-    return predictions
+        return warned(prediction.predict(network, as_cases(cases, network), target, job))
 
 
 def cross_validate(
@@ -82,9 +79,7 @@ def cross_validate(
     """As `predict`, with each fold's tables learnt from the others. It takes `learn`'s options."""
     options, cases = LearningOptions(**learning), as_cases(cases, network)
     with Reporting(progress) as job:
-        predictions = cross_validation.cross_validate(network, cases, target, folds, options, job)
-    warn(predictions.notices)
-    return predictions
+        return warned(cross_validation.cross_validate(network, cases, target, folds, options, job))
 
 
 def write_predictions(found: Predictions, path: PathLike, *, progress: Progress = None) -> None:
@@ -104,6 +99,4 @@ def sample(
 ) -> Cases:
     """Simulated cases, in which each value is left out with the chance `missing`."""
     with Reporting(progress) as job:
-        simulated = simulate(network, count, seed, missing, do or {}, job)
-    warn(simulated.notices)
-    return simulated.cases
+        return warned(simulate(network, count, seed, missing, do or {}, job)).cases

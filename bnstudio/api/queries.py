@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from bnstudio.api.contents import warned
 from bnstudio.errors import InvalidQuery, warn
 from bnstudio.graph.ordering.treewidth import Treewidth
 from bnstudio.inference.answers import Answer, Beliefs
@@ -17,6 +18,8 @@ from bnstudio.inference.solver import InferenceOptions
 from bnstudio.model.conditions import Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Evidence
+
+__all__ = ["ask", "cost", "junction_tree", "posteriors", "probability", "treewidth"]
 
 Targets = str | Iterable[str]
 """A variable, several variables, or a query in textbook notation."""
@@ -93,20 +96,15 @@ def cost(
     prune: bool = True,
 ) -> Cost:
     """The steps of variable elimination for a query, and the size of each."""
-    found = elimination_cost(
-        network, query_from(network, target, evidence), order, heuristic, prune=prune
-    )
-    warn(found.notices)
-    return found
+    query = query_from(network, target, evidence)
+    return warned(elimination_cost(network, query, order, heuristic, prune=prune))
 
 
 def junction_tree(
     network: Network, evidence: Given | None = None, *, memory_limit: float | None = None
 ) -> JunctionTree:
     """The cliques and separators of the whole network, with the messages under `evidence`."""
-    tree = junction_tree_of(network, as_conditions(evidence), memory_limit)
-    warn(tree.notices)
-    return tree
+    return warned(junction_tree_of(network, as_conditions(evidence), memory_limit))
 
 
 def treewidth(network: Network) -> Treewidth:

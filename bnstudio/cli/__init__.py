@@ -3,11 +3,12 @@
 import argparse
 import gc
 import io
+import json
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from bnstudio.errors import Error
 from bnstudio.text import quoted, suggestion
@@ -42,7 +43,7 @@ class Command(Protocol):
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None: ...
 
-    def run(self, options: argparse.Namespace) -> int: ...
+    def run(self, options: argparse.Namespace) -> dict[str, Any] | str | None: ...
 
 
 def _load(name: str) -> Command:
@@ -99,9 +100,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         if arguments and arguments[0] in COMMANDS:
-            status = _run_command(arguments[0], arguments[1:])
-            sys.stdout.flush()
-            return status
+            _run_command(arguments[0], arguments[1:])
+            return 0
         return _open_editor(arguments)
     except Error as error:
         print(f"bnstudio: {error}", file=sys.stderr)
@@ -116,13 +116,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 1
 
 
-def _run_command(name: str, arguments: list[str]) -> int:
+def _run_command(name: str, arguments: list[str]) -> None:
     command = _load(name)
     parser = argparse.ArgumentParser(f"bnstudio {name}", description=command.__doc__)
     command.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--encoding", help="of a file that is not Unicode or Western European")
-    return command.run(parser.parse_intermixed_args(arguments))
+    options = parser.parse_intermixed_args(arguments)
+    output = command.run(options)
+    if isinstance(output, str):
+        print(output)
+    elif output and options.json:
+        print(json.dumps(output, allow_nan=False))
+    sys.stdout.flush()
 
 
 def _open_editor(arguments: list[str]) -> int:

@@ -98,7 +98,7 @@ def test_a_small_gzip_that_expands_hugely_is_refused(start, run, millions, messa
 
 
 def test_importing_bnstudio_loads_no_other_tools_format():
-    code = "import sys, bnstudio.api.core; print(*sys.modules)"
+    code = "import sys, bnstudio; bnstudio.solution; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     modules = {known.codec().write.__module__ for known in FORMATS}
     assert len(modules) == len(FORMATS) and modules.isdisjoint(loaded)

@@ -1,11 +1,12 @@
 """List the rows that are unfinished, which gives the exit status 1, or not filled in."""
 
 import argparse
+import json
 
 import numpy as np
 
 from bnstudio.analysis.scenarios import broken_notice
-from bnstudio.cli.common import notify, print_json, read_project
+from bnstudio.cli.common import notify, read_project
 from bnstudio.errors import Error, FileError
 from bnstudio.model.network import Network
 from bnstudio.model.problems import not_filled_in, problems, unfilled_notices
@@ -16,12 +17,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> None:
+    """Prints for itself, since it lists the problems before it raises for them."""
     try:
         project = read_project(options)
     except FileError as error:
         if options.json:
-            print_json({"problems": [{"message": str(error)}]})
+            print(json.dumps({"problems": [{"message": str(error)}]}))
         raise
     network = project.network
     found, gaps = list(problems(network)), _rows_not_filled_in(network)
@@ -30,7 +32,7 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         listed = [problem._asdict() | {"row": problem.row + 1} for problem in found]
         unfilled = {"not_filled_in": not_filled_in(network), "rows_not_filled_in": gaps}
-        print_json({"problems": listed} | unfilled)
+        print(json.dumps({"problems": listed} | unfilled, allow_nan=False))
     else:
         for problem in found:
             print(problem.message)
@@ -46,7 +48,6 @@ def run(options: argparse.Namespace) -> int:
     if found:
         first = quoted(found[0].node)
         raise Error(f"{options.file}: {counted(len(found), 'problem')}, the first in {first}.")
-    return 0
 
 
 def _rows_not_filled_in(network: Network) -> dict[str, list[int]]:

@@ -3,7 +3,7 @@
 import argparse
 
 from bnstudio.cli.case_options import add_case_arguments, read_cases
-from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
+from bnstudio.cli.common import Output, TerminalJob, notify, read_project
 from bnstudio.learning.independence.check_structure import check_structure
 from bnstudio.learning.independence.g_test import LEVEL
 
@@ -11,35 +11,28 @@ from bnstudio.learning.independence.g_test import LEVEL
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("cases", metavar="CASES")
-    parser.add_argument(
-        "--level",
-        type=float,
-        default=LEVEL,
-        metavar="P",
-        help=f"the chance of refuting a right structure; {LEVEL} by default",
-    )
+    meaning = f"the chance of refuting a right structure; {LEVEL} by default"
+    parser.add_argument("--level", type=float, default=LEVEL, metavar="P", help=meaning)
     parser.add_argument("--all", action="store_true", help="list every test")
     add_case_arguments(parser)
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     network = read_project(options).network
     cases = read_cases(options, network)
     with TerminalJob() as job:
         found = check_structure(network, cases, options.level, job)
     notify(found.notices)
-    if options.json:
-        tests = [
-            {
-                "variables": [test.one, test.other],
-                "given": test.given,
-                **test.as_json(),
-                "corrected_p_value": corrected,
-                "refuted": refuted,
-            }
-            for test, corrected, refuted in found.tests
-        ]
-        print_json({"refuted": len(found.refuted), "level": found.level, "tests": tests})
-    else:
-        print(found.text(len(found.tests)) if options.all else found)
-    return 0
+    if not options.json:
+        return found.text(len(found.tests)) if options.all else found.text()
+    tests = [
+        {
+            "variables": [test.one, test.other],
+            "given": test.given,
+            **test.as_json(),
+            "corrected_p_value": corrected,
+            "refuted": refuted,
+        }
+        for test, corrected, refuted in found.tests
+    ]
+    return {"refuted": len(found.refuted), "level": found.level, "tests": tests}

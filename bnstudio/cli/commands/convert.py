@@ -3,15 +3,14 @@
 import argparse
 from pathlib import Path
 
-from bnstudio.cli.common import add_evidence_arguments, conditions_of, notify, print_json
+from bnstudio.cli.common import Output, notify
+from bnstudio.cli.query_options import add_evidence_arguments, conditions_of
+from bnstudio.cli.rewriting import read_for_output
 from bnstudio.drawing.export import export
 from bnstudio.errors import FileError
 from bnstudio.formats.common.writing import LIBRARIES
-from bnstudio.formats.overwriting import require_source_kept
-from bnstudio.formats.registry import FIGURES, NATIVE, PICTURES, format_named_by, read_file
+from bnstudio.formats.registry import FIGURES, PICTURES
 from bnstudio.inference.methods import posteriors_of
-from bnstudio.layout.arrangement import spread_for_cards
-from bnstudio.model.project import Project
 
 _FIGURES = (*PICTURES, *(extension for known in FIGURES for extension in known.extensions))
 
@@ -27,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     with_bars = options.bars or options.evidence or options.likelihood or options.do
     with_bars = with_bars or options.saved_evidence or options.scenario
     name = options.out.lower().removesuffix(".gz")
@@ -37,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
         raise FileError(f"{options.out}: --library is for .py scripts only.")
     if options.dpi is not None and not name.endswith(".png"):
         raise FileError(f"{options.out}: --dpi is for .png pictures only.")
-    project = read_for(options)
+    project = read_for_output(options)
     beliefs = None
     if with_bars:
         project = project.under(conditions_of(project, options))
@@ -45,16 +44,5 @@ def run(options: argparse.Namespace) -> int:
         notify(beliefs.report.notices)
     library = options.library or LIBRARIES[0]
     notices = export(project, Path(options.out), beliefs, library, options.dpi)
-    notify(f"{options.out}: {notice}" for notice in notices)
-    if options.json:
-        print_json({"written": options.out, "nodes": len(project.network), "notices": notices})
-    return 0
-
-
-def read_for(options: argparse.Namespace) -> Project:
-    """The file's project. If it goes from another tool's format to ours, its nodes spread out."""
-    require_source_kept(Path(options.file), Path(options.out))
-    (project, notices), source = read_file(options.file, options.encoding)
-    notify(f"{options.file}: {notice}" for notice in notices)
-    becomes_ours = source is not NATIVE and format_named_by(Path(options.out)) is NATIVE
-    return spread_for_cards(project) if becomes_ours else project
+    notify(notices, options.out)
+    return {"written": options.out, "nodes": len(project.network), "notices": notices}

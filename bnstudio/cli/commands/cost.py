@@ -2,15 +2,8 @@
 
 import argparse
 
-from bnstudio.cli.common import (
-    add_order_arguments,
-    add_query_arguments,
-    notify,
-    order_of,
-    print_json,
-    query_of,
-    read_project,
-)
+from bnstudio.cli.common import Output, notify, read_project
+from bnstudio.cli.query_options import add_order_arguments, add_query_arguments, order_of, query_of
 from bnstudio.inference.cost import elimination_cost, treewidth_of
 from bnstudio.inference.notation import with_first_states
 
@@ -30,28 +23,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_order_arguments(parser)
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     project = read_project(options)
     network = project.network
     # No cost depends on which state is observed.
     options.targets = [with_first_states(network, word)[0] for word in options.targets]
-    query, _ = query_of(project, options)
+    query = query_of(project, options)
     order, heuristic = order_of(network, options), options.heuristic or "auto"
     cost = elimination_cost(network, query, order, heuristic, prune=not options.no_prune)
     treewidth = treewidth_of(network)
     notify(cost.notices)
-    if options.json:
-        print_json(
-            {
-                "order": cost.order,
-                "steps": [{key: getattr(step, key) for key in _STEP_KEYS} for step in cost.steps],
-                "largest_variables": cost.largest_variables,
-                "largest_entries": cost.largest_entries,
-                "total_entries": cost.total_entries,
-                "pruned": cost.pruned,
-                "treewidth": treewidth._asdict(),
-            }
-        )
-    else:
-        print(f"{cost}\nTreewidth of the whole network: {treewidth}.")
-    return 0
+    if not options.json:
+        return f"{cost}\nTreewidth of the whole network: {treewidth}."
+    return {
+        "order": cost.order,
+        "steps": [{key: getattr(step, key) for key in _STEP_KEYS} for step in cost.steps],
+        "largest_variables": cost.largest_variables,
+        "largest_entries": cost.largest_entries,
+        "total_entries": cost.total_entries,
+        "pruned": cost.pruned,
+        "treewidth": treewidth._asdict(),
+    }

@@ -1,23 +1,24 @@
 """Learn a network from cases: a node for each column, the arrows, and then the tables."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from bnstudio.cli.case_options import (
     add_case_arguments,
-    notify_about,
+    check_output,
     read_cases,
     read_file_of_cases,
     split_at,
 )
-from bnstudio.cli.commands.learn import PRIOR_HELP, check_output, read_for_output
-from bnstudio.cli.common import TerminalJob, notify, print_json
+from bnstudio.cli.commands.learn import PRIOR_HELP
+from bnstudio.cli.common import Output, TerminalJob, add_repeated, notify
+from bnstudio.cli.rewriting import read_for_output
 from bnstudio.drawing.export import export
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.notation import variable_named
 from bnstudio.learning.data.discretise import parse_cut
 from bnstudio.learning.data.nodes_from_columns import start_from
-from bnstudio.learning.structure.cpdag import Arrow
 from bnstudio.learning.structure.learn import discover
 from bnstudio.learning.structure.options import METHODS, SCORES, Search
 from bnstudio.model.cases import Cases
@@ -31,72 +32,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--method", type=str.lower, choices=METHODS, default=Search.method)
     add("--class", dest="class_node", metavar="COLUMN", help="what naive-bayes or tan predicts")
     add("--score", type=str.lower, choices=SCORES, default=Search.score)
-    add(
-        "--sample-size", type=float, default=Search.sample_size, metavar="N", help="of BDeu's prior"
-    )
+    size = Search.sample_size
+    add("--sample-size", type=float, default=size, metavar="N", help="of BDeu's prior")
     add("--max-parents", type=int, metavar="N")
+    ends = "PARENT", "CHILD"
     for flag in ("--require", "--forbid"):
-        add(
-            flag, nargs=2, action="append", default=[], metavar=("PARENT", "CHILD"), help="an arrow"
-        )
-    add(
-        "--start",
-        dest="file",
-        metavar="FILE",
-        help="a network whose nodes and arrows to start from",
-    )
+        add(flag, nargs=2, action="append", default=[], metavar=ends, help="an arrow")
+    add("--start", dest="file", help="a network whose nodes and arrows to start from")
     add("--prior", type=float, metavar="COUNT", help=PRIOR_HELP)
     add("--seed", type=int, default=0, metavar="N")
-    add(
-        "--cut",
-        action="append",
-        default=[],
-        metavar="COLUMN=HOW",
-        help="count:N or width:N intervals, cut points such as 18,65, or none",
-    )
-    add("--leave-out", action="append", default=[], metavar="COLUMN")
+    cuts = "count:N or width:N intervals, cut points such as 18,65, or none"
+    add_repeated(parser, "--cut", form="COLUMN=HOW", help=cuts)
+    add_repeated(parser, "--leave-out", form="COLUMN")
     add_case_arguments(parser)
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     check_output(options)
     start, cases = _started(options)
-    source = start.network
-
-    def arrows(pairs: list[list[str]]) -> list[Arrow]:
-        return [
-            (variable_named(source, one), variable_named(source, other)) for one, other in pairs
-        ]
-
+    named = partial(variable_named, start.network)
     search = Search(
         options.method,
         options.score,
         options.max_parents,
-        arrows(options.require),
-        arrows(options.forbid),
-        options.class_node and variable_named(source, options.class_node),
+        [(named(parent), named(child)) for parent, child in options.require],
+        [(named(parent), named(child)) for parent, child in options.forbid],
+        options.class_node and named(options.class_node),
         options.sample_size,
         options.seed,
     )
     with TerminalJob() as job:
-        found = discover(source, cases, search, options.prior, job, Path(options.cases).name)
+        found = discover(start.network, cases, search, options.prior, job, Path(options.cases).name)
     notify(found.notices)
-    notices = export(found.applied_to(start), Path(options.out))
-    notify(f"{options.out}: {notice}" for notice in notices)
-    if options.json:
-        undecided = [arrow for arrow in found.arrows if arrow in found.undecided]
-        print_json(
-            {
-                "score": found.score,
-                "score_name": found.score_name,
-                "exact": found.exact,
-                "arrows": found.arrows,
-                "undecided": undecided,
-            }
-        )
-    else:
-        print(found)
-    return 0
+    notify(export(found.applied_to(start), Path(options.out)), options.out)
+    if not options.json:
+        return found.text()
+    return {
+        "score": found.score,
+        "score_name": found.score_name,
+        "exact": found.exact,
+        "arrows": found.arrows,
+        "undecided": [arrow for arrow in found.arrows if arrow in found.undecided],
+    }
 
 
 def _started(options: argparse.Namespace) -> tuple[Project, Cases]:
@@ -114,8 +91,8 @@ def _started(options: argparse.Namespace) -> tuple[Project, Cases]:
         )
     file = read_file_of_cases(options)
     headings = {column.name for column in file.columns}
-    pairs = (split_at("=", text, "COLUMN=HOW", headings.__contains__) for text in options.cut)
+    pairs = (split_at("=", text, "COLUMN=HOW", headings) for text in options.cut)
     cuts = {column: parse_cut(how) for column, how in pairs}
     network, cases, notices = start_from(file, cuts, options.leave_out, options.counts)
-    notify_about(options, notices)
+    notify(notices, options.cases)
     return Project(network), cases

@@ -4,8 +4,8 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from bnstudio.cli.commands.convert import read_for
-from bnstudio.cli.common import notify, print_json
+from bnstudio.cli.common import Output, notify
+from bnstudio.cli.rewriting import read_for_output
 from bnstudio.drawing.export import export
 from bnstudio.edits.reshaping import Reshaped, absorb, reverse_arrow
 from bnstudio.errors import InvalidQuery
@@ -35,10 +35,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--out", required=True, metavar="OUT", help="in any format")
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     if not options.steps:
         raise InvalidQuery("Say what to do, with --reverse A,B or --absorb X.")
-    project = original = read_for(options)
+    project = original = read_for_output(options)
     notices: list[str] = []
     for step in options.steps:
         project, noticed = step(project)
@@ -51,13 +51,13 @@ def run(options: argparse.Namespace) -> int:
         "removed": sorted(set(before) - set(after)),
     }
     if options.json:
-        written = {"written": options.out, "nodes": len(project.network), "notices": notices}
-        print_json(written | changes)
-        return 0
-    for change, arrows in changes.items():
-        for parent, child in arrows:
-            print(f"{change:8} {on_one_line(parent)} -> {on_one_line(child)}")
-    return 0
+        return {"written": options.out, "nodes": len(project.network), "notices": notices} | changes
+    lines = [
+        f"{change:8} {on_one_line(parent)} -> {on_one_line(child)}"
+        for change, arrows in changes.items()
+        for parent, child in arrows
+    ]
+    return "\n".join(lines) or None
 
 
 def _reverse(text: str, project: Project) -> Reshaped:

@@ -4,16 +4,8 @@ import argparse
 from pathlib import Path
 
 from bnstudio.classroom.solutions.solving import METHODS, solve
-from bnstudio.cli.common import (
-    TerminalJob,
-    add_order_arguments,
-    add_query_arguments,
-    notify,
-    order_of,
-    print_json,
-    query_of,
-    read_project,
-)
+from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.query_options import add_order_arguments, add_query_arguments, order_of, query_of
 from bnstudio.drawing.publish import publish
 
 
@@ -33,9 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     project = read_project(options)
-    network, (query, _) = project.network, query_of(project, options)
+    network, query = project.network, query_of(project, options)
     with TerminalJob() as job:
         solution = solve(
             network,
@@ -50,21 +42,16 @@ def run(options: argparse.Namespace) -> int:
         if options.out:
             publish(solution.blocks, options.out, job)
     notify(solution.notices)
-    if options.json:
-        answer = [
+    if not options.json:
+        return None if options.out else solution.render(options.format).removesuffix("\n")
+    return {
+        "difficulty": solution.difficulty,
+        "pruned": solution.pruned,
+        "method": solution.method,
+        **solution.facts,
+        "answer": [
             {"states": dict(zip(query.targets, states)), "probability": float(value)}
             for states, value in solution.answer.items()
-        ]
-        print_json(
-            {
-                "difficulty": solution.difficulty,
-                "pruned": solution.pruned,
-                "method": solution.method,
-                **solution.facts,
-                "answer": answer,
-                "solution": solution.render(options.format),
-            }
-        )
-    elif not options.out:
-        print(solution.render(options.format), end="")
-    return 0
+        ],
+        "solution": solution.render(options.format),
+    }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bnstudio.classroom.practice.generating import generate
 from bnstudio.classroom.practice.handout import make_handout
-from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
+from bnstudio.cli.common import Output, TerminalJob, notify, read_project
 from bnstudio.drawing.publish import publish
 
 
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for made-up questions")
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     project, seed = read_project(options), options.seed
     with TerminalJob() as job:
         if options.generate is not None:
@@ -41,6 +41,4 @@ def run(options: argparse.Namespace) -> int:
     notify(made.notices)
     if made.questions < (options.generate or 0):
         notify([f"This network gives only {made.questions} different questions."])
-    if options.json:
-        print_json({"written": str(options.out), "questions": made.questions})
-    return 0
+    return {"written": str(options.out), "questions": made.questions}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bnstudio.classroom.independence import of_pair
 from bnstudio.cli.case_options import add_case_arguments, read_cases
-from bnstudio.cli.common import notify, print_json, read_project
+from bnstudio.cli.common import Output, notify, read_project
 from bnstudio.inference.notation import parse_order, parse_query, variable_named
 from bnstudio.learning.independence.g_test import LEVEL, g_test
 from bnstudio.model.network import Network
@@ -23,25 +23,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _variables_in(network: Network, text: str) -> Iterable[str]:
+    """The variables that a text names. A finding, such as Z=z or +z, stands for its variable."""
+    if text in network:
+        return [text]
     if "=" in text or text.startswith(("+", "¬")):
         return parse_query(network, f"P({text})").targets
     return parse_order(network, text)
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     network = read_project(options).network
-    # A finding, such as Z=z or +z, stands for its variable.
-    given = [
-        name
-        for text in options.given
-        for name in ([text] if text in network else _variables_in(network, text))
-    ]
+    given = [name for text in options.given for name in _variables_in(network, text)]
     one, other = (variable_named(network, name) for name in (options.one, options.other))
     found = of_pair(network, one, other, list(dict.fromkeys(given)))
-    test = (
-        None if options.cases is None else g_test(read_cases(options, network), one, other, given)
-    )
-    notify([test.caution] if test and test.caution else [])
+    test = None
+    if options.cases is not None:
+        test = g_test(read_cases(options, network), one, other, given)
+        notify([test.caution] if test.caution else [])
     if options.json:
         paths = [
             {
@@ -52,13 +50,9 @@ def run(options: argparse.Namespace) -> int:
             for path in found.paths
         ]
         figures = test.as_json() if test else {}
-        print_json(
-            {"separated": found.separated, **figures, "paths": paths, "all_paths": found.complete}
-        )
-    else:
-        print(found, end="")
-        if test:
-            against = found.separated and test.p_value < LEVEL
-            remark = " The network says that they are." if against else ""
-            print(f"\n{test.figures()}\n{test.verdict}{remark}")
-    return 0
+        return dict(separated=found.separated, **figures, paths=paths, all_paths=found.complete)
+    if test is None:
+        return str(found).removesuffix("\n")
+    against = found.separated and test.p_value < LEVEL
+    remark = " The network says that they are." if against else ""
+    return f"{found}\n{test.figures()}\n{test.verdict}{remark}"

@@ -3,20 +3,16 @@
 import argparse
 
 from bnstudio.analysis.information import information_about
-from bnstudio.cli.analysing import analysed
-from bnstudio.cli.common import add_query_arguments, print_json
+from bnstudio.cli.common import Output
+from bnstudio.cli.query_options import add_query_arguments, analysed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_query_arguments(parser)
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     found = analysed(information_about, options)
-    if options.json:
-        print_json(
-            {"mutual_information": dict(found), "entropy": found.entropy, "notices": found.notices}
-        )
-    else:
-        print(found)
-    return 0
+    if not options.json:
+        return str(found)
+    return {"mutual_information": dict(found), "entropy": found.entropy, "notices": found.notices}

@@ -6,20 +6,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from bnstudio.cli.case_options import add_case_arguments, read_cases
-from bnstudio.cli.common import TerminalJob, notify, print_json
+from bnstudio.cli.case_options import add_case_arguments, check_output, read_cases
+from bnstudio.cli.common import Output, TerminalJob, add_repeated, notify
+from bnstudio.cli.rewriting import read_for_output
 from bnstudio.errors import FileError
-from bnstudio.formats.overwriting import require_source_kept
-from bnstudio.formats.registry import NATIVE, format_named_by, read_file, write_file
+from bnstudio.formats.registry import format_named_by, write_file
 from bnstudio.inference.notation import variable_named
 from bnstudio.jobs import Job
-from bnstudio.layout.arrangement import spread_for_cards
 from bnstudio.learning.data.align import ImpossibleCases
 from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
-from bnstudio.learning.parameters.result import Learnt
 from bnstudio.model.network import Network
-from bnstudio.model.project import Project
 
 PRIOR_HELP = "for each cell; by default 1, in the rows that have cases"
 
@@ -42,9 +39,7 @@ def add_learning_arguments(parser: argparse.ArgumentParser, title: str) -> None:
         metavar="CASES",
         help="take the present tables as the prior, each row worth so many cases",
     )
-    group.add_argument(
-        "--lock", action="append", default=[], metavar="NODE", help="keep this node's table"
-    )
+    add_repeated(group, "--lock", form="NODE", help="keep this node's table")
     group.add_argument(
         "--learn-deterministic", action="store_true", help="learn deterministic nodes and gates too"
     )
@@ -73,15 +68,6 @@ def learning_options(network: Network, options: argparse.Namespace) -> LearningO
     )
 
 
-def check_output(options: argparse.Namespace) -> None:
-    """Refuses a bad destination before the long work, and before the cases can be lost."""
-    out = Path(options.out)
-    if not out.parent.is_dir():
-        raise FileError(f"{out}: there is no folder {out.parent}.")
-    if out.exists() and Path(options.cases).exists() and out.samefile(options.cases):
-        raise FileError(f"{out}: this would replace the cases. Give another name after -o.")
-
-
 @contextmanager
 def learning_job(options: argparse.Namespace) -> Iterator[Job]:
     """The terminal's job, which also names the flag that gets past impossible cases."""
@@ -93,17 +79,7 @@ def learning_job(options: argparse.Namespace) -> Iterator[Job]:
         raise ImpossibleCases(advice, error.rows) from None
 
 
-def read_for_output(options: argparse.Namespace) -> Project:
-    """The project that is to be written again, with room for our cards if it changes format."""
-    require_source_kept(Path(options.file), Path(options.out))
-    (project, notices), source = read_file(options.file, options.encoding)
-    notify(f"{options.file}: {notice}" for notice in notices)
-    if source is not NATIVE and format_named_by(Path(options.out)) is NATIVE:
-        return spread_for_cards(project)
-    return project
-
-
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     check_output(options)
     if not format_named_by(Path(options.out)):
         raise FileError(f"{options.out}: end the name in a network's extension, such as .bnjson.")
@@ -113,16 +89,9 @@ def run(options: argparse.Namespace) -> int:
     with learning_job(options) as job:
         learnt = learn_tables(network, cases, choices, job, Path(options.cases).name)
     notify(learnt.notices)
-    project = replace(project, network=learnt.network)
-    notify(f"{options.out}: {notice}" for notice in write_file(project, options.out))
-    if options.json:
-        print_json(_content(learnt))
-    else:
-        print(learnt.text())
-    return 0
-
-
-def _content(learnt: Learnt) -> dict[str, object]:
+    notify(write_file(replace(project, network=learnt.network), options.out), options.out)
+    if not options.json:
+        return learnt.text()
     return {
         "log_likelihood": learnt.log_likelihood,
         "iterations": learnt.iterations,

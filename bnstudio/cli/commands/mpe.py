@@ -3,19 +3,15 @@
 import argparse
 
 from bnstudio.analysis.mpe.mpe import most_probable
-from bnstudio.cli.analysing import analysed
-from bnstudio.cli.common import add_query_arguments, print_json
+from bnstudio.cli.common import Output
+from bnstudio.cli.query_options import add_query_arguments, analysed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_query_arguments(parser)
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     found = analysed(most_probable, options)
-    if options.json:
-        keys = "assignment", "probability", "log_probability", "log_evidence", "notices"
-        print_json({key: getattr(found, key) for key in keys})
-    else:
-        print(found)
-    return 0
+    keys = "assignment", "probability", "log_probability", "log_evidence", "notices"
+    return {key: getattr(found, key) for key in keys} if options.json else str(found)

@@ -2,14 +2,9 @@
 
 import argparse
 
-from bnstudio.cli.case_options import add_case_arguments, match_cases
-from bnstudio.cli.commands.learn import (
-    add_learning_arguments,
-    check_output,
-    learning_job,
-    learning_options,
-)
-from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
+from bnstudio.cli.case_options import add_case_arguments, check_output, match_cases
+from bnstudio.cli.commands.learn import add_learning_arguments, learning_job, learning_options
+from bnstudio.cli.common import Output, TerminalJob, notify, read_project
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.cases.writing import check_destination
 from bnstudio.inference.notation import variable_named
@@ -32,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_case_arguments(parser)
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     if options.out:
         check_output(options)
         check_destination(options.out)
@@ -54,12 +49,10 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         impossible = predictions.cases.row_numbers[~predictions.possible]
         rest = {"impossible_rows": sorted(set(impossible.tolist())), "notices": predictions.notices}
-        print_json({"cases": predictions.cases.total, **_figures(predictions.score), **rest})
-    else:
-        print(predictions.text())
-        if not predictions.score and not options.out:
-            print("To write the posteriors out, add -o and a file's name.")
-    return 0
+        return {"cases": predictions.cases.total, **_figures(predictions.score), **rest}
+    if predictions.score or options.out:
+        return predictions.text()
+    return f"{predictions.text()}\nTo write the posteriors out, add -o and a file's name."
 
 
 def _figures(score: Score | None) -> dict[str, object]:

@@ -5,21 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from bnstudio.cli.common import (
-    TerminalJob,
-    add_query_arguments,
-    notify,
-    order_of,
-    print_json,
-    query_of,
-    read_project,
-)
+from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.query_options import add_query_arguments, order_of, query_of
 from bnstudio.errors import InvalidQuery, TooCostly, UnfinishedRow
 from bnstudio.formats.export.csv_tables import joint_csv, posteriors_csv, probability_csv
-from bnstudio.inference.answers import Answer, Beliefs, probability_text
+from bnstudio.inference.answers import Beliefs, probability_text
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.event import event_probability
 from bnstudio.inference.methods import joint_answer, posteriors_of
+from bnstudio.inference.notation import is_notation
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.model.network import Network
@@ -40,12 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--csv", action="store_true", help="print CSV, a probability to a row")
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     if options.csv and options.json:
         raise InvalidQuery("Give --csv or --json, not both.")
     project = read_project(options)
     network = project.network
-    query, notation = query_of(project, options)
+    query = query_of(project, options)
     settings = InferenceOptions(
         options.method,
         order_of(network, options),
@@ -54,14 +48,13 @@ def run(options: argparse.Namespace) -> int:
         options.memory_limit,
     )
     try:
-        _answer(network, query, settings, options, as_joint=notation)
+        return _answer(network, query, settings, options)
     except UnfinishedRow as error:
         raise UnfinishedRow(f"{options.file}: {error}") from None
     except TooCostly as error:
         if not METHODS[settings.method].exact:
             raise
         raise TooCostly(f"{error} For an estimate, use --method likelihood-weighting.") from None
-    return 0
 
 
 def _megabytes(text: str) -> int:
@@ -71,13 +64,8 @@ def _megabytes(text: str) -> int:
 
 
 def _answer(
-    network: Network,
-    query: Query,
-    settings: InferenceOptions,
-    options: argparse.Namespace,
-    *,
-    as_joint: bool,
-) -> None:
+    network: Network, query: Query, settings: InferenceOptions, options: argparse.Namespace
+) -> Output:
     with TerminalJob() as job:
         beliefs = posteriors_of(network, query.targets or None, query.conditions, settings, job)
     notices, content = beliefs.report.notices, _content(beliefs) if options.json else {}
@@ -97,20 +85,20 @@ def _answer(
         as_text = partial("\n".join, (line, beliefs.report.summary()))
         as_csv = partial(probability_csv, str(query), event.value, event.error, exact=beliefs.exact)
         notices = notices if beliefs.exact else event.report.notices
-    elif as_joint and len(query.targets) > 1:
+    elif len(query.targets) > 1 and is_notation(network, options.targets[0]):
         with TerminalJob() as job:
             joint = joint_answer(network, query.targets, query.conditions, settings, job)
         if options.json:
-            content["joint"] = _joint_rows(joint, query)
+            content["joint"] = [
+                {"states": dict(zip(joint.variables, states)), "probability": joint[states]}
+                for states in joint.outcomes(query.event)
+            ]
         as_text, as_csv = partial(joint.text, query.event), partial(joint_csv, joint, query.event)
         notices = joint.report.notices
     notify(notices)
     if options.json:
-        print_json(content | {"notices": notices})
-    elif options.csv:
-        print(as_csv(), end="")
-    else:
-        print(as_text())
+        return content | {"notices": notices}
+    return as_csv().removesuffix("\n") if options.csv else as_text()
 
 
 def _content(beliefs: Beliefs) -> dict[str, Any]:
@@ -126,10 +114,3 @@ def _content(beliefs: Beliefs) -> dict[str, Any]:
     return content | {
         key: value for key, value in beliefs.report._asdict().items() if value is not None
     }
-
-
-def _joint_rows(joint: Answer, query: Query) -> list[dict[str, Any]]:
-    return [
-        {"states": dict(zip(joint.variables, states)), "probability": joint[states]}
-        for states in joint.outcomes(query.event)
-    ]

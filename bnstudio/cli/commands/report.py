@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
+from bnstudio.cli.common import Output, TerminalJob, notify, read_project
 from bnstudio.drawing.publish import publish_report
 
 
@@ -14,11 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     project = read_project(options)
     with TerminalJob() as job:
         notices = publish_report(project, options.out, job, Path(options.file).name)
     notify(notices)
-    if options.json:
-        print_json({"written": str(options.out)})
-    return 0
+    return {"written": str(options.out)}

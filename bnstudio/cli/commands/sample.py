@@ -2,7 +2,7 @@
 
 import argparse
 
-from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
+from bnstudio.cli.common import Output, TerminalJob, add_repeated, notify, read_project
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.cases.writing import check_destination, write_cases
 from bnstudio.inference.notation import parse_finding, variable_named, with_conditions
@@ -26,15 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE",
         help="each value's chance of being left out, from 0 to 1",
     )
-    parser.add_argument(
-        "--hide", action="append", default=[], metavar="NODE", help="write no column for this node"
-    )
-    parser.add_argument(
-        "--do", action="append", default=[], metavar="VAR=STATE", help="an intervention"
-    )
+    add_repeated(parser, "--hide", form="NODE", help="write no column for this node")
+    add_repeated(parser, "--do", form="VAR=STATE", help="an intervention")
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     check_destination(options.out)
     network = read_project(options).network
     hidden = {variable_named(network, name) for name in options.hide}
@@ -50,7 +46,5 @@ def run(options: argparse.Namespace) -> int:
         write_cases(cases, options.out, job=job.stage(0.5, 1))
     notify(notices)
     if options.json:
-        print_json({"written": options.out, "cases": len(cases), "notices": notices})
-    else:
-        print(f"Wrote {counted(len(cases), 'simulated case')} to {options.out}.")
-    return 0
+        return {"written": options.out, "cases": len(cases), "notices": notices}
+    return f"Wrote {counted(len(cases), 'simulated case')} to {options.out}."

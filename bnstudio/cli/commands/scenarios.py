@@ -2,25 +2,15 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 from bnstudio.analysis.scenarios import (
-    Comparison,
     comparison_of,
     with_scenario,
     with_scenario_renamed,
     without_scenario,
 )
-from bnstudio.cli.common import (
-    TerminalJob,
-    add_query_arguments,
-    conditions_of,
-    notify,
-    print_json,
-    query_of,
-    read_project,
-    scenario_named,
-)
+from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.query_options import add_query_arguments, conditions_of, query_of, scenario_named
 from bnstudio.drawing.export import export
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.overwriting import require_source_kept
@@ -44,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     if options.csv and options.json:
         raise InvalidQuery("Give --csv or --json, not both.")
     project = read_project(options)
@@ -56,21 +46,21 @@ def run(options: argparse.Namespace) -> int:
     elif options.output:
         raise InvalidQuery("-o goes with --save, --rename or --delete.")
     if edited or options.list:
-        _list(edited or project, options.json)
-        return 0
-
-    query, _ = query_of(project, options)
+        return _list(edited or project, options.json)
+    query = query_of(project, options)
     chosen = {name: scenario_named(project, name) for name in options.only or project.scenarios}
     with TerminalJob() as job:
         found = comparison_of(
             project.network, chosen, query.targets, None, job, also=query.conditions
         )
     notify(found.notices)
-    if options.json:
-        print_json(_content(found))
-    else:
-        print(found.csv() if options.csv else f"{found}\n", end="")
-    return 0
+    if not options.json:
+        return found.csv().removesuffix("\n") if options.csv else str(found)
+    posteriors = {
+        name: None if beliefs is None else {v: dict(answer) for v, answer in beliefs.items()}
+        for name, beliefs in found.items()
+    }
+    return {"posteriors": posteriors, "problems": found.problems, "notices": found.notices}
 
 
 def _edited(project: Project, options: argparse.Namespace) -> Project | None:
@@ -85,21 +75,12 @@ def _edited(project: Project, options: argparse.Namespace) -> Project | None:
     return None
 
 
-def _list(project: Project, as_json: bool) -> None:
+def _list(project: Project, as_json: bool) -> Output:
     terms = {name: saved.terms(project.network) for name, saved in project.scenarios.items()}
     broken = {name: saved.broken for name, saved in project.scenarios.items() if saved.broken}
     if as_json:
-        print_json({"scenarios": terms, "broken": broken})
-    else:
-        for name, lost in broken.items():
-            terms[name].append(f"broken, having lost {listing(lost)}")
-        rows = ([name, ", ".join(given) or "none"] for name, given in terms.items())
-        print(text_table([["scenario", "evidence"], *rows]))
-
-
-def _content(found: Comparison) -> dict[str, Any]:
-    posteriors = {
-        name: None if beliefs is None else {v: dict(answer) for v, answer in beliefs.items()}
-        for name, beliefs in found.items()
-    }
-    return {"posteriors": posteriors, "problems": found.problems, "notices": found.notices}
+        return {"scenarios": terms, "broken": broken}
+    for name, lost in broken.items():
+        terms[name].append(f"broken, having lost {listing(lost)}")
+    rows = ([name, ", ".join(given) or "none"] for name, given in terms.items())
+    return text_table([["scenario", "evidence"], *rows])

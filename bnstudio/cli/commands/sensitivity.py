@@ -6,8 +6,8 @@ from typing import Any
 from bnstudio.analysis.sensitivity.compute import sensitivity_of
 from bnstudio.analysis.sensitivity.parameters import Parameter
 from bnstudio.analysis.sensitivity.result import MOST_PRINTED
-from bnstudio.cli.analysing import analysed
-from bnstudio.cli.common import add_query_arguments, print_json
+from bnstudio.cli.common import Output
+from bnstudio.cli.query_options import add_query_arguments, analysed
 from bnstudio.model.numbers import parse_probability
 
 
@@ -24,18 +24,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     wanted = None if options.reach is None else parse_probability(options.reach)
     found = analysed(sensitivity_of, options)
     listed = found.parameters if wanted is None else found.reach(wanted, distinct=not options.json)
     if options.json:
         rows = list(map(_content, listed[: options.top]))
-        print_json({"probability": found.probability, "parameters": rows, "notices": found.notices})
-    elif wanted is not None and not listed:
-        print(f"{found.summary}\nNo change to a single parameter brings it to {wanted:g}.")
-    else:
-        print(f"{found.summary}\n{listed.text(options.top or MOST_PRINTED)}")
-    return 0
+        return {"probability": found.probability, "parameters": rows, "notices": found.notices}
+    if wanted is not None and not listed:
+        return f"{found.summary}\nNo change to a single parameter brings it to {wanted:g}."
+    return f"{found.summary}\n{listed.text(options.top or MOST_PRINTED)}"
 
 
 def _count(text: str) -> int:

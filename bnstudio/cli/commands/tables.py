@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from bnstudio.cli.common import TerminalJob, notify, print_json, read_project
+from bnstudio.cli.common import Output, TerminalJob, notify, read_project
 from bnstudio.drawing.export import export
 from bnstudio.errors import Error
 from bnstudio.formats.overwriting import require_source_kept
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     if not (options.out or options.read):
         raise Error("Name the workbook to write with -o BOOK.xlsx, or one to read with --read.")
     project, written = read_project(options), options.out and str(options.out)
@@ -37,21 +37,13 @@ def run(options: argparse.Namespace) -> int:
         with TerminalJob() as job:
             left_out = write_workbook(project.network, options.out, job)
         notify(left_out)
-        if options.json:
-            print_json({"written": written})
-        return 0
-
+        return {"written": written}
     with TerminalJob() as job:
         reading = read_workbook(project.network, options.read, job)
-    notify(f"{options.read}: {notice}" for notice in reading.notices)
+    notify(reading.notices, options.read)
     if options.out:
         require_source_kept(Path(options.file), options.out)
-        notices = export(replace(project, network=reading.network), options.out)
-        notify(f"{options.out}: {notice}" for notice in notices)
+        notify(export(replace(project, network=reading.network), options.out), options.out)
     if options.json:
-        print_json({"written": written, "changes": [each._asdict() for each in reading.changes]})
-    else:
-        print(reading.summary)
-        for change in reading.changes:
-            print(f"  {on_one_line(str(change))}")
-    return 0
+        return {"written": written, "changes": [each._asdict() for each in reading.changes]}
+    return "\n  ".join([reading.summary, *(on_one_line(str(each)) for each in reading.changes)])

@@ -4,14 +4,8 @@ import argparse
 
 from bnstudio.analysis.arrow_strength import strengths_of
 from bnstudio.analysis.finding_effects.effects import effects_on
-from bnstudio.cli.common import (
-    TerminalJob,
-    add_query_arguments,
-    notify,
-    print_json,
-    query_of,
-    read_project,
-)
+from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.query_options import add_query_arguments, query_of
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.conflict import conflict_in
 from bnstudio.inference.query import Query
@@ -28,45 +22,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> Output:
     project = read_project(options)
-    query, _ = query_of(project, options)
+    query = query_of(project, options)
     if (options.arrows or options.conflict) == bool(query.targets):
         raise InvalidQuery("Give one of a target, --arrows and --conflict.")
-    show = _arrows if options.arrows else _conflict if options.conflict else _effects
-    show(project.network, query, options.json)
-    return 0
-
-
-def _effects(network: Network, query: Query, as_json: bool) -> None:
+    if options.arrows:
+        return _arrows(project.network, query, options.json)
+    if options.conflict:
+        return _conflict(project.network, query, options.json)
     with TerminalJob() as job:
-        found = effects_on(network, query, None, job)
+        found = effects_on(project.network, query, None, job)
     notify(found.notices)
-    if as_json:
-        print_json(found._asdict() | {"effects": [effect._asdict() for effect in found.effects]})
-    else:
-        print(found)
+    effects = [effect._asdict() for effect in found.effects]
+    return found._asdict() | {"effects": effects} if options.json else str(found)
 
 
-def _arrows(network: Network, query: Query, as_json: bool) -> None:
+def _arrows(network: Network, query: Query, as_json: bool) -> Output:
     with TerminalJob() as job:
         found = strengths_of(network, query.conditions.interventions, job)
     notify(found.notices)
-    strengths = found.items()
     heading = "parent", "child", "strength"
     if as_json:
-        print_json({"arrows": [dict(zip(heading, (*arrow, size))) for arrow, size in strengths]})
-    else:
-        print(text_table([heading, *([*arrow, f"{size:.6g}"] for arrow, size in strengths)]))
+        return {"arrows": [dict(zip(heading, (*arrow, size))) for arrow, size in found.items()]}
+    return text_table([heading, *([*arrow, f"{size:.6g}"] for arrow, size in found.items())])
 
 
-def _conflict(network: Network, query: Query, as_json: bool) -> None:
+def _conflict(network: Network, query: Query, as_json: bool) -> Output:
     with TerminalJob() as job:
         found = conflict_in(network, query.conditions, job)
-    if not as_json:
-        print(found or "The evidence is possible.")
-    elif found:
-        proved = {"smallest": found.smallest, "irreducible": found.irreducible}
-        print_json({"possible": False, "conflict": found.terms} | proved)
-    else:
-        print_json({"possible": True, "conflict": []})
+    if not found:
+        return {"possible": True, "conflict": []} if as_json else "The evidence is possible."
+    proved = {"smallest": found.smallest, "irreducible": found.irreducible}
+    return {"possible": False, "conflict": found.terms} | proved if as_json else str(found)
