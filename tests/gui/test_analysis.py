@@ -66,7 +66,7 @@ def test_a_noisy_nodes_parameter_is_applied(editor):
     assert cells(page.changes)[0][0] == "P(E=yes | leak)"
     editor.push(page.apply_button)
     assert editor.bars("E")[0] == pytest.approx(0.9)
-    assert editor.document.network.node("E").noisy
+    assert isinstance(editor.document.network.node("E").definition, bnstudio.NoisyMax)
     leak = editor.document.network.sheet("E").values[-1, 0]
     assert float(editor.table.view.currentIndex().data()) == pytest.approx(leak, abs=1e-5)
 

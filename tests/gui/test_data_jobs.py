@@ -338,7 +338,7 @@ def test_scores_plots_and_posteriors(editor):
     assert cells(page.confusion) == [["1", "0"], ["1", "2"]]
     assert cells(page.each)[1] == ["no", "✗ yes", "0.9000", "0.1000"]
     assert "0.8333" in page.area.text()
-    assert np.allclose(page.plots[1].curve.getData(), [[0.3, 0.9], [0, 0.5]])
+    assert np.allclose(page.calibration.curve.getData(), [[0.3, 0.9], [0, 0.5]])
     editor.choose_file("out.csv")
     push(editor, page.export_button)
     written = list(csv.DictReader(Path("out.csv").read_text().splitlines()))

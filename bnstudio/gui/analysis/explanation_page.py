@@ -1,7 +1,6 @@
 """The most probable joint state of all the nodes, or of the selected ones."""
 
 from functools import partial
-from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QHideEvent
@@ -10,9 +9,8 @@ from bnstudio.analysis.mpe.mpe import Explanation, most_probable
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.gui.analysis.page import AnalysisPage
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import button, column, label, narrow_combo, row
-from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, listed
+from bnstudio.gui.widgets.result_grid import Cell, Cells, Content, ResultGrid
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.query import Query
@@ -22,22 +20,18 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.text import counted, percentage, probability_from_log
 
-
-class _Outcome(NamedTuple):
-    best: Explanation
-    beliefs: Beliefs
-    notices: tuple[str, ...]
+_HEADINGS = "Node", "State", "Its posterior", "Likelier alone"
+_SCOPES = "all the nodes", "the selected nodes, with the rest summed out"
 
 
 class ExplanationPage(AnalysisPage):
     uses_target = uses_state = False
 
-    def __init__(self, context: Context, target: Target) -> None:
-        super().__init__(context, target)
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
         self.states: dict[str, str] = {}
-        self.scope = narrow_combo("Nodes to explain")
-        self.scope.addItems(["all the nodes", "the selected nodes, with the rest summed out"])
-        self.table = ResultGrid("Most probable states", context.theme, wide=3)
+        self.scope = narrow_combo("Nodes to explain", _SCOPES)
+        self.table = ResultGrid("Most probable states", self.theme, wide=3)
         self.observe_button = button(
             "Observe These", self._observe, "Enter these states as findings"
         )
@@ -75,15 +69,14 @@ class ExplanationPage(AnalysisPage):
         if self._of_selection:
             self.refresh_if_shown()
 
-    def _show(self, outcome: _Outcome) -> None:
-        best, beliefs, _ = outcome
+    def _show(self, found: tuple[Explanation, Beliefs]) -> None:
+        best, beliefs = found
         project = self.document.project
-        fixed = project.evidence.keys() | project.interventions.keys()
-        self.states = {name: state for name, state in best.items() if name not in fixed}
+        self.states = {v: state for v, state in best.items() if not self.target.is_fixed(v)}
         if not self.states:
             self.show_nothing("These nodes are all observed, so there is nothing to explain.")
             return
-        rows, tags = [], {}
+        rows, tags = list[Cells](), {}
         for name, state in self.states.items():
             node, (chances, _) = project.network.node(name), beliefs.lists(name)
             at, top = node.state_numbers[state], max(chances)
@@ -91,14 +84,13 @@ class ExplanationPage(AnalysisPage):
             rival = f"{titles[chances.index(top)]}, {percentage(top)}" if beaten else ""
             rows.append((node.title, titles[at], Cell(percentage(chances[at]), right=True), rival))
             tags[name] = Tag(titles[at], "accent")
-        text = (
-            f"Together, these states have probability {probability_from_log(best.log_probability)}"
-        )
-        text += ", given the evidence." if project.conditions else "."
+        chance = probability_from_log(best.log_probability)
+        given = ", given the evidence" if project.conditions else ""
+        text = f"Together, these states have probability {chance}{given}."
         if beaten_count := sum(bool(cells[3]) for cells in rows):
             text += f" Taken alone, {counted(beaten_count, 'node')} would favour another state."
-        self.message.say(text)
-        self.table.fill(listed(["Node", "State", "Its posterior", "Likelier alone"], rows))
+        self.say(text, best.notices)
+        self.table.fill(Content(_HEADINGS, len(rows), lambda row, at: rows[row][at]))
         self.table.show()
         self.observe_button.setEnabled(True)
         self.context.scene.show_focus(Focus(tags))
@@ -116,7 +108,7 @@ class ExplanationPage(AnalysisPage):
             )
 
 
-def _explained(network: Network, query: Query, job: Job) -> _Outcome:
+def _explained(network: Network, query: Query, job: Job) -> tuple[Explanation, Beliefs]:
     best = most_probable(network, query, None, job)
     beliefs = posteriors_of(network, list(best), query.conditions, job=job)
-    return _Outcome(best, beliefs, best.notices)
+    return best, beliefs

@@ -4,10 +4,8 @@ from functools import partial
 
 from bnstudio.analysis.information import Information, information_about
 from bnstudio.gui.analysis.page import AnalysisPage
-from bnstudio.gui.analysis.rows import Bar, Row
-from bnstudio.gui.analysis.rows_view import RowsView
+from bnstudio.gui.analysis.rows import Bar, Row, RowsView
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import column
 from bnstudio.model.node import Node
 from bnstudio.text import counted, percentage
@@ -18,17 +16,16 @@ _MOST_BARS = 60
 class InformationPage(AnalysisPage):
     uses_state = False
 
-    def __init__(self, context: Context, target: Target) -> None:
-        super().__init__(context, target)
-        self._variables: list[str] = []
-        self.view = RowsView("Mutual information with the target", context.theme)
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self.view = RowsView("Mutual information with the target", self.theme)
         self.setLayout(column(*self.report, (self.view, 1)))
-        self.view.chosen.connect(lambda at: self.document.reveal(self._variables[at]))
 
     def analyse(self, target: Node) -> None:
         if self.target_is_free(target):
-            query = self.target.query(with_state=False)
-            self.ask(partial(information_about, self.document.network, query, None), self._show)
+            self.ask(
+                partial(information_about, self.document.network, self.query, None), self._show
+            )
 
     def clear(self) -> None:
         self.view.show_rows(())
@@ -37,23 +34,22 @@ class InformationPage(AnalysisPage):
         network = self.document.network
         target = network.node(found.target).title
         telling = [name for name, bits in found.items() if bits]
-        self._variables = telling[:_MOST_BARS]
         text = f"{target} has {found.entropy:.3g} bits of uncertainty left. "
         if not telling:
             text += "No unobserved node can tell any more about it."
         else:
             text += "Each bar is how much of that a finding on the node is expected to remove."
-            if weaker := len(telling) - len(self._variables):
+            if (weaker := len(telling) - _MOST_BARS) > 0:
                 text += f" Not shown: {counted(weaker, 'weaker node')}."
             if silent := len(found) - len(telling):
                 text += f" {counted(silent, 'node')} would tell nothing."
-        self.message.say(text)
-        self.view.plot.caption = text
+        self.say(text, found.notices)
 
         def row(name: str) -> Row:
             title, bits = network.node(name).title, found[name]
             share = percentage(found.share(name))
             tip = f"{title}\n{bits:.6g} bits, which is {share} of the uncertainty"
-            return Row(title, [Bar(0, bits)], f"{bits:.3g} bits · {share}", tip)
+            reveal = partial(self.document.reveal, name)
+            return Row(title, [Bar(0, bits)], f"{bits:.3g} bits · {share}", tip, reveal)
 
-        self.view.show_rows(list(map(row, self._variables)))
+        self.view.show_rows(list(map(row, telling[:_MOST_BARS])), text)

@@ -1,42 +1,38 @@
 """What the analyses' pages share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Protocol, TypeVar
 
 from PySide6.QtWidgets import QBoxLayout
 
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.context import Context
+from bnstudio.gui.jobs.worker import Value
 from bnstudio.gui.pages.page import NO_NODES, Page
 from bnstudio.gui.widgets.basic import Message
+from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
 from bnstudio.model.node import Node
 
 
-class _HasNotices(Protocol):
-    @property
-    def notices(self) -> tuple[str, ...]: ...
-
-
-Result = TypeVar("Result", bound=_HasNotices)
-
-
 class AnalysisPage(Page):
-    """A page about the target. It puts the widgets of `report` in its layout."""
+    """A page about the target."""
 
     uses_target = True
     uses_state = True
 
-    def __init__(self, context: Context, target: Target) -> None:
-        super().__init__(context)
+    def __init__(self, target: Target) -> None:
+        super().__init__(target.context)
         self.target = target
         self.notices = Message()
         self.notices.hide()
-        self.report = self.progress, self.message, self.notices
+        self.report += (self.notices,)
         self._show_again: Callable[[], None] | None = None
         target.changed.connect(self.refresh_if_shown)
         target.reworded.connect(self._reword)
+
+    @property
+    def query(self) -> Query:
+        return self.target.query(with_state=self.uses_state)
 
     def hold_target(self) -> None:
         """Take the row that picks the target from the page that last showed it."""
@@ -55,15 +51,18 @@ class AnalysisPage(Page):
     def analyse(self, target: Node) -> None:
         raise NotImplementedError
 
-    def ask(self, analysis: Callable[[Job], Result], show: Callable[[Result], None]) -> None:
-        """Run an analysis, and show its result under its notices."""
+    def ask(self, analysis: Callable[[Job], Value], show: Callable[[Value], None]) -> None:
+        """Run an analysis, and keep its result to show again when only labels change."""
 
-        def receive(found: Result) -> None:
+        def receive(found: Value) -> None:
             self._show_again = partial(show, found)
-            self.notices.say(*found.notices[:4], role="problem")
             show(found)
 
         self.work(analysis, receive)
+
+    def say(self, text: str, notices: Sequence[str] = (), role: str = "") -> None:
+        self.message.say(text, role=role)
+        self.notices.say(*notices[:4], role="problem")
 
     def stop(self) -> None:
         super().stop()
@@ -79,10 +78,10 @@ class AnalysisPage(Page):
 
     def target_is_free(self, target: Node) -> bool:
         """If it is not, the page says so."""
-        finding, _, intervention = self.document.project.conditions.on(target.name)
-        if free := finding is None and intervention is None:
-            return free
-        how = "set by an intervention" if finding is None else "observed"
+        if not self.target.is_fixed(target.name):
+            return True
+        observed = target.name in self.document.project.evidence
+        how = "observed" if observed else "set by an intervention"
         self.show_nothing(
             f"{target.title} is {how}, so nothing can move it. Choose another target."
         )

@@ -19,31 +19,31 @@ if TYPE_CHECKING:
 def _why(panel: "Analysis") -> "AnalysisPage":
     from bnstudio.gui.analysis.why_page import WhyPage
 
-    return WhyPage(panel.context, panel.target)
+    return WhyPage(panel.target)
 
 
 def _information(panel: "Analysis") -> "AnalysisPage":
     from bnstudio.gui.analysis.information_page import InformationPage
 
-    return InformationPage(panel.context, panel.target)
+    return InformationPage(panel.target)
 
 
 def _sensitivity(panel: "Analysis") -> "SensitivityPage":
     from bnstudio.gui.analysis.sensitivity_page import SensitivityPage
 
-    return SensitivityPage(panel.context, panel.target)
+    return SensitivityPage(panel.target)
 
 
 def _explanation(panel: "Analysis") -> "AnalysisPage":
     from bnstudio.gui.analysis.explanation_page import ExplanationPage
 
-    return ExplanationPage(panel.context, panel.target)
+    return ExplanationPage(panel.target)
 
 
 def _scenarios(panel: "Analysis") -> "ScenariosPage":
     from bnstudio.gui.analysis.scenarios_page import ScenariosPage
 
-    return ScenariosPage(panel.context, panel.target)
+    return ScenariosPage(panel.target)
 
 
 WHY = PageSpec("why", "Why", "&Why Did It Move?", _why)
@@ -62,7 +62,7 @@ class Analysis(Panel):
 
     @cached_property
     def target(self) -> Target:
-        return Target(self.context.document)
+        return Target(self.context)
 
     def commands(self) -> dict[str, Command]:
         document = self.context.document

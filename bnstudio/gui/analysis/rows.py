@@ -1,17 +1,20 @@
-"""A plot of horizontal bars, in rows with a label on either side."""
+"""A scrolling plot of labelled bars, whose rows can be picked with the mouse or the keys."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QObject, QPoint, QRect, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSizeF, Qt
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QFrame, QScrollArea
 
 from bnstudio.drawing.colours import LIGHT, Colours
 from bnstudio.drawing.picture import Picture
+from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.plot import Plot, hatching, redrawable
 
+_Span = tuple[float, float]
 _MARGIN = 6
 _LINE_PITCH = 1.25
 """In heights of the font."""
@@ -31,14 +34,16 @@ class Row(NamedTuple):
     left: str
     bars: Sequence[Bar]
     right: str
-    tip: str = ""
+    tip: str
+    act: Callable[[], object]
+    """What picking it does."""
     heading: str = ""
     """Gets a line of its own, above the bars."""
 
 
 class RowsPlot(Plot):
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, theme: Theme) -> None:
+        super().__init__(name, theme)
         self._marker, self.bars = self._add_bars(), self._add_bars()
         self.hatched_bars, self._hatching = self._add_bars(), self._add_bars()
         self._base = pyqtgraph.PlotCurveItem(connect="pairs")
@@ -56,19 +61,17 @@ class RowsPlot(Plot):
         for side in ("left", "right", "top"):
             self._item.showAxis(side)
             self._item.getAxis(side).setStyle(
-                tickLength=3 * (side == "top"),
+                tickLength=3 if side == "top" else 0,
                 tickAlpha=None if side == "top" else 0,
                 textFillLimits=[(0, 100)],
                 hideOverlappingLabels=False,
             )
 
     @redrawable
-    def show(
-        self, colours: Colours, rows: Sequence[Row], base: float, span: tuple[float, float]
-    ) -> None:
+    def show(self, colours: Colours, rows: Sequence[Row], base: float, span: _Span) -> None:
         """The bars lie within `span`, and a line marks `base`."""
         line = round(self.widget.fontMetrics().height() * _LINE_PITCH)
-        self._edges = np.cumsum([0.1, *(1 + (_HEADING + _GAP) * bool(row.heading) for row in rows)])
+        self._edges = np.cumsum([0.1, *(1 + _HEADING + _GAP if r.heading else 1 for r in rows)])
         self._span = low, high = span
         middles = self._edges[1:] - 0.55
         hatch = hatching(colours)
@@ -87,7 +90,6 @@ class RowsPlot(Plot):
             item.setOpts(x0=start, y=y, width=end - start, height=0.7, brush=brush)
         ends = np.add.outer(middles, [-0.5, 0.5]).ravel()
         self._base.setData(np.full(len(ends), base), ends, pen=colours.text, connect="pairs")
-        self._marker.setOpts(x0=[], y=[], width=[], height=[])
 
         width = self.widget.width()
         self._label_axis(
@@ -141,8 +143,7 @@ class RowsPlot(Plot):
         )
 
     def row_at(self, pixel: QPoint) -> int | None:
-        down = self._item.getViewBox().mapSceneToView(self._plot.mapToScene(pixel)).y()
-        row = int(np.searchsorted(self._edges, down)) - 1
+        row = int(np.searchsorted(self._edges, self.point_at(pixel).y())) - 1
         return row if 0 <= row < len(self._edges) - 1 else None
 
     def middle_of(self, row: int) -> QPoint:
@@ -150,13 +151,79 @@ class RowsPlot(Plot):
         pixel: QPoint = self._plot.mapFromScene(self._item.getViewBox().mapViewToScene(at))
         return pixel
 
-    @property
-    def surface(self) -> QObject:
-        viewport: QObject = self._plot.viewport()
-        return viewport
-
 
 def _ticks(low: float, high: float, axis: pyqtgraph.AxisItem) -> list[tuple[float, str]]:
     spacing, values = axis.tickValues(low, high, 300)[0]
     digits = min(4 + int(np.log10(max(abs(low), abs(high), spacing) / spacing)), 15)
     return [(value, f"{round(value / spacing) * spacing + 0.0:.{digits}g}") for value in values]
+
+
+class RowsView(QScrollArea):
+    def __init__(self, name: str, theme: Theme) -> None:
+        super().__init__(widgetResizable=True)
+        self._theme = theme
+        self.plot = RowsPlot(name, theme)
+        self.rows: Sequence[Row] = ()
+        self._current = 0
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(self.plot.widget)
+        self.plot.surface.installEventFilter(self)
+        self.plot.tip_at = self._tip_at
+        self.show_rows(())
+
+    def show_rows(
+        self, rows: Sequence[Row], caption: str = "", base: float = 0.0, span: _Span | None = None
+    ) -> None:
+        """Without a `span`, the scale fits the bars."""
+        if span is None:
+            ends = [base, *(end for row in rows for bar in row.bars for end in bar[:2])]
+            low, high = min(ends), max(ends)
+            margin = (high - low) * 0.03 or 0.01
+            span = low - margin, high + margin
+        self.rows, self.plot.caption = rows, caption
+        self._current = max(min(self._current, len(rows) - 1), 0)
+        self.plot.widget.setVisible(bool(rows))
+        self.plot.show(rows, base, span)
+        self._mark(None)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and watched is self.plot.surface:
+            row = self.plot.row_at(event.position().toPoint())
+            released = event.type() == QEvent.Type.MouseButtonRelease
+            if event.type() == QEvent.Type.MouseMove:
+                self._mark(row)
+            elif released and event.button() == Qt.MouseButton.LeftButton and row is not None:
+                self._current = row
+                self.rows[row].act()
+        elif event.type() == QEvent.Type.Leave:
+            self._mark(self._current if self.hasFocus() else None)
+        return super().eventFilter(watched, event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key
+        steps: dict[int, int] = {key.Key_Up: -1, key.Key_Down: 1}
+        if self.rows and event.key() in steps:
+            self._current = max(0, min(self._current + steps[event.key()], len(self.rows) - 1))
+            self._mark(self._current)
+            self.setAccessibleDescription(self.rows[self._current].tip)
+            self.ensureVisible(0, self.plot.middle_of(self._current).y())
+        elif self.rows and event.key() in (key.Key_Return, key.Key_Enter, key.Key_Space):
+            self.rows[self._current].act()
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.MouseFocusReason:
+            self._mark(self._current)
+
+    def focusOutEvent(self, _: QFocusEvent) -> None:
+        self._mark(None)
+
+    def _tip_at(self, pixel: QPoint) -> str:
+        row = self.plot.row_at(pixel)
+        return "" if row is None else self.rows[row].tip
+
+    def _mark(self, row: int | None) -> None:
+        self.plot.mark(row if self.rows else None, self._theme.colours.accent_wash)

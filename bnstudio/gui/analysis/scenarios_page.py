@@ -17,14 +17,12 @@ from bnstudio.analysis.scenarios import (
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.export.csv_tables import for_spreadsheets
 from bnstudio.gui.analysis.page import AnalysisPage
-from bnstudio.gui.analysis.rows import Bar, Row
-from bnstudio.gui.analysis.rows_view import RowsView
+from bnstudio.gui.analysis.rows import Bar, Row, RowsView
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.context import Context
 from bnstudio.gui.side_panels.posterior import posterior_text
 from bnstudio.gui.widgets.basic import button, column, row
 from bnstudio.gui.widgets.dialogs import fill_in
-from bnstudio.gui.widgets.result_grid import Cell, ResultGrid, listed
+from bnstudio.gui.widgets.result_grid import Cell, Cells, ResultGrid, listed
 from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
@@ -39,13 +37,13 @@ _MOST_STATE_COLUMNS = 100
 class ScenariosPage(AnalysisPage):
     uses_state = False
 
-    def __init__(self, context: Context, target: Target) -> None:
-        super().__init__(context, target)
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
         self._names: list[str] = []
         self._listed = self.document.project.scenarios
         self._chosen: str | None = None
-        self.table = ResultGrid("Scenarios", context.theme, wide=1)
-        self.view = RowsView("Posteriors by scenario", context.theme)
+        self.table = ResultGrid("Scenarios", self.theme, wide=1)
+        self.view = RowsView("Posteriors by scenario", self.theme)
         self.save_button = button("Save…", self.save, "Save the present evidence under a name")
         self.apply_button = button(
             "Apply", self._apply, "Replace the present evidence with the scenario's"
@@ -56,19 +54,15 @@ class ScenariosPage(AnalysisPage):
         self.rename_button = button("Rename…", self._rename)
         self.delete_button = button("Delete", self._delete)
         self.export_button, menu = QPushButton("Export"), QMenu(self)
-        menu.addAction(
-            "This &Target's Table…",
-            lambda: self.export_table(target.query(with_state=False).targets),
-        )
+        menu.addAction("This &Target's Table…", lambda: self.export_table(self.query.targets))
         menu.addAction("&Every Node's Table…", lambda: self.export_table(()))
-        menu.addAction("&Plot…", lambda: context.exports.plot(self.view.plot.picture))
+        menu.addAction("&Plot…", lambda: self.context.exports.plot(self.view.plot.picture))
         self.export_button.setMenu(menu)
         managing = self.apply_button, self.update_button, self.rename_button, self.delete_button
         buttons = row(self.save_button, *managing, self.export_button, spacing=4)
         self.setLayout(column(buttons, self.table, *self.report, (self.view, 1)))
         self.table.moved.connect(self._choose)
         self.table.activated.connect(lambda: self.apply_button.click())
-        self.view.chosen.connect(lambda at: self.table.selectRow(at % len(self._names)))
         self.document.changed.connect(self._follow)
 
     def refresh(self) -> None:
@@ -91,9 +85,13 @@ class ScenariosPage(AnalysisPage):
 
     def clear(self) -> None:
         """The scenarios stay listed, so that they can be managed even if there is no answer."""
-        self._list((), [()] * len(self.document.project.scenarios))
         self.view.show_rows(())
-        self._enable()
+        self._list((), [()] * len(self.document.project.scenarios))
+
+    def go_to(self, name: str) -> None:
+        self._chosen = name
+        self.clear()
+        self.refresh_if_shown()
 
     def save(self) -> None:
         def saved(project: Project, name: str) -> Project:
@@ -120,36 +118,33 @@ class ScenariosPage(AnalysisPage):
 
     def _show(self, found: Comparison) -> None:
         node = self.document.network.node(found.targets[0])
-        by_state = [chances for _, _, chances in found.rows()]
-        texts = [
-            [
-                found.problems[name] if p is None else posterior_text(p)
-                for name, p in zip(found, row)
-            ]
-            for row in by_state
-        ]
-        self._list(node.state_titles[:_MOST_STATE_COLUMNS], list(zip(*texts[:_MOST_STATE_COLUMNS])))
-        rows = [
-            Row(name, [Bar(0, p or 0)], text, name, "" if at else f"{node.title} = {state}")
-            for state, chances, shown in zip(node.state_titles, by_state, texts)
-            for at, (name, p, text) in enumerate(zip(found, chances, shown))
-        ]
+        rows, texts = [], []
+        for state, (_, _, chances) in zip(node.state_titles, found.rows()):
+            shown = []
+            for at, (name, p) in enumerate(zip(found, chances)):
+                shown.append(found.problems[name] if p is None else posterior_text(p))
+                heading = "" if at else f"{node.title} = {state}"
+                select = partial(self.table.selectRow, at)
+                rows.append(Row(name, [Bar(0, p or 0)], shown[-1], name, select, heading))
+            texts.append(shown)
         top = max(bar.end for row in rows for bar in row.bars)
-        self.view.show_rows(rows[:_MOST_BARS], span=(0, 1 if top > 0.5 else top * 1.05 or 1))
-        self.view.plot.caption = f"The posterior of {node.title} in each scenario"
+        caption = f"The posterior of {node.title} in each scenario"
+        span = 0, 1 if top > 0.5 else top * 1.05 or 1
+        self.view.show_rows(rows[:_MOST_BARS], caption, span=span)
         cut = f"The plot has room for the first {_MOST_BARS} bars."
-        self.message.say(cut if len(rows) > _MOST_BARS else "", role="muted")
-        self._enable()
+        self.say(cut if len(rows) > _MOST_BARS else "", found.notices, "muted")
+        self._list(node.state_titles[:_MOST_STATE_COLUMNS], list(zip(*texts[:_MOST_STATE_COLUMNS])))
 
     def _list(self, headings: Sequence[str], numbers: Sequence[Sequence[str]]) -> None:
         project, chosen = self.document.project, self._chosen
         self._names = names = list(project.scenarios)
-        rows: list[list[Cell | str]] = [
-            [name, _evidence(saved, project.network), *(Cell(text, right=True) for text in texts)]
-            for (name, saved), texts in zip(project.scenarios.items(), numbers)
-        ]
-        self.table.fill(listed(["Scenario", "Evidence", *headings], rows))
-        self.table.show_rows(min(len(rows), 7))
+
+        def cells(at: int) -> Cells:
+            evidence = _evidence(project.scenarios[names[at]], project.network)
+            return [names[at], evidence, *(Cell(text, right=True) for text in numbers[at])]
+
+        self.table.fill(listed(["Scenario", "Evidence", *headings], range(len(names)), cells))
+        self.table.show_rows(min(len(names), 7))
         self.table.setVisible(bool(names))
         self.table.go_to(names.index(chosen) if chosen in names else 0)
         self._choose(self.table.row)

@@ -2,17 +2,15 @@
 
 import itertools
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
 
 from bnstudio.analysis.sensitivity.compute import sensitivity_of
 from bnstudio.analysis.sensitivity.parameters import Parameter
 from bnstudio.analysis.sensitivity.result import Sensitivity, Swing
 from bnstudio.errors import Error
 from bnstudio.gui.analysis.page import AnalysisPage, chance_text
-from bnstudio.gui.analysis.rows import Bar, Row
-from bnstudio.gui.analysis.rows_view import RowsView
+from bnstudio.gui.analysis.rows import Bar, Row, RowsView
 from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import (
     Field,
     Line,
@@ -23,37 +21,29 @@ from bnstudio.gui.widgets.basic import (
     narrow_combo,
     row,
 )
-from bnstudio.gui.widgets.result_grid import ResultGrid, listed, number
+from bnstudio.gui.widgets.result_grid import Cells, ResultGrid, listed, number
 from bnstudio.jobs import Job
 from bnstudio.model.node import Node
 from bnstudio.model.numbers import parse_probability
 
-_SPREADS = {"10%": 0.1, "25%": 0.25, "50%": 0.5, "all of 0 to 1": None}
+_SPREADS = {0.1: "10%", 0.25: "25%", 0.5: "50%", None: "all of 0 to 1"}
+_SPREAD_TIP = "Of its value or, if that is smaller, of its distance from 1"
 _MOST_BARS, _MOST_CHANGES = 30, 200
 _KEY = "Solid: raised. Hatched: lowered."
 
 
-class _Outcome(NamedTuple):
-    found: Sensitivity
-    swings: list[Swing]
-    notices: tuple[str, ...]
-
-
 class SensitivityPage(AnalysisPage):
-    def __init__(self, context: Context, target: Target) -> None:
-        super().__init__(context, target)
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
         self.found: Sensitivity | None = None
-        self._swings: list[Swing] = []
         self._changes: list[Parameter] = []
-        self.spread = narrow_combo("How far each parameter varies")
-        self.spread.addItems(list(_SPREADS))
+        self.spread = narrow_combo("How far each parameter varies", _SPREADS, _SPREAD_TIP)
         self.spread.setMinimumContentsLength(9)
-        self.spread.setToolTip("Of its value or, if that is smaller, of its distance from 1")
-        self.view = RowsView("Tornado plot", context.theme)
+        self.view = RowsView("Tornado plot", self.theme)
         self.wanted = Field("Probability to reach", "e.g. 0.3")
         self.wanted.setMaximumWidth(self.fontMetrics().height() * 6)
         self.verdict = Message()
-        self.changes = ResultGrid("Changes that reach the probability", context.theme, wide=0)
+        self.changes = ResultGrid("Changes that reach the probability", self.theme, wide=0)
         self.apply_button = button("Apply", self._apply, "Make the selected change")
         key = Line("muted")
         key.setText(_KEY)
@@ -62,18 +52,16 @@ class SensitivityPage(AnalysisPage):
         reaching = row(*question, None, self.apply_button), self.verdict, self.changes
         self.setLayout(column(*self.report, varying, (self.view, 1), *reaching))
         self.spread.activated.connect(self.refresh_if_shown)
-        self.view.chosen.connect(lambda at: self._reveal(self._swings[at].parameter))
         self.wanted.textChanged.connect(self._reach)
         self.changes.doubleClicked.connect(lambda index: self._reveal(self._changes[index.row()]))
         self.clear()
 
     def analyse(self, target: Node) -> None:
-        spread = _SPREADS[self.spread.currentText()]
-        network, query = self.document.network, self.target.query(with_state=True)
+        network, query, spread = self.document.network, self.query, self.spread.currentData()
 
-        def swung(job: Job) -> _Outcome:
+        def swung(job: Job) -> tuple[Sensitivity, list[Swing]]:
             found = sensitivity_of(network, query, None, job)
-            return _Outcome(found, found.swings(spread, _MOST_BARS), found.notices)
+            return found, found.swings(spread, _MOST_BARS)
 
         if self.target_is_free(target):
             self.ask(swung, self._show)
@@ -83,23 +71,18 @@ class SensitivityPage(AnalysisPage):
         self.view.show_rows(())
         self._reach()
 
-    def _show(self, outcome: _Outcome) -> None:
-        self.found, self._swings, _ = outcome
-        self._draw(outcome.found)
-        self._reach()
-
-    def _draw(self, found: Sensitivity) -> None:
+    def _show(self, outcome: tuple[Sensitivity, list[Swing]]) -> None:
+        found, swings = outcome
+        self.found = found
         [(name, state)] = found.query.event.items()
         given = " | evidence" if found.query.conditions else ""
-        advice = "Click a bar to go to its cell." if self._swings else "No parameter moves it."
+        advice = "Click a bar to go to its cell." if swings else "No parameter moves it."
         asked = f"P({name}={state}{given}) = {chance_text(found.probability)}."
-        self.message.say(f"{asked} {advice}")
-        self.view.plot.caption = (
-            f"{asked} Each parameter varies by {self.spread.currentText()}. {_KEY}"
-        )
-        self.view.show_rows(
-            [_row(swing, found.probability) for swing in self._swings], found.probability
-        )
+        self.say(f"{asked} {advice}", found.notices)
+        caption = f"{asked} Each parameter varies by {self.spread.currentText()}. {_KEY}"
+        rows = [self._row(swing, found.probability) for swing in swings]
+        self.view.show_rows(rows, caption, found.probability)
+        self._reach()
 
     def _reach(self) -> None:
         self._changes, verdict, role = [], "", "muted"
@@ -109,11 +92,8 @@ class SensitivityPage(AnalysisPage):
             except Error as error:
                 verdict, role = str(error), "problem"
         self.verdict.say(verdict, role=role)
-        rows = [
-            (c.name, number(c.value, ".6g"), number(c.new_value or 0, ".6g")) for c in self._changes
-        ]
-        self.changes.fill(listed(["Parameter", "Now", "New value"], rows))
-        self.changes.show_rows(min(len(rows), 5))
+        self.changes.fill(listed(["Parameter", "Now", "New value"], self._changes, _cells))
+        self.changes.show_rows(min(len(self._changes), 5))
         self.changes.go_to(0)
         self.changes.setVisible(bool(self._changes))
         self.apply_button.setEnabled(bool(self._changes))
@@ -147,15 +127,17 @@ class SensitivityPage(AnalysisPage):
             state = network.node(parameter.node).state_numbers.get(parameter.state, -1)
             self.document.reveal(parameter.node, parameter.row, state)
 
+    def _row(self, swing: Swing, probability: float) -> Row:
+        parameter, lowest, highest, at_lowest, at_highest = swing
+        heading = f"{parameter.name} = {parameter.value:.4g}"
+        tip = (
+            f"{heading}\nAt {lowest:.4g}, the probability is {at_lowest:.6g}.\n"
+            f"At {highest:.4g}, it is {at_highest:.6g}.\nDerivative: {parameter.derivative:.6g}"
+        )
+        bars = Bar(probability, at_lowest, hatched=True), Bar(probability, at_highest)
+        ends = " to ".join(map(chance_text, sorted((at_lowest, at_highest))))
+        return Row("", bars, ends, tip, partial(self._reveal, parameter), heading)
 
-def _row(swing: Swing, probability: float) -> Row:
-    parameter, lowest, highest, at_lowest, at_highest = swing
-    heading = f"{parameter.name} = {parameter.value:.4g}"
-    tip = (
-        f"{heading}\nAt {lowest:.4g}, the probability is {at_lowest:.6g}.\n"
-        f"At {highest:.4g}, it is {at_highest:.6g}.\nDerivative: {parameter.derivative:.6g}"
-    )
-    bars = Bar(probability, at_lowest, hatched=True), Bar(probability, at_highest)
-    return Row(
-        "", bars, " to ".join(map(chance_text, sorted((at_lowest, at_highest)))), tip, heading
-    )
+
+def _cells(change: Parameter) -> Cells:
+    return change.name, number(change.value, ".6g"), number(change.new_value or 0, ".6g")

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.edits.invalidation import Invalidation
-from bnstudio.gui.document import Document
+from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import button, label, narrow_combo, row
 from bnstudio.inference.query import Query
 from bnstudio.model.node import Node
@@ -17,17 +17,15 @@ class Target(QWidget):
     reworded = Signal()
     """Labels or descriptions differ, and no answer does."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
+        self.context, document = context, context.document
         self._document = document
         self._name: str | None = None
         self._state = ""
         self.nodes, self.states = narrow_combo("Target node"), narrow_combo("Target state")
-        self.take_button = button(
-            "Use Selected",
-            lambda: self._choose(document.current),
-            "Make the selected node the target",
-        )
+        take = "Make the selected node the target"
+        self.take_button = button("Use Selected", lambda: self._choose(document.current), take)
         self.setLayout(row(label("Target"), (self.nodes, 3), (self.states, 2), self.take_button))
         self.nodes.activated.connect(lambda at: self._choose(document.network.variables[at]))
         self.states.activated.connect(self._choose_state)
@@ -48,20 +46,16 @@ class Target(QWidget):
         return Query((self._name,), event=event).under(self._document.project.conditions)
 
     def take_selected(self) -> None:
-        if (current := self._document.current) and not self._is_fixed(current):
+        if (current := self._document.current) and not self.is_fixed(current):
             self._choose(current)
 
     def _start_afresh(self) -> None:
-        document = self._document
-        free = (
-            name
-            for name in (*document.selection.nodes[-1:], *document.network)
-            if not self._is_fixed(name)
-        )
-        self._state = ""
+        document, self._state = self._document, ""
+        candidates = *document.selection.nodes[-1:], *document.network
+        free = (name for name in candidates if not self.is_fixed(name))
         self._choose(next(free, next(iter(document.network), None)))
 
-    def _is_fixed(self, name: str) -> bool:
+    def is_fixed(self, name: str) -> bool:
         project = self._document.project
         return name in project.evidence or name in project.interventions
 

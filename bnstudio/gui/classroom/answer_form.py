@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QRadioButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QRadioButton, QScrollArea
 
 from bnstudio.classroom.practice.posed import Posed
-from bnstudio.gui.widgets.basic import Field, Line, row, set_role
+from bnstudio.gui.widgets.basic import Field, holding, row, set_role
+from bnstudio.gui.widgets.dialogs import name_label
 
 _MOST_ROWS_IN_SIGHT = 6
 
@@ -33,18 +34,14 @@ class AnswerForm(QScrollArea):
             field.setText(text)
         for choice in self.choices:
             choice.setChecked(choice.text() in answers)
-        content, form = QWidget(), QFormLayout()
+        form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
         if self.choices:
             form.addRow(row(*self.choices, None, spacing=14))
         for field in self.fields:
-            name = Line()
-            name.setText(field.accessibleName())
-            name.setMaximumWidth(300)
-            name.setMinimumWidth(min(name.sizeHint().width(), 300))
-            form.addRow(name, field)
+            form.addRow(name_label(field.accessibleName(), widest=300), field)
             field.returnPressed.connect(lambda field=field: self._go_on_from(field))
-        content.setLayout(form)
+        content = holding(form)
         self.setWidget(content)
         share = min(1, _MOST_ROWS_IN_SIGHT / max(len(self.fields), 1))
         self.setFixedHeight(round(content.sizeHint().height() * share) + 2 if posed else 0)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter
 
@@ -41,7 +41,9 @@ class AskBar(Field):
         self.offers.setWidget(self)
         self.offers.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.offers.activated.connect(self._complete)
-        self._typed_from = 0
+        popup = self.offers.popup()
+        assert popup
+        self._popup, self._typed_from = popup, 0
         self.textEdited.connect(self._offer)
         lesson.changed.connect(self._follow)
 
@@ -62,8 +64,7 @@ class AskBar(Field):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Tab takes the first offer. Enter takes one that was moved to, or else asks."""
-        popup, text, at = self.offers.popup(), self.text(), self.cursorPosition()
-        assert popup
+        popup, text, at = self._popup, self.text(), self.cursorPosition()
         if popup.isVisible() and event.key() == Qt.Key.Key_Escape:
             popup.hide()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -83,10 +84,9 @@ class AskBar(Field):
         event.accept()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        popup = self.offers.popup()
-        if not (popup and popup.isVisible()):
+        if not self._popup.isVisible():
             return super().focusNextPrevChild(forward)
-        self._complete(self._offers.stringList()[max(popup.currentIndex().row(), 0)])
+        self._complete(self._offers.stringList()[max(self._popup.currentIndex().row(), 0)])
         return True
 
     def ask(self) -> None:
@@ -133,7 +133,7 @@ class AskBar(Field):
     def _offer(self) -> None:
         self.faulted.emit("", False)
         network, before = self._lesson.document.network, self.text()[: self.cursorPosition()]
-        popup, names = self.offers.popup(), list[str]()
+        names: list[str] = []
         if match := _BEING_TYPED.search(f"({before}"[-400:]):
             variable, typed = match[1], match[2].lstrip()
             self._typed_from, start = len(before) - len(typed), typed.lstrip('"').casefold()
@@ -145,17 +145,14 @@ class AskBar(Field):
             names = [name for name in pool if start in name.casefold()]
             names.sort(key=lambda name: not name.casefold().startswith(start))
         self._offers.setStringList(names[:_MOST_OFFERED])
-        assert popup
         if names and before != "P":
             self.offers.complete()
-            popup.setCurrentIndex(self._offers.index(-1))
+            self._popup.setCurrentIndex(self._offers.index(-1))
         else:
-            popup.hide()
+            self._popup.hide()
 
     def _complete(self, name: str) -> None:
-        if popup := self.offers.popup():
-            popup.hide()
+        self._popup.hide()
         self.setSelection(self._typed_from, self.cursorPosition() - self._typed_from)
-        self.blockSignals(True)
-        self.insert(written(name))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.insert(written(name))

@@ -9,8 +9,7 @@ from bnstudio.documents.tree import Block, Heading, Paragraph
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
-from bnstudio.gui.context import Context
-from bnstudio.gui.widgets.basic import column, label, narrow_combo, row
+from bnstudio.gui.widgets.basic import column, label, narrow_combo, offer, row
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
@@ -19,10 +18,9 @@ _HINT = "Click a heading to see it on the canvas. Click states to change what is
 
 
 class IndependencePage(ClassroomPage):
-    def __init__(self, context: Context, lesson: Lesson) -> None:
-        super().__init__(context, lesson)
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(lesson)
         self.steps: Sequence[Step] = ()
-        self._listed: tuple[str, ...] | None = None
         self._place: tuple[int, int] = 0, 0
         self.one, self.other = narrow_combo("First node"), narrow_combo("Second node")
         self.view = PageView("Independence", self.theme)
@@ -42,11 +40,8 @@ class IndependencePage(ClassroomPage):
     def refresh(self) -> None:
         network, pair = self.document.network, self.document.selection.nodes[-2:]
         conditions = self.document.project.conditions
-        if self._listed != network.variables:
-            self._listed = network.variables
-            for combo, blank in ((self.one, "Pick a node"), (self.other, "all the others")):
-                combo.clear()
-                combo.addItems([blank, *network])
+        offer(self.one, ["Pick a node", *network])
+        offer(self.other, ["all the others", *network])
         for at, combo in enumerate((self.one, self.other)):
             combo.setCurrentIndex(network.numbers[pair[at]] + 1 if at < len(pair) else 0)
         if not pair:
@@ -73,7 +68,6 @@ class IndependencePage(ClassroomPage):
             blocks: list[Block] = []
             for at, step in enumerate(self.steps):
                 blocks += [Heading(step.title, link=str(at)), *step.blocks]
-            self.message.say()
             self.view.show_blocks([*blocks, Paragraph(_HINT)])
             self._place = len(pair), 0
             self._focus_on(first)

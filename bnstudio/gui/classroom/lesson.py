@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from bnstudio.edits.invalidation import Invalidation
-from bnstudio.gui.document import Document
+from bnstudio.gui.context import Context
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
+from bnstudio.model.network import Network
 
 if TYPE_CHECKING:
     from bnstudio.classroom.solutions.solution import Solution
@@ -25,15 +26,22 @@ class Choices:
     fractions: bool = False
 
 
+def labels_of(network: Network) -> list[str]:
+    """The only words of a network that a solution quotes."""
+    return [node.label for node in network.nodes]
+
+
 class Lesson(QObject):
     """The query and the choices. The evidence is the document's, so bars and working agree."""
 
     changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, context: Context) -> None:
+        document = context.document
         super().__init__(document)
-        self.document = document
+        self.context, self.document = context, document
         self.choices = Choices()
+        self._labels = labels_of(document.network)
         self.asked: Query | None = None
         """What was typed. Until something is, the query is about the current node."""
         document.changed.connect(self._follow)
@@ -82,10 +90,11 @@ class Lesson(QObject):
                 for t in asked.targets
             ):
                 self.asked = None
-            self.choices = replace(
-                self.choices, order=order and tuple(filter(network.__contains__, order))
-            )
-        if change.answers:
+            kept = order and tuple(name for name in order if name in network)
+            self.choices = replace(self.choices, order=kept)
+        labels = labels_of(network) if change.network else self._labels
+        if change.answers or labels != self._labels:
+            self._labels = labels
             self.changed.emit()
 
     def _follow_selection(self) -> None:

@@ -1,7 +1,6 @@
 """Asks for a hidden Markov model's parts, and builds it."""
 
 import re
-from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSpinBox, QWidget
@@ -21,7 +20,7 @@ from bnstudio.text import counted
 _STEPS_IN_A_ROW = 6
 
 
-def ask_for_model(parent: QWidget, accept: Callable[[Project], None]) -> None:
+def ask_for_model(parent: QWidget) -> Project | None:
     length = QSpinBox(minimum=1, maximum=MOST_NODES // 2 - 1, value=5)
     hidden, states = QLineEdit("Rain"), QLineEdit("true, false")
     reading, readings = QLineEdit("Umbrella"), QLineEdit("true, false")
@@ -31,7 +30,7 @@ def ask_for_model(parent: QWidget, accept: Callable[[Project], None]) -> None:
         box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 12)
     seen = QLineEdit(placeholderText="Optional: a state for each step, or ? for none")
 
-    def build() -> None:
+    def build() -> Project:
         own, shown = _names(states.text()), _names(readings.text())
         network = hidden_markov_model(
             length.value(),
@@ -59,9 +58,8 @@ def ask_for_model(parent: QWidget, accept: Callable[[Project], None]) -> None:
             places[name] = (width - 1 - at if line % 2 else at) * across, 2.3 * line * down
         for name, above in zip(signs, chain[1:]):
             places[name] = places[above][0], places[above][1] + down
-        accept(
-            Project(network, Diagram(places), {n: s for n, s in zip(signs, findings) if s != "?"})
-        )
+        evidence = {name: state for name, state in zip(signs, findings) if state != "?"}
+        return Project(network, Diagram(places), evidence)
 
     fields: dict[str, QWidget] = {
         "Steps": length,
@@ -74,7 +72,7 @@ def ask_for_model(parent: QWidget, accept: Callable[[Project], None]) -> None:
         "Reading, a row per state": emission,
         "Readings seen": seen,
     }
-    fill_in(parent, "Hidden Markov Model", fields, build)
+    return fill_in(parent, "Hidden Markov Model", fields, build)
 
 
 def _names(text: str) -> list[str]:

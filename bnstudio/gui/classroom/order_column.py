@@ -7,7 +7,16 @@ from PySide6.QtGui import QColor, QDropEvent, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from bnstudio.errors import Error
-from bnstudio.gui.widgets.basic import Field, column, label, narrow_combo, row, set_role, tooltip
+from bnstudio.gui.widgets.basic import (
+    Field,
+    Message,
+    column,
+    label,
+    named,
+    narrow_combo,
+    row,
+    tooltip,
+)
 from bnstudio.inference.cost import Cost
 from bnstudio.inference.exact.orders import HEURISTICS
 from bnstudio.inference.notation import parse_order, written
@@ -78,11 +87,10 @@ class OrderColumn(QWidget):
         self.cost: Cost | None = None
         self._moved: str | None = None
         self.title = label(title, "heading")
-        self.heuristic = narrow_combo(f"Heuristic of order {title}")
-        self.heuristic.addItems([*HEURISTICS, OWN])
-        self.text, self.steps = Field(f"Order {title}", "A, B, C"), _Steps()
-        self.steps.setAccessibleName(f"Steps of order {title}")
-        self.summary, self.swatch = label(wrap=True), label()
+        self.heuristic = narrow_combo(f"Heuristic of order {title}", [*HEURISTICS, OWN])
+        self.text = Field(f"Order {title}", "A, B, C")
+        self.steps = named(_Steps(), f"Steps of order {title}")
+        self.summary, self.swatch = Message(), label()
         top = row(self.swatch, self.title, (self.heuristic, 1))
         self.setLayout(column(top, self.text, (self.steps, 1), self.summary, spacing=4))
         self.heuristic.activated.connect(self._pick)
@@ -99,12 +107,9 @@ class OrderColumn(QWidget):
             self.steps.takeTopLevelItem(self.steps.topLevelItemCount() - 1)
         for at, step in enumerate(steps):
             item = self.steps.topLevelItem(at) or QTreeWidgetItem(self.steps)
-            sizes = (
-                with_power(step.product_entries, step.product_variables),
-                with_power(step.result_entries, step.result_variables),
-            )
-            for place, text in enumerate((step.variable, *sizes)):
-                item.setText(place, text)
+            item.setText(0, step.variable)
+            item.setText(1, with_power(step.product_entries, step.product_variables))
+            item.setText(2, with_power(step.result_entries, step.result_variables))
             item.setToolTip(0, tooltip(step.variable))
             if step.variable == self._moved:
                 self.steps.setCurrentItem(item)
@@ -113,16 +118,13 @@ class OrderColumn(QWidget):
         if not self.text.hasFocus():
             self.text.setText(", ".join(written(step.variable) for step in steps))
             self.text.setCursorPosition(0)
-        set_role(self.summary, "" if self.cost else "problem")
         if not self.cost:
-            self.summary.setText(str(cost))
+            self.summary.say(str(cost), role="problem")
         elif not steps:
-            self.summary.setText("Nothing is left to sum out.")
+            self.summary.say("Nothing is left to sum out.")
         else:
             largest = with_power(self.cost.largest_entries, self.cost.largest_variables)
-            self.summary.setText(
-                f"Largest: {largest}\nTotal: {big_number(self.cost.total_entries)}"
-            )
+            self.summary.say(f"Largest: {largest}", f"Total: {big_number(self.cost.total_entries)}")
 
     def show_colour(self, colour: QColor) -> None:
         swatch = QPixmap(12, 12)
@@ -139,8 +141,7 @@ class OrderColumn(QWidget):
         try:
             self.chosen.emit("auto", tuple(parse_order(self._network(), text)))
         except Error as error:
-            set_role(self.summary, "problem")
-            self.summary.setText(str(error))
+            self.summary.say(str(error), role="problem")
 
     def _move(self, source: int, target: int) -> None:
         order = list(self.cost.order) if self.cost else []

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QWidget
 
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.errors import Error
@@ -15,8 +14,7 @@ from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.order_column import OrderColumn, with_power
 from bnstudio.gui.classroom.page import NO_QUERY, ClassroomPage
 from bnstudio.gui.classroom.plots import OrdersPlot
-from bnstudio.gui.context import Context
-from bnstudio.gui.widgets.basic import Line, button, column, label, row
+from bnstudio.gui.widgets.basic import Line, button, column, holding, label, row
 from bnstudio.inference.cost import Cost, best_cost, elimination_cost, treewidth_of
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
@@ -36,36 +34,28 @@ class _Background(NamedTuple):
 
 
 class OrdersPage(ClassroomPage):
-    def __init__(self, context: Context, lesson: Lesson, work_out: Callable[[], object]) -> None:
-        super().__init__(context, lesson)
+    def __init__(self, lesson: Lesson, work_out: Callable[[], object]) -> None:
+        super().__init__(lesson)
         self._second: _Choice | None = None
         """Until one is chosen, the first backwards, which gives something to compare."""
         self._background: _Background | None = None
         self._pruned: dict[str, Tag] = {}
         self.heading, self.facts = Line("heading"), label(wrap=True)
         self.facts.setMinimumHeight(3 * self.facts.fontMetrics().lineSpacing())
-        self.plot = OrdersPlot()
+        self.plot = OrdersPlot(self.theme)
         self.plot.widget.setMinimumHeight(110)
-        self.plot.widget.viewport().installEventFilter(self)  # type: ignore[attr-defined]
+        self.plot.surface.installEventFilter(self)
         self.columns = [
             OrderColumn(title, lambda: self.document.network) for title in ("First", "Second")
         ]
         self.prune = self.prune_box()
         self.work_button = button("Work the First Out", lambda: lesson.choose(method="elimination"))
         self.work_button.clicked.connect(work_out)
-        controls = QWidget()
+        controls = holding(row(self.prune, self.work_button))
         controls.setObjectName("controls")
-        controls.setLayout(row(self.prune, self.work_button))
         top = row((self.heading, 1), (self.progress, 1), controls)
-        self.setLayout(
-            column(
-                top,
-                self.message,
-                self.facts,
-                (self.plot.widget, 2),
-                (row(*self.columns, spacing=8), 3),
-            )
-        )
+        orders = row(*self.columns, spacing=8)
+        self.setLayout(column(top, self.message, self.facts, (self.plot.widget, 2), (orders, 3)))
 
         self.columns[0].chosen.connect(
             lambda heuristic, order: lesson.choose(heuristic=heuristic, order=order)
@@ -85,7 +75,7 @@ class OrdersPage(ClassroomPage):
             return
         heuristic, order = self._second or ("topological", None)
         mirrored = self._second is None
-        own = order and tuple(filter(network.__contains__, order))
+        own = order and tuple(name for name in order if name in network)
         wanted = [(choices.heuristic, choices.order), (heuristic, own)]
         key = network.dag, query.targets, query.conditions, choices.prune
         known = self._background if self._background and self._background.key == key else None
@@ -102,12 +92,10 @@ class OrdersPage(ClassroomPage):
             return costs, _Background(key, *_background(network, query, choices.prune, job))
 
         def show(found: tuple[list[Cost | Error], _Background | None]) -> None:
-            costs, self._background = found
+            costs, background = found
+            self._background = background
             self.heading.setText(query.text(network))
-            self.message.say()
-            self.facts.setText(
-                self._background.text if self._background else "Finding the best order…"
-            )
+            self.facts.setText(background.text if background else "Finding the best order…")
             for each, cost, (name, given) in zip(self.columns, costs, wanted):
                 each.show_cost(cost, name, own=given is not None)
             pruned = next((cost.pruned for cost in costs if isinstance(cost, Cost)), ())
@@ -132,10 +120,6 @@ class OrdersPage(ClassroomPage):
         if 0 <= at < steps.topLevelItemCount():
             self._light_up(which, at)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange:
-            QTimer.singleShot(0, self, self._draw)
-
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
             self._light_up(*self.plot.bar_at(event.position().toPoint()))
@@ -146,17 +130,15 @@ class OrdersPage(ClassroomPage):
         self.refresh_if_shown()
 
     def _draw(self) -> None:
-        for each, colour in zip(
-            self.columns, (self.theme.colours.accent, self.theme.colours.finding)
-        ):
-            each.show_colour(colour)
+        self.columns[0].show_colour(self.theme.colours.accent)
+        self.columns[1].show_colour(self.theme.colours.finding)
         sizes = [
             [step.product_entries for step in c.cost.steps] if c.cost else [] for c in self.columns
         ]
         best = self._background.best if self._background and any(sizes) else None
         levels = {"best": best.largest_entries, "all at once": best.naive_entries} if best else {}
         self.plot.widget.setVisible(any(sizes))
-        self.plot.show_orders(self.theme.colours, sizes, levels)
+        self.plot.show_orders(sizes, levels)
 
     def _light_up(self, which: int, at: int) -> None:
         chosen = self.columns[which]

@@ -5,16 +5,16 @@ from PySide6.QtWidgets import QCheckBox
 
 from bnstudio.documents.focus import Focus
 from bnstudio.gui.classroom.lesson import Lesson
-from bnstudio.gui.context import Context
 from bnstudio.gui.pages.page import NO_NODES, Page
 from bnstudio.gui.side_panels.cost import PRUNE_TIP
+from bnstudio.gui.widgets.basic import check_box
 
 NO_QUERY = "Type a query in the bar above, or click a node's name."
 
 
 class ClassroomPage(Page):
-    def __init__(self, context: Context, lesson: Lesson) -> None:
-        super().__init__(context)
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(lesson.context)
         self.lesson = lesson
         lesson.changed.connect(self.refresh_if_shown)
 
@@ -29,20 +29,13 @@ class ClassroomPage(Page):
         """Page Up and Page Down, which are all that a clicker has."""
         self.step_by(count)
 
-    def choice_box(self, title: str, choice: str, tip: str) -> QCheckBox:
-        """A box that stays in step with one of the lesson's choices."""
-        box, lesson = QCheckBox(title), self.lesson
-        box.setToolTip(tip)
-        box.setChecked(getattr(lesson.choices, choice))
-        box.clicked.connect(lambda checked: lesson.choose(**{choice: checked}))
-        lesson.changed.connect(lambda: box.setChecked(getattr(lesson.choices, choice)))
-        return box
-
     def prune_box(self) -> QCheckBox:
-        return self.choice_box("Prune", "prune", PRUNE_TIP)
-
-    def fractions_box(self) -> QCheckBox:
-        return self.choice_box("Fractions", "fractions", "Work in exact fractions")
+        """A box that stays in step with the lesson's choice."""
+        lesson = self.lesson
+        box = check_box("Prune", PRUNE_TIP, checked=lesson.choices.prune)
+        box.clicked.connect(lambda checked: lesson.choose(prune=checked))
+        lesson.changed.connect(lambda: box.setChecked(lesson.choices.prune))
+        return box
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

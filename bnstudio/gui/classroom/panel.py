@@ -16,7 +16,6 @@ from bnstudio.gui.pages.panel import Made, PageSpec, Panel
 from bnstudio.gui.shell.actions import SEPARATOR as _
 from bnstudio.gui.shell.actions import Command
 from bnstudio.jobs import Job
-from bnstudio.model.project import Project
 
 if TYPE_CHECKING:
     from bnstudio.documents.tree import Block
@@ -28,31 +27,31 @@ if TYPE_CHECKING:
 def _solution(room: "Classroom") -> "SolutionPage":
     from bnstudio.gui.classroom.solution_page import SolutionPage
 
-    return SolutionPage(room.context, room.lesson, room.projector, room.add_question)
+    return SolutionPage(room.lesson, room.projector, room.add_question)
 
 
 def _orders(room: "Classroom") -> "ClassroomPage":
     from bnstudio.gui.classroom.orders_page import OrdersPage
 
-    return OrdersPage(room.context, room.lesson, partial(room.show, SOLUTION))
+    return OrdersPage(room.lesson, partial(room.show, SOLUTION))
 
 
 def _independence(room: "Classroom") -> "ClassroomPage":
     from bnstudio.gui.classroom.independence_page import IndependencePage
 
-    return IndependencePage(room.context, room.lesson)
+    return IndependencePage(room.lesson)
 
 
 def _time(room: "Classroom") -> "ClassroomPage":
     from bnstudio.gui.classroom.time_page import TimePage
 
-    return TimePage(room.context, room.lesson, room.build_model)
+    return TimePage(room.lesson, room.build_model)
 
 
 def _practice(room: "Classroom") -> "PracticePage":
     from bnstudio.gui.classroom.practice_page import PracticePage
 
-    return PracticePage(room.context, room.lesson, room.export_handout)
+    return PracticePage(room.lesson, room.export_handout)
 
 
 SOLUTION = PageSpec("solution", "Solution", "Worked &Solution", _solution)
@@ -69,7 +68,7 @@ class Classroom(Panel):
         specs = SOLUTION, ORDERS, INDEPENDENCE, TIME, PRACTICE
         super().__init__(context, "Classroom", "&Classroom", "F9", specs)
         self._analysis, self._data = analysis, data
-        self.lesson = Lesson(context.document)
+        self.lesson = Lesson(context)
         self.ask_bar = AskBar(self.lesson, lambda: self._shows(ORDERS))
         self.projector = Projector(context, self.ask_bar, self.dock, [analysis.dock, data.dock])
         keys: dict[str, Callable[[], object]] = {
@@ -125,10 +124,9 @@ class Classroom(Panel):
     def build_model(self) -> None:
         from bnstudio.gui.classroom.markov_dialog import ask_for_model
 
-        built: list[Project] = []
-        ask_for_model(self.context.window, built.append)
+        built = ask_for_model(self.context.window)
         if built and self.context.files.may_discard():
-            self.context.document.replace(built[0], Source(built[0].network.name), saved=False)
+            self.context.document.replace(built, Source(built.network.name), saved=False)
             self.show(TIME)
 
     def export_solution(self) -> None:

@@ -8,8 +8,9 @@ import pyqtgraph
 from PySide6.QtCore import QPoint, Qt
 
 from bnstudio.drawing.colours import Colours
+from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.side_panels.plots import CostPlot
-from bnstudio.gui.widgets.plot import Plot, hatching, redrawable, size_ticks
+from bnstudio.gui.widgets.plot import Plot, dashes, hatching, redrawable, size_ticks
 from bnstudio.model.node import Array
 
 _MOST_PAIRED = 80
@@ -18,16 +19,15 @@ _MOST_PAIRED = 80
 class OrdersPlot(CostPlot):
     """Two orders' bars in pairs, with lines across for other sizes."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.series = self.bars, self._largest
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
         self._hatching = self._add_bars()
         self._paired = True
         self._levels: list[pyqtgraph.InfiniteLine] = []
 
     def bar_at(self, pixel: QPoint) -> tuple[int, int]:
         """Which order, and which of its steps."""
-        across = self._across(pixel)
+        across = self.point_at(pixel).x()
         return int(across > round(across) and self._paired), round(across) - 1
 
     @redrawable
@@ -46,8 +46,8 @@ class OrdersPlot(CostPlot):
         top = max([tallest, *lines.values()])
         hatch = hatching(colours, count < 40)
         for bars, which, brush in (
-            (self.series[0], 0, colours.accent),
-            (self.series[1], 1, colours.finding),
+            (self.bars, 0, colours.accent),
+            (self._largest, 1, colours.finding),
             (self._hatching, 1, hatch),
         ):
             steps, tall = np.arange(len(heights[which])), heights[which]
@@ -58,43 +58,31 @@ class OrdersPlot(CostPlot):
             bars.setOpts(x0=left, width=width, y=None, y0=foot, height=tall - foot, brush=brush)
         for line in self._levels:
             self._item.removeItem(line)
-        dashes = pyqtgraph.mkPen(colours.text, style=Qt.PenStyle.DashLine)
-        self._levels = [
-            pyqtgraph.InfiniteLine(
-                at,
-                0,
-                dashes,
-                label=name,
-                labelOpts={
-                    "color": colours.text,
-                    "fill": colours.window,
-                    "position": 0.85 if name == "best" else 0.99,
-                    "anchors": [(1, 0.85)] * 2,
-                },
-            )
-            for name, at in lines.items()
-        ]
-        for line in self._levels:
-            line.label.setFont(self.widget.font())
-            self._item.addItem(line)
+        self._levels = [self._add_level(name, at, colours) for name, at in lines.items()]
         self._label_axis("left", size_ticks(top))
         self._label_steps(1, count)
         self._item.setRange(
             xRange=(0.4, max(count, 3) + 0.6), yRange=(-0.08 * top, top * 1.2), padding=0
         )
 
+    def _add_level(self, name: str, height: float, colours: Colours) -> pyqtgraph.InfiniteLine:
+        along = 0.85 if name == "best" else 0.99
+        line = pyqtgraph.InfiniteLine(height, 0, dashes(colours.text))
+        title = pyqtgraph.InfLineLabel(
+            line, name, position=along, anchors=[(1, 0.85)] * 2, fill=colours.window
+        )
+        title.setColor(colours.text)
+        title.setFont(self.widget.font())
+        self._item.addItem(line)
+        return line
+
 
 class TimePlot(Plot):
-    def __init__(self) -> None:
-        super().__init__("Plot over time")
+    def __init__(self, theme: Theme) -> None:
+        super().__init__("Plot over time", theme)
         self.filtered, self.smoothed = self._item.plot(), self._item.plot()
         self._item.showGrid(y=True, alpha=0.5)
         self._item.getAxis("bottom").setStyle(hideOverlappingLabels=False)
-
-    def time_at(self, pixel: QPoint) -> int:
-        return round(
-            float(self._item.getViewBox().mapSceneToView(self._plot.mapToScene(pixel)).x())
-        )
 
     @redrawable
     def show(

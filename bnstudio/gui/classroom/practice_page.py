@@ -12,27 +12,33 @@ from bnstudio.classroom.practice.posed import Posed
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.documents.tree import Heading
 from bnstudio.gui.classroom.answer_form import AnswerForm
-from bnstudio.gui.classroom.lesson import Lesson
+from bnstudio.gui.classroom.lesson import Lesson, labels_of
 from bnstudio.gui.classroom.page import ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
-from bnstudio.gui.classroom.questions import edit_question, set_exercises, swap_exercises
-from bnstudio.gui.context import Context
+from bnstudio.gui.classroom.questions import (
+    KIND_TITLES,
+    edit_question,
+    set_exercises,
+    swap_exercises,
+)
 from bnstudio.gui.widgets.basic import (
+    Message,
     button,
     column,
     icon_button,
-    label,
+    named,
     narrow_combo,
     row,
-    set_role,
 )
 from bnstudio.inference.query import Query
 from bnstudio.model.exercise import Exercise
 
+_SEED_TIP = "The same seed and kind always make up the same question"
+
 
 class PracticePage(ClassroomPage):
-    def __init__(self, context: Context, lesson: Lesson, export: Callable[[], None]) -> None:
-        super().__init__(context, lesson)
+    def __init__(self, lesson: Lesson, export: Callable[[], None]) -> None:
+        super().__init__(lesson)
         self.posed: Posed | None = None
         self._made_up: Exercise | None = None
         self._at = 0
@@ -42,16 +48,11 @@ class PracticePage(ClassroomPage):
         self._solved: set[str] = set()
         """Exercises are known by their repr in both."""
         self.questions = narrow_combo("Question")
-        self.kind = narrow_combo("Kind of question to make up")
         self.questions.setPlaceholderText("No questions yet")
-        self.kind.addItem("Any kind")
-        for name, kind in KINDS.items():
-            self.kind.addItem(kind.title, name)
-        self.seed = QSpinBox(prefix="Seed ", maximum=999_999)
-        self.seed.setAccessibleName("Seed")
-        self.seed.setToolTip("The same seed and kind always make up the same question")
+        self.kind = narrow_combo("Kind of question to make up", {"": "Any kind", **KIND_TITLES})
+        self.seed = named(QSpinBox(prefix="Seed ", maximum=999_999), "Seed", _SEED_TIP)
         self.view = PageView("Question", self.theme)
-        self.form, self.verdict = AnswerForm(), label(wrap=True)
+        self.form, self.verdict = AnswerForm(), Message()
         self.make_button = button("Make One Up", self._make_up)
         self.check_button = button("Check", self._check)
         self.solution_button = button("Show Solution", self._show_solution)
@@ -64,19 +65,14 @@ class PracticePage(ClassroomPage):
             icon_button(self.theme, icon, f"Move the question {way}", partial(self._move, by))
             for icon, way, by in (("up", "earlier", -1), ("down", "later", 1))
         )
-        self._for_saved = [
-            self.earlier_button,
-            self.later_button,
-            self.edit_button,
-            self.remove_button,
-        ]
+        moving = self.earlier_button, self.later_button
+        self._for_saved = *moving, self.edit_button, self.remove_button
         answering = self.check_button, self.solution_button, self.next_button
         self.setLayout(
             column(
                 row((self.questions, 1), self.keep_button, *self._for_saved),
                 row((self.kind, 1), self.seed, self.make_button),
-                self.progress,
-                self.message,
+                *self.report,
                 (self.view, 1),
                 self.form,
                 self.verdict,
@@ -99,7 +95,7 @@ class PracticePage(ClassroomPage):
         self.context.scene.hide_bars(True)
         saved = self._saved = self.document.project.exercises
         network, fractions = self.document.network, self.lesson.choices.fractions
-        every = [*saved, *filter(None, [self._made_up])]
+        every = [*saved, self._made_up] if self._made_up else saved
         self._at = at = max(min(self._at, len(every) - 1), 0)
         self.questions.clear()
         self.questions.addItems(
@@ -120,10 +116,12 @@ class PracticePage(ClassroomPage):
                 "> Add Question."
             )
             return
-        posed = self.posed
-        same = posed and (posed.exercise, posed.fractions) == (every[at], fractions)
-        if not (posed and same and posed.network.same_model(network)):
-            self.work(lambda _: pose(network, every[at], fractions=fractions), self._show)
+        if posed := self.posed:
+            same = (posed.exercise, posed.fractions) == (every[at], fractions)
+            worded_alike = labels_of(posed.network) == labels_of(network)
+            if same and worded_alike and posed.network.same_model(network):
+                return
+        self.work(lambda _: pose(network, every[at], fractions=fractions), self._show)
 
     def clear(self) -> None:
         self._show(None)
@@ -140,7 +138,6 @@ class PracticePage(ClassroomPage):
         if self.posed:
             self._typed[repr(self.posed.exercise)] = self.form.answers
         self.posed = posed
-        self.message.say()
         self.view.show_blocks(posed.question if posed else ())
         self.form.show_question(posed, self._typed.get(repr(posed.exercise), []) if posed else [])
         self.verdict.hide()
@@ -150,11 +147,8 @@ class PracticePage(ClassroomPage):
     def _check(self) -> None:
         if self.posed:
             mark = self.posed.mark(self.form.answers)
-            set_role(self.verdict, "right" if mark.right else "problem")
-            self.verdict.setText(
-                f"{'✓ Right.' if mark.right else '✗ Not yet.'} {mark.message}"[:700]
-            )
-            self.verdict.show()
+            verdict, role = ("✓ Right.", "right") if mark.right else ("✗ Not yet.", "problem")
+            self.verdict.say(f"{verdict} {mark.message}", role=role)
             self.form.point_at(mark.cell)
             if mark.right:
                 self._solved.add(repr(self.posed.exercise))
@@ -210,7 +204,7 @@ class PracticePage(ClassroomPage):
     def _title(self, number: object, exercise: Exercise) -> str:
         query = Query(exercise.targets, exercise.evidence, exercise.event)
         about = " and ".join(query.targets) if exercise.kind == "independence" else str(query)
-        title = " ".join(f"{number}. {KINDS[exercise.kind].title}: {about}".split())
+        title = " ".join(f"{number}. {KIND_TITLES[exercise.kind]}: {about}".split())
         if exercise.missing_from(self.document.network):
             return f"⚠ Broken: {title}"
         return f"✓ {title}" if repr(exercise) in self._solved else title

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bnstudio.classroom.practice.kinds import KINDS, pose
 from bnstudio.errors import InvalidQuery
@@ -10,12 +10,13 @@ from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing.properties import edited, text_box
 from bnstudio.gui.jobs.waiting import wait_for
-from bnstudio.gui.widgets.basic import label
+from bnstudio.gui.widgets.basic import check_box, combo, label
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.inference.notation import parse_order, parse_query, query_text, written
 from bnstudio.inference.query import Query
 from bnstudio.model.exercise import Exercise
 
+KIND_TITLES: dict[str, str] = {name: kind.title for name, kind in KINDS.items()}
 _ADVICE = {
     "classify": "Any query.",
     "independence": "Write the two variables and what is given, as in P(X, Y | Z=z).",
@@ -46,11 +47,9 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
         "posterior", now.targets, now.evidence, now.event, order_so_far, lesson.choices.prune
     )
     earlier = (*document.project.exercises, fresh)[at]
-    kind, advice, prune = QComboBox(), label(role="muted"), QCheckBox("Variables may be pruned")
-    for name, each in KINDS.items():
-        kind.addItem(each.title, name)
+    kind, advice = combo("Kind", KIND_TITLES), label(role="muted")
     kind.setCurrentIndex(kind.findData(earlier.kind))
-    prune.setChecked(earlier.prune)
+    prune = check_box("Variables may be pruned", checked=earlier.prune)
     query = QLineEdit(query_text(Query(earlier.targets, earlier.evidence, earlier.event)))
     order, words = QLineEdit(", ".join(map(written, earlier.order))), text_box(earlier.text)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QWidget
+from PySide6.QtWidgets import QBoxLayout
 
 from bnstudio.classroom.solutions.solution import Solution
 from bnstudio.classroom.solutions.solving import METHODS
@@ -13,52 +13,52 @@ from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import NO_QUERY, ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.classroom.projector import Projector
-from bnstudio.gui.context import Context
-from bnstudio.gui.widgets.basic import Field, Line, button, column, label, narrow_combo, row
+from bnstudio.gui.widgets.basic import (
+    Field,
+    Line,
+    button,
+    check_box,
+    column,
+    combo,
+    holding,
+    label,
+    narrow_combo,
+    row,
+)
 from bnstudio.inference.exact.orders import skipping_notices
 from bnstudio.inference.notation import parse_order, written
 
 
 class SolutionPage(ClassroomPage):
-    def __init__(
-        self, context: Context, lesson: Lesson, projector: Projector, keep: Callable[[], None]
-    ) -> None:
-        super().__init__(context, lesson)
+    def __init__(self, lesson: Lesson, projector: Projector, keep: Callable[[], None]) -> None:
+        super().__init__(lesson)
         self.solution: Solution | None = None
         self._place: tuple[object, int] = None, 0
         self._about_order: tuple[str, ...] = ()
         self.keep_button = button(
             "Keep as Question…", keep, "Save this query in the file, as a question for Practice"
         )
-        self.method, self.steps = QComboBox(), narrow_combo("Step")
-        self.method.setAccessibleName("Method of working")
-        for name, method in METHODS.items():
-            self.method.addItem(method.title, name)
+        self.method = combo("Method of working", {name: m.title for name, m in METHODS.items()})
+        self.steps = narrow_combo("Step")
         self.order = Field("Order of the solution", "A, B, C")
-        self.prune, self.fractions = self.prune_box(), self.fractions_box()
+        self.prune = self.prune_box()
+        self.fractions = check_box("Fractions", "Work in exact fractions")
         self.result, self.view = Line("heading"), PageView("Solution", self.theme)
         self.back = button("‹ Back", lambda: self.step_by(-1), "The left arrow key does the same")
         self.next = button("Next ›", lambda: self.step_by(1), "The right arrow key does the same")
-        self._order_row, self.options = QWidget(), QWidget()
-        self._order_row.setLayout(row(label("Order"), (self.order, 1)))
+        self._order_row = holding(row(label("Order"), (self.order, 1)))
         self._option_rows = column(
             row((self.method, 1), self.prune, self.fractions), self._order_row
         )
-        self.options.setLayout(self._option_rows)
+        self.options = holding(self._option_rows)
         self.options.setObjectName("controls")
-        self.setLayout(
-            column(
-                self.options,
-                row((self.result, 1), self.keep_button),
-                row(self.back, (self.steps, 1), self.next),
-                self.progress,
-                self.message,
-                (self.view, 1),
-            )
-        )
+        heading = row((self.result, 1), self.keep_button)
+        stepping = row(self.back, (self.steps, 1), self.next)
+        self.setLayout(column(self.options, heading, stepping, *self.report, (self.view, 1)))
         self.setFocusProxy(self.view)
 
         self.method.activated.connect(lambda: lesson.choose(method=self.method.currentData()))
+        self.fractions.clicked.connect(lambda checked: lesson.choose(fractions=checked))
         self.order.textEdited.connect(self._use_typed_order)
         self.order.returnPressed.connect(self.view.setFocus)
         self.steps.activated.connect(self._show_step)
@@ -88,6 +88,7 @@ class SolutionPage(ClassroomPage):
     def refresh(self) -> None:
         method, solver = self.lesson.choices.method, self.lesson.solver()
         self.method.setCurrentIndex(self.method.findData(method))
+        self.fractions.setChecked(self.lesson.choices.fractions)
         self._order_row.setVisible(METHODS[method].takes_order)
         self.prune.setEnabled(METHODS[method].prunes)
         if self.lesson.query is None:
@@ -116,7 +117,6 @@ class SolutionPage(ClassroomPage):
     def _show(self, solution: Solution) -> None:
         """The place is kept while only numbers, findings or options change."""
         self.solution = solution
-        self.message.say()
         topic, at = self._place
         self.steps.clear()
         self.steps.addItems([" ".join(step.title.split()) for step in solution.steps])

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QHelpEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QPoint
 
 from bnstudio.documents.tree import Table
 from bnstudio.errors import Error
@@ -12,39 +10,31 @@ from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.classroom.plots import TimePlot
-from bnstudio.gui.context import Context
-from bnstudio.gui.widgets.basic import button, column, label, narrow_combo, row, tooltip
+from bnstudio.gui.widgets.basic import button, column, label, narrow_combo, offer, row
 from bnstudio.inference.temporal.filtering import OverTime, over_time
 
 _KEY = "Dashed: filtered, given the evidence up to each time.\nSolid: smoothed, given all of it."
 
 
 class TimePage(ClassroomPage):
-    def __init__(self, context: Context, lesson: Lesson, build: Callable[[], None]) -> None:
-        super().__init__(context, lesson)
+    def __init__(self, lesson: Lesson, build: Callable[[], None]) -> None:
+        super().__init__(lesson)
         self.found: OverTime | None = None
-        self.state, self.plot = narrow_combo("State to plot"), TimePlot()
+        self.state, self.plot = narrow_combo("State to plot"), TimePlot(self.theme)
         self.view = PageView("Probabilities over time", self.theme)
-        self.plot.widget.viewport().installEventFilter(self)  # type: ignore[attr-defined]
+        self.plot.tip_at = self._tip_at
         top = row(label("State"), (self.state, 1), button("New Hidden Markov Model…", build))
-        self.setLayout(
-            column(top, self.progress, self.message, (self.plot.widget, 100), (self.view, 90), None)
-        )
+        self.setLayout(column(top, *self.report, (self.plot.widget, 100), (self.view, 90), None))
         self.state.activated.connect(self._draw)
-        self.theme.changed.connect(self._draw)
 
     def read_on(self, count: int) -> None:
         self.view.scroll_on(count)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            QTimer.singleShot(0, self, self._draw_plot)
-        if isinstance(event, QHelpEvent) and self.found:
-            at = min(max(self.plot.time_at(event.pos()), 0), len(self.found.variables) - 1)
-            text = "{}\nFiltered: {}\nSmoothed: {}".format(*self._row(at))
-            QToolTip.showText(event.globalPos(), tooltip(text), self.plot.widget)
-            return True
-        return False
+    def _tip_at(self, pixel: QPoint) -> str:
+        if not self.found:
+            return ""
+        at = min(max(round(self.plot.point_at(pixel).x()), 0), len(self.found.variables) - 1)
+        return "{}\nFiltered: {}\nSmoothed: {}".format(*self._row(at))
 
     def refresh(self) -> None:
         project = self.document.project
@@ -61,9 +51,7 @@ class TimePage(ClassroomPage):
 
     def _show(self, found: OverTime) -> None:
         self.found = found
-        if tuple(map(self.state.itemText, range(self.state.count()))) != found.states:
-            self.state.clear()
-            self.state.addItems(found.states)
+        offer(self.state, found.states)
         self.message.say(_KEY, *found.notices)
         self._draw()
 
@@ -79,10 +67,7 @@ class TimePage(ClassroomPage):
         self.state.setEnabled(self.found is not None)
         count = len(self.found.variables) if self.found else 0
         self.view.show_blocks([Table(["Step", "Filtered", "Smoothed"], count, self._row, 1)])
-        self._draw_plot()
-
-    def _draw_plot(self) -> None:
         if found := self.found:
             state = self.state.currentIndex()
             filtered, smoothed = found.filtered[:, state], found.smoothed[:, state]
-            self.plot.show(self.theme.colours, found.variables, filtered, smoothed)
+            self.plot.show(found.variables, filtered, smoothed)

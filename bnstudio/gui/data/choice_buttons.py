@@ -5,13 +5,21 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
+from PySide6.QtWidgets import QListWidget, QPushButton
 
 from bnstudio.gui.data.cases.choices import renamed
-from bnstudio.gui.data.fields import choice
 from bnstudio.gui.data.tick_list import ask_to_tick
 from bnstudio.gui.document import Arrow, Document
-from bnstudio.gui.widgets.basic import button, column, label, menu_text, row
+from bnstudio.gui.widgets.basic import (
+    button,
+    column,
+    holding,
+    label,
+    menu_text,
+    named,
+    narrow_combo,
+    row,
+)
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.model.frozen import EMPTY
 from bnstudio.text import listing
@@ -86,9 +94,11 @@ class NodesButton(ChoiceButton[str]):
 class ArrowsButton(ChoiceButton[Arrow]):
     def _ask(self) -> None:
         names, arrows = list(self._names), list(self.chosen)
-        listed, holder = QListWidget(), QWidget()
-        listed.setAccessibleName(self._title)
-        tail, head = choice("From", [*names, "Any node"]), choice("To", [*names, "Any node"])
+        listed = named(QListWidget(), self._title)
+        tail, head = (
+            narrow_combo("From", [*names, "Any node"]),
+            narrow_combo("To", [*names, "Any node"]),
+        )
         head.setCurrentIndex(min(1, len(names)))
 
         def show(now: Iterable[Arrow]) -> None:
@@ -105,22 +115,16 @@ class ArrowsButton(ChoiceButton[Arrow]):
 
         show(self.chosen)
         listed.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
-        adding, *others = (
-            button("Add", add),
-            button(
-                "Add the Network's Arrows", lambda: show(arrows + self._document.network.dag.arrows)
-            ),
-            button("Remove", remove),
-        )
-        for each in (adding, *others):
-            each.setAutoDefault(False)
+        present = self._document.network.dag.arrows
+        adding = button("Add", add)
+        copying = button("Add the Network's Arrows", lambda: show(arrows + present))
         for end in (tail, head):
             end.currentIndexChanged.connect(
                 lambda: adding.setEnabled(tail.currentIndex() != head.currentIndex())
             )
         ends = row((tail, 1), label("→"), (head, 1), adding)
-        holder.setLayout(column(ends, listed, row(*others, None)))
-        fill_in(self.window(), self._title, {"": holder}, lambda: self.choose(arrows))
+        holder = holding(column(ends, listed, row(copying, button("Remove", remove), None)))
+        fill_in(self.window(), self._title, [holder], lambda: self.choose(arrows))
 
 
 def _names_in(item: str | Arrow) -> tuple[str, ...]:

@@ -1,10 +1,10 @@
 """The fields that the Data panel's forms share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSpinBox, QWidget
 
-from bnstudio.gui.widgets.basic import label, narrow_combo
+from bnstudio.gui.widgets.basic import label
 
 
 def form(*lines: Sequence[tuple[str, QWidget]]) -> QGridLayout:
@@ -32,12 +32,9 @@ class NumberBox(QDoubleSpinBox):
     """Shows only the decimals that its number has."""
 
     def __init__(self, name: str, least: float, most: float, value: float, unit: str) -> None:
-        super().__init__()
+        super().__init__(decimals=6, minimum=least, maximum=most, suffix=unit)
         self.setAccessibleName(name)
-        self.setDecimals(6)
-        self.setRange(least, most)
         self.setValue(value)
-        self.setSuffix(unit)
 
     def textFromValue(self, value: float) -> str:
         return f"{value:f}".rstrip("0").removesuffix(".").replace(".", self.locale().decimalPoint())
@@ -45,20 +42,3 @@ class NumberBox(QDoubleSpinBox):
 
 def seed_box() -> QSpinBox:
     return whole_number(0, 2**31 - 1, 0, "The same seed gives the same result")
-
-
-def choice(name: str, titles: Iterable[str]) -> QComboBox:
-    made = narrow_combo(name)
-    made.addItems(list(titles))
-    return made
-
-
-def offer(combo: QComboBox, entries: Sequence[str], otherwise: str | None = None) -> None:
-    """Refill a list, keeping its choice if that is still on offer."""
-    if combo.property("entries") != list(entries):
-        chosen = combo.currentText() if combo.currentText() in entries else otherwise
-        combo.setProperty("entries", list(entries))
-        combo.clear()
-        combo.addItems(entries)
-        if chosen in entries:
-            combo.setCurrentIndex(entries.index(chosen))

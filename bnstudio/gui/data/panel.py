@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from bnstudio.gui.data.pages.structure_page import StructurePage
     from bnstudio.gui.data.pages.tables_page import TablesPage
 
-Task = TypeVar("Task", bound="DataPage[Any]")
 ShowRowCounts = Callable[[Network, Mapping[str, Array]], None]
 
 
@@ -42,37 +41,37 @@ def _cases(panel: "Data") -> "CasesPage":
 def _test(panel: "Data") -> "IndependencePage":
     from bnstudio.gui.data.pages.independence_page import IndependencePage
 
-    return panel.followed(IndependencePage(panel.book))
+    return IndependencePage(panel.book)
 
 
 def _check(panel: "Data") -> "CheckPage":
     from bnstudio.gui.data.pages.check_page import CheckPage
 
-    return panel.followed(CheckPage(panel.book))
+    return CheckPage(panel.book)
 
 
 def _structure(panel: "Data") -> "StructurePage":
     from bnstudio.gui.data.pages.structure_page import StructurePage
 
-    return panel.followed(StructurePage(panel.book))
+    return StructurePage(panel.book)
 
 
 def _tables(panel: "Data") -> "TablesPage":
     from bnstudio.gui.data.pages.tables_page import TablesPage
 
-    return panel.followed(TablesPage(panel.book, panel.show_row_counts))
+    return TablesPage(panel.book, panel.show_row_counts)
 
 
 def _score(panel: "Data") -> "ScorePage":
     from bnstudio.gui.data.pages.score_page import ScorePage
 
-    return panel.followed(ScorePage(panel.book, panel.page(TABLES)))
+    return ScorePage(panel.book, panel.page(TABLES))
 
 
 def _simulate(panel: "Data") -> "SimulatePage":
     from bnstudio.gui.data.pages.simulate_page import SimulatePage
 
-    return panel.followed(SimulatePage(panel.book, lambda: panel.show(CASES)))
+    return SimulatePage(panel.book, lambda: panel.show(CASES))
 
 
 CASES = PageSpec("cases", "Cases", "&Cases", _cases)
@@ -99,13 +98,9 @@ class Data(Panel):
 
         book = Casebook(self.context)
         book.changed.connect(self.context.commands.refresh)
+        book.result_changed.connect(self.context.commands.refresh)
+        book.result_changed.connect(self._mark)
         return book
-
-    def followed(self, page: Task) -> Task:
-        """The page, whose result the canvas and the menu now follow."""
-        page.updated.connect(self._mark)
-        page.updated.connect(self.context.commands.refresh)
-        return page
 
     def commands(self) -> dict[str, Command]:
         def on(

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import Qt
 
 from bnstudio.drawing.colours import Colours
-from bnstudio.gui.widgets.plot import Plot, redrawable
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.plot import Plot, dashes, redrawable
 from bnstudio.model.node import Array
 
 _MOST_POINTS = 2000
@@ -15,24 +15,20 @@ _BINS = 60
 
 
 class _TitledPlot(Plot):
-    def __init__(self, name: str, across: str, up: str) -> None:
-        super().__init__(name)
-        self._titles = {"bottom": across, "left": up}
+    def __init__(self, name: str, theme: Theme, across: str, up: str) -> None:
+        super().__init__(name, theme)
         self.widget.setMinimumHeight(110)
         self._item.layout.setContentsMargins(2, 6, 10, 3)
-        for side in self._titles:
+        for side, title in (("bottom", across), ("left", up)):
             self._item.getAxis(side).enableAutoSIPrefix(False)
-
-    def _write_titles(self, colours: Colours) -> None:
-        for side, title in self._titles.items():
-            self._item.getAxis(side).setLabel(title or None, color=colours.muted.name())
+            self._item.setLabel(side, title or None)
 
 
 class LikelihoodPlot(_TitledPlot):
     """A curve for each of EM's starts, with the one that is kept picked out."""
 
-    def __init__(self) -> None:
-        super().__init__("Log-likelihood plot", "", "")
+    def __init__(self, theme: Theme) -> None:
+        super().__init__("Log-likelihood plot", theme, "", "")
         self.others, self.best = self._item.plot(), self._item.plot()
 
     @redrawable
@@ -40,7 +36,7 @@ class LikelihoodPlot(_TitledPlot):
         self, colours: Colours, trails: Sequence[Sequence[float]], kept: int, prior: bool
     ) -> None:
         measure = "Log-likelihood + prior" if prior else "Log-likelihood"
-        self._titles["bottom"] = f"{measure}, by iteration (best start in colour)"
+        self._item.setLabel("bottom", f"{measure}, by iteration (best start in colour)")
         best = trails[kept]
         # A gap that is not a number lifts the pen between two starts.
         across = np.concatenate([np.arange(1, len(trail) + 2) for trail in trails])
@@ -52,7 +48,6 @@ class LikelihoodPlot(_TitledPlot):
         longest = max(map(len, trails))
         # The first step from random tables is so large that it would flatten the rest.
         low = min(min(trail[1:] or trail) for trail in trails)
-        self._write_titles(colours)
         self._label_steps(1, longest)
         high = max(map(max, trails))
         form = ",.0f" if high - low > 10 else ",.2f"
@@ -66,10 +61,10 @@ class LikelihoodPlot(_TitledPlot):
 class SquarePlot(_TitledPlot):
     """One share against another, with the diagonal dashed."""
 
-    def __init__(self, name: str, across: str, up: str) -> None:
-        super().__init__(name, across, up)
+    def __init__(self, name: str, theme: Theme, across: str, up: str) -> None:
+        super().__init__(name, theme, across, up)
         self._diagonal, self.curve = self._item.plot(), self._item.plot()
-        for side in self._titles:
+        for side in ("bottom", "left"):
             self._item.getAxis(side).setTicks([[(at, f"{at:g}") for at in (0, 0.5, 1)], []])
         self._item.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.06)
 
@@ -77,10 +72,7 @@ class SquarePlot(_TitledPlot):
     def show(self, colours: Colours, across: Array, up: Array, cases: Array | None = None) -> None:
         """A curve or, with the `cases` behind each point, dots whose areas follow them."""
         drawn = np.unique(np.linspace(0, len(up) - 1, min(len(up), _MOST_POINTS)).round())
-        self._write_titles(colours)
-        self._diagonal.setData(
-            [0, 1], [0, 1], pen=pyqtgraph.mkPen(colours.arrow, style=Qt.PenStyle.DashLine)
-        )
+        self._diagonal.setData([0, 1], [0, 1], pen=dashes(colours.arrow))
         self.curve.setData(
             across[drawn.astype(int)],
             up[drawn.astype(int)],
@@ -96,8 +88,8 @@ class SquarePlot(_TitledPlot):
 class CutPlot(_TitledPlot):
     """How a column's numbers are spread, with a line at each cut point."""
 
-    def __init__(self) -> None:
-        super().__init__("Plot of the column's numbers", "", "Cases")
+    def __init__(self, theme: Theme) -> None:
+        super().__init__("Plot of the column's numbers", theme, "", "Cases")
         self.bars, self.cuts = self._add_bars(), self._item.plot()
 
     @redrawable
@@ -113,5 +105,4 @@ class CutPlot(_TitledPlot):
             pen=pyqtgraph.mkPen(colours.accent, width=2),
             connect="pairs",
         )
-        self._write_titles(colours)
         self._item.setRange(xRange=(edges[0], edges[-1]), yRange=(0, top), padding=0.02)

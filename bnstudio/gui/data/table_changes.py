@@ -81,4 +81,4 @@ def overview(changes: Sequence[TableChange]) -> Content:
         ]
 
     headings = ["Node", "Largest change", "Fewest cases in a row", "Rows with none"]
-    return listed(headings, [line(change) for change in changes])
+    return listed(headings, changes, line)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from bnstudio.gui.widgets.basic import button, column, row
+from bnstudio.gui.widgets.basic import button, holding, named, row
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.model.frozen import EMPTY
 
@@ -26,8 +26,7 @@ def ask_to_tick(
     groups: Mapping[str, Callable[[], Iterable[Item]]] = EMPTY,
 ) -> None:
     """Each of the `groups` is a button that ticks just its own lines."""
-    listed, holder = QListWidget(), QWidget()
-    listed.setAccessibleName(title)
+    listed = named(QListWidget(), title)
     entries = {item: QListWidgetItem(text, listed) for item, text in lines.items()}
 
     def tick(group: Callable[[], Iterable[Item]]) -> None:
@@ -42,7 +41,4 @@ def ask_to_tick(
     listed.setMinimumHeight(listed.sizeHintForRow(0) * min(len(lines), _MOST_IN_SIGHT) + 8)
     every = {"All": lambda: list(lines), "None": lambda: list[Item](), **groups}
     shortcuts = [button(text, partial(tick, group)) for text, group in every.items()]
-    for each in shortcuts:
-        each.setAutoDefault(False)
-    holder.setLayout(column(listed, row(*shortcuts, None)))
-    fill_in(parent, title, {"": holder}, submit)
+    fill_in(parent, title, [listed, holding(row(*shortcuts, None))], submit)

@@ -1,6 +1,7 @@
 """The one kind of page: it works in the background, shows its progress, and can be cancelled."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, QTimer
@@ -21,7 +22,7 @@ _MILLISECONDS_BEFORE_CLEARING = 150
 
 
 class Page(QWidget):
-    """A page of a panel. It puts `progress` and `message` in its layout, above its results."""
+    """A page of a panel. It puts the widgets of `report` in its layout, above its results."""
 
     on_request: ClassVar[bool] = False
     """Whether a button starts the work, which then goes on out of sight.
@@ -35,6 +36,7 @@ class Page(QWidget):
         self.lane = LatestJobWorker(self)
         self.progress = ProgressRow(self.lane, self.cancel, self.refresh_if_shown)
         self.message = Message()
+        self.report: tuple[QWidget, ...] = self.progress, self.message
         self._too_long = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_CLEARING)
         self._too_long.timeout.connect(lambda: self.show_nothing("Working…"))
         # A static singleShot that is still pending when the window closes would keep the page.
@@ -67,22 +69,22 @@ class Page(QWidget):
     ) -> None:
         """Run `work` on the worker. `show` gets its result, and `show_partial` what it reports."""
 
-        def watch(share: float, partial: object) -> None:
+        def watch(share: float, so_far: object) -> None:
             self.progress.show_share(share)
-            if show_partial and partial is not None:
-                self._too_long.stop()
-                show_partial(partial)
-
-        def receive(value: Value) -> None:
-            self._too_long.stop()
-            show(value)
+            if show_partial and so_far is not None:
+                self._deliver(show_partial, so_far)
 
         if self.on_request:
             self.show_nothing("Working…")
         else:
             self._too_long.start()
         self.progress.begin()
-        self.lane.perform(work, receive, self.fail, watch)
+        self.lane.perform(work, partial(self._deliver, show), self.fail, watch)
+
+    def _deliver(self, show: Callable[[Value], None], value: Value) -> None:
+        self._too_long.stop()
+        self.message.say()
+        show(value)
 
     def fail(self, error: Error) -> None:
         self.stop()

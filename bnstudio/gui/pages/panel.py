@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from bnstudio.gui.context import Context
 from bnstudio.gui.shell.actions import SEPARATOR, Command
-from bnstudio.gui.widgets.basic import column, icon_button
+from bnstudio.gui.widgets.basic import column, holding, icon_button
 
 Made = TypeVar("Made", bound=QWidget)
 
@@ -51,9 +51,7 @@ class Panel(QObject):
     def tabs(self) -> QTabWidget:
         tabs = QTabWidget()
         for spec in self.specs:
-            holder = QWidget()
-            holder.setLayout(column(margin=8))
-            tabs.addTab(holder, spec.title)
+            tabs.addTab(holding(column(margin=8)), spec.title)
         tabs.setCornerWidget(icon_button(self.context.theme, "close", "Close the panel", self.hide))
         tabs.currentChanged.connect(lambda at: self._turn_to(self.specs[at]))
         self.dock.setWidget(tabs)

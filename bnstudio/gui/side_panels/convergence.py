@@ -7,10 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from bnstudio.gui.document import Document
-from bnstudio.gui.jobs.live_inference import LiveInference
-from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import column, label, narrow_combo, row
+from bnstudio.gui.context import Context
+from bnstudio.gui.widgets.basic import column, label, narrow_combo, offer, row
 from bnstudio.inference.catalogue import METHODS
 
 if TYPE_CHECKING:
@@ -18,12 +16,12 @@ if TYPE_CHECKING:
 
 
 class ConvergencePanel(QWidget):
-    def __init__(self, document: Document, inference: LiveInference, theme: Theme) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._document, self._inference, self._theme = document, inference, theme
+        self._document, self._inference = context.document, context.inference
+        self._theme = context.theme
         self.plot: ConvergencePlot | None = None
         self.state = narrow_combo("State to plot")
-        self._states: tuple[str, ...] = ()
         self.caption = label(role="muted", wrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._plot_slot = column()
@@ -31,9 +29,8 @@ class ConvergencePanel(QWidget):
             column(row(label("State"), (self.state, 1)), self.caption, (self._plot_slot, 1))
         )
         self.state.activated.connect(self._show)
-        document.selection_changed.connect(self._show)
-        inference.updated.connect(self._show)
-        theme.changed.connect(self._show)
+        context.document.selection_changed.connect(self._show)
+        context.inference.updated.connect(self._show)
 
     def showEvent(self, _: QShowEvent) -> None:
         self._show()
@@ -44,26 +41,17 @@ class ConvergencePanel(QWidget):
         name, outcome = self._document.current, self._inference.outcome
         beliefs = None if self._inference.stale else outcome.beliefs
         states = self._document.network.states(name) if name else ()
-        if states != self._states:
-            self._states = states
-            self.state.clear()
-            self.state.addItems(states)
-        drawn = bool(
-            name
-            and beliefs
-            and not beliefs.exact
-            and name in beliefs
-            and beliefs.network.states(name) == states
-        )
+        offer(self.state, states)
+        estimated = beliefs is not None and not beliefs.exact and name in beliefs
+        drawn = bool(name and beliefs and estimated and beliefs.network.states(name) == states)
         if name and drawn:
             self._plot(name, self.state.currentIndex())
         elif name is None:
             self.caption.setText("Click a node's name to follow its estimate.")
+        elif METHODS[self._inference.settings.method].exact:
+            self.caption.setText("Pick a method that estimates, and watch it converge.")
         else:
-            estimating = not METHODS[self._inference.settings.method].exact
-            self.caption.setText(
-                "" if estimating else "Pick a method that estimates, and watch it converge."
-            )
+            self.caption.clear()
         if self.plot:
             self.plot.widget.setVisible(drawn)
 
@@ -71,7 +59,7 @@ class ConvergencePanel(QWidget):
         if self.plot is None:
             from bnstudio.gui.side_panels.plots import ConvergencePlot
 
-            self.plot = ConvergencePlot()
+            self.plot = ConvergencePlot(self._theme)
             self.plot.widget.setMinimumHeight(90)
             self._plot_slot.addWidget(self.plot.widget)
         outcome = self._inference.outcome
@@ -79,7 +67,6 @@ class ConvergencePanel(QWidget):
         errors = [found[state] for _, found in points if found is not None]
         exact = outcome.exact.lists(name)[0][state] if outcome.exact else None
         self.plot.show(
-            self._theme.colours,
             [b.report.samples or b.report.iterations or 1 for b in outcome.trail],
             np.array([values[state] for values, _ in points]),
             np.array(errors) if errors else None,

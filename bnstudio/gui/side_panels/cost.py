@@ -1,16 +1,13 @@
 """What it costs to answer the current node's query, under a heuristic or a typed order."""
 
-from itertools import filterfalse
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QHelpEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QToolTip
+from PySide6.QtCore import QPoint, Qt
 
 from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.context import Context
 from bnstudio.gui.pages.page import Page
-from bnstudio.gui.widgets.basic import Field, column, label, row, tooltip
+from bnstudio.gui.widgets.basic import Field, check_box, column, combo, label, row
 from bnstudio.inference.exact.orders import HEURISTICS
 from bnstudio.inference.notation import parse_order, written
 from bnstudio.inference.query import Query
@@ -30,13 +27,8 @@ class CostPanel(Page):
         super().__init__(context)
         self.cost: Cost | None = None
         self.plot: CostPlot | None = None
-        self.heuristic = QComboBox()
-        self.heuristic.addItems([*HEURISTICS, TYPED])
-        self.heuristic.setAccessibleName("Ordering heuristic")
-        self.heuristic.setMaxVisibleItems(len(HEURISTICS) + 1)
-        self.prune = QCheckBox("Prune")
-        self.prune.setChecked(True)
-        self.prune.setToolTip(PRUNE_TIP)
+        self.heuristic = combo("Ordering heuristic", [*HEURISTICS, TYPED])
+        self.prune = check_box("Prune", PRUNE_TIP, checked=True)
         self.order = Field("Elimination order", "Type an order: A, B, C")
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._plot_slot = column()
@@ -51,23 +43,18 @@ class CostPanel(Page):
         self.document.changed.connect(self._follow)
         self.document.replaced.connect(lambda: self.heuristic.setCurrentIndex(0))
         self.document.selection_changed.connect(self.refresh_if_shown)
-        self.theme.changed.connect(self._draw)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._draw()
-        elif isinstance(event, QHelpEvent) and self.plot and self.cost:
-            at = self.plot.step_at(event.pos())
-            if 0 <= at < len(self.cost.steps):
-                step = self.cost.steps[at]
-                text = (
-                    f"Step {at + 1}: sum out {step.variable}\n"
-                    f"Product: {big_number(step.product_entries)} entries, over "
-                    f"{listing(step.product_scope, 10)}\nResult: {big_number(step.result_entries)}"
-                )
-                QToolTip.showText(event.globalPos(), tooltip(text), self)
-            return True
-        return False
+    def _tip_at(self, pixel: QPoint) -> str:
+        assert self.plot
+        count = round(self.plot.point_at(pixel).x())
+        if not (self.cost and 1 <= count <= len(self.cost.steps)):
+            return ""
+        step = self.cost.steps[count - 1]
+        return (
+            f"Step {count}: sum out {step.variable}\n"
+            f"Product: {big_number(step.product_entries)} entries, over "
+            f"{listing(step.product_scope, 10)}\nResult: {big_number(step.result_entries)}"
+        )
 
     def _follow(self, change: Invalidation) -> None:
         if change.structure or change.observed:
@@ -93,9 +80,8 @@ class CostPanel(Page):
             cost = elimination_cost(
                 network, query, typed, heuristic, prune=prune, partial=True, job=job
             )
-            return cost, [] if typed is None else list(
-                filterfalse(set(typed).__contains__, cost.order)
-            )
+            named = set(cost.order if typed is None else typed)
+            return cost, [variable for variable in cost.order if variable not in named]
 
         self.work(work, self._show)
 
@@ -130,11 +116,11 @@ class CostPanel(Page):
         if self.plot is None and steps:
             from bnstudio.gui.side_panels.plots import CostPlot
 
-            self.plot = CostPlot()
+            self.plot = CostPlot(self.theme)
             self.plot.widget.setMinimumHeight(90)
             self._plot_slot.addWidget(self.plot.widget)
-            self.plot.widget.installEventFilter(self)
+            self.plot.tip_at = self._tip_at
         if self.plot:
             self.plot.widget.setVisible(bool(steps))
             entries = [step.product_entries for step in steps]
-            self.plot.show(self.theme.colours, [step.variable for step in steps], entries)
+            self.plot.show([step.variable for step in steps], entries)

@@ -17,21 +17,14 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QApplication,
-    QListView,
-    QListWidget,
-    QListWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QListView, QListWidget, QListWidgetItem, QWidget
 
 from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.canvas.view import NODE_KIND_TYPE
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing.editing import NODE_KINDS
 from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import Field, column, label
+from bnstudio.gui.widgets.basic import Field, column, label, named
 from bnstudio.gui.widgets.searching import Match, matches
 
 _ROW_HEIGHT = 24
@@ -51,7 +44,7 @@ class Palette(QListWidget):
             item.setToolTip(f"Drag onto the canvas, or double-click: {', '.join(kind.states)}")
             item.setSizeHint(QSize(0, _ROW_HEIGHT))
         self.setAccessibleName("Palette")
-        self.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
+        self.setDragDropMode(QListView.DragDropMode.DragOnly)
         self.setIconSize(QSize(20, 20))
         self.setFixedHeight(_ROW_HEIGHT * len(NODE_KINDS) + 2 * self.frameWidth())
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -83,11 +76,10 @@ class NodesPanel(QWidget):
         )
         self._found: list[Match] = []
         self._texts = QStringListModel(self)
-        self.list = QListView(uniformItemSizes=True)
-        self.list.setAccessibleName("Nodes")
+        self.list = named(QListView(uniformItemSizes=True), "Nodes")
         self.list.setModel(self._texts)
-        self.list.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         heading = label("Drag in a node", "heading")

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 
 from bnstudio.drawing.colours import Colours
-from bnstudio.gui.widgets.plot import Plot, hatching, power_of_ten, redrawable, size_ticks
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.plot import Plot, dashes, hatching, power_of_ten, redrawable, size_ticks
 from bnstudio.model.node import Array
 from bnstudio.text import big_number
 
@@ -18,8 +18,8 @@ _AXIS_HEIGHT = 24
 
 
 class PosteriorPlot(Plot):
-    def __init__(self) -> None:
-        super().__init__("Posterior plot")
+    def __init__(self, theme: Theme) -> None:
+        super().__init__("Posterior plot", theme)
         self.prior_bars, self.bars = self._add_bars(), self._add_bars()
         self._hatching = self._add_bars()
         self.error_bars = pyqtgraph.ErrorBarItem(x=np.zeros(0), y=np.zeros(0), beam=0.25)
@@ -47,11 +47,9 @@ class PosteriorPlot(Plot):
         stale: bool,
         top: float,
     ) -> None:
-        colour, places = (
-            QColor(colours.finding if observed else colours.accent),
-            np.arange(len(states)),
-        )
+        colour = QColor(colours.finding if observed else colours.accent)
         colour.setAlpha(70 if stale else 255)
+        places = np.arange(len(states))
         behind = np.zeros(len(states)) if prior is None else prior
         hatch = hatching(colours, estimate)
         self.prior_bars.setOpts(x0=0, y=places, width=behind, height=0.78, brush=colours.prior)
@@ -72,18 +70,12 @@ class PosteriorPlot(Plot):
 class CostPlot(Plot):
     """A bar for each step, on a logarithmic scale."""
 
-    def __init__(self) -> None:
-        super().__init__("Elimination cost plot")
+    def __init__(self, theme: Theme) -> None:
+        super().__init__("Elimination cost plot", theme)
         self.bars, self._largest = self._add_bars(), self._add_bars()
         self._item.showGrid(y=True, alpha=0.5)
         self._item.getAxis("left").setZValue(-1000)
         self._item.getAxis("bottom").setStyle(tickLength=0)
-
-    def step_at(self, pixel: QPoint) -> int:
-        return round(self._across(pixel)) - 1
-
-    def _across(self, pixel: QPoint) -> float:
-        return float(self._item.getViewBox().mapSceneToView(self._plot.mapToScene(pixel)).x())
 
     @redrawable
     def show(self, colours: Colours, variables: Sequence[str], entries: Sequence[int]) -> None:
@@ -96,21 +88,13 @@ class CostPlot(Plot):
             (self.bars, heights >= 0, colours.prior),
             (self._largest, heights == heights.max(initial=0), colours.accent),
         ):
-            bars.setOpts(
-                x0=places[chosen] - width / 2,
-                width=width,
-                y=None,
-                y0=foot,
-                height=heights[chosen] - foot,
-                brush=colour,
-            )
+            left, tall = places[chosen] - width / 2, heights[chosen] - foot
+            bars.setOpts(x0=left, width=width, y=None, y0=foot, height=tall, brush=colour)
         self._label_axis("left", size_ticks(top))
         room = (self.widget.width() - 55) // max(count, 3)
         if room >= 26:
-            self._label_axis(
-                "bottom",
-                [(at, self._short(name, room - 1)) for at, name in enumerate(variables, 1)],
-            )
+            names = [self._short(name, room - 1) for name in variables]
+            self._label_axis("bottom", list(enumerate(names, 1)))
         else:
             self._label_steps(1, count)
         self._item.setRange(xRange=(0.4, max(count, 3) + 0.6), yRange=(foot, top * 1.1), padding=0)
@@ -119,8 +103,8 @@ class CostPlot(Plot):
 class ConvergencePlot(Plot):
     """An estimate as the work goes on, with its error as a band and the exact value dashed."""
 
-    def __init__(self) -> None:
-        super().__init__("Convergence plot")
+    def __init__(self, theme: Theme) -> None:
+        super().__init__("Convergence plot", theme)
         self._edges = pyqtgraph.PlotCurveItem(), pyqtgraph.PlotCurveItem()
         self._band = pyqtgraph.FillBetweenItem(*self._edges)
         self.curve = pyqtgraph.PlotCurveItem(antialias=True)
@@ -146,18 +130,15 @@ class ConvergencePlot(Plot):
         for edge, heights in zip(self._edges, (low, high)):
             edge.setData(across, heights)
         self._band.setBrush(colours.accent_wash)
-        self.curve.setData(
-            across, values, pen=pyqtgraph.mkPen(colours.accent, width=2), antialias=True
-        )
+        self.curve.setData(across, values, pen=pyqtgraph.mkPen(colours.accent, width=2))
         self.exact_line.setVisible(exact is not None)
         self.exact_line.setPos(exact or 0)
-        self.exact_line.setPen(pyqtgraph.mkPen(colours.text, style=Qt.PenStyle.DashLine))
+        self.exact_line.setPen(dashes(colours.text))
         decades = range(math.ceil(across[0]), math.floor(across[-1]) + 1)
-        ends = {across[at]: big_number(effort[at]) for at in (0, -1)}
-        self._label_axis(
-            "bottom",
-            [(n, power_of_ten(n)) for n in decades] if len(decades) > 1 else [*ends.items()],
-        )
+        ticks: dict[float, str] = {n: power_of_ten(n) for n in decades}
+        if len(ticks) < 2:
+            ticks = {across[at]: big_number(effort[at]) for at in (0, -1)}
+        self._label_axis("bottom", list(ticks.items()))
         extremes = [low.min(), high.max(), values[-1] if exact is None else exact]
         self._item.setRange(
             xRange=(across[0], max(across[-1], across[0] + 0.1)),

@@ -6,9 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from bnstudio.gui.document import Document
-from bnstudio.gui.jobs.live_inference import LiveInference
-from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.basic import Line, Message, column, label
 from bnstudio.inference.answers import Answer
 from bnstudio.inference.query import Query
@@ -18,12 +16,14 @@ if TYPE_CHECKING:
     from bnstudio.gui.side_panels.plots import PosteriorPlot
 
 _MOST_STATES = 150
+_SCALES = 0.02, 0.05, 0.1, 0.2, 0.5
 
 
 class PosteriorPanel(QWidget):
-    def __init__(self, document: Document, inference: LiveInference, theme: Theme) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._document, self._inference, self._theme = document, inference, theme
+        self._document, self._inference = context.document, context.inference
+        self._theme = context.theme
         self.plot: PosteriorPlot | None = None
         self.heading, self.key = Line("heading"), Line("muted")
         self.message = label(role="muted", wrap=True)
@@ -34,9 +34,8 @@ class PosteriorPanel(QWidget):
         self.caution = Message()
         above = self.heading, self.key, self.caution
         self.setLayout(column(*above, (self._scroller, 1), (self.message, 1), spacing=3))
-        document.selection_changed.connect(self._show)
-        inference.updated.connect(self._show)
-        theme.changed.connect(self._show)
+        context.document.selection_changed.connect(self._show)
+        context.inference.updated.connect(self._show)
         self._show()
 
     def _show(self) -> None:
@@ -71,25 +70,21 @@ class PosteriorPanel(QWidget):
         if self.plot is None:
             from bnstudio.gui.side_panels.plots import PosteriorPlot
 
-            self.plot = PosteriorPlot()
+            self.plot = PosteriorPlot(self._theme)
             self._scroller.setWidget(self.plot.widget)
-        [name], states, colours = answer.variables, list(answer), self._theme.colours
+        [name], states = answer.variables, list(answer)
         prior, errors = self._inference.outcome.prior, answer.standard_error
         shown = np.sort(np.argsort(-answer.array, kind="stable")[:_MOST_STATES])
         stale, estimate = self._inference.stale, not answer.exact and not observed
         # Many states have small probabilities, whose shape would be lost on a scale up to 1.
         tallest = max(answer.array.max(), prior[name].array.max() if prior else 0)
-        top = next(
-            (top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if tallest <= top and len(states) > 6), 1
-        )
+        scales = _SCALES if len(states) > 6 else ()
+        top = next((top for top in scales if tallest <= top), 1)
+        values = answer.array[shown]
         self.plot.show(
-            colours,
             [states[at] for at in shown],
-            answer.array[shown],
-            [
-                "…" if stale else posterior_text(value, estimate=estimate)
-                for value in answer.array[shown]
-            ],
+            values,
+            ["…" if stale else posterior_text(value, estimate=estimate) for value in values],
             prior[name].array[shown] if prior else None,
             errors.array[shown] if errors and estimate else None,
             observed=observed,

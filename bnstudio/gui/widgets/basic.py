@@ -1,12 +1,14 @@
 """Small widgets that show users' text as plain text."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QLabel,
     QLayout,
@@ -22,6 +24,8 @@ from bnstudio.gui.widgets.typed_text import finish_typing
 
 _LONGEST_MESSAGE = 600
 
+Widget = TypeVar("Widget", bound=QWidget)
+
 
 def tooltip(text: str) -> str:
     """Qt would take a tooltip that looks like markup for markup."""
@@ -32,11 +36,16 @@ def menu_text(text: str) -> str:
     return " ".join(text[:80].split()).replace("&", "&&")
 
 
+def named(widget: Widget, name: str, tip: str = "") -> Widget:
+    """The widget, with the name that a screen reader gives it."""
+    widget.setAccessibleName(name)
+    if tip:
+        widget.setToolTip(tip)
+    return widget
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setText(text)
-    made.setWordWrap(wrap)
+    made = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     made.setProperty("role", role)
     if wrap:
         # Or one long name would force its panel wide.
@@ -55,8 +64,7 @@ class Line(QLabel):
     """One line that is shortened to fit, and never makes its layout grow."""
 
     def __init__(self, role: str = "") -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
 
     def setText(self, text: str) -> None:
@@ -105,8 +113,8 @@ class Field(QLineEdit):
         return self.isUndoAvailable() or self.isRedoAvailable()
 
     def event(self, event: QEvent) -> bool:
-        asked = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if isinstance(event, QKeyEvent) and asked and not self.has_history:
+        asked = event.type() == QEvent.Type.ShortcutOverride
+        if asked and isinstance(event, QKeyEvent) and not self.has_history:
             keys = QKeySequence.StandardKey
             if event.matches(keys.Undo) or event.matches(keys.Redo):
                 return False
@@ -127,19 +135,47 @@ def _press(pressed: QWidget, act: Callable[[], object]) -> None:
     run_cancellable(act)
 
 
-def narrow_combo(name: str) -> QComboBox:
+def check_box(text: str, tip: str = "", *, checked: bool = False) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setToolTip(tip)
+    made.setChecked(checked)
+    return made
+
+
+Entries = Mapping[Any, str] | Iterable[str]
+"""Titles, or the title of each value that `currentData` can give."""
+
+
+def combo(name: str, entries: Entries = (), tip: str = "") -> QComboBox:
+    made = named(QComboBox(maxVisibleItems=20), name, tip)
+    if isinstance(entries, Mapping):
+        for value, title in entries.items():
+            made.addItem(title, value)
+    else:
+        made.addItems(list(entries))
+    return made
+
+
+def narrow_combo(name: str, entries: Entries = (), tip: str = "") -> QComboBox:
     """One that long entries do not widen."""
-    made = QComboBox(maxVisibleItems=20)
-    made.setAccessibleName(name)
+    made = combo(name, entries, tip)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return made
 
 
+def offer(box: QComboBox, entries: Sequence[str], otherwise: str | None = None) -> None:
+    """Refill a list, keeping its choice if that is still on offer."""
+    if box.property("entries") != list(entries):
+        chosen = box.currentText() if box.currentText() in entries else otherwise
+        box.setProperty("entries", list(entries))
+        box.clear()
+        box.addItems(entries)
+        if chosen in entries:
+            box.setCurrentIndex(entries.index(chosen))
+
+
 def icon_button(theme: Theme, icon: str, name: str, act: Callable[[], object]) -> QToolButton:
-    made = QToolButton()
-    made.setAutoRaise(True)
-    made.setToolTip(name)
-    made.setAccessibleName(name)
+    made = named(QToolButton(autoRaise=True), name, tip=name)
     made.setIconSize(QSize(16, 16))
     theme.give_icon(made, icon)
     made.clicked.connect(lambda: act())
@@ -156,6 +192,13 @@ def row(*pieces: Piece, margin: int = 0, spacing: int = 6) -> QBoxLayout:
 
 def column(*pieces: Piece, margin: int = 0, spacing: int = 6) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, pieces, margin, spacing)
+
+
+def holding(layout: QLayout) -> QWidget:
+    """A widget of the layout, so that it can be hidden as a whole."""
+    made = QWidget()
+    made.setLayout(layout)
+    return made
 
 
 def _box(

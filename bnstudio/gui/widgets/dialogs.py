@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
@@ -19,10 +20,11 @@ from PySide6.QtWidgets import (
 )
 
 from bnstudio.errors import Error
-from bnstudio.gui.widgets.basic import Line, column, label
+from bnstudio.gui.widgets.basic import Line, column, holding, label
 from bnstudio.text import quoted
 
 Button = QMessageBox.StandardButton
+Answer = TypeVar("Answer")
 
 
 def message_box(
@@ -55,16 +57,17 @@ def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.W
 def fill_in(
     parent: QWidget,
     title: str,
-    fields: Mapping[str, QWidget] | list[tuple[str, QWidget]],
-    accept: Callable[[], object],
-) -> None:
-    """Show a form, in which a field with no name is full width.
+    fields: Mapping[str, QWidget] | Sequence[tuple[str, QWidget] | QWidget],
+    accept: Callable[[], Answer],
+) -> Answer | None:
+    """What `accept` makes of a form, or None if it is cancelled.
 
-    If `accept` raises an `Error`, it stays open and shows why.
+    A field with no name is full width. If `accept` raises an `Error`, the form stays and says why.
     """
     dialog, form, complaint = QDialog(parent), QFormLayout(), label(role="problem", wrap=True)
     dialog.setWindowTitle(title)
-    for name, field in fields if isinstance(fields, list) else fields.items():
+    for entry in fields.items() if isinstance(fields, Mapping) else fields:
+        name, field = entry if isinstance(entry, tuple) else ("", entry)
         if name:
             form.addRow(name, field)
             field.setAccessibleName(field.accessibleName() or name.replace("&", ""))
@@ -73,9 +76,12 @@ def fill_in(
     kinds = QDialogButtonBox.StandardButton
     buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
 
+    answer: Answer | None = None
+
     def submit() -> None:
+        nonlocal answer
         try:
-            accept()
+            answer = accept()
         except Error as error:
             complaint.setText(str(error))
         else:
@@ -89,28 +95,30 @@ def fill_in(
     # A minimum width on the dialog itself would override that of a wider form.
     layout.addStrut(476)
     dialog.setLayout(layout)
+    # Enter is for OK, whichever of the form's own buttons was last pressed.
+    for own in dialog.findChildren(QPushButton):
+        own.setAutoDefault(own.parent() is buttons)
     dialog.exec()
     dialog.deleteLater()
+    return answer
 
 
-def name_label(text: str, role: str = "") -> Line:
+def name_label(text: str, role: str = "", widest: int = 170) -> Line:
     line = Line(role)
     line.setText(text)
-    line.setMaximumWidth(170)
-    line.setMinimumWidth(min(line.sizeHint().width(), 170))
+    line.setMaximumWidth(widest)
+    line.setMinimumWidth(min(line.sizeHint().width(), widest))
     return line
 
 
 def scrolling(lines: Sequence[Sequence[QWidget | str]]) -> QScrollArea:
     """Widgets in rows and columns. A text is a heading, and a row's last widget fills it."""
-    grid, content, area = QGridLayout(), QWidget(), QScrollArea(widgetResizable=True)
-    content.setLayout(column(grid, None))
+    grid, area = QGridLayout(), QScrollArea(widgetResizable=True)
+    content = holding(column(grid, None))
     for down, line in enumerate(lines):
         for across, cell in enumerate(line):
             widget = label(cell, "muted") if isinstance(cell, str) else cell
             grid.addWidget(widget, down, across, 1, -1 if across == len(line) - 1 else 1)
-            if isinstance(cell, QPushButton):
-                cell.setAutoDefault(False)
             grid.setColumnStretch(across, int(across > 0))
     area.setWidget(content)
     area.setSizeAdjustPolicy(QScrollArea.SizeAdjustPolicy.AdjustToContents)

@@ -3,46 +3,48 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Concatenate, ParamSpec, TypeVar
 
 import pyqtgraph
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QPainter
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtGui import QBrush, QColor, QHelpEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from bnstudio.drawing.colours import LIGHT, Colours
 from bnstudio.drawing.picture import Picture
 from bnstudio.gui.files.exports import Exports, copy_picture
+from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.widgets.basic import tooltip
 from bnstudio.text import superscript
 
 _SIDES = "left", "right"
 _PAPER = replace(LIGHT, window=LIGHT.surface)
 
-Drawing = TypeVar("Drawing", bound=Callable[..., None])
+Drawn = TypeVar("Drawn", bound="Plot")
+Data = ParamSpec("Data")
 
 
-def redrawable(draw: Drawing) -> Drawing:
-    """Remembers a plot's data, which come after its colours, so that an export can use others."""
+def redrawable(
+    draw: Callable[Concatenate[Drawn, Colours, Data], None],
+) -> Callable[Concatenate[Drawn, Data], None]:
+    """Supplies the colours, and remembers the data for another theme, size or export."""
 
-    @wraps(draw)
-    def remembering(plot: "Plot", colours: Colours, *data: Any, **options: Any) -> None:
-        def in_colours(chosen: Colours) -> None:
-            plot._colour(chosen)
-            draw(plot, chosen, *data, **options)
+    def remembering(plot: Drawn, /, *data: Data.args, **options: Data.kwargs) -> None:
+        plot._draw = lambda colours: draw(plot, colours, *data, **options)
+        plot.redraw()
 
-        plot._draw = in_colours
-        in_colours(colours)
-
-    return cast(Drawing, remembering)
+    return remembering
 
 
-class Plot:
-    """A plot that shows, and cannot be dragged or zoomed by accident."""
+class Plot(QObject):
+    """A plot that follows the theme and its room, and cannot be dragged or zoomed by accident."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, theme: Theme) -> None:
         self._plot = pyqtgraph.PlotWidget(enableMenu=False)
+        super().__init__(self._plot)
+        self._theme = theme
         self.widget: QWidget = self._plot
+        self.surface: QWidget = self._plot.viewport()
         self.widget.setAccessibleName(name)
         self.widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._item = self._plot.getPlotItem()
@@ -56,28 +58,46 @@ class Plot:
         self._draw: Callable[[Colours], None] | None = None
         self.widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.widget.customContextMenuRequested.connect(self._show_menu)
+        self.tip_at: Callable[[QPoint], str] | None = None
+        self._refit = QTimer(self, singleShot=True, interval=0)
+        self._refit.timeout.connect(self.redraw)
+        self.surface.installEventFilter(self)
+        theme.changed.connect(self.redraw)
+
+    def redraw(self) -> None:
+        self._refit.stop()
+        self._draw_in(self._theme.colours)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.tip_at:
+            text = self.tip_at(event.pos())
+            QToolTip.showText(event.globalPos(), text and tooltip(text), self.widget)
+            return True
+        refit = isinstance(event, QResizeEvent) and event.size().width() != event.oldSize().width()
+        if refit or event.type() == QEvent.Type.FontChange:
+            self._refit.start()
+        return False
+
+    def point_at(self, pixel: QPoint) -> QPointF:
+        """In the units of the axes."""
+        return QPointF(self._item.getViewBox().mapSceneToView(self._plot.mapToScene(pixel)))
 
     def picture(self) -> Picture:
         """The plot at its present size, in colours for paper."""
         size = QSizeF(self.widget.size())
 
         def paint(painter: QPainter) -> None:
-            on_screen, draw = self._colours, self._draw
-            assert on_screen and draw
-            draw(_PAPER)
+            self._draw_in(_PAPER)
             scene = self._plot.scene()
             # pyqtgraph caches its axes as recordings, which lose their fonts on other devices.
             for item in (exporting := [i for i in scene.items() if hasattr(i, "setExportMode")]):
                 item.setExportMode(True, {"antialias": True, "painter": painter})
             scene.prepareForPaint()
-            scene.render(
-                painter,
-                QRectF(QPointF(), size),
-                self._plot.mapToScene(self.widget.rect()).boundingRect(),
-            )
+            whole = self._plot.mapToScene(self.widget.rect()).boundingRect()
+            scene.render(painter, QRectF(QPointF(), size), whole)
             for item in exporting:
                 item.setExportMode(False)
-            draw(on_screen)
+            self.redraw()
 
         return Picture(size, paint, self.widget.accessibleName())
 
@@ -90,7 +110,7 @@ class Plot:
         menu.setEnabled(self._draw is not None)
         menu.popup(self.widget.mapToGlobal(at))
 
-    def _colour(self, colours: Colours) -> None:
+    def _draw_in(self, colours: Colours) -> None:
         if colours is not self._colours:
             self._colours = colours
             self._plot.setBackground(colours.window)
@@ -98,6 +118,9 @@ class Plot:
                 axis = self._item.getAxis(side)
                 axis.setPen(colours.border)
                 axis.setTextPen(colours.text if side in _SIDES else colours.muted)
+                axis.setLabel(axis.labelText or None, color=colours.muted.name())
+        if self._draw:
+            self._draw(colours)
 
     def _add_bars(self) -> pyqtgraph.BarGraphItem:
         bars = pyqtgraph.BarGraphItem(x0=[], y=[], width=[], height=[], pen=pyqtgraph.mkPen(None))
@@ -130,6 +153,10 @@ class Plot:
 def hatching(colours: Colours, wanted: bool = True) -> QBrush:
     """Laid over bars, it tells them from others without their colour."""
     return QBrush(colours.window, Qt.BrushStyle.BDiagPattern if wanted else Qt.BrushStyle.NoBrush)
+
+
+def dashes(colour: QColor) -> QPen:
+    return QPen(pyqtgraph.mkPen(colour, style=Qt.PenStyle.DashLine))
 
 
 def power_of_ten(exponent: int) -> str:

@@ -1,7 +1,7 @@
 """A read-only grid that asks for each cell as it is painted, so its size costs nothing."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -24,6 +24,7 @@ from bnstudio.learning.parameters.result import count_text
 from bnstudio.text import on_one_line
 
 Index = QModelIndex | QPersistentModelIndex
+Item = TypeVar("Item")
 
 # Looked up once: each lookup of a Qt enum costs more than the rest of data() does.
 _Role = Qt.ItemDataRole
@@ -61,12 +62,12 @@ class Content(NamedTuple):
     row_heading: Callable[[int], str] | None = None
 
 
-def listed(
-    headings: Sequence[str], rows: Sequence[Sequence[Cell | str]], labels: Sequence[str] = ()
-) -> Content:
-    return Content(
-        headings, len(rows), lambda row, at: rows[row][at], labels.__getitem__ if labels else None
-    )
+Cells = Sequence[Cell | str]
+
+
+def listed(headings: Cells, items: Sequence[Item], cells: Callable[[Item], Cells]) -> Content:
+    """A row for each item, whose cells are made when they are wanted."""
+    return Content(headings, len(items), lambda row, at: cells(items[row])[at])
 
 
 class _Model(QAbstractTableModel):
@@ -227,7 +228,7 @@ class ResultGrid(QTableView, Editable):
             rows = self._rows_in_sight * self.verticalHeader().defaultSectionSize()
             bar = self.horizontalScrollBar()
             rest = self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
-            self.setFixedHeight(rows + rest + bar.sizeHint().height() * bool(bar.maximum()))
+            self.setFixedHeight(rows + rest + (bar.sizeHint().height() if bar.maximum() else 0))
 
     def _fit_columns(self) -> None:
         content, metrics, header = self.content, self.fontMetrics(), self.horizontalHeader()

@@ -9,8 +9,7 @@ from bnstudio.errors import Error
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.formats.cases.matching import Matching
 from bnstudio.gui.context import Context
-from bnstudio.gui.data.cases.choices import Choices
-from bnstudio.gui.data.cases.remembered import recall, remember
+from bnstudio.gui.data.cases.choices import Choices, recall, remember
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.jobs import Job
 from bnstudio.model.cases import Cases
@@ -32,6 +31,8 @@ class Casebook(QObject):
     """What the Data panel's pages share."""
 
     changed = Signal()
+    result_changed = Signal()
+    """A page's result, or its links, may differ."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context.document)

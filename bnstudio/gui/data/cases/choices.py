@@ -1,15 +1,21 @@
 """What the user has said of a file's columns and values, kept true while the network is edited."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtCore import QSettings
 
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.formats.cases.matching import Matching, match
 from bnstudio.formats.cases.measures import intervals_of
 from bnstudio.model.network import Network
+
+_SETTING = "case matches"
+_MOST_FILES = 20
+_MOST_MATCHES = 2000
 
 
 class Choices(NamedTuple):
@@ -78,3 +84,25 @@ def renamed(before: tuple[str, ...], after: tuple[str, ...]) -> dict[str, str]:
     """A rename keeps its place in the order, which no other edit of one name does."""
     differing = {old: new for old, new in zip(before, after) if old != new}
     return differing if len(before) == len(after) and len(differing) == 1 else {}
+
+
+def recall(file: CaseFile) -> Choices | None:
+    saved = _saved().get(_key(file))
+    return Choices(*json.loads(saved)) if saved else None
+
+
+def remember(file: CaseFile, choices: Choices) -> None:
+    """Keep the choices for the latest files, from one run to the next."""
+    saved = _saved()
+    saved.pop(_key(file), None)
+    if 0 < choices.size <= _MOST_MATCHES:
+        saved[_key(file)] = json.dumps(choices)
+    QSettings().setValue(_SETTING, json.dumps(dict(list(saved.items())[-_MOST_FILES:])))
+
+
+def _key(file: CaseFile) -> str:
+    return f"{file.path.absolute()}\n{file.sheet or ''}"
+
+
+def _saved() -> dict[str, str]:
+    return dict(json.loads(str(QSettings().value(_SETTING, "{}"))))

@@ -11,10 +11,8 @@ from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.cases.choices import Choices
 from bnstudio.gui.data.cases.offers import accepting, state_offers
 from bnstudio.gui.data.cases.readings import Readings
-from bnstudio.gui.data.fields import offer
 from bnstudio.gui.jobs.waiting import wait_for
-from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, row
+from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, offer, row
 from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.jobs import Job
 from bnstudio.text import listing, names, quoted
@@ -25,20 +23,19 @@ _TEXTS_SAMPLED = 100
 
 class ColumnEditor(QWidget):
     picked = Signal(int)
-    shown = Signal()
     mapped = Signal(str)
     """What Use Nearest did."""
     add_wanted = Signal()
     cut_wanted = Signal()
 
-    def __init__(self, book: Casebook, theme: Theme) -> None:
+    def __init__(self, book: Casebook) -> None:
         super().__init__()
         self._book = book
         self.readings: Readings | None = None
         self._text = 0
         self.column: Column | None = None
         self.columns, self.node = narrow_combo("Column"), narrow_combo("The column's node")
-        self.values = ResultGrid("The column's values", theme, wide=2)
+        self.values = ResultGrid("The column's values", book.context.theme, wide=2)
         self.value, self.state = Line(), narrow_combo("The value's state")
         self.add_button = button("Add Node", self.add_wanted.emit, "Make a node of this column")
         self.cut_button = button(
@@ -52,12 +49,8 @@ class ColumnEditor(QWidget):
         )
         top = label("Column"), (self.columns, 1), label("is"), (self.node, 1)
         side = self.value, self.state, row(self.nearest_button, self.rest_button), None
-        self.setLayout(
-            column(
-                row(*top, self.add_button, self.cut_button),
-                row((self.values, 3), (column(*side), 2)),
-            )
-        )
+        below = row((self.values, 3), (column(*side), 2))
+        self.setLayout(column(row(*top, self.add_button, self.cut_button), below))
         self.values.show_rows(7)
         self.columns.activated.connect(self.picked)
         self.node.activated.connect(self._choose_node)
@@ -84,7 +77,7 @@ class ColumnEditor(QWidget):
         self.values.fill(readings.values(own))
         self.values.go_to(int((order == text).argmax()))
         self._show_value(text)
-        self.shown.emit()
+        self._book.context.commands.refresh()
 
     @property
     def can_cut(self) -> bool:
@@ -102,10 +95,8 @@ class ColumnEditor(QWidget):
     def _show_value(self, text: int) -> None:
         assert self.readings and self.column
         self._text = text
-        matched, state = (
-            self.readings.matched.get(self.column),
-            self.readings.state(self.column, text),
-        )
+        matched = self.readings.matched.get(self.column)
+        state = self.readings.state(self.column, text)
         self.value.setText(f"Read {quoted(self.column.texts[text].strip())} as")
         offer(self.state, ["(missing)", *(matched.node.states if matched else ["(itself)"])])
         self.state.setEnabled(not self._counting)

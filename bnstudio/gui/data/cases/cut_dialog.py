@@ -1,7 +1,7 @@
 """Asks how to cut a column of numbers into intervals, and shows what each would hold."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
@@ -11,22 +11,22 @@ from bnstudio.errors import Error
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.formats.cases.states import states_of
 from bnstudio.gui.data.cases.casebook import Casebook
-from bnstudio.gui.data.fields import choice, form, whole_number
+from bnstudio.gui.data.fields import form, whole_number
 from bnstudio.gui.data.plots import CutPlot
 from bnstudio.gui.jobs.waiting import wait_for
-from bnstudio.gui.widgets.basic import Message, column, label
+from bnstudio.gui.widgets.basic import Message, column, label, narrow_combo
 from bnstudio.gui.widgets.dialogs import fill_in
-from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, cases_cell, listed, number
+from bnstudio.gui.widgets.result_grid import Cells, Content, ResultGrid, cases_cell, listed, number
 from bnstudio.learning.data.discretise import MOST_STATES, Cut, parse_points
 from bnstudio.learning.data.nodes_from_columns import node_for
 from bnstudio.model.node import Array, Node
 from bnstudio.text import counted, names, quoted, short_number
 
-_METHODS: dict[str, Literal["count", "width", "points", "none"]] = {
-    "Equal count": "count",
-    "Equal width": "width",
-    "At typed cut points": "points",
-    "Not at all: a state for each value": "none",
+_METHODS = {
+    "count": "Equal count",
+    "width": "Equal width",
+    "points": "At typed cut points",
+    "none": "Not at all: a state for each value",
 }
 
 
@@ -43,14 +43,14 @@ class CutForm(QWidget):
         choices, whole = book.choices, book.file
         file = wait_for("Reading the values", lambda _: choices.blanked(whole))
         super().__init__()
-        self._book, self._name, self._theme = book, name, book.context.theme
+        self._book, self._name, theme = book, name, book.context.theme
         self._file, self._counts = file, book.matching.counts
         self._node: Node | None = None
         self.lane = book.preview_lane
-        self.method = choice("Cut", _METHODS)
+        self.method = narrow_combo("Cut", _METHODS)
         self.intervals = whole_number(2, MOST_STATES, Cut().intervals)
         self.points = QLineEdit(placeholderText="Such as 18, 65")
-        self.plot, self.grid = CutPlot(), ResultGrid("Intervals", self._theme, wide=0)
+        self.plot, self.grid = CutPlot(theme), ResultGrid("Intervals", theme, wide=0)
         self.note = Message()
         self.plot.widget.setFixedHeight(170)
         self.grid.setMinimumHeight(150)
@@ -76,12 +76,12 @@ class CutForm(QWidget):
 
     def _choose(self, *fitting: str) -> None:
         """Typing into a field picks a method that uses it."""
-        if _METHODS[self.method.currentText()] not in fitting:
-            self.method.setCurrentText(next(t for t, m in _METHODS.items() if m in fitting))
+        if self.method.currentData() not in fitting:
+            self.method.setCurrentText(_METHODS[fitting[0]])
         self._preview()
 
     def _cut(self) -> Cut:
-        method = _METHODS[self.method.currentText()]
+        method = self.method.currentData()
         points = parse_points(self.points.text()) if method == "points" else ()
         if method == "points" and not points:
             raise Error("Type the cut points, such as 18, 65.")
@@ -102,14 +102,19 @@ class CutForm(QWidget):
     def _show(self, preview: _Preview) -> None:
         self._node = node = preview.node
         points, total = _points(node), max(preview.cases_of_state.sum(), 1e-300)
-        lines: list[list[Cell | str]] = [
-            [state, cases_cell(cases, "" if cases else "finding"), number(cases / total, ".1%")]
-            for state, cases in zip(node.states, preview.cases_of_state)
-        ]
-        self.grid.fill(listed(["State", "Cases", "Share"], lines))
+
+        def cells(state: str) -> Cells:
+            cases = preview.cases_of_state[node.state_numbers[state]]
+            return (
+                state,
+                cases_cell(cases, "" if cases else "finding"),
+                number(cases / total, ".1%"),
+            )
+
+        self.grid.fill(listed(["State", "Cases", "Share"], node.states, cells))
         self.grid.setEnabled(True)
-        self.plot.show(self._theme.colours, preview.numbers, preview.cases_of_number, points)
-        method, note = _METHODS[self.method.currentText()], ""
+        self.plot.show(preview.numbers, preview.cases_of_number, points)
+        method, note = self.method.currentData(), ""
         if method != "points":
             self.points.setText(_typed(points))
         else:
@@ -130,16 +135,12 @@ def ask_for_cut(
 ) -> None:
     network, cut = book.document.network, CutForm(book, name, present)
     family = (present.name, *network.children(present.name)) if present else ()
-    fields: list[tuple[str, QWidget]] = [("", cut)]
+    fields: list[QWidget] = [cut]
     if filled := [member for member in family if network.sheet(member).filled.any()]:
         warning = f"New intervals clear the rows of {names(filled)} that use the old ones."
-        fields.append(("", label(warning, wrap=True)))
-    fill_in(
-        book.context.window,
-        f"Cut {quoted(name)} into Intervals",
-        fields,
-        lambda: accept(cut.node()),
-    )
+        fields.append(label(warning, wrap=True))
+    title = f"Cut {quoted(name)} into Intervals"
+    fill_in(book.context.window, title, fields, lambda: accept(cut.node()))
     cut.lane.cancel()
 
 

@@ -3,8 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.gui.data.cases.casebook import Casebook
-from bnstudio.gui.data.fields import offer
-from bnstudio.gui.widgets.basic import Line, button, label, narrow_combo, row
+from bnstudio.gui.widgets.basic import Line, button, label, narrow_combo, offer, row
 from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.text import quoted
 
@@ -18,9 +17,8 @@ class Stepper(QWidget):
         self.back = button("◀", lambda: self.step(-1), "Previous case")
         self.show_button = button("Observe Case", self.observe, "Enter this row as the evidence")
         self.forward = button("▶", lambda: self.step(1), "Next case")
-        self.back.setAccessibleName("Previous case")
-        self.forward.setAccessibleName("Next case")
         for arrow in (self.back, self.forward):
+            arrow.setAccessibleName(arrow.toolTip())
             arrow.setFixedWidth(3 * self.fontMetrics().height())
         buttons = self.back, self.show_button, self.forward
         self.setLayout(row(*buttons, label("except"), (self.but, 2), (self.status, 3)))
@@ -50,22 +48,15 @@ class Stepper(QWidget):
         return self.but.currentText() if self.but.currentIndex() > 0 else ""
 
     def _follow(self) -> None:
-        book, case, said = self._book, self._observed, ""
-        cases, shown = book.cases, book.document.project.conditions
-        self.setEnabled(cases is not None)
-        if cases is not None:
-            offer(self.but, ["(no node)", *cases.variables])
-        if (
-            cases is not None
-            and 0 <= case < len(cases)
-            and shown == book.evidence(case, self._left_out)
-        ):
-            said = f"Row {cases.row_numbers[case]:,} is on the canvas."
-            if self._left_out:
-                state = cases.evidence(case).get(self._left_out)
-                said = (
-                    f"Row {cases.row_numbers[case]:,} has {quoted(state) if state else 'no value'}."
-                )
-        else:
-            self._observed = -1
-        self.status.setText(said)
+        book, case = self._book, self._observed
+        self.setEnabled(book.cases is not None)
+        self.status.setText("")
+        self._observed = -1
+        if (cases := book.cases) is None:
+            return
+        offer(self.but, ["(no node)", *cases.variables])
+        but = self._left_out
+        if 0 <= case < len(cases) and book.document.project.conditions == book.evidence(case, but):
+            self._observed, state = case, cases.evidence(case).get(but)
+            said = f"has {quoted(state) if state else 'no value'}" if but else "is on the canvas"
+            self.status.setText(f"Row {cases.row_numbers[case]:,} {said}.")

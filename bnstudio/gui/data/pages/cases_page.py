@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog
 
 from bnstudio.errors import Error
 from bnstudio.formats.cases import READ_EXTENSIONS
@@ -18,11 +18,20 @@ from bnstudio.gui.data.cases.node_maker import NodeMaker
 from bnstudio.gui.data.cases.offers import accepting, all_offers
 from bnstudio.gui.data.cases.readings import Readings
 from bnstudio.gui.data.cases.stepper import Stepper
-from bnstudio.gui.data.fields import offer
 from bnstudio.gui.data.tick_list import ask_to_tick
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.pages.page import Page
-from bnstudio.gui.widgets.basic import Line, Message, button, column, label, narrow_combo, row
+from bnstudio.gui.widgets.basic import (
+    Line,
+    Message,
+    button,
+    column,
+    holding,
+    label,
+    narrow_combo,
+    offer,
+    row,
+)
 from bnstudio.gui.widgets.result_grid import Content, ResultGrid
 from bnstudio.jobs import Job
 from bnstudio.learning.parameters.result import cases_text
@@ -49,7 +58,7 @@ class CasesPage(Page):
         self.grid = ResultGrid("Cases", self.theme, by_cell=True)
         # Qt would shorten a heading's two lines as if they were one.
         self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.editor = ColumnEditor(book, self.theme)
+        self.editor = ColumnEditor(book)
         self.maker = maker = NodeMaker(self, book, self.editor)
         self.stepper = Stepper(book, self.grid)
         self.add_button = button("Add Nodes", maker.add_nodes, "Make a node of each unused column")
@@ -62,24 +71,21 @@ class CasesPage(Page):
         )
         self.outcome = Message()
         self.tutorial_button = button("Try the Smoking Example", tutor)
-        self.empty, self.body = QWidget(), QWidget()
         invitation = label(_INVITATION, "muted", wrap=True)
-        self.empty.setLayout(
-            column(invitation, row(button("Open Cases…", open_file), self.tutorial_button, None))
-        )
+        ways = row(button("Open Cases…", open_file), self.tutorial_button, None)
+        self.empty = holding(column(invitation, ways))
         others = self.add_button, button("Open…", open_file)
         top = row((self.title, 2), (self.sheet, 1), *others, button("Close", self.close_file))
         mending = row(self.offer_button, self.fault_button, self.forget_button, None)
         below = self.stepper, self.outcome, self.editor
-        self.body.setLayout(column(top, self.summary, mending, (self.grid, 1), *below))
-        self.setLayout(column(self.progress, self.message, self.empty, (self.body, 1000), None))
+        self.body = holding(column(top, self.summary, mending, (self.grid, 1), *below))
+        self.setLayout(column(*self.report, self.empty, (self.body, 1000), None))
 
         self.grid.moved.connect(self._show_cell)
         self.editor.picked.connect(self._show_column)
         self.editor.mapped.connect(self.outcome.say)
         self.sheet.activated.connect(self._open_sheet)
         book.changed.connect(self._follow)
-        self.editor.shown.connect(self.context.commands.refresh)
         self.document.replaced.connect(self._stop_adding)
         self.message.say()
         self._follow()
@@ -145,7 +151,6 @@ class CasesPage(Page):
         def receive(file: CaseFile) -> None:
             self.book.hold(file, on_disk)
             self.maker.made = (), ()
-            self.message.say()
             if not self.document.network:
                 self.maker.add_nodes()
 

@@ -8,9 +8,9 @@ from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.fields import NumberBox
 from bnstudio.gui.data.pages.page import MOST_LINKS, DataPage
 from bnstudio.gui.widgets.basic import Message, label, row
-from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, number
+from bnstudio.gui.widgets.result_grid import Cell, Cells, ResultGrid, listed, number
 from bnstudio.learning.independence.check_structure import StructureCheck, check_structure
-from bnstudio.learning.independence.g_test import LEVEL, p_text, statistic_text
+from bnstudio.learning.independence.g_test import LEVEL, GTest, p_text, statistic_text
 
 _HEADINGS = ("Verdict", "Independence", "G²", "df", "Corrected p")
 
@@ -29,7 +29,6 @@ class CheckPage(DataPage[StructureCheck]):
         self.arrange(
             [row(label("Level"), self.level, None, self.run_button)], [(self.grid, 1), self.detail]
         )
-        self.watch(self.level)
         self.grid.moved.connect(self._show_test)
 
     def basis(self) -> tuple[object, ...]:
@@ -40,7 +39,7 @@ class CheckPage(DataPage[StructureCheck]):
         self.work(partial(check_structure, *given), self._receive)
 
     def _receive(self, value: StructureCheck) -> None:
-        self.grid.fill(_content(value))
+        self.grid.fill(listed(_HEADINGS, value.tests, _cells))
         self.grid.go_to(0)
         self.finish(value, value.summary(), *value.notices, role="problem" if value.refuted else "")
         self.results.setVisible(bool(value.tests))
@@ -70,21 +69,17 @@ class CheckPage(DataPage[StructureCheck]):
                     "cases show."
                 )
             self.detail.say(claim, test.figures(), test.caution)
-            self.updated.emit()
+            self.book.result_changed.emit()
 
 
-def _content(check: StructureCheck) -> Content:
-    def cell(row: int, at: int) -> Cell | str:
-        test, corrected, refuted = check.tests[row]
-        verdict = ("refuted" if refuted else "stands") + (", thin" if test.thin else "")
-        given = f" | {', '.join(test.given)}" if test.given else ""
-        cells: list[Cell | str] = [
-            Cell(verdict, "problem" if refuted else "muted", test.caution),
-            Cell(f"{test.one} ⊥ {test.other}{given}", tip=test.claim),
-            Cell(statistic_text(test.statistic), right=True),
-            number(test.degrees_of_freedom, ","),
-            Cell(p_text(corrected), right=True),
-        ]
-        return cells[at]
-
-    return Content(_HEADINGS, len(check.tests), cell)
+def _cells(checked: tuple[GTest, float, bool]) -> Cells:
+    test, corrected, refuted = checked
+    verdict = ("refuted" if refuted else "stands") + (", thin" if test.thin else "")
+    given = f" | {', '.join(test.given)}" if test.given else ""
+    return [
+        Cell(verdict, "problem" if refuted else "muted", test.caution),
+        Cell(f"{test.one} ⊥ {test.other}{given}", tip=test.claim),
+        Cell(statistic_text(test.statistic), right=True),
+        number(test.degrees_of_freedom, ","),
+        Cell(p_text(corrected), right=True),
+    ]

@@ -6,9 +6,9 @@ from bnstudio.graph.separation import connected_to
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import NodesButton
-from bnstudio.gui.data.fields import form, offer
+from bnstudio.gui.data.fields import form
 from bnstudio.gui.data.pages.page import DataPage
-from bnstudio.gui.widgets.basic import Message, button, narrow_combo, row
+from bnstudio.gui.widgets.basic import Message, button, narrow_combo, offer, row
 from bnstudio.learning.independence.g_test import LEVEL, GTest, g_test
 
 
@@ -25,16 +25,10 @@ class IndependencePage(DataPage[GTest]):
             self._take_from_canvas,
             "Test the last two selected nodes, given the observed ones",
         )
-        fields = form([("Are", self.one), ("and", self.other)])
-        self.arrange(
-            [
-                fields,
-                form([("independent, given", self.given)]),
-                row(self.canvas_button, None, self.run_button),
-            ],
-            [self.figures, self.caution, self.arrows, None],
-        )
-        self.watch(self.one, self.other, self.given)
+        pair = form([("Are", self.one), ("and", self.other)])
+        given = form([("independent, given", self.given)])
+        buttons = row(self.canvas_button, None, self.run_button)
+        self.arrange([pair, given, buttons], [self.figures, self.caution, self.arrows, None])
         self.document.selection_changed.connect(self.update_form)
 
     @property

@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QDoubleSpinBox, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QSpinBox,
+    QWidget,
+)
 
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.cases.casebook import Casebook
@@ -34,8 +41,6 @@ class Model:
 
 class DataPage(Page, Generic[Result]):
     on_request = True
-    updated = Signal()
-    """The result, or its links, may differ."""
 
     def __init__(self, book: Casebook, verb: str, purpose: str) -> None:
         super().__init__(book.context)
@@ -46,23 +51,23 @@ class DataPage(Page, Generic[Result]):
 
     def arrange(self, form: Sequence[Piece], results: Sequence[Piece]) -> None:
         """Lay the page out, once it has made its widgets."""
+        self.setLayout(column(*form, *self.report, (self.results, 1000), None))
+        self._watch_fields()
         self.results.setLayout(column(*results))
-        self.column = column(*form, self.progress, self.message, (self.results, 1000), None)
-        self.setLayout(self.column)
         self.book.changed.connect(self.refresh)
         self.document.changed.connect(lambda change: self.refresh() if change.answers else None)
         self.refresh()
 
-    def watch(self, *fields: QWidget) -> None:
-        """Give up the result when one of these changes."""
-        for field in fields:
+    def _watch_fields(self) -> None:
+        """Give up the result when a field of the form changes."""
+        for field in self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
             if isinstance(field, QSpinBox | QDoubleSpinBox):
                 field.valueChanged.connect(self.refresh)
             elif isinstance(field, QComboBox):
                 field.activated.connect(self.refresh)
             elif isinstance(field, ChoiceButton):
                 field.changed.connect(self.refresh)
-            elif isinstance(field, QAbstractButton):
+            elif isinstance(field, QCheckBox):
                 field.clicked.connect(self.refresh)
 
     def basis(self) -> tuple[object, ...]:
@@ -110,7 +115,7 @@ class DataPage(Page, Generic[Result]):
         self.results.hide()
         if self.result is not None:
             self.result = None
-            self.updated.emit()
+            self.book.result_changed.emit()
 
     def run(self) -> None:
         if not self.obstacle():
@@ -121,7 +126,7 @@ class DataPage(Page, Generic[Result]):
         self.result = result
         self.message.say(*lines, role=role)
         self.results.show()
-        self.updated.emit()
+        self.book.result_changed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter presses the button that has the focus or, in the form, runs the task."""

@@ -3,16 +3,26 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget
 
 from bnstudio.gui.data.cases.casebook import WRITTEN_KINDS, Casebook
-from bnstudio.gui.data.fields import choice, form, offer, whole_number
+from bnstudio.gui.data.fields import form, whole_number
 from bnstudio.gui.data.pages.page import DataPage, Model
 from bnstudio.gui.data.pages.tables_page import TablesPage
+from bnstudio.gui.data.plots import SquarePlot
 from bnstudio.gui.jobs.worker import LatestJobWorker
-from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, row
+from bnstudio.gui.widgets.basic import (
+    Line,
+    button,
+    column,
+    holding,
+    label,
+    named,
+    narrow_combo,
+    offer,
+    row,
+)
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, cases_cell, number
 from bnstudio.jobs import Job
 from bnstudio.learning.evaluation.cross_validation import cross_validate
@@ -22,9 +32,6 @@ from bnstudio.learning.evaluation.prediction_file import write_predictions
 from bnstudio.learning.parameters.result import cases_text
 from bnstudio.model.cases import MISSING
 from bnstudio.text import percentage
-
-if TYPE_CHECKING:
-    from bnstudio.gui.data.plots import SquarePlot
 
 _FLATTERY = (
     "The tables were learnt from these very cases, so the score flatters them. For a fair one, "
@@ -39,30 +46,25 @@ class ScorePage(DataPage[Predictions]):
         )
         self._learning = learning
         self.target = narrow_combo("Target")
-        self.tables = choice("Tables", ["As they are", "Cross-validated"])
+        self.tables = narrow_combo("Tables", ["As they are", "Cross-validated"])
         self.tables.setToolTip(
             "Cross-validation predicts each fold with tables learnt from the other folds, as set "
             "under Tables"
         )
-        self.folds = whole_number(2, 1000, 10)
+        self.folds = named(whole_number(2, 1000, 10), "Folds")
         self.folds.setSuffix(" folds")
-        self.folds.setAccessibleName("Folds")
         self.export_button = button("Export Posteriors…", self.export)
         self.confusion = ResultGrid("Confusion matrix", self.theme, by_cell=True)
         self.state, self.area = narrow_combo("State to plot"), Line("muted")
         self.each = ResultGrid("Each case's posterior", self.theme)
-        self.plots: tuple[SquarePlot, SquarePlot] | None = None
-        self._plot_lane, self._plot_slot = LatestJobWorker(self), row()
-        self.views, self.summary, cases = QTabWidget(), QWidget(), QWidget()
-        self.summary.setLayout(
-            column(
-                self.confusion,
-                row(label("ROC and calibration of"), (self.state, 1), (self.area, 1)),
-                (self._plot_slot, 1),
-            )
-        )
+        self.roc = SquarePlot("ROC plot", self.theme, "False positive rate", "True positive rate")
+        self.calibration = SquarePlot("Calibration plot", self.theme, "Predicted", "Observed")
+        self._plot_lane, self.views = LatestJobWorker(self), QTabWidget()
+        plotted = row(label("ROC and calibration of"), (self.state, 1), (self.area, 1))
+        plots = row(self.roc.widget, self.calibration.widget)
+        self.summary = holding(column(self.confusion, plotted, (plots, 1)))
         hint = label("Double-click a case to see it on the canvas.", "muted")
-        cases.setLayout(column((self.each, 1), hint))
+        cases = holding(column((self.each, 1), hint))
         for view, title in ((self.summary, "Summary"), (cases, "Each case")):
             view.setContentsMargins(0, 6, 0, 0)
             self.views.addTab(view, title)
@@ -70,10 +72,8 @@ class ScorePage(DataPage[Predictions]):
         self.arrange(
             [fields, row(self.export_button, None, self.folds, self.run_button)], [self.views]
         )
-        self.watch(self.target, self.tables, self.folds)
         self.state.activated.connect(self._plot)
         self.each.activated.connect(lambda at: book.observe(at.row(), self.target.currentText()))
-        self.theme.changed.connect(self._plot)
 
     @property
     def crossing(self) -> bool:
@@ -150,37 +150,22 @@ class ScorePage(DataPage[Predictions]):
         state = self.state.currentText()
 
         def show(curves: tuple[Roc | None, Calibration]) -> None:
-            (roc, calibration), colours = curves, self.theme.colours
+            roc, calibration = curves
+            self.calibration.show(*calibration)
+            self.calibration.widget.show()
             if roc:
-                plots[0].show(colours, roc.false_positive, roc.true_positive)
-            plots[1].show(colours, *calibration)
-            plots[0].widget.setVisible(roc is not None)
-            plots[1].widget.show()
-            self.area.setText(
-                f"Area under the curve {roc.area:.4f}"
-                if roc
-                else "No ROC: it is in all cases or none"
-            )
+                self.roc.show(roc.false_positive, roc.true_positive)
+                self.roc.widget.show()
+                self.area.setText(f"Area under the curve {roc.area:.4f}")
+            else:
+                self.area.setText("No ROC: it is in all cases or none")
 
-        plots = self._made_plots()
-        for plot in plots:
-            plot.widget.hide()
+        self.roc.widget.hide()
+        self.calibration.widget.hide()
         self.area.setText("")
         self._plot_lane.perform(
             lambda _: (score.roc(state), score.calibration(state)), show, self.fail
         )
-
-    def _made_plots(self) -> "tuple[SquarePlot, SquarePlot]":
-        from bnstudio.gui.data.plots import SquarePlot
-
-        if self.plots is None:
-            self.plots = (
-                SquarePlot("ROC plot", "False positive rate", "True positive rate"),
-                SquarePlot("Calibration plot", "Predicted", "Observed"),
-            )
-            for plot in self.plots:
-                self._plot_slot.addWidget(plot.widget)
-        return self.plots
 
 
 def _confusion(score: Score) -> Content:

@@ -35,7 +35,6 @@ class SimulatePage(DataPage[Simulated]):
             [fields, row(None, self.run_button)],
             [(self.grid, 1), row(None, self.use_button, self.save_button)],
         )
-        self.watch(self.count, self.seed, self.missing)
 
     def obstacle(self) -> str:
         return "" if self.document.network else NO_NODES

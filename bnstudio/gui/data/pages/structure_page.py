@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
 
 from bnstudio.drawing.placement import laid_out
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import ArrowsButton
-from bnstudio.gui.data.fields import choice, form, offer, whole_number
+from bnstudio.gui.data.fields import form, whole_number
 from bnstudio.gui.data.pages.page import MOST_LINKS, DataPage
 from bnstudio.gui.data.suggestions import Suggestion, accepted, suggestions
 from bnstudio.gui.document import Arrow
-from bnstudio.gui.widgets.basic import button, narrow_combo, row
-from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, number
+from bnstudio.gui.widgets.basic import button, narrow_combo, offer, row
+from bnstudio.gui.widgets.result_grid import Cell, Cells, Content, ResultGrid, listed, number
 from bnstudio.jobs import Job
 from bnstudio.learning.structure.learn import Structure, find_structure
-from bnstudio.learning.structure.options import SCORE_TITLES, SCORES, Method, Search
+from bnstudio.learning.structure.options import SCORE_TITLES, Method, Search
 from bnstudio.model.project import Project
 from bnstudio.text import counted
 
@@ -27,6 +26,8 @@ _METHODS: dict[Method, str] = {
     "naive-bayes": "Naive Bayes",
     "tan": "Tree-augmented Bayes",
 }
+_STRENGTH = Cell("Strength", tip="How far the score falls without the arrow")
+_HEADINGS = "Change", "Arrow", "Direction", _STRENGTH
 _UNDECIDED = "The cases cannot decide its direction: some structure with it reversed fits as well"
 
 
@@ -39,8 +40,8 @@ class StructurePage(DataPage[Structure]):
         )
         self.open: list[Suggestion] = []
         self._rejected: set[Suggestion] = set()
-        self.method = choice("Method", _METHODS.values())
-        self.score = choice("Score", SCORE_TITLES.values())
+        self.method = narrow_combo("Method", _METHODS)
+        self.score = narrow_combo("Score", SCORE_TITLES)
         self.class_node = narrow_combo("Class")
         self.most_parents = whole_number(0, 20, 0)
         self.most_parents.setSpecialValueText("No limit")
@@ -64,17 +65,12 @@ class StructurePage(DataPage[Structure]):
             [fields, row(None, self.run_button)],
             [(self.grid, 1), row(*one, None, self.accept_all_button, self.reject_all_button)],
         )
-        self.watch(self.method, self.class_node, self.score, self.most_parents)
-        self.watch(self.required, self.forbidden)
         self.grid.moved.connect(self._show_current)
         self.grid.activated.connect(lambda: self._accept(self._current()))
 
     @property
     def search(self) -> Search:
-        method, score = (
-            list(_METHODS)[self.method.currentIndex()],
-            SCORES[self.score.currentIndex()],
-        )
+        method, score = self.method.currentData(), self.score.currentData()
         if method != "tabu":
             return Search(method, score, class_node=self.class_node.currentText())
         return Search(
@@ -95,8 +91,7 @@ class StructurePage(DataPage[Structure]):
             self.forbidden.offer(variables)
         climbing = not self.method.currentIndex()
         self.class_node.setEnabled(not climbing)
-        fields: tuple[QWidget, ...] = self.most_parents, self.required, self.forbidden
-        for field in fields:
+        for field in (self.most_parents, self.required, self.forbidden):
             field.setEnabled(climbing)
         if self.result and self.current:
             self._list()
@@ -144,7 +139,7 @@ class StructurePage(DataPage[Structure]):
         assert self.result
         at, every = max(self.grid.row, 0), suggestions(self.result, self.document.network)
         self.open = [suggestion for suggestion in every if suggestion not in self._rejected]
-        self.grid.fill(_content(self.open))
+        self.grid.fill(listed(_HEADINGS, self.open, _cells))
         self.grid.go_to(min(at, len(self.open) - 1))
         self.results.setVisible(bool(self.open))
         if self.open:
@@ -163,7 +158,7 @@ class StructurePage(DataPage[Structure]):
 
     def _show_current(self) -> None:
         self.turn_button.setEnabled(any(s.undecided and s.change == "Add" for s in self._current()))
-        self.updated.emit()
+        self.book.result_changed.emit()
 
     def _accept(self, chosen: Sequence[Suggestion]) -> bool:
         return self.document.attempt("Accept Suggestion", lambda p: accepted(p, chosen))
@@ -198,16 +193,11 @@ class StructurePage(DataPage[Structure]):
         self._list()
 
 
-def _content(listed: Sequence[Suggestion]) -> Content:
-    def cell(row: int, at: int) -> Cell | str:
-        change, tail, head, undecided, strength = listed[row]
-        cells: list[Cell | str] = [
-            Cell(change, "problem" if change == "Remove" else ""),
-            f"{tail} → {head}" if change != "Reverse" else f"{head} → {tail} to {tail} → {head}",
-            Cell("? undecided", "finding", _UNDECIDED) if undecided else "",
-            "" if strength is None else number(strength, ",.1f"),
-        ]
-        return cells[at]
-
-    strength = Cell("Strength", tip="How far the score falls without the arrow")
-    return Content(["Change", "Arrow", "Direction", strength], len(listed), cell)
+def _cells(suggestion: Suggestion) -> Cells:
+    change, tail, head, undecided, strength = suggestion
+    return [
+        Cell(change, "problem" if change == "Remove" else ""),
+        f"{tail} → {head}" if change != "Reverse" else f"{head} → {tail} to {tail} → {head}",
+        Cell("? undecided", "finding", _UNDECIDED) if undecided else "",
+        "" if strength is None else number(strength, ",.1f"),
+    ]

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtWidgets import QCheckBox
 
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import NodesButton
-from bnstudio.gui.data.fields import NumberBox, choice, form, seed_box, whole_number
+from bnstudio.gui.data.fields import NumberBox, form, seed_box, whole_number
 from bnstudio.gui.data.pages.page import DataPage, Model
+from bnstudio.gui.data.plots import LikelihoodPlot
 from bnstudio.gui.data.table_changes import TableChange, overview
-from bnstudio.gui.widgets.basic import Message, button, column, row
+from bnstudio.gui.widgets.basic import Message, button, check_box, narrow_combo, row
 from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.jobs import Job
 from bnstudio.learning.parameters.learn import learn_tables
@@ -22,9 +22,6 @@ from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
 from bnstudio.model.tables import Array
 from bnstudio.text import counted, names
-
-if TYPE_CHECKING:
-    from bnstudio.gui.data.plots import LikelihoodPlot
 
 _MILLISECONDS_BETWEEN_PLOTS = 120
 _PRIORS = {
@@ -55,10 +52,11 @@ class TablesPage(DataPage[Proposal]):
         """What was last applied, and from which cases."""
         self._plot_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BETWEEN_PLOTS)
         self._plot_timer.timeout.connect(self._draw)
-        self.plot: LikelihoodPlot | None = None
-        self._plot_slot = column()
+        self.plot = LikelihoodPlot(self.theme)
+        self.plot.widget.setFixedHeight(130)
+        self.report += (self.plot.widget,)
         usual = LearningOptions()
-        self.prior = choice("Prior", _PRIORS.values())
+        self.prior = narrow_combo("Prior", _PRIORS)
         self.count = NumberBox("Prior count", 0, 1e9, 1, " per cell")
         self.weight = NumberBox("Weight of the present tables", 0, 1e9, 10, " cases per row")
         self.locked = NodesButton("Locked Nodes", self.document)
@@ -66,10 +64,12 @@ class TablesPage(DataPage[Proposal]):
         self.locked.groups = {"Without a Column": self._without_a_column}
         self.starts = whole_number(1, 1000, usual.starts, "Random starts, if a node is hidden")
         self.seed = seed_box()
-        self.deterministic = QCheckBox("Learn deterministic nodes too")
-        self.deterministic.setToolTip("They, and gates, become full tables")
-        self.skip = QCheckBox("Leave out impossible cases")
-        self.skip.setToolTip("Those that a locked or deterministic table rules out")
+        self.deterministic = check_box(
+            "Learn deterministic nodes too", "They, and gates, become full tables"
+        )
+        self.skip = check_box(
+            "Leave out impossible cases", "Those that a locked or deterministic table rules out"
+        )
         self.nodes = ResultGrid("What would change", self.theme, wide=0)
         self.rows = ResultGrid("The rows of one table", self.theme)
         self.apply_button = button("Apply", self.apply, "Put these tables into the network")
@@ -86,15 +86,11 @@ class TablesPage(DataPage[Proposal]):
             [fields, row(self.deterministic, None, self.run_button, self.apply_button)],
             [row((self.warning, 1), self.keep_button), (self.nodes, 1), (self.rows, 1)],
         )
-        self.column.insertLayout(self.column.indexOf(self.results), self._plot_slot)
-        self.watch(self.prior, self.count, self.weight, self.locked, self.starts, self.seed)
-        self.watch(self.deterministic, self.skip)
         self.nodes.moved.connect(self._go_to)
-        self.theme.changed.connect(self._draw)
 
     @property
     def options(self) -> LearningOptions:
-        prior = list(_PRIORS)[self.prior.currentIndex()]
+        prior = self.prior.currentData()
         return LearningOptions(
             prior=self.count.value() if prior == "count" else None,
             table_weight=self.weight.value() if prior == "tables" else None,
@@ -197,7 +193,7 @@ class TablesPage(DataPage[Proposal]):
     def _describe(self, proposal: Proposal) -> None:
         learnt = proposal.learnt
         self.apply_button.setEnabled(self.can_apply)
-        self.updated.emit()
+        self.book.result_changed.emit()
         if not proposal.changes:
             outcome = "No table would change."
         else:
@@ -219,16 +215,9 @@ class TablesPage(DataPage[Proposal]):
             self.document.select([change.name])
 
     def _draw(self) -> None:
-        if self._trails and self.plot is None:
-            from bnstudio.gui.data.plots import LikelihoodPlot
-
-            self.plot = LikelihoodPlot()
-            self.plot.widget.setFixedHeight(130)
-            self._plot_slot.addWidget(self.plot.widget)
-        if self.plot:
-            self.plot.widget.setVisible(bool(self._trails))
-        if self.plot and self._trails:
+        self.plot.widget.setVisible(bool(self._trails))
+        if self._trails:
             trails = [list(trail) for trail in self._trails.values()]
             kept = self.result.learnt.best_start if self.result else len(trails) - 1
             has_prior = 0 not in (self.options.prior, self.options.table_weight)
-            self.plot.show(self.theme.colours, trails, kept, has_prior)
+            self.plot.show(trails, kept, has_prior)
