@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
 
-from bnstudio.gui.analysis.panel import Analysis
+from bnstudio.gui.analysis.panel import SCENARIOS, Analysis
 from bnstudio.gui.canvas.commands import arranging_commands, looking_commands, selecting_commands
 from bnstudio.gui.canvas.neighbourhood import Neighbourhood
 from bnstudio.gui.canvas.overview import Overview
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.view import Canvas
-from bnstudio.gui.classroom.panel import Classroom
+from bnstudio.gui.classroom.panel import PRACTICE, Classroom
 from bnstudio.gui.context import Context
 from bnstudio.gui.data.panel import Data
 from bnstudio.gui.document import Document, Source
@@ -170,6 +170,8 @@ class MainWindow(QMainWindow):
         self.nodes.palette_list.chosen.connect(
             lambda kind: self.canvas.add_node(None, NODE_KINDS[kind])
         )
+        self.problems.scenario_chosen.connect(lambda n: self.analysis.show(SCENARIOS).go_to(n))
+        self.problems.exercise_chosen.connect(lambda n: self.classroom.show(PRACTICE).go_to(n))
         self.problems.counted.connect(
             lambda count: self.tabs.setTabText(1, f"Problems ({count:,})" if count else "Problems")
         )

@@ -10,8 +10,11 @@ from bnstudio import Network, Node, edits
 from bnstudio.gui.analysis.panel import INFORMATION, SCENARIOS
 from bnstudio.gui.canvas.hits import Hit
 from bnstudio.gui.canvas.tips import tip_for
+from bnstudio.gui.classroom.panel import PRACTICE, SOLUTION
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.inference.solver import InferenceOptions
+from bnstudio.model.conditions import Conditions
+from bnstudio.model.exercise import Exercise
 from tests.gui.data_driver import cells
 from tests.gui.driver import LEFT
 
@@ -55,6 +58,46 @@ def test_a_broken_scenario_gives_no_numbers_until_it_is_replaced(editor):
     editor.push(page.update_button)
     editor.settle()
     assert cells(page.table) == [["Shaken", "none", "0.0189", "0.9811"]]
+
+
+def test_broken_scenarios_and_questions_are_listed_and_lead_to_their_pages(editor):
+    scenarios = {"Calm": Conditions(), "Shaken": Conditions({"Quake": "yes"})}
+    exercises = Exercise("posterior", ("Damage",)), Exercise("posterior", ("Quake",))
+    editor.open(bnstudio.Project(QUAKE, scenarios=scenarios, exercises=exercises))
+    window, problems = editor.window, editor.window.problems
+    editor.document.select(["Quake"])
+    editor.canvas.delete()
+    assert [problems.item(at).text() for at in range(problems.count())] == [
+        'The scenario "Shaken" is broken: the network can no longer take Quake=yes.',
+        'Question 2 is broken: the network lacks "Quake".',
+    ]
+
+    problems.itemClicked.emit(problems.item(1))
+    editor.settle()
+    practice = window.classroom.page(PRACTICE)
+    assert practice.isVisible()
+    assert practice.questions.currentIndex() == 1
+    editor.push(practice.remove_button)
+    assert window.tabs.tabText(1) == "Problems (1)"
+
+    problems.itemClicked.emit(problems.item(0))
+    editor.settle()
+    page = window.analysis.page(SCENARIOS)
+    assert page.table.row == 1
+    editor.push(page.update_button)
+    assert window.tabs.tabText(1) == "Problems"
+
+
+def test_an_open_solution_takes_a_new_label(editor):
+    editor.open(QUAKE)
+    page, document = editor.window.classroom.show(SOLUTION), editor.document
+    editor.settle()
+    page.step_by(1)
+    for label in ("Tremor", "Shock"):
+        node = document.network.node("Quake").worded(label=label)
+        document.apply("Relabel", edits.with_nodes(document.project, node))
+        editor.settle()
+        assert f'On the canvas, Quake is "{label}".' in page.view.toPlainText()
 
 
 def test_rows_that_are_not_filled_in_are_listed_and_lead_to_their_place(editor):

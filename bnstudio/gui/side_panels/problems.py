@@ -1,6 +1,8 @@
-"""Lists the unfinished rows and the rows not filled in. A click goes to the row."""
+"""Lists broken scenarios and questions, and rows that are wrong or empty. A click goes there."""
 
 import itertools
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -11,18 +13,23 @@ from bnstudio.gui.document import Document
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.problems import problems, unfilled_notices
-from bnstudio.text import quoted
+from bnstudio.text import names, quoted
 
 _MOST_LISTED = 100
+_Entry = tuple[str, Callable[[], object]]
+"""A message, and how to go to its place."""
 
 
 class ProblemsPanel(QListWidget):
     counted = Signal(int)
+    scenario_chosen = Signal(str)
+    exercise_chosen = Signal(int)
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._places: list[tuple[str, int]] = []
+        self._entries: list[_Entry] = []
+        self._project = document.project
         self.setAccessibleName("Problems")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSpacing(2)
@@ -32,33 +39,48 @@ class ProblemsPanel(QListWidget):
         self._refill()
 
     def _follow(self, change: Invalidation) -> None:
-        if change.model:
+        was, now = self._project, self._document.project
+        self._project = now
+        if change.model or (was.scenarios, was.exercises) != (now.scenarios, now.exercises):
             self._refill()
 
     def _refill(self) -> None:
-        network = self._document.network
+        network, reveal = self._document.network, self._document.reveal
+        broken = list(self._broken())
         gaps = [(node, rows) for node in network.nodes for rows in _gaps(network, node)]
-        entries = itertools.chain(
-            ((problem.message, problem.node, problem.row) for problem in problems(network)),
-            ((_gap_text(network, node, rows), node.name, rows.start) for node, rows in gaps),
+        entries: Iterator[_Entry] = itertools.chain(
+            broken,
+            ((p.message, partial(reveal, p.node, p.row)) for p in problems(network)),
+            (
+                (_gap_text(network, n, rows), partial(reveal, n.name, rows.start))
+                for n, rows in gaps
+            ),
         )
-        listed = list(itertools.islice(entries, _MOST_LISTED))
-        total = len(gaps) + sum(len(node.unfinished_rows) for node in network.nodes)
+        self._entries = list(itertools.islice(entries, _MOST_LISTED))
+        total = len(broken) + len(gaps) + sum(len(node.unfinished_rows) for node in network.nodes)
         self.clear()
-        self.addItems([message for message, _, _ in listed])
-        self._places = [(node, row) for _, node, row in listed]
-        if total > len(listed) or not total:
-            rest = (
-                f"… and {total - len(listed):,} more."
-                if total
-                else "Every row is filled in, and sums to 1."
-            )
-            QListWidgetItem(rest, self).setFlags(Qt.ItemFlag.NoItemFlags)
+        self.addItems([message for message, _ in self._entries])
+        if (rest := total - len(self._entries)) or not total:
+            text = f"… and {rest:,} more." if rest else "Every row is filled in, and sums to 1."
+            QListWidgetItem(text, self).setFlags(Qt.ItemFlag.NoItemFlags)
         self.counted.emit(total)
 
+    def _broken(self) -> Iterator[_Entry]:
+        project = self._document.project
+        for name, saved in project.scenarios.items():
+            if saved.broken:
+                from bnstudio.analysis.scenarios import broken_notice
+
+                yield broken_notice(name, saved), partial(self.scenario_chosen.emit, name)
+        for at, exercise in enumerate(project.exercises):
+            if missing := exercise.missing_from(project.network):
+                message = f"Question {at + 1} is broken: the network lacks {names(missing)}."
+                yield message, partial(self.exercise_chosen.emit, at)
+
     def _go_to(self, item: QListWidgetItem) -> None:
-        if self.row(item) < len(self._places):
-            self._document.reveal(*self._places[self.row(item)])
+        if self.row(item) < len(self._entries):
+            _, go = self._entries[self.row(item)]
+            go()
 
 
 def _gaps(network: Network, node: Node) -> list[range]:
