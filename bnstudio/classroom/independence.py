@@ -64,7 +64,7 @@ def of_pair(
     else:
         verdict = "A path between them is open, so they may depend on each other."
     rest = "" if complete else f" There are more than {_MOST_PATHS} paths; these are the shortest."
-    opening = [Paragraph(*pair_in_prose(one, other, given), ". ", verdict + rest)]
+    opening = [Paragraph(*pair_in_prose((one, other), given), ". ", verdict + rest)]
     title = "d-separated" if separated else "Not d-separated"
     steps = [Step(title, lambda: opening, lambda: Focus(tags))]
     for number, path in enumerate(paths, 1):
@@ -114,9 +114,9 @@ def of_one(network: Network, variable: str, given: Collection[str]) -> list[Step
     ]
 
 
-def pair_in_prose(one: str, other: str, given: Collection[str]) -> list[Inline]:
+def pair_in_prose(pair: Sequence[str], given: Collection[str]) -> list[Inline]:
     condition = [", given ", *variables_in_prose(given)] if given else [", with nothing given"]
-    return [*variables_in_prose([one, other]), *condition]
+    return [*variables_in_prose(pair), *condition]
 
 
 def path_as_math(network: Network, path: Path) -> Math:
@@ -157,10 +157,7 @@ def _path_blocks(network: Network, path: Path) -> list[Block]:
 
 
 def _path_focus(network: Network, tags: dict[str, Tag], path: Path) -> Focus:
-    on_path = {
-        j.node: Tag(
-            f"{j.kind}, {'blocks' if j.blocks else 'open'}", "problem" if j.blocks else "plain"
-        )
-        for j in path.junctions
-    }
-    return Focus(dict.fromkeys(network, Tag("", "faded")) | tags | on_path, path=path.nodes)
+    tags = dict.fromkeys(network, Tag("", "faded")) | tags
+    for node, kind, blocks, _ in path.junctions:
+        tags[node] = Tag(f"{kind}, blocks", "problem") if blocks else Tag(f"{kind}, open", "plain")
+    return Focus(tags, path=path.nodes)

@@ -4,7 +4,7 @@ import argparse
 import sys
 import time
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from bnstudio.formats.registry import read_file
 from bnstudio.jobs import Job
@@ -30,6 +30,10 @@ def notify(notices: Iterable[str], file: object = None) -> None:
     about = "" if file is None else f"{file}: "
     for notice in notices:
         print(f"bnstudio: notice: {about}{notice}", file=sys.stderr)
+
+
+def given_fields(record: NamedTuple) -> dict[str, Any]:
+    return {key: value for key, value in record._asdict().items() if value is not None}
 
 
 class TerminalJob(Job):

@@ -1,6 +1,7 @@
 """A problem set, or its answer key, from a project's exercises."""
 
 import math
+from collections.abc import Sequence, Sized
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from bnstudio.documents.tree import (
 )
 from bnstudio.errors import Error, InvalidQuery
 from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model.exercise import Exercise
 from bnstudio.model.network import Network
 from bnstudio.model.numbers import typed_text
 from bnstudio.model.problems import require_finished_rows, unfilled_notices
@@ -80,27 +82,27 @@ def make_handout(
         questions += [Heading(f"Question {at}"), *posed.question]
         questions += posed.solution() if answers else posed.blank
 
-    shown = set(network)
-    if len(network) > _MOST_NODES_IN_FULL:
-        asked = (name for e in project.exercises for name in (*e.targets, *e.evidence))
-        if all(exercise.prune for exercise in project.exercises):
-            shown = network.dag.with_ancestors(asked)
-            blocks.append(
-                Paragraph(
-                    f"Of the network's {len(network):,} variables, these are the ones "
-                    "that the questions rest on."
-                )
-            )
+    shown = _rested_on(network, list(network), project.exercises)
+    if _are_pruned(network, project.exercises):
+        count = f"Of the network's {len(network):,} variables"
+        blocks.append(Paragraph(f"{count}, these are the ones that the questions rest on."))
     worked = [e for e in project.exercises if e.kind in ("factor", "posterior") or not e.prune]
-    needed = (
-        shown
-        if len(shown) <= _MOST_NODES_IN_FULL or not all(e.prune for e in worked)
-        else network.dag.with_ancestors(n for e in worked for n in (*e.targets, *e.evidence))
-    )
-    blocks.append(network_figure(project, [name for name in network if name in shown]))
-    blocks += _tables(network, [name for name in network if name in needed], fractions)
+    blocks.append(network_figure(project, shown))
+    blocks += _tables(network, _rested_on(network, shown, worked), fractions)
     notices += dict.fromkeys(notice for posed in every for notice in posed.notices)
     return Handout(blocks + questions, tuple(notices), len(every))
+
+
+def _are_pruned(variables: Sized, exercises: Sequence[Exercise]) -> bool:
+    return len(variables) > _MOST_NODES_IN_FULL and all(each.prune for each in exercises)
+
+
+def _rested_on(network: Network, variables: list[str], exercises: Sequence[Exercise]) -> list[str]:
+    """The variables; or if they are many, those that the exercises need."""
+    if not _are_pruned(variables, exercises):
+        return variables
+    needed = network.dag.with_ancestors(n for e in exercises for n in (*e.targets, *e.evidence))
+    return [name for name in variables if name in needed]
 
 
 def _tables(network: Network, variables: list[str], fractions: bool) -> list[Block]:

@@ -1,13 +1,13 @@
 """Exercises in which a table is filled in."""
 
 import math
+import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from random import Random
 
-from bnstudio.classroom.practice.marking import Mark, agrees
-from bnstudio.classroom.practice.posed import Draft, Posed
+from bnstudio.classroom.practice.posed import Draft, Mark, Posed
 from bnstudio.classroom.solutions.by_elimination import Elimination
 from bnstudio.classroom.solutions.factors import (
     all_cases,
@@ -35,6 +35,24 @@ from bnstudio.text import assignments, big_number
 
 MOST_CELLS = 64
 _MOST_ENTRIES = _MOST_LOOKUPS = 40
+
+
+def agrees(text: str, value: float) -> bool:
+    """Within 0.3%, or rounded to two significant digits or more, or cut off after three or more.
+
+    >>> [agrees(text, 7 / 17) for text in ("21/51", "7/17", "0.412", "41.2%", "0,41", "0.4", "2/5")]
+    [True, True, True, True, True, False, False]
+    """
+    typed = parse_probability(text)
+    if abs(typed - value) <= 0.003 * min(value, abs(1 - value)) + 1e-12 * value:
+        return True
+    digits = len(re.sub(r"[eE].*|\D", "", text).lstrip("0"))
+    if "/" in text or digits < 2 or not value:
+        return False
+    # Across a power of ten the finer place counts: 0.951 rounds to 0.95, and not to 1.0.
+    exponent = int(f"{min(typed, value):e}".partition("e")[2])
+    last_place = 10.0 ** (exponent - digits + 1)
+    return -0.5001 * last_place <= value - typed <= (0.9999 if digits > 2 else 0.5001) * last_place
 
 
 def _cost_by_hand(network: Network, draft: Draft) -> Cost | None:
@@ -101,14 +119,10 @@ class NextFactor(_Numbers):
         return Exercise("factor", (draft.target,), draft.given, order=steps)
 
     def _prepare(self) -> None:
-        order, query = self.exercise.order, Query(self.query.targets, self.query.evidence)
+        order, prune = self.exercise.order, self.exercise.prune
+        query = Query(self.query.targets, self.query.evidence)
         setting = WorkedProblem(
-            self.network,
-            query,
-            order,
-            prune=self.exercise.prune,
-            fractions=self.fractions,
-            partial=True,
+            self.network, query, order, prune=prune, fractions=self.fractions, partial=True
         )
         self._elimination = Elimination(setting)
         if not order or self._elimination.cost.order[: len(order)] != order:
@@ -153,11 +167,10 @@ class NextFactor(_Numbers):
         for case, state in zip(cases, self.network.states(variable)):
             why = f"That is only the term for {variable}={state}. Add the terms for all its states."
             yield float(whole.at(case)), why
-        for left_out in factors if len(factors) > 1 else ():
-            rest = sum(
-                math.prod(float(f.at(case)) for f in factors if f is not left_out) for case in cases
-            )
-            yield rest, f"You left out {plain(left_out.symbol)}, which also mentions {variable}."
+        for left_out in factors:
+            if others := [factor for factor in factors if factor is not left_out]:
+                why = f"You left out {plain(left_out.symbol)}, which also mentions {variable}."
+                yield sum(math.prod(float(f.at(case)) for f in others) for case in cases), why
 
     def _hint(self, cell: int) -> str:
         factors = self._step.factors
@@ -221,9 +234,10 @@ class Posterior(_Numbers):
             if prior:
                 why = "That is the probability of the evidence given the query"
                 yield joint / prior, f"{why}: the other way round."
-        for name, state in evidence.items() if 1 < len(evidence) < 6 else ():
-            rest = {other: seen for other, seen in evidence.items() if other != name}
-            yield self._column(rest)[cell], f"That leaves out the finding {name}={state}."
+        if 1 < len(evidence) < 6:
+            for name, state in evidence.items():
+                rest = {other: seen for other, seen in evidence.items() if other != name}
+                yield self._column(rest)[cell], f"That leaves out the finding {name}={state}."
 
     def _hint(self, cell: int) -> str:
         if not self.query.evidence:

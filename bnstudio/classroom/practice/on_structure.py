@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from random import Random
 
 from bnstudio.classroom import independence
-from bnstudio.classroom.practice.marking import Mark
-from bnstudio.classroom.practice.posed import Draft, Posed
+from bnstudio.classroom.practice.posed import Draft, Mark, Posed
 from bnstudio.classroom.solutions.difficulty import MEANINGS, classify, difficulty_blocks, reason
 from bnstudio.classroom.solutions.solution import in_sequence
 from bnstudio.documents.render.text import plain
 from bnstudio.documents.symbols import p_of_query, power_of_k, variables_in_prose
-from bnstudio.documents.tree import Block, Inline, Math, Name, Paragraph, table_of
+from bnstudio.documents.tree import Block, Inline, Math, Name, Paragraph, Table
 from bnstudio.errors import Error, InvalidQuery
 from bnstudio.graph.separation import connected_to
 from bnstudio.inference.cost import Cost, best_cost, elimination_cost
@@ -74,13 +73,11 @@ class Independent(Posed):
             raise InvalidQuery(
                 "A question of independence needs two variables, as in P(X, Y | Z=z)."
             )
-        self._one, self._other = self.query.targets
-        self._found = independence.of_pair(
-            self.network, self._one, self._other, list(self.query.evidence)
-        )
+        one, other = self.query.targets
+        self._found = independence.of_pair(self.network, one, other, self.query.evidence)
 
     def _wording(self) -> list[Block]:
-        pair = independence.pair_in_prose(self._one, self._other, list(self.query.evidence))
+        pair = independence.pair_in_prose(self.query.targets, self.query.evidence)
         return [Paragraph("Take ", *pair, ". Does the graph make them independent?")]
 
     def solution(self) -> list[Block]:
@@ -88,20 +85,19 @@ class Independent(Posed):
 
     def _mark(self, answers: list[str]) -> Mark:
         found, right = self._found, (answers[0] == "yes") == self._found.separated
-        if not found.separated:
-            path = next(path for path in found.paths if path.open)
-            colliders = [j for j in path.junctions if j.kind == "collider"]
-            why = f"No: the path {plain(independence.path_as_math(self.network, path))} is open."
-        elif found.paths:
-            colliders = [j for j in found.paths[0].junctions if j.blocks]
-            why = (
-                "Yes: every path is blocked. Take "
-                f"{plain(independence.path_as_math(self.network, found.paths[0]))}."
-            )
+        if not found.paths:
+            return Mark(right, "Yes: no path joins them.", None if right else 0)
+        path = next((path for path in found.paths if path.open), found.paths[0])
+        written = plain(independence.path_as_math(self.network, path))
+        if path.open:
+            why = f"No: the path {written} is open."
+            telling = [junction for junction in path.junctions if junction.kind == "collider"]
         else:
-            colliders, why = [], "Yes: no path joins them."
-        details = "".join(f" {plain(independence.junction_in_prose(j))}" for j in colliders[:1])
-        return Mark(right, why + details, None if right else 0)
+            why = f"Yes: every path is blocked. Take {written}."
+            telling = [junction for junction in path.junctions if junction.blocks]
+        if telling:
+            why += f" {plain(independence.junction_in_prose(telling[0]))}"
+        return Mark(right, why, None if right else 0)
 
 
 class Cheaper(Posed):
@@ -125,37 +121,16 @@ class Cheaper(Posed):
 
     def _wording(self) -> list[Block]:
         order = variables_in_prose(self._given.order, most=200)
-        return [
-            Paragraph(
-                "To find ",
-                p_of_query(self.query),
-                f" {self._pruning()}, someone sums out ",
-                *order,
-                ", in that order. Find a cheaper order: one with a smaller largest product or, "
-                "failing that, a smaller total.",
-            )
-        ]
+        ending = (
+            ", in that order. Find a cheaper order: one with a smaller largest product or, "
+            "failing that, a smaller total."
+        )
+        how = f" {self._pruning()}, someone sums out "
+        return [Paragraph("To find ", p_of_query(self.query), how, *order, ending)]
 
     def solution(self) -> list[Block]:
-        blocks: list[Block] = []
-        for lead, cost in (
-            ("The order given", self._given),
-            ("The best order" if self._proven else "A better one", self._best),
-        ):
-            rows: list[list[Inline]] = [
-                [
-                    Math(Name(s.variable)),
-                    listing(s.product_scope),
-                    power_of_k(s.product_variables),
-                    big_number(s.product_entries),
-                ]
-                for s in cost.steps
-            ]
-            blocks += [
-                Paragraph(f"{lead}: {_in_words(cost)}."),
-                table_of(["Sum out", "Product over", "Size", "Entries"], rows, 3),
-            ]
-        return blocks
+        lead = "The best order" if self._proven else "A better one"
+        return [*_cost_blocks("The order given", self._given), *_cost_blocks(lead, self._best)]
 
     def _mark(self, answers: list[str]) -> Mark:
         try:
@@ -177,6 +152,16 @@ class Cheaper(Posed):
 
     def _cost(self, order: Sequence[str]) -> Cost:
         return elimination_cost(self.network, self.query, order, prune=self.exercise.prune)
+
+
+def _cost_blocks(lead: str, cost: Cost) -> list[Block]:
+    def row(at: int) -> list[Inline]:
+        step = cost.steps[at]
+        sizes = power_of_k(step.product_variables), big_number(step.product_entries)
+        return [Math(Name(step.variable)), listing(step.product_scope), *sizes]
+
+    table = Table(["Sum out", "Product over", "Size", "Entries"], len(cost.steps), row, 3)
+    return [Paragraph(f"{lead}: {_in_words(cost)}."), table]
 
 
 def _price(cost: Cost) -> tuple[int, int]:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from random import Random
 from typing import NamedTuple
 
-from bnstudio.classroom.practice.marking import Mark
 from bnstudio.classroom.solutions.solving import require_valid
 from bnstudio.documents.render import render
 from bnstudio.documents.tree import Block, Paragraph, Space
@@ -18,6 +17,13 @@ from bnstudio.model.network import Network
 from bnstudio.text import listing, names
 
 _MOST_ANCESTORS = 9
+
+
+class Mark(NamedTuple):
+    right: bool
+    message: str
+    cell: int | None = None
+    """The first that is wrong, counted from 0."""
 
 
 class Draft(NamedTuple):
@@ -95,13 +101,13 @@ class Posed(ABC):
 
     def mark(self, answer: str | Sequence[str]) -> Mark:
         answers = [answer] if isinstance(answer, str) else list(map(str, answer))
-        if len(answers) != max(len(self.cells), 1):
-            raise InvalidQuery(
-                f"This question takes {max(len(self.cells), 1)} answers, not {len(answers)}."
-            )
-        if self.choices and answers[0].strip().lower() not in self.choices:
+        if len(answers) != (wanted := max(len(self.cells), 1)):
+            raise InvalidQuery(f"This question takes {wanted} answers, not {len(answers)}.")
+        if not self.choices:
+            return self._mark(answers)
+        if (choice := answers[0].strip().lower()) not in self.choices:
             return Mark(False, f"Choose {listing(self.choices, conjunction='or')}.", 0)
-        return self._mark([answers[0].strip().lower()] if self.choices else answers)
+        return self._mark([choice])
 
     def __repr__(self) -> str:
         return render(self.question, "text")

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -117,9 +117,7 @@ class Elimination:
         columns: list[tuple[Inline, Factor]] = [(factor.symbol, factor) for factor in shown]
         widths = (max(map(len, re.split("[|,] ", plain(title)))) for title, _ in columns)
         if len(shown) > 1 and sum(widths) + len("".join(whole.variables)) > _WIDEST_HEADING:
-            columns = [
-                (f"{place} factor", f) for place, f in zip(("1st", "2nd", "3rd", "4th"), shown)
-            ]
+            columns = list(zip(("1st factor", "2nd factor", "3rd factor", "4th factor"), shown))
         if len(shown) != 1:
             columns.append(("product", whole))
         return factor_table(self._setting.network, whole.variables, columns)
@@ -172,26 +170,21 @@ class Elimination:
         setting, network = self._setting, self._setting.network
         joined_pairs = {frozenset(arrow) for arrow in network.dag.arrows}
 
-        def new_among(variables: Sequence[str]) -> list[Edge]:
-            pairs = [
-                p for p in itertools.combinations(variables, 2) if frozenset(p) not in joined_pairs
-            ]
-            joined_pairs.update(map(frozenset, pairs))
-            return pairs
+        def new_among(variables: Iterable[str]) -> list[Edge]:
+            pairs = itertools.combinations((v for v in variables if v not in setting.fixed), 2)
+            new = [pair for pair in pairs if frozenset(pair) not in joined_pairs]
+            joined_pairs.update(map(frozenset, new))
+            return new
 
-        spouses = (
-            [p for p in network.parents(v) if p not in setting.fixed] for v in setting.relevant
-        )
-        moral = [edge for parents in spouses for edge in new_among(parents)]
-        return [
-            moral,
-            *(new_among(step.result_scope) for step in self.cost.steps if self.affordable),
-        ]
+        moral = [edge for name in setting.relevant for edge in new_among(network.parents(name))]
+        fills = [new_among(step.result_scope) for step in self.cost.steps if self.affordable]
+        return [moral, *fills]
 
     def _focus(self, at: int) -> Focus:
         tags, gone = self._setting.roles(), set(self.cost.order[: max(at, 0)])
         tags |= dict.fromkeys(gone, Tag("summed out", "faded"))
-        for step in self.cost.steps[at : at + 1] if at >= 0 else ():
+        if 0 <= at < len(self.cost.steps):
+            step = self.cost.steps[at]
             tags |= dict.fromkeys(step.result_scope, Tag("in the product", "accent"))
             tags[step.variable] = Tag("summing out", "problem")
         moral, *fills = (

@@ -125,12 +125,8 @@ class _Nest:
     def tree_blocks(self) -> list[Block]:
         setting, network = self._setting, self._setting.network
         if self._cases > _MOST_TREE_LEAVES or len(setting.relevant) > _MOST_TREE_LEVELS:
-            return [
-                Paragraph(
-                    f"The tree has {big_number(self._cases)} leaves under "
-                    f"{len(setting.relevant):,} levels, too many to draw."
-                )
-            ]
+            size = f"{big_number(self._cases)} leaves under {len(setting.relevant):,} levels"
+            return [Paragraph(f"The tree has {size}, too many to draw.")]
         event = setting.query.event
         case = {v: network.state_number(v, event[v]) if v in event else 0 for v in setting.free}
         sequence = [
@@ -139,18 +135,14 @@ class _Nest:
             for at, (variable, factor) in enumerate(zip(level, factors))
         ]
         figure, repeats = expression_tree(network, sequence, case, setting.fixed)
-        verdict = (
-            f"The shaded subtrees, {repeats} look-ups in all, repeat one that was worked "
-            "out before. "
-            "Remembering them instead is variable elimination."
-            if repeats
-            else "No subtree is repeated."
-        )
-        lead = ". Multiply along each path, and add where paths part. "
-        return [
-            Paragraph("For ", setting.joint_symbol(states_of(network, case)), lead + verdict),
-            figure,
-        ]
+        verdict = "No subtree is repeated."
+        if repeats:
+            verdict = (
+                f"The shaded subtrees, {repeats} look-ups in all, repeat one that was worked out "
+                "before. Remembering them instead is variable elimination."
+            )
+        lead = f". Multiply along each path, and add where paths part. {verdict}"
+        return [Paragraph("For ", setting.joint_symbol(states_of(network, case)), lead), figure]
 
     def _symbols(self, variables: Sequence[str]) -> list[Math]:
         return [p_of_table(self._setting.network, v, self._setting.fixed) for v in variables]

@@ -162,22 +162,17 @@ class _Passing:
         near.sort()
         edges = [edge for edge in combinations(near, 2) if edge in self._tree.separators]
         lines = {at: (f"{at + 1}", *_in_pairs(self._tree.cliques[at].variables)) for at in near}
-        dag = Dag(
-            {str(at): tuple(str(parent) for child, parent in edges if child == at) for at in near}
-        )
-        places = layered(dag, {str(at): box_size(lines[at]) for at in near})
+        parents = {str(at): tuple(str(up) for down, up in edges if down == at) for at in near}
+        places = layered(Dag(parents), {str(at): box_size(lines[at]) for at in near})
         sending = {centre: "accent", receiver: "finding"} if receiver is not None else {}
         boxes = [Box(lines[at], *places[str(at)], sending.get(at, "plain")) for at in near]  # type: ignore[arg-type]
-        links = []
+        links, outline = [], []
         for edge in edges:
-            live = set(edge) == {centre, receiver}
+            live, separator = set(edge) == {centre, receiver}, self._separator(*edge)
             start, end = map(near.index, edge[::-1] if live and edge[1] == centre else edge)
-            over = listing(self._separator(*edge), 3, ",").replace(" , ", ", ")
+            over = listing(separator, 3, ",").replace(" , ", ", ")
             links.append(Link(start, end, over, live, "accent" if live else "plain"))
-        outline = [
-            f"{a + 1} — {b + 1}, over {listing(self._separator(a, b)) or 'nothing'}"
-            for a, b in edges
-        ]
+            outline.append(f"{edge[0] + 1} — {edge[1] + 1}, over {listing(separator) or 'nothing'}")
         return Figure(boxes, links, outline if receiver is None else [])
 
     def _focus(self, sender: int, receiver: int) -> Focus:

@@ -9,7 +9,6 @@ from bnstudio.documents.symbols import (
     number,
     number_in_full,
     p_of_query,
-    p_of_table,
     variables_in_prose,
 )
 from bnstudio.documents.tree import Block, Formula, Math, Paragraph, Strong
@@ -91,13 +90,11 @@ def difficulty_blocks(network: Network, query: Query, *, fractions: bool) -> lis
     elif kind != "computed":
         [target] = query.targets
         entry = table_factor(network, target, fixed, fractions=fractions)
-        same = (
-            Math(asked, " = ", p_of_table(network, target, fixed)) if kind == "reducible" else asked
-        )
+        if kind == "reducible":
+            asked = Math(asked, " = ", entry.symbol)
         if query.event:
-            blocks.append(Formula(Math(same, " = ", number_in_full(entry.at({})))))
-        else:
-            if kind == "reducible":
-                blocks.append(Formula(same))
-            blocks.append(factor_table(network, [target], [(entry.symbol, entry)]))
+            return [*blocks, Formula(Math(asked, " = ", number_in_full(entry.at({}))))]
+        if kind == "reducible":
+            blocks.append(Formula(asked))
+        blocks.append(factor_table(network, [target], [(entry.symbol, entry)]))
     return blocks

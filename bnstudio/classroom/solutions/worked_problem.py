@@ -116,10 +116,8 @@ class WorkedProblem:
     @cached_property
     def relevant(self) -> list[str]:
         """Parents first."""
-        dag = self.network.dag
-        needed = (
-            dag.with_ancestors([*self.query.targets, *self.fixed]) if self.prune else dag.parents
-        )
+        dag, asked = self.network.dag, [*self.query.targets, *self.fixed]
+        needed = dag.with_ancestors(asked) if self.prune else dag.parents
         return [variable for variable in dag.topological_order if variable in needed]
 
     @cached_property
@@ -225,12 +223,11 @@ class WorkedProblem:
 
     def _total(self, joint: Factor) -> Number:
         total: Number = joint.values.sum()
+        evidence = self.query.evidence
         if self.one_number:
-            total = type(total)(
-                self._probability_of(self.query.evidence) if self.query.evidence else 1
-            )
+            total = type(total)(self._probability_of(evidence) if evidence else 1)
         if not total:
-            raise ImpossibleEvidence("The evidence is impossible.", tuple(self.query.evidence))
+            raise ImpossibleEvidence("The evidence is impossible.", tuple(evidence))
         return total
 
     def _answer(self, joint: Factor, total: Number) -> dict[tuple[str, ...], Number]:
@@ -244,9 +241,8 @@ class WorkedProblem:
 
     def _total_blocks(self, joint: Factor, total: Number) -> list[Block]:
         if not self.query.evidence:
-            return [
-                Paragraph("There is no evidence, so ", Math(EVIDENCE, " = ", Upright("1")), ".")
-            ]
+            certain = Math(EVIDENCE, " = ", Upright("1"))
+            return [Paragraph("There is no evidence, so ", certain, ".")]
         given = p(self.query.evidence, (), self.query.evidence)
         if self.one_number:
             note = "The query has too many outcomes to add up, so the same is done without it."

@@ -6,9 +6,7 @@ from bnstudio.analysis.mpe.mpe import most_probable
 from bnstudio.cli.common import Output
 from bnstudio.cli.query_options import add_query_arguments, analysed
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_query_arguments(parser)
+add_arguments = add_query_arguments
 
 
 def run(options: argparse.Namespace) -> Output:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.common import Output, TerminalJob, given_fields, notify, read_project
 from bnstudio.cli.query_options import add_query_arguments, order_of, query_of
 from bnstudio.errors import InvalidQuery, TooCostly, UnfinishedRow
 from bnstudio.formats.export.csv_tables import joint_csv, posteriors_csv, probability_csv
@@ -40,13 +40,8 @@ def run(options: argparse.Namespace) -> Output:
     project = read_project(options)
     network = project.network
     query = query_of(project, options)
-    settings = InferenceOptions(
-        options.method,
-        order_of(network, options),
-        options.samples,
-        options.seed,
-        options.memory_limit,
-    )
+    order, limit = order_of(network, options), options.memory_limit
+    settings = InferenceOptions(options.method, order, options.samples, options.seed, limit)
     try:
         return _answer(network, query, settings, options)
     except UnfinishedRow as error:
@@ -111,6 +106,4 @@ def _content(beliefs: Beliefs) -> dict[str, Any]:
     errors = {name: answer.standard_error for name, answer in beliefs.items()}
     if beliefs.report.samples is not None:
         content["standard_errors"] = {name: by_state(name, table) for name, table in errors.items()}
-    return content | {
-        key: value for key, value in beliefs.report._asdict().items() if value is not None
-    }
+    return content | given_fields(beliefs.report)

@@ -1,12 +1,10 @@
 """Print how a probability depends on each parameter, or which single change would move it."""
 
 import argparse
-from typing import Any
 
 from bnstudio.analysis.sensitivity.compute import sensitivity_of
-from bnstudio.analysis.sensitivity.parameters import Parameter
 from bnstudio.analysis.sensitivity.result import MOST_PRINTED
-from bnstudio.cli.common import Output
+from bnstudio.cli.common import Output, given_fields
 from bnstudio.cli.query_options import add_query_arguments, analysed
 from bnstudio.model.numbers import parse_probability
 
@@ -29,7 +27,7 @@ def run(options: argparse.Namespace) -> Output:
     found = analysed(sensitivity_of, options)
     listed = found.parameters if wanted is None else found.reach(wanted, distinct=not options.json)
     if options.json:
-        rows = list(map(_content, listed[: options.top]))
+        rows = [given_fields(parameter) for parameter in listed[: options.top]]
         return {"probability": found.probability, "parameters": rows, "notices": found.notices}
     if wanted is not None and not listed:
         return f"{found.summary}\nNo change to a single parameter brings it to {wanted:g}."
@@ -40,7 +38,3 @@ def _count(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError("must be a whole number, at least 1")
     return min(int(text), 10**12)
-
-
-def _content(parameter: Parameter) -> dict[str, Any]:
-    return {key: value for key, value in parameter._asdict().items() if value is not None}

@@ -18,15 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--read", type=Path, metavar="BOOK", help="take the tables from this workbook"
     )
-    parser.add_argument(
-        "-o",
-        "--out",
-        type=Path,
-        help=(
-            "the workbook (.xlsx) or, with --read, the new network; without it, --read only "
-            "says what would change"
-        ),
+    meaning = (
+        "the workbook (.xlsx) or, with --read, the new network; without it, --read only says what "
+        "would change"
     )
+    parser.add_argument("-o", "--out", type=Path, help=meaning)
 
 
 def run(options: argparse.Namespace) -> Output:

@@ -1,18 +1,20 @@
-"""Numbers the distinct texts of each column, a block of rows at a time."""
+"""Numbers the distinct texts of each column, in little memory however many there are."""
 
 import functools
 import itertools
 import operator
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.formats.cases.columns import Row
-from bnstudio.formats.cases.texts import Numbering
 from bnstudio.model.cases import Codes, code_type
 
+_PACKED = np.dtypes.StringDType()
 _MOST_RECENT_TEXTS = 2**16
 _SIMPLY_QUOTED = re.compile(r'"[^"]*"|[^"]*')
 _SLOT_BITS, _WORDS = 18, 4
@@ -21,7 +23,43 @@ _MASKS = np.array([2 ** (8 * length) - 1 for length in range(9)], dtype=np.uint6
 _MIXERS = np.array([pow(0x9E3779B97F4A7C15, n + 1, 2**64) for n in range(_WORDS + 1)], np.uint64)
 
 
+class Numbering:
+    """Looking a text up in `recent` gives its number, which is new if the text is not there."""
+
+    def __init__(self) -> None:
+        self.recent = defaultdict[str, int](itertools.count().__next__)
+        self._earlier: list[NDArray[Any]] = []
+
+    def pack(self) -> None:
+        """Forgets the recent texts, as a dictionary takes eight times the memory of an array."""
+        self._earlier.append(np.array(list(self.recent), _PACKED))
+        self.recent.clear()
+
+    def finished(self, codes: Codes) -> tuple[Sequence[str], Codes]:
+        """Each text once, in order of first appearance; and the codes as places among them."""
+        if not self._earlier:
+            return tuple(self.recent), codes
+        self.pack()
+        texts, self._earlier = np.concatenate(self._earlier), []
+        first = _first_alike(texts)
+        kept = first == np.arange(len(texts))
+        places = (kept.cumsum() - 1).astype(code_type(int(kept.sum())))
+        return cast(Sequence[str], texts[kept]), places[first][codes]
+
+
+def _first_alike(texts: NDArray[Any]) -> NDArray[np.intp]:
+    """For each text, the first place that holds it. Only those that share a hash are compared."""
+    hashes = np.fromiter(map(hash, texts), np.int64, len(texts))
+    _, groups, sizes = np.unique(hashes, return_inverse=True, return_counts=True)
+    first, shared = np.arange(len(texts)), sizes[groups] > 1
+    seen: dict[str, int] = {}
+    first[shared] = list(map(seen.setdefault, texts[shared], first[shared].tolist()))
+    return first
+
+
 class Coder:
+    """Numbers the texts of every column, a block of rows at a time."""
+
     def __init__(self, width: int) -> None:
         self._numberings = [Numbering() for _ in range(width)]
         self._seen = [numbering.recent for numbering in self._numberings]

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from bnstudio.formats.cases.coding import Numbering
 from bnstudio.formats.cases.columns import CaseFile, Column
-from bnstudio.formats.cases.texts import Numbering
 from bnstudio.jobs import Job
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.text import counted, quoted

@@ -130,13 +130,11 @@ class Assembly:
         self.drafts[name].at = at
         return self.drafts[name]
 
-    def refusal(self, draft: Draft, consequence: str = "") -> Malformed:
-        article = "an" if re.match("[aeio]", draft.unsupported) else "a"
-        return self.fault(
-            f"{quoted(draft.name)} is {article} {draft.unsupported}, which BN Studio cannot "
-            f"represent{consequence}.",
-            draft.at,
-        )
+    def refusal(self, name: str, kind: str, at: int, consequence: str = "") -> Malformed:
+        """The error for something of a kind that the model cannot hold."""
+        article = "an" if re.match("[aeio]", kind) else "a"
+        what = f"{quoted(name)} is {article} {kind}"
+        return self.fault(f"{what}, which BN Studio cannot represent{consequence}.", at)
 
     def finish(self) -> Reading:
         drafts = self._supported()
@@ -173,21 +171,20 @@ class Assembly:
 
     def _require_room(self, states: int, draft: Draft) -> None:
         if self._state_count + states > MOST_STATES:
-            message = (
-                f"{quoted(draft.name)} takes the file past the limit of {MOST_STATES:,} states."
-            )
-            raise self.fault(message, draft.at)
+            limit = f"the limit of {MOST_STATES:,} states"
+            raise self.fault(f"{quoted(draft.name)} takes the file past {limit}.", draft.at)
 
     def _supported(self) -> list[Draft]:
         """Leaving a node out changes no probability, as long as no kept node is its child."""
         kept = [draft for draft in self.drafts.values() if not draft.unsupported]
         others = {name: draft for name, draft in self.drafts.items() if draft.unsupported}
         for draft in kept:
-            for parent in filter(others.__contains__, draft.parents):
-                raise self.refusal(others[parent], f", and {quoted(draft.name)} depends on it")
+            if needed := next((others[name] for name in draft.parents if name in others), None):
+                consequence = f", and {quoted(draft.name)} depends on it"
+                raise self.refusal(needed.name, needed.unsupported, needed.at, consequence)
         for name, draft in others.items():
             if not kept:
-                raise self.refusal(draft)
+                raise self.refusal(name, draft.unsupported, draft.at)
             self.omit(f"Left out {{}}: BN Studio has no {draft.unsupported}.", name)
         return kept
 

@@ -76,18 +76,12 @@ def with_identifiers(
     """The project renamed, and notices of it. An old name becomes the label, if there is none."""
     network, diagram = with_single_comments(project.network), project.diagram
     new = dict(zip(network.variables, identifiers(network.variables, for_nodes)))
-    changes = [(old, name) for old, name in new.items() if old != name]
-    new_states = {
-        states: dict(zip(states, identifiers(states, for_states, "s")))
-        for states in {node.states for node in network.nodes}
-    }
-    restated = {
-        node.name: state_changes
-        for node in network.nodes
-        if (state_changes := [pair for pair in new_states[node.states].items() if len({*pair}) > 1])
-    }
+    lists = {node.states for node in network.nodes}
+    new_states = {old: dict(zip(old, identifiers(old, for_states, "s"))) for old in lists}
+    changed = {states: _changes(renaming) for states, renaming in new_states.items()}
+    restated = {node.name: changed[node.states] for node in network.nodes if changed[node.states]}
     notices = []
-    if changes:
+    if changes := _changes(new):
         notices.append(f"Renamed to suit the format: {_shown(changes)}.")
     if restated:
         example = _shown(next(iter(restated.values()))[:2])
@@ -108,8 +102,12 @@ def with_identifiers(
     return renamed, tuple(notices)
 
 
+def _changes(renaming: dict[str, str]) -> list[tuple[str, str]]:
+    return [(old, new) for old, new in renaming.items() if old != new]
+
+
 def _renamed(node: Node, new: dict[str, str], states: dict[str, str]) -> Node:
-    labels = {state: old for old, state in states.items() if old != state}
+    labels = {state: old for old, state in _changes(states)}
     labels |= {states[old]: text for old, text in node.words.state_labels.items() if text}
     label = node.words.label if new[node.name] == node.name else node.title
     return Node(

@@ -68,9 +68,8 @@ def read_interval(text: str) -> Interval:
     for kind, spelling in _SPELLINGS.items():
         if match := re.fullmatch(spelling, plain, re.ASCII):
             ends = [_number(part) for part in match.groups() if part]
-            return -math.inf if kind == "below" else ends[0], math.inf if kind == "above" else ends[
-                -1
-            ]
+            low = -math.inf if kind == "below" else ends[0]
+            return low, math.inf if kind == "above" else ends[-1]
     raise Error(f"{quoted(text)} is not a number or an interval. Try 5, 0 to 10 or 10 and up.")
 
 
@@ -95,9 +94,9 @@ def read_scale(text: str, count: int) -> list[Interval]:
     ([(1.0, 1.0), (2.5, 2.5)], [(0.0, 10.0), (10.0, inf)])
     """
     words = re.split(r",?[\s;]+", text.strip(" ,;"))
-    ends = [
-        read_interval(word) for word in (words[0].split(",") if len(words) == 1 < count else words)
-    ]
+    if len(words) == 1 < count:
+        words = words[0].split(",")
+    ends = [read_interval(word) for word in words]
     numbers = [low for low, high in ends if low == high]
     if len(numbers) == len(ends) == count + 1:
         if numbers not in (sorted(numbers), sorted(numbers, reverse=True)):

@@ -88,9 +88,8 @@ def colour_property(project: Project, node: Node) -> dict[str, str]:
 
 
 def state_label_properties(node: Node) -> dict[str, str]:
-    return {
-        f"bnstudio_label_{node.state_numbers[s]}": t for s, t in node.words.state_labels.items()
-    }
+    labels = node.words.state_labels.items()
+    return {f"bnstudio_label_{node.state_numbers[state]}": text for state, text in labels}
 
 
 def interval_properties(node: Node) -> dict[str, str]:

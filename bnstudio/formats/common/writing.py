@@ -83,9 +83,8 @@ def losses(
 ) -> tuple[str, ...]:
     """Notices of all that a format loses, given the details it holds and the nodes it keeps."""
     nodes, notices = project.network.nodes, []
-    if lost := [
-        kind for kind, found in _details(project, held).items() if found and kind not in held
-    ]:
+    details = _details(project, held)
+    if lost := [kind for kind, found in details.items() if kind not in held and found]:
         notices.append(f"The format cannot hold {listing(lost, 20, 'or')}.")
     if expanded := [node for node in nodes if not keeps(node)]:
         # A full table worked out from faulty parameters would hide the fault.

@@ -30,6 +30,9 @@ class Element:
     text: str = ""
     children: list["Element"] = field(default_factory=list)
 
+    def get(self, attribute: str) -> str:
+        return self.attributes.get(attribute, "")
+
     def all(self, *tags: str) -> list["Element"]:
         return [child for child in self.children if child.tag in tags]
 

@@ -28,7 +28,7 @@ _GAP_ABOVE_SUBMODEL = 120
 def read(text: str) -> Reading:
     root = parse(text, "smile")
     assembly = Assembly(Malformed)
-    name = root.attributes.get("id", "")
+    name = root.get("id")
     assembly.name = "" if name == "unknown" else name
     for element in root.required("nodes").children:
         assembly.add(_node(assembly, element))
@@ -39,12 +39,12 @@ def read(text: str) -> Reading:
         elif section.tag == "cases":
             _cases(assembly, section)
         elif section.tag == "dynamic":
-            for element in section.children:
-                raise _temporal(assembly, element)
+            if section.children:
+                raise _temporal(assembly, section.children[0])
         elif section.tag == "properties":
             for entry in section.all("property"):
                 # These are settings of GeNIe's diagnosis module.
-                if not (key := entry.attributes.get("id", "")).startswith("DIAG_"):
+                if not (key := entry.get("id")).startswith("DIAG_"):
                     take_network_property(assembly, key, entry.text)
         elif section.tag != "nodes":
             assembly.omit("These sections were left out: {}.", section.tag)
@@ -59,8 +59,7 @@ def read(text: str) -> Reading:
 
 
 def _temporal(assembly: Assembly, element: Element) -> Malformed:
-    name = element.attributes.get("id", "")
-    return assembly.refusal(Draft(name, element.line, unsupported="temporal node"))
+    return assembly.refusal(element.get("id"), "temporal node", element.line)
 
 
 def _words(text: str) -> list[str]:
@@ -78,15 +77,15 @@ def _node(assembly: Assembly, element: Element) -> Draft:
         draft.unsupported = f"{_KINDS.get(element.tag, element.tag)} node"
         return draft
     states = element.all("state")
-    draft.states = [state.attributes.get("id", "") for state in states]
+    draft.states = [state.get("id") for state in states]
     draft.parents = _words(element.text_of("parents"))
     for number, state in enumerate(states):
         # GeNIe's diagnosis module labels states F1, F2 and so on by itself.
-        if not re.fullmatch(r"(F\d+)?", label := state.attributes.get("label", "")):
+        if not re.fullmatch(r"(F\d+)?", label := state.get("label")):
             draft.state_labels[number] = label
     for part in element.children:
         if part.tag == "property" and part.attributes.get("id") != STATE_ORDER:
-            take_node_property(draft, part.attributes.get("id", ""), part.text)
+            take_node_property(draft, part.get("id"), part.text)
         elif part.tag in ("intervals", "pointvalues"):
             _intervals(draft, part)
         elif part.tag not in _PARTS:
@@ -119,10 +118,8 @@ def _table(
     try:
         return family.outcomes([family.node.state_numbers[w] for w in _words(numbers.text)])
     except KeyError as error:
-        message = (
-            f"expected a state of {quoted(family.node.name)}, but found {quoted(*error.args)}."
-        )
-        raise Malformed(message, numbers.line) from None
+        name, word = quoted(family.node.name), quoted(*error.args)
+        raise Malformed(f"expected a state of {name}, but found {word}.", numbers.line) from None
 
 
 def _cases(assembly: Assembly, cases: Element) -> None:
@@ -132,8 +129,8 @@ def _cases(assembly: Assembly, cases: Element) -> None:
     for name, case in zip(names, every):
         findings = assembly.scenarios[name] = {}
         for finding in case.all("evidence"):
-            if (node := finding.attributes.get("node", "")) in assembly.drafts:
-                findings[node] = finding.attributes.get("state", "")
+            if (node := finding.get("node")) in assembly.drafts:
+                findings[node] = finding.get("state")
             else:
                 assembly.omit("A finding on {} was left out: there is no such node.", node)
     filled = [findings for findings in assembly.scenarios.values() if findings]
@@ -146,7 +143,7 @@ def _presentation(assembly: Assembly, genie: Element) -> None:
     """Each submodel has coordinates of its own, so it goes below what came before it."""
     if genie.attributes.get("name", "unknown") not in ("", "unknown"):
         assembly.name = genie.attributes["name"]
-    if "agrum" in genie.attributes.get("app", "").lower():
+    if "agrum" in genie.get("app").lower():
         for draft in assembly.drafts.values():
             if len(draft.parents) > 1:
                 assembly.note(PYAGRUM_DOUBT, draft.name)
@@ -158,7 +155,7 @@ def _presentation(assembly: Assembly, genie: Element) -> None:
         xs, ys = zip(*[centre for _, centre in items if centre] or [(0, 0)])
         shift = 0.0
         if sheet is not genie:
-            title = sheet.text_of("name") or sheet.attributes.get("id", "")
+            title = sheet.text_of("name") or sheet.get("id")
             assembly.omit("Submodels were flattened: {}.", title)
             heading = f"{title}\n{_prose(sheet, 'comment')}".strip()
             assembly.notes.append(Note(heading, (min(xs), bottom + _GAP_ABOVE_SUBMODEL / 2)))
@@ -167,7 +164,7 @@ def _presentation(assembly: Assembly, genie: Element) -> None:
         for item, centre in items:
             _place(assembly, item, centre and (centre[0], centre[1] + shift))
         for arrow in sheet.all("arccomment"):
-            if child := assembly.drafts.get(arrow.attributes.get("child", "")):
+            if child := assembly.drafts.get(arrow.get("child")):
                 child.remarks.append(f"From {arrow.attributes.get('parent', '')}: {arrow.text}")
 
 
@@ -175,16 +172,16 @@ def _place(assembly: Assembly, item: Element, centre: Point | None) -> None:
     if item.tag == "textbox":
         text = "\n".join(filter(None, (_prose(item, "caption"), _prose(item, "comment"))))
         assembly.notes.append(Note(text, centre or (0, 0)))
-    elif draft := assembly.drafts.get(item.attributes.get("id", "")):
+    elif draft := assembly.drafts.get(item.get("id")):
         draft.label, draft.position = item.text_of("name"), centre
         draft.remarks.insert(0, _prose(item, "comment"))
         draft.remarks += _further_words(item, "")
         for state in item.all("state"):
-            fault_name = state.attributes.get("faultname", "")
+            fault_name = state.get("faultname")
             words = [_prose(state, "comment"), *_further_words(state, fault_name)]
             draft.remarks += [f"{state.attributes.get('id', '')}: {text}" for text in words if text]
         for interior in item.all("interior"):
-            colour = interior.attributes.get("color", "").lower()
+            colour = interior.get("color").lower()
             if colour != DEFAULT_COLOUR and re.fullmatch("[0-9a-f]{6}", colour):
                 draft.colour = f"#{colour}"
 
@@ -192,10 +189,8 @@ def _place(assembly: Assembly, item: Element, centre: Point | None) -> None:
 def _further_words(item: Element, fault_name: str) -> list[str]:
     """What a user can type about a node or a state, beside its comment."""
     words = [part.text.strip() for part in item.all("question", "fix", "defcomment")]
-    words += [
-        " ".join(filter(None, map(link.attributes.get, ("title", "path"))))
-        for link in item.all("link")
-    ]
+    for link in item.all("link"):
+        words.append(" ".join(filter(None, map(link.attributes.get, ("title", "path")))))
     return [text for text in (fault_name, *words) if text]
 
 

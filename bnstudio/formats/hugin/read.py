@@ -27,6 +27,7 @@ _ATTRIBUTE = token(rf'({_NAME})\s*+=((?:{LONG_STRING}|[^;{{}}"=]++)*+);')
 _EXPRESSION = token(rf'(model_data)\s*+=((?:{LONG_STRING}|[^;{{}}"]++)*+);')
 _CLOSE = token(r"\}\s*+;?")
 _ITEM = re.compile(rf'{LONG_STRING}|[^\s(),"]++')
+_ESCAPE = re.compile(r"\\(x22|.)")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "x22": '"', '"': '"', "\\": "\\"}
 _TOOL_SETTING = re.compile(
     r"HR_|HRUNTIME_|DSLx|UnBBayes_|[a-z]+generator\d+[Ll]\Z|(?:node_size|tree|inputs|outputs|ID"
@@ -51,11 +52,13 @@ def upside_down(positions: Iterable[Point]) -> list[Point]:
 
 
 def _items(attribute: re.Match[str] | None) -> list[str]:
-    def unescaped(item: str) -> str:
-        return re.sub(r"\\(x22|.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), item[1:-1])
+    return list(map(_unquoted, _ITEM.findall(attribute[2]))) if attribute else []
 
-    items = _ITEM.findall(attribute[2]) if attribute else []
-    return [unescaped(item) if item.startswith('"') else item for item in items]
+
+def _unquoted(item: str) -> str:
+    if not item.startswith('"'):
+        return item
+    return _ESCAPE.sub(lambda escape: _ESCAPES.get(escape[1], escape[0]), item[1:-1])
 
 
 def _text(attribute: re.Match[str] | None) -> str:
@@ -78,7 +81,7 @@ class _Reader:
                 # An instance inside it is the better thing to name.
                 _Reader(scanner)._class_body()
                 if scanner.at_end():
-                    raise assembly.refusal(Draft(other[1], other.start(1), unsupported="class"))
+                    raise assembly.refusal(other[1], "class", other.start(1))
             if not scanner.at_end():
                 raise scanner.unexpected("another class, or the end of the file")
         while not scanner.at_end():
@@ -110,12 +113,10 @@ class _Reader:
             self.potentials.append((match, attributes))
         elif match := scanner.take(_INSTANCE):
             kind = f"instance of the class {quoted(match[2])}"
-            raise self.assembly.refusal(Draft(match[1], match.start(1), unsupported=kind))
+            raise self.assembly.refusal(match[1], kind, match.start(1))
         else:
             match = scanner.expect(_TEMPORAL, expected)
-            raise self.assembly.refusal(
-                Draft(match[1], match.start(1), unsupported="temporal node")
-            )
+            raise self.assembly.refusal(match[1], "temporal node", match.start(1))
 
     def _attributes(self, owner: str) -> Attributes:
         scanner, found = self.scanner, {}

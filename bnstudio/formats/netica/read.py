@@ -75,10 +75,8 @@ class _Reader:
     def _inherit(self, block: Block) -> None:
         for name in reversed(block.templates):
             if name not in self.templates:
-                message = (
-                    f"{quoted(block.name)} inherits from {quoted(name)}, which is not defined."
-                )
-                raise self.scanner.fault(message, block.at)
+                heir = f"{quoted(block.name)} inherits from {quoted(name)}"
+                raise self.scanner.fault(f"{heir}, which is not defined.", block.at)
             template = self.templates[name]
             self.inherited += sum(match.end() - match.start() for match in template.fields.values())
             if self.inherited > MOST_INHERITED:
@@ -89,8 +87,7 @@ class _Reader:
     def _node(self, block: Block) -> Draft:
         draft = Draft(block.name, block.at, parents=block.words("parents"))
         if any(not re.fullmatch(r"[0.]+", delay) for delay in block.words("delays")):
-            draft.unsupported = "temporal node"
-            raise self.assembly.refusal(draft)
+            raise self.assembly.refusal(block.name, "temporal node", block.at)
         draft.unsupported = _unsupported_kind(block)
         if draft.unsupported:
             return draft

@@ -51,8 +51,8 @@ def _lines(project: Project) -> Iterator[str]:
         yield from _node(project, node)
     # A blank is no valid name, so these give way to the nodes' names.
     wanted = [f"NOTE {number}" for number in range(1, len(diagram.notes) + 1)]
-    note_names = identifiers([*network.variables, *wanted], _NAMES)[len(network) :]
-    for note_name, note in zip(note_names, diagram.notes):
+    names = identifiers([*network.variables, *wanted], _NAMES) if wanted else []
+    for note_name, note in zip(names[len(network) :], diagram.notes):
         yield f"\nnode {note_name} {{\n\tkind = CONSTANT;\n\tdiscrete = FALSE;\n\tparents = ();"
         yield f"\ttitle = {string(note.text)};\n{_visual(note.position)}\n\t}};"
     for colour, members in coloured.items():
@@ -90,10 +90,8 @@ def _table(network: Network, node: Node) -> str:
         outcomes = zip(given.argmax(axis=1), unfilled(given))
         key, rows = "functable", [_UNDEFINED if gap else node.states[at] for at, gap in outcomes]
     else:
-        key, rows = (
-            "probs",
-            [f"({row})".replace("nan", _UNDEFINED) for row in row_texts(given, ", ")],
-        )
+        key = "probs"
+        rows = [f"({row})".replace("nan", _UNDEFINED) for row in row_texts(given, ", ")]
     indent = "\t\t"
     return f"\t{key} =\n{indent}{nested(rows, sizes, ', ', indent)};"
 

@@ -103,7 +103,8 @@ def write(project: Project, _options: WriteOptions) -> Writing:
         scope = [network.numbers[name] for name in (*node.parents, node.name)]
         lines.append(" ".join(map(str, [len(scope), *scope])))
     for name in network:
-        lines += "", str(network.table(name).size), *row_texts(network.rows(name), " ")
+        rows = network.rows(name)
+        lines += "", str(rows.size), *row_texts(rows, " ")
     numbered = all(
         node.name == str(number) and node.states == tuple(map(str, range(len(node.states))))
         for number, node in enumerate(network.nodes)

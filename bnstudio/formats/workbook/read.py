@@ -27,7 +27,7 @@ from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
-from bnstudio.model.numbers import BadNumber, parse_probability
+from bnstudio.model.numbers import parse_probability
 from bnstudio.model.rows import scaled, with_remainder
 from bnstudio.model.tables import ROW_TOLERANCE, Array, misses_one, row_sums
 from bnstudio.text import counted, listing, names, quoted
@@ -151,10 +151,8 @@ def _filled(network: Network, name: str, found: list[Entry]) -> tuple[Node, list
     if not found:
         return node, remarks
 
-    if sheet.certain:
-        values = np.equal.outer(_outcomes(node, found), states).astype(float)
-    else:
-        values = np.array([_numbers(entry) for entry in found])
+    outcomes = Names(node.states, f"a state of {quoted(name)}")
+    values = np.array([_numbers(entry, outcomes if sheet.certain else None) for entry in found])
     old = sheet.given[places][:, states]
     untouched = np.isclose(values, old, rtol=_SAME, atol=0)
     edited = np.flatnonzero(~untouched.all(axis=1))
@@ -177,21 +175,15 @@ def _with_remainder_at(state: int, values: Array, lines: np.ndarray) -> Array:
     return with_remainder(np.nan_to_num(rows), np.isnan(rows))
 
 
-def _outcomes(node: Node, found: list[Entry]) -> list[int]:
-    states, outcomes = Names(node.states, f"a state of {quoted(node.name)}"), []
-    for entry in found:
-        try:
-            outcomes.append(states.require(entry.cells[0]))
-        except Error as error:
-            raise RowFault(entry.line, error) from None
-    return outcomes
-
-
-def _numbers(entry: Entry) -> list[float]:
+def _numbers(entry: Entry, outcomes: Names | None) -> list[float]:
+    """A row's probabilities, which it either gives or, with `outcomes`, names the state for."""
     try:
-        return [_number(cell.strip()) for cell in entry.cells]
-    except BadNumber as error:
+        if outcomes is None:
+            return [_number(cell.strip()) for cell in entry.cells]
+        chosen = outcomes.require(entry.cells[0])
+    except Error as error:
         raise RowFault(entry.line, error) from None
+    return [float(state == chosen) for state in range(len(outcomes.names))]
 
 
 @lru_cache(4096)

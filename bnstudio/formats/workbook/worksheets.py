@@ -55,10 +55,8 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
         data.seek(0)
         book = calamine.CalamineWorkbook.from_filelike(data)
         for about in book.sheets_metadata:
-            if (about.typ, about.visible) == (
-                calamine.SheetTypeEnum.WorkSheet,
-                calamine.SheetVisibleEnum.Visible,
-            ):
+            visible = about.visible == calamine.SheetVisibleEnum.Visible
+            if visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
                 yield Sheet(about.name, sheet.end[0] + 1 if sheet.end else 0, _rows(sheet, merges))
     except calamine.PasswordError:
@@ -99,8 +97,8 @@ def write_text(sheet: Any, down: int, across: int, text: str, style: Any = None)
         sheet.write_blank(down, across, None, style)
 
 
-def write_number(sheet: Any, down: int, across: int, number: float, style: Any = None) -> None:
-    sheet.write_number(down, across, _InFull(number), style)
+def write_number(sheet: Any, down: int, across: int, number: float) -> None:
+    sheet.write_number(down, across, _InFull(number))
 
 
 def check_sheet_size(name: str, rows: int, columns: int) -> None:
@@ -160,13 +158,12 @@ def _with_bare_formulas_marked(archive: zipfile.ZipFile) -> io.BytesIO | None:
             pieces = itertools.chain([b""], iter(functools.partial(file.read, 2**20), b""))
             return any(b"</f>" in one[-3:] + other for one, other in itertools.pairwise(pieces))
 
-    sheets = [part for part in archive.namelist() if part.startswith("xl/worksheets/")]
-    marked = {
-        part: text
-        for part in filter(has_formulas, sheets)
-        for text, count in [_BARE_FORMULA.subn(_IN_ITS_PLACE, archive.read(part))]
-        if count
-    }
+    marked = {}
+    for part in archive.namelist():
+        if part.startswith("xl/worksheets/") and has_formulas(part):
+            text, count = _BARE_FORMULA.subn(_IN_ITS_PLACE, archive.read(part))
+            if count:
+                marked[part] = text
     if not marked:
         return None
     with zipfile.ZipFile(data := io.BytesIO(), "w") as copy:

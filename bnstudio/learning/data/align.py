@@ -53,8 +53,5 @@ def in_rows(rows: NDArray[np.int64]) -> str:
     ('the case in row 7', 'the cases in rows 2 and 5')
     """
     each = np.unique(rows).tolist()
-    return (
-        f"the case in row {each[0]}"
-        if len(each) == 1
-        else f"the cases in rows {listing(map(str, each), 10)}"
-    )
+    noun = "case in row" if len(each) == 1 else "cases in rows"
+    return f"the {noun} {listing(map(str, each), 10)}"

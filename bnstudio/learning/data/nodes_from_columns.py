@@ -93,9 +93,8 @@ def start_from(
     """A node for each column, and the cases. Any cut, even Cut("none"), ensures a column's node."""
     chosen = {file.column(name): cut for name, cut in cuts.items()}
     unwanted = set(map(file.column, leave_out))
-    counting = file.counts_column(
-        counts, (c for c in file.columns if c not in {*chosen, *unwanted})
-    )
+    spare = (column for column in file.columns if column not in chosen and column not in unwanted)
+    counting = file.counts_column(counts, spare)
     file.check_for_summary_rows(file.columns)
     nodes: dict[Column, Node] = {}
     kinds: dict[Kind, list[str]] = {"identifiers": [], "empty": [], "measurements": []}

@@ -41,8 +41,12 @@ def simulate(
     if not len(network):
         raise InvalidQuery("The network has no nodes to simulate.")
     kind = code_type(max(compiled.sizes))
-    _require_room(count, 2 * (len(network) * kind.itemsize + 8))
-
+    budget, needed = Budget(), 2 * count * (len(network) * kind.itemsize + 8)
+    if not budget.allows(needed):
+        raise TooCostly(
+            f"{counted(count, 'case')} need {byte_size(needed)} of memory, and the limit is "
+            f"{byte_size(budget.limit)}."
+        )
     sampler = ForwardSampler(compiled, range(len(compiled.sizes)), {})
     codes = np.empty((len(network), count), dtype=kind)
     for start in range(0, count, sampler.batch):
@@ -53,12 +57,3 @@ def simulate(
         job.report((start + part.shape[1]) / count)
     cases = Cases({node.name: node.states for node in network.nodes}, codes)
     return Simulated(cases, compiled.notices)
-
-
-def _require_room(count: int, bytes_each: int) -> None:
-    budget = Budget()
-    if not budget.allows(count * bytes_each):
-        raise TooCostly(
-            f"{counted(count, 'case')} need {byte_size(count * bytes_each)} of memory, and the "
-            f"limit is {byte_size(budget.limit)}."
-        )

@@ -22,9 +22,10 @@ from bnstudio.learning.independence.g_test import (
     p_text,
     statistic_text,
 )
+from bnstudio.learning.parameters.result import above_table
 from bnstudio.model.cases import Cases, InvalidCases
 from bnstudio.model.network import Network
-from bnstudio.text import counted, names, on_one_line, text_table
+from bnstudio.text import counted, names, on_one_line
 
 MOST_VARIABLES = 1200
 _MOST_SUBSETS = 256
@@ -67,9 +68,7 @@ class StructureCheck:
             figures = statistic_text(test.statistic), f"{test.degrees_of_freedom:,}"
             remark = ", ".join(itertools.compress(("refuted", "thin counts"), (refuted, test.thin)))
             rows.append([*variables, *figures, p_text(test.p_value), p_text(corrected), remark])
-        more = len(self.tests) - most
-        table = text_table(rows) + (f"\n… and {more:,} more" if more > 0 else "")
-        return f"{self.summary()}\n{table}" if self.tests else self.summary()
+        return above_table(self.summary(), rows, len(self.tests))
 
     __repr__ = text
 

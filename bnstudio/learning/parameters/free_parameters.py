@@ -23,9 +23,8 @@ def parameter_tables(compiled: Compiled) -> dict[str, list[int]]:
     """For each node that can be learnt, the variables that hold its sheet's rows, in order."""
     origins = [compiled.origin(variable) for variable in range(len(compiled.sizes))]
     holders: dict[str, list[int]] = {}
-    for _, variable in sorted(
-        (o.first_row, v) for v, o in enumerate(origins) if o.first_row is not None
-    ):
+    firsts = [(o.first_row, v) for v, o in enumerate(origins) if o.first_row is not None]
+    for _, variable in sorted(firsts):
         holders.setdefault(origins[variable].node, []).append(variable)
     return holders
 
@@ -166,13 +165,9 @@ class FreeParameters:
 
     def _is_blind(self, variable: int) -> bool:
         """Whether a present table is uniform, or the same in every state of a hidden parent."""
-        table, family = (
-            self._cells.table(self.present, variable),
-            self._cells.compiled.families[variable],
-        )
-        axes = [
-            at for at, member in enumerate(family) if member in self._axes or member == variable
-        ]
+        table = self._cells.table(self.present, variable)
+        family = self._cells.compiled.families[variable]
+        axes = [at for at, one in enumerate(family) if one in self._axes or one == variable]
         return any(np.ptp(table, axis=at).max() < 1e-9 for at in axes)
 
     def _is_symmetric(self, variable: int) -> bool:

@@ -90,17 +90,16 @@ class _Learner:
         trails: list[list[Iteration]] = []
         best_start, converged = 0, True
         if self._many.needs_inference:
+            to_beat = -math.inf
             for start in range(self._starts):
                 if start:
                     self._meter.begin(start)
                     counts, _ = self._expect(parameters.start(start, options.seed))
                 trails.append([])
                 point, settled = self._climb(start, counts, trails[-1])
-                if (
-                    not start
-                    or point.penalised > trails[best_start][-1].penalised + _CLEARLY_BETTER
-                ):
+                if not start or point.penalised > to_beat:
                     best, best_start, converged = point, start, settled
+                    to_beat = point.penalised + _CLEARLY_BETTER
         else:
             numbers = parameters.best_for(counts)
             fit = log_likelihood(counts, numbers)

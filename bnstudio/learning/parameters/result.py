@@ -129,11 +129,16 @@ class Learnt:
             rows.append([on_one_line(name), f"{len(behind):,}", *extremes])
             if filled:
                 rows[-1].append(span)
-        more = len(thinnest) - _MOST_PRINTED
-        table = text_table(rows) + (f"\n… and {more:,} more" if more > 0 else "")
-        return f"{self.summary()}\n{table}" if thinnest else self.summary()
+        return above_table(self.summary(), rows, len(thinnest))
 
     __repr__ = text
+
+
+def above_table(summary: str, rows: list[list[str]], count: int) -> str:
+    """A summary, and any table. `rows` are its heading and the first of its `count` rows."""
+    more = count + 1 - len(rows)
+    table = text_table(rows) + (f"\n… and {more:,} more" if more else "")
+    return f"{summary}\n{table}" if count else summary
 
 
 def count_text(count: float) -> str:

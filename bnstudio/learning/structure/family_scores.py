@@ -1,6 +1,7 @@
 """How well a node's parents account for it. A structure's score is the sum over its nodes."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -9,8 +10,7 @@ from numpy.typing import NDArray
 
 from bnstudio.jobs import Job
 from bnstudio.learning.data.counting import cell_numbers
-from bnstudio.learning.structure.case_bits import CaseBits
-from bnstudio.model.cases import Cases, Codes, code_type
+from bnstudio.model.cases import MISSING, Cases, Codes, code_type
 from bnstudio.model.tables import Array
 
 ScoreName = Literal["bic", "bdeu", "likelihood"]
@@ -23,6 +23,41 @@ _AT_ONCE = 2**16
 _MOST_COMBINATIONS = 32
 _MOST_OVERLAPS = 80
 """For each variable. Past this, bits are slower than a pass over the cases."""
+
+
+class _CaseBits:
+    """A bit for each state and case, whose overlaps count a small family fastest.
+
+    The cases are complete, and each counts once.
+    """
+
+    def __init__(self, cases: Cases) -> None:
+        sizes = np.array([len(states) for states in cases.states.values()])
+        padded = np.pad(cases.codes, ((0, 0), (0, -len(cases) % 64)), constant_values=MISSING)
+        self._bits = [
+            np.packbits(row == np.arange(size, dtype=row.dtype)[:, None], axis=1).view(np.uint64)
+            for row, size in zip(padded, sizes)
+        ]
+        # A variable's last state gets what its others leave.
+        self._states = np.concatenate([bits[:-1] for bits in self._bits])
+        self._bounds = np.cumsum([0, *sizes - 1])
+        variables = np.arange(len(sizes))
+        self.owners = np.concatenate([variables.repeat(sizes - 1), variables])
+        """The variable of each state that `counts` gives."""
+
+    def counts(self, family: Sequence[int]) -> tuple[Array, Array]:
+        """The cases in each cell of the family; and in each cell and state, by `owners`."""
+        cells = self._bits[family[0]]
+        for variable in family[1:]:
+            cells = (cells[:, None] & self._bits[variable]).reshape(-1, cells.shape[1])
+        totals = np.bitwise_count(cells).sum(axis=1, dtype=np.float64)
+        shared = np.zeros((len(cells), 1 + len(self._states)))
+        for cell in np.flatnonzero(totals).tolist():
+            overlaps = np.bitwise_count(self._states & cells[cell])
+            shared[cell, 1:] = overlaps.sum(axis=1, dtype=np.uint32)
+        running = shared.cumsum(axis=1)[:, self._bounds]
+        last = totals[:, None] - (running[:, 1:] - running[:, :-1])
+        return totals, np.concatenate([shared[:, 1:], last], axis=1)
 
 
 class _Group:
@@ -60,7 +95,7 @@ class FamilyScores:
         self._groups: list[tuple[_Group, _Group]] = []
         free_states = max(np.mean(self.sizes) - 1, 1)
         self._most_cells = _MOST_OVERLAPS // free_states if cases.weights is None else 0
-        self._bits = CaseBits(cases) if self._most_cells > 1 else None
+        self._bits = _CaseBits(cases) if self._most_cells > 1 else None
         self._sizes = np.array(self.sizes)
         for size in set(self.sizes) - {1}:
             alike = np.flatnonzero(self._sizes == size)
@@ -68,9 +103,8 @@ class FamilyScores:
             step = bundle * max(1, _AT_ONCE // len(cases))
             for part in np.split(alike, range(step, len(alike), step)):
                 single = _Group(cases, part, size, 1)
-                self._groups.append(
-                    (single, _Group(cases, part, size, bundle) if bundle > 1 else single)
-                )
+                bundled = _Group(cases, part, size, bundle) if bundle > 1 else single
+                self._groups.append((single, bundled))
         most = max((len(single.variables) for single, _ in self._groups), default=1)
         self._tiled = None if cases.weights is None else np.tile(cases.weights, most)
 

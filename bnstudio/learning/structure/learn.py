@@ -12,6 +12,7 @@ from bnstudio.learning.data.align import ImpossibleCases, fitted
 from bnstudio.learning.data.counting import distinct
 from bnstudio.learning.parameters.learn import changed_kinds, learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
+from bnstudio.learning.parameters.result import above_table
 from bnstudio.learning.structure.cpdag import Arrow, undecided_arrows
 from bnstudio.learning.structure.family_scores import FamilyScores
 from bnstudio.learning.structure.options import SCORE_TITLES, Search, bare_network, first_arrows
@@ -21,7 +22,7 @@ from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.definitions.table import Table
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
-from bnstudio.text import counted, names, on_one_line, percentage, text_table
+from bnstudio.text import counted, names, on_one_line, percentage
 
 MOST_VARIABLES = 1200
 _ROUNDS, _SWEEPS = 8, 5
@@ -50,18 +51,16 @@ class Structure:
         return tuple(sorted(self.network.dag.arrows, key=lambda arrow: -self.strengths[arrow]))
 
     def summary(self) -> str:
-        found = (
-            f"{counted(len(self.strengths), 'arrow')} among {counted(len(self.network), 'node')}"
-        )
+        arrows, nodes = counted(len(self.strengths), "arrow"), counted(len(self.network), "node")
         kind = SCORE_TITLES[self.score_name] + ("" if self.exact else " (an estimate)")
-        return f"Found {found}. {kind}: {self.score:,.4f}"
+        return f"Found {arrows} among {nodes}. {kind}: {self.score:,.4f}"
 
     def text(self) -> str:
         rows = [["arrow", "strength", "direction"]]
         for arrow in self.arrows:
             remark = "undecided" if arrow in self.undecided else ""
             rows.append([on_one_line(" → ".join(arrow)), f"{self.strengths[arrow]:,.4f}", remark])
-        return f"{self.summary()}\n{text_table(rows)}" if self.strengths else self.summary()
+        return above_table(self.summary(), rows, len(self.strengths))
 
     __repr__ = text
 
@@ -118,10 +117,8 @@ def find_structure(
         for done in range(_ROUNDS):
             completer.redraw(arrows, _SWEEPS if arrows.any() else 0)
             share = job.stage(done / _ROUNDS, (done + 1) / _ROUNDS)
-            arrows, scores = _best(
-                completer.cases(), search, rules, arrows, 1 / _ROUNDS, rng, share
-            )
-
+            drawn = completer.cases()
+            arrows, scores = _best(drawn, search, rules, arrows, 1 / _ROUNDS, rng, share)
     variables, strengths, score = cases.variables, {}, 0.0
     # A classifier's arrows are there whatever they cost, so only their fit tells them apart.
     judge = scores if search.class_node is None else scores.of_fit()

@@ -38,11 +38,10 @@ class Climber:
     def __init__(self, scores: FamilyScores, rules: Rules, start: Arrows, job: Job) -> None:
         self._scores, self._rules, self._job = scores, rules, job
         count = len(start)
-        self._arrows = np.zeros_like(start)
+        self._arrows = start.copy()
         self._above = np.eye(count, dtype=bool)
         """Each node with its ancestors."""
         self._own, self._gains = np.zeros(count), np.zeros((count, count))
-        self._arrows[...] = start
         self._find_ancestors(np.ones(count, dtype=bool))
         self._rescore(range(count))
         self.best, self.best_score = start.copy(), float(self._own.sum())
