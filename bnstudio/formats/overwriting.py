@@ -7,8 +7,8 @@ from pathlib import Path
 from bnstudio.errors import FileError
 from bnstudio.formats.common.reading import Omission, Reading
 from bnstudio.formats.common.writing import LAID_OUT
-from bnstudio.formats.disk import is_file, read_bytes
-from bnstudio.formats.registry import FORMATS, NATIVE, format_named_by, read_file
+from bnstudio.formats.disk import is_file, read_bytes, read_text
+from bnstudio.formats.registry import FORMATS, NATIVE, format_by_start, format_named_by, read_file
 from bnstudio.model.project import Diagram
 from bnstudio.text import listing
 
@@ -21,7 +21,7 @@ def require_nothing_lost(path: Path, advice: str, *, network_alone: bool = False
     named = format_named_by(path)
     if named not in FORMATS or not is_file(path) or (named is NATIVE and not network_alone):
         return
-    if (reading := _reading_of(path)) is None:
+    if (reading := _reading_of(path, advice)) is None:
         return
     project, notices = reading
     if omitted := " ".join(notice for notice in notices if isinstance(notice, Omission)):
@@ -49,9 +49,17 @@ def require_source_kept(source: Path, destination: Path) -> None:
         require_nothing_lost(destination, "Write to another file.")
 
 
-def _reading_of(path: Path) -> Reading | None:
-    """What the file holds, if it is a network. Latin-1 stands in for an encoding that was named."""
+def _reading_of(path: Path, advice: str) -> Reading | None:
+    """What the file holds, if it is a network. Raises if it starts like one but cannot be read."""
+    fault = None
+    # Latin-1 stands in for an encoding that was named.
     for encoding in (None, "latin-1"):
-        with contextlib.suppress(FileError):
+        try:
             return read_file(path, encoding)[0]
+        except FileError as error:
+            with contextlib.suppress(FileError):
+                if not fault and format_by_start(read_text(path, encoding)[:100_000]):
+                    fault = error
+    if fault:
+        raise FileError(f"{fault} Saving would erase this file, which cannot be read. {advice}")
     return None

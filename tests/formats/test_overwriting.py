@@ -82,3 +82,28 @@ def test_a_file_in_another_encoding_is_guarded_too():
     Path("a.net").write_bytes(text)
     with pytest.raises(FileError, match="diagram"):
         bnstudio.save(bnstudio.load("a.net", encoding="cp1251"), "a.net")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("a.bnjson", '"version": ', '"version": 9'),
+        ("a.bnjson", '"states"', '"staets"'),
+        ("a.xdsl", "<cpt ", '<cpt dynamic="plate" '),
+    ],
+)
+def test_a_network_that_cannot_be_read_is_not_erased(name, old, new):
+    bnstudio.save(ASIA, name)
+    text = Path(name).read_text("utf-8").replace(old, new)
+    Path(name).write_text(text, "utf-8")
+    with pytest.raises(FileError, match=r"cannot be read\. .*replace=True"):
+        bnstudio.save(ASIA, name)
+    assert Path(name).read_text("utf-8") == text
+    bnstudio.save(ASIA, name, replace=True)
+    assert len(bnstudio.load(name)) == len(ASIA)
+
+
+@pytest.mark.parametrize("name", ["a.svg", "a.dot"])
+def test_bars_need_posteriors(name):
+    with pytest.raises(bnstudio.Error, match="not True"):
+        bnstudio.save(ASIA, name, posteriors=True)

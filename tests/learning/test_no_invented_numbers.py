@@ -94,6 +94,32 @@ def test_a_row_that_no_case_informs_stays_as_it_was(gap):
         assert asked.node("B").filled_in and asked.table("B")[1].tolist() == [0.5, 0.5]
 
 
+@pytest.mark.parametrize("options", [{}, {"prior": 0}, {"table_weight": 5}])
+@pytest.mark.parametrize("row", [[0.01, 0.99], None])
+def test_a_sliver_of_an_expected_case_does_not_change_a_row(row, options):
+    network = Network([binary("A", [], 0.5), Node("B", TF, ["A"], [[0.9, 0.1], row])])
+    learnt = bnstudio.learn(network, cases_of(*[(0, 0)] * 500, (-1, 0)), **options)
+    np.testing.assert_array_equal(learnt.network.sheet("B").given[1], row or [np.nan] * 2)
+    assert 'No case stands behind 1 row of "B": left unchanged.' in learnt.notices
+    joint = learnt.network.table("A") * learnt.network.table("B")[:, 0]
+    by_hand = 500 * np.log(joint[0]) + np.log(joint.sum())
+    assert learnt.log_likelihood == pytest.approx(by_hand, abs=1e-9)
+
+
+def test_a_row_that_no_case_records_is_learnt_from_enough_expected_ones():
+    network = Network([ROOTS[0], binary("B", ["A"], 0.9, 0.5)])
+    cases = cases_of(*[(0, 0)] * 500, *[(-1, 1)] * 50)
+    assert bnstudio.learn(network, cases, locked=["A"]).network.table("B")[1, 1] > 0.9
+
+
+def test_a_row_that_is_not_filled_in_carries_no_table_weight():
+    network = Network([Node("A", TF), Node("B", TF, ["A"], [[0.9, 0.1], None])])
+    cases = cases_of((0, 1), (1, 0), (1, 0), (1, 0), (1, 1))
+    learnt = bnstudio.learn(network, cases, table_weight=100).network
+    assert learnt.table("A") == pytest.approx([1 / 5, 4 / 5])
+    assert learnt.table("B")[:, 0] == pytest.approx([90 / 101, 3 / 4])
+
+
 def test_predictions_and_simulated_cases_say_when_they_rest_on_unfilled_rows():
     network = Network([ROOTS[0], Node("B", TF, ["A"], [[0.9, 0.1], None])])
     with pytest.warns(bnstudio.Notice, match='"B" are not filled in'):

@@ -15,6 +15,7 @@ from bnstudio.model.tables import Array
 
 _SHARE_OF_UNIFORM = 0.1
 """Blended into a start, since EM is slow to leave a number that is near zero."""
+_ABOUT_ONE = 0.99
 _NEARLY_ZERO, _SHARE_OF_A_CASE = 1e-60, 1e-30
 """With the first in place of each zero, only a case that needs a zero counts over the second."""
 
@@ -69,6 +70,8 @@ class FreeParameters:
         self._uniform = (1 / self._widths).repeat(self._widths)
         count, weight = 1.0 if options.prior is None else options.prior, options.table_weight
         self._prior = self.free * (count if weight is None else weight * self.present)
+        if weight:
+            self._drop_prior_of_unfilled_rows()
 
     def best_for(self, counts: Array) -> Array:
         """The tables that suit these counts best: EM's maximisation step."""
@@ -96,6 +99,14 @@ class FreeParameters:
             return []
         self._zeros &= ~contradicted
         return [name for name in self._holders if self.rows(name, contradicted).any()]
+
+    def idle(self, counts: Array, recorded: Array, least_weight: float) -> NDArray[np.bool_]:
+        """The cells of the rows that no case records, and that less than one is expected in.
+
+        A row is not idle if the cases use one of its zeros: they may be impossible without that.
+        """
+        thin = self.row_totals(counts) < _ABOUT_ONE * min(least_weight, 1)
+        return thin & (recorded == 0) & (self.row_totals(counts * (self.present == 0)) == 0)
 
     def row_totals(self, counts: Array) -> Array:
         """For each cell, the cases behind its whole row."""
@@ -177,6 +188,13 @@ class FreeParameters:
             self.free[s].all() and not self._zeros[s].any() and not np.ptp(self._prior[s])
             for s in spans
         )
+
+    def _drop_prior_of_unfilled_rows(self) -> None:
+        """Such a row only counts as uniform, which is nobody's belief."""
+        places = np.arange(len(self._prior))
+        for name in self._holders:
+            if not self._network.node(name).filled_in:
+                self._prior[self.rows(name, places)[~self._network.sheet(name).filled]] = 0
 
     def _fix_rows_without_effect(self, name: str) -> None:
         """A cause that is off does nothing: that is what tells the causes from the leak.

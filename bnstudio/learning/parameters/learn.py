@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bnstudio.inference.batched.batch_inference import BatchInference
 from bnstudio.inference.compile.compiled import require_network
@@ -106,12 +108,16 @@ class _Learner:
             best = Point(numbers, counts, fit, fit + parameters.penalty(numbers))
 
         numbers, counts = parameters.in_present_order(best.numbers, best.counts)
-        totals = parameters.row_totals(counts)
+        totals, fit = parameters.row_totals(counts), best.log_likelihood
+        recorded = self._recorded() if trails else totals
+        idle = parameters.idle(counts, recorded, self._weights.min()) & parameters.free
         if not options.prior:
             # Only a prior that was asked for changes a row with no cases.
-            numbers = np.where(totals > 0, numbers, parameters.present)
-        row_cases = {name: parameters.rows(name, totals)[:, 0] for name in self._holders}
-        definitions = {name: self._definition(name, numbers, row_cases[name]) for name in row_cases}
+            numbers = np.where(idle, parameters.present, numbers)
+            if counts[idle].any():
+                _, fit = self._expect(numbers)
+        row_cases, idle_rows = self._by_row(totals), self._by_row(idle | (totals == 0))
+        definitions = {name: self._definition(name, numbers, idle_rows[name]) for name in idle_rows}
         source = cases_text(self._cases.total) + (f" of {origin}" if origin else "")
         credit = Credit(source, bool(options.table_weight), frozenset(self._hidden))
         network = credit.given(self._given, definitions)
@@ -121,31 +127,38 @@ class _Learner:
             hidden=self._hidden,
             overwritten=self._overwritten,
             total=self._cases.total,
-            log_likelihood=best.log_likelihood,
+            log_likelihood=fit,
             penalised=best.penalised,
             converged=converged,
             trails=tuple(map(tuple, trails)),
             best_start=best_start,
             row_cases=row_cases,
-            recorded={name: self._recorded(name) for name in row_cases} if trails else row_cases,
-            notices=(*notices, *self._notices(network, row_cases, contradicted, converged)),
+            recorded=self._by_row(recorded) if trails else row_cases,
+            notices=(*notices, *self._notices(network, idle_rows, contradicted, converged)),
             credit=credit,
         )
 
-    def _definition(self, name: str, numbers: Array, row_cases: Array) -> Definition:
+    def _by_row(self, cells: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        """For each learnt node, the first cell of each row of its sheet."""
+        return {name: self._parameters.rows(name, cells)[:, 0] for name in self._holders}
+
+    def _definition(self, name: str, numbers: Array, idle: NDArray[np.bool_]) -> Definition:
         """A node's new definition, in which a row that was left alone may still lack numbers."""
         network, rows = self._network, self._parameters.rows(name, numbers)
         node = network.node(name)
         if not self._options.prior and (node.unfinished_rows or not node.filled_in):
-            rows[row_cases == 0] = network.sheet(name).given[row_cases == 0]
+            rows[idle] = network.sheet(name).given[idle]
         return node.definition.with_sheet(network.family(name), rows)
 
-    def _recorded(self, name: str) -> Array:
-        cells, tallies = self._many.cells, []
-        for variable in self._holders[name]:
-            family = *cells.compiled.names(cells.compiled.families[variable][:-1]), name
-            tallies.append(recorded_rows(self._merged, family, cells.shapes[variable]))
-        return np.concatenate(tallies)
+    def _recorded(self) -> Array:
+        """For each cell, the cases that have a value for its node and for its row's parents."""
+        cells, recorded = self._many.cells, np.zeros(len(self._parameters.present))
+        for name, variables in self._holders.items():
+            for variable in variables:
+                family = *cells.compiled.names(cells.compiled.families[variable][:-1]), name
+                rows = recorded_rows(self._merged, family, cells.shapes[variable])
+                recorded[cells.spans[variable]] = rows.repeat(cells.shapes[variable][-1])
+        return recorded
 
     def _climb(self, start: int, counts: Array, trail: list[Iteration]) -> tuple[Point, bool]:
         """Adds to `trail`, and returns where it ended and whether it had converged."""
@@ -183,7 +196,7 @@ class _Learner:
         )
 
     def _notices(
-        self, learnt: Network, row_cases: dict[str, Array], contradicted: list[str], converged: bool
+        self, learnt: Network, idle: dict[str, Array], contradicted: list[str], converged: bool
     ) -> Iterator[str]:
         given, options = self._given, self._options
         if self._hidden:
@@ -197,12 +210,12 @@ class _Learner:
             )
         if unused := [name for name in self._chosen if name not in self._used]:
             yield f"The cases say nothing of {names(unused)}: left unchanged."
-        if kept := [name for name in self._chosen if name in self._used and name not in row_cases]:
+        if kept := [name for name in self._chosen if name in self._used and name not in idle]:
             yield f"Left unchanged, as their kinds are not learnt: {_with_kinds(given, kept)}."
         yield from changed_kinds(given, learnt)
         if contradicted:
             yield f"The cases contradict some zeros in {names(contradicted)}, which are learnt too."
-        gaps = {name: len(rows) - int(np.count_nonzero(rows)) for name, rows in row_cases.items()}
+        gaps = {name: int(np.count_nonzero(rows)) for name, rows in idle.items()}
         if empty := [name for name, count in gaps.items() if count]:
             fate = "set by the prior alone" if options.prior else "left unchanged"
             rows = counted(sum(gaps.values()), "row")
