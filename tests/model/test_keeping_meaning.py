@@ -56,6 +56,16 @@ def test_a_lost_cause_joins_the_leak():
     assert bnstudio.ask(after, "Damage")["true"] == pytest.approx(1 - 0.98 * (1 - 0.009))
 
 
+def test_an_interpolation_sums_a_lost_parent_out_of_its_two_rows():
+    one = bnstudio.interpolated(QUAKE, "Damage", {"true": 0.9}, {"true": 0.01})
+    two = bnstudio.add_arrow(QUAKE.with_nodes(binary("Old", [], 0.2)), "Old", "Damage")
+    two = bnstudio.interpolated(two, "Damage", {"true": 1e-2}, {"true": 1e-5}, log=True)
+    with pytest.warns(Notice, match="now means over"):
+        alone, fewer = bnstudio.remove_node(one, "Quake"), bnstudio.remove_node(two, "Old")
+    assert bnstudio.ask(alone, "Damage")["true"] == pytest.approx(0.0189)
+    assert fewer.table("Damage") == pytest.approx(np.array([0.2, 0.8]) @ two.table("Damage"))
+
+
 def test_a_gate_follows_its_parents():
     assert bnstudio.add_arrow(EITHER, "C", "G").rows("G")[:, 1].tolist() == [1] * 7 + [0]
     assert bnstudio.remove_node(EITHER, "B").rows("G")[:, 1].tolist() == [1, 0]

@@ -16,7 +16,7 @@ import bnstudio
 from bnstudio import Network, Node
 
 YES_NO = ["yes", "no"]
-LEAK = ("leak", "")
+LEAK, ENDS = ("leak", ""), ("ends", "")
 
 
 class World:
@@ -135,29 +135,39 @@ class NoisyOr(Rule):
 class Mix(Rule):
     def __init__(self, world, name, best, worst):
         super().__init__(world, name)
-        self.ends, self.rows = (
-            (best, worst),
-            {p: list(world.states[p]) for p in world.parents[name]},
-        )
+        self.rows = {parent: list(world.states[parent]) for parent in world.parents[name]}
+        self.rows[ENDS] = best, worst
+
+    def orders(self):
+        return {parent: order for parent, order in self.rows.items() if parent != ENDS}
 
     def row(self, case):
-        levels = []
-        for parent, order in self.rows.items():
-            if case[parent] not in order:
-                return self.unknown(case)
-            if len(order) > 1:
-                levels.append(order.index(case[parent]) / (len(order) - 1))
-        if not levels:
+        orders, (best, worst) = self.orders(), self.rows[ENDS]
+        if any(case[parent] not in order for parent, order in orders.items()):
             return self.unknown(case)
-        score = sum(levels) / len(levels)
-        yes = score * self.ends[0] + (1 - score) * self.ends[1]
+        levels = [o.index(case[p]) / (len(o) - 1) for p, o in orders.items() if len(o) > 1]
+        if not levels and best != pytest.approx(worst):
+            return self.unknown(case)
+        yes = worst + (best - worst) * (sum(levels) / len(levels) if levels else 0)
         return {"yes": yes, "no": 1 - yes}
 
     def gaining(self, parent):
         return self.rows
 
-    def losing(self, parent, _network):
-        return {p: order for p, order in self.rows.items() if p != parent}
+    def losing(self, parent, network):
+        """The two rows stay as typed, or else are means over the parent's true chances."""
+        ends, shares = self.rows[ENDS], self.world.marginal([parent]).items()
+        if tuple(network.sheet(self.name).values[:, 0]) != pytest.approx(ends, abs=1e-13):
+            anything = {p: self.world.states[p][0] for p in self.world.parents[self.name]}
+            corners = (
+                {**anything, **{p: o[end] for p, o in self.orders().items() if o}}
+                for end in (-1, 0)
+            )
+            ends = tuple(
+                sum(p * self.row({**corner, parent: s})["yes"] for (s,), p in shares)
+                for corner in corners
+            )
+        return {p: order for p, order in self.rows.items() if p != parent} | {ENDS: ends}
 
 
 class User:

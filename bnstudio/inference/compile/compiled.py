@@ -111,7 +111,9 @@ class Compiled:
 
     def origin(self, variable: int) -> Origin:
         source = self.variables[variable]
-        return source.origin if isinstance(source, Derived) else Origin(source.name, "table")
+        if isinstance(source, Derived):
+            return source.origin
+        return Origin(source.name, "table", 0 if source.definition.table_is_parameters else None)
 
     def is_blank(self, variable: int) -> bool:
         """Whether no row of its table is filled in, so that it does not depend on its parents."""

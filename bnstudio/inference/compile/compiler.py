@@ -29,7 +29,7 @@ class Purpose(Enum):
     FULL_TABLES = auto()
     """Never split."""
     PARAMETERS = auto()
-    """Always split, so that each row of a node's sheet is a row of some table."""
+    """Split all but plain tables, so that each row of a node's sheet is a row of some table."""
     STRUCTURE = auto()
     """As `FEW_HELPERS`, for work that reads no number, so unfinished rows are let through."""
 
@@ -90,7 +90,7 @@ def _nodes_to_split(
     network: Network, purpose: Purpose, mentioned: Iterable[str] | None, separated: set[str]
 ) -> Iterator[Node]:
     if purpose is Purpose.PARAMETERS:
-        yield from network.nodes
+        yield from (node for node in network.nodes if not node.definition.table_is_parameters)
         return
     nodes = network.compact_nodes
     if nodes and mentioned is not None:

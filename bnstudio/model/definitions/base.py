@@ -51,6 +51,8 @@ class Definition(ABC):
     needs_full_table: ClassVar[bool] = True
     """False if the pieces are small however many parents there are."""
 
+    table_is_parameters: ClassVar[bool] = False
+    """Whether the full table is the sheet, and holds chances that can be varied or learnt."""
     ready: ClassVar[Array | None] = None
     """An instance's `probabilities`, where it has them at hand without its family."""
 
@@ -142,7 +144,8 @@ class Definition(ABC):
 
         They depend on `finding` only if that is the `separating_state`.
         """
-        return [Piece("", family.node.states, family.parent_names, self.probabilities(family))]
+        table, first_row = self.probabilities(family), 0 if self.table_is_parameters else None
+        return [Piece("", family.node.states, family.parent_names, table, first_row)]
 
     @property
     def separating_state(self) -> int | None:

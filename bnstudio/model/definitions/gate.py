@@ -128,9 +128,15 @@ class Gate(Definition):
         return self.operator if self.k is None else f"At least {self.k} of {len(self.inputs)}"
 
     def describe(self, family: Family) -> list[str]:
-        order = " < ".join("?" if at is None else family.node.states[at] for at in self.outcomes)
-        rule = OPERATORS[self.operator].replace(" k ", f" {self.k} ")
-        sentences = [f"{rule}. Each row says what one state of a parent counts as: {order}."]
+        name = family.node.name
+        states = ["?" if at is None else quoted(family.node.states[at]) for at in self.outcomes]
+        if self.operator in LOGICAL:
+            count = {"AND": "all", "OR": "any"}.get(self.operator, f"at least {self.k}")
+            rule = f"{states[1]} when {count} of its inputs count towards that, or else {states[0]}"
+        else:
+            end = "highest" if self.operator == "MAX" else "lowest"
+            rule = f"the {end} state that any input counts towards: {' < '.join(states)}"
+        sentences = [f"{name} is {rule}."]
         if not self.inputs:
             sentences.append("It has no parents yet.")
         if None in self.outcomes:
@@ -140,7 +146,8 @@ class Gate(Definition):
     def sheet(self, family: Family) -> Sheet:
         states = (None if at is None else self.outcomes[at] for part in self.inputs for at in part)
         rows = _certain(states, self.width)
-        return Sheet(("Input", "State"), family.parent_states, family.node.states, rows, True)
+        labels = family.parent_states
+        return Sheet(("Input", "State"), labels, family.node.states, rows, "Counts towards")
 
     def with_sheet(self, family: Family, given: Array) -> Self:
         before, level_of = self.sheet(family), {s: at for at, s in enumerate(self.outcomes)}
@@ -155,7 +162,7 @@ class Gate(Definition):
                 choices = (family.node.states[at] for at in self.outcomes if at is not None)
                 raise InvalidNetwork(
                     f"In the gate {quoted(family.node.name)}, {before.row_name(number)} must count "
-                    f"as {listing(map(quoted, choices), conjunction='or')}.",
+                    f"towards {listing(map(quoted, choices), conjunction='or')}.",
                     family.node.name,
                 )
         rest = iter(levels)

@@ -2,9 +2,9 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import Literal, NamedTuple, Self, get_args
 
 import numpy as np
@@ -15,6 +15,7 @@ from bnstudio.model.definitions.base import (
     ParentDistribution,
     Piece,
     Sources,
+    averaged,
     renumbered,
     restated,
     tidied,
@@ -154,7 +155,7 @@ class Interpolated(Definition):
 
     def row(self, family: Family, parent_states: Sequence[int]) -> Array:
         total = sum(part.pushes[state] for part, state in zip(self.influences, parent_states))
-        return self._rows_at(np.array(total / (self._top_score or math.nan)))
+        return self._rows_at(np.array(total / self._full_marks))
 
     def pieces(self, family: Family, finding: int | None = None) -> list[Piece]:
         """A mix draws the best row or the worst, with the score as the chance of the best."""
@@ -171,7 +172,11 @@ class Interpolated(Definition):
         return replace(self, influences=(*self.influences, Influence.of(family.parents[-1], 0)))
 
     def with_parents(self, places: Sequence[int], distribution: ParentDistribution) -> Self:
-        return replace(self, influences=tuple(self.influences[place] for place in places))
+        """A lost parent is summed out of the best and the worst row, if its chances are known."""
+        rest = self
+        for place in sorted(set(range(len(self.influences))) - set(places)):
+            rest = rest._summed_out(place, partial(distribution, [place], []))
+        return replace(rest, influences=tuple(self.influences[place] for place in places))
 
     def with_parent_states(self, place: int, sources: Sources) -> Self:
         parts = list(self.influences)
@@ -185,9 +190,32 @@ class Interpolated(Definition):
 
     def remarks(self, before: Self, family: Family) -> list[str]:
         if len(self.influences) < len(before.influences):
-            return []
+            if self._top_score == before._top_score:
+                return []
+            moved = not np.array_equal(self.ends, before.ends, equal_nan=True)
+            fate = "are now means over" if moved else "stay as typed, and now hold whatever"
+            return [
+                f"The best and worst rows of {quoted(family.node.name)} {fate} the lost parent's states."
+            ]
         parent, name = quoted(family.parents[-1].name), quoted(family.node.name)
         return [f"{parent} has no effect on {name} until you give it a weight."]
+
+    def _summed_out(self, place: int, prior: Callable[[], Array]) -> Self:
+        """The interpolation in which that parent has no weight, its mean effect being in the ends."""
+        lost, parts = self.influences[place], list(self.influences)
+        parts[place] = lost._replace(weight=0)
+        rest = replace(self, influences=tuple(parts))
+        if rest._top_score == self._top_score or self.unfinished_rows or unfilled(self.ends).any():
+            return rest
+        scores = np.add.outer([rest._top_score, 0], lost.pushes) / self._top_score
+        rows = np.where(np.isnan(scores)[..., None], np.nan, self._rows_at(scores.round(15)))
+        ends = averaged(rows, [1], lambda: prior().reshape(1, -1))
+        return rest if unfilled(ends).any() else replace(rest, ends=ends)
+
+    @cached_property
+    def _full_marks(self) -> float:
+        """What divides a row's total. With no parent at work only equal ends settle the rows."""
+        return self._top_score or (1 if np.array_equal(*self.ends) else math.nan)
 
     @cached_property
     def _top_score(self) -> float:
@@ -196,7 +224,7 @@ class Interpolated(Definition):
     @cached_property
     def _has_every_score(self) -> bool:
         placed = (len(part.order) == part.size for part in self.influences if part.weight)
-        return self._top_score > 0 and all(placed)
+        return self._full_marks > 0 and all(placed)
 
     @cached_property
     def _unblendable(self) -> Cells:
@@ -208,7 +236,7 @@ class Interpolated(Definition):
     @cached_property
     def _scores(self) -> Array:
         totals = reduce(np.add.outer, (part.pushes for part in self.influences), np.zeros(()))
-        return np.asarray(totals / (self._top_score or math.nan))
+        return np.asarray(totals / self._full_marks)
 
     @cached_property
     def _ends(self) -> Array:

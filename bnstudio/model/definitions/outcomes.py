@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from bnstudio.errors import InvalidNetwork
-from bnstudio.model.definitions.base import ParentDistribution, Piece
+from bnstudio.model.definitions.base import ParentDistribution
 from bnstudio.model.definitions.family import Family
 from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.definitions.state_order import Order
@@ -20,6 +20,7 @@ class Outcomes(Table):
     """A table in which each row is one 1 and 0s, or has no outcome yet."""
 
     kind = "Deterministic"
+    table_is_parameters = False
 
     def __init__(self, given: Any = None, *, node: str | None = None) -> None:
         super().__init__(given, node=node)
@@ -35,7 +36,7 @@ class Outcomes(Table):
         return self.title
 
     def sheet(self, family: Family) -> Sheet:
-        return replace(super().sheet(family), certain=True)
+        return replace(super().sheet(family), choice="Outcome")
 
     @classmethod
     def nearest(cls, family: Family, given: Array | None, order: Order | None = None) -> Self:
@@ -44,10 +45,6 @@ class Outcomes(Table):
             return cls()
         likeliest = given == given.max(axis=-1, keepdims=True)
         return cls(np.where(likeliest.sum(axis=-1, keepdims=True) == 1, likeliest, np.nan))
-
-    def pieces(self, family: Family, finding: int | None = None) -> list[Piece]:
-        """Its rows are choices, not chances to be varied or learnt."""
-        return [piece._replace(first_row=None) for piece in super().pieces(family)]
 
     def with_parents(self, places: Sequence[int], distribution: ParentDistribution) -> Self:
         """An outcome that depended on a lost parent must be chosen again."""

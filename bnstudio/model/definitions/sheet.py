@@ -41,13 +41,17 @@ class Sheet:
     states: tuple[str, ...]
     given: Array
     """The rows, with NaN in those that are not filled in."""
-    certain: bool = False
-    """Whether each row is a choice of one state."""
+    choice: str = ""
+    """Where each row is a choice of one state, the heading for that choice."""
     remainder_state: int | None = None
     """The state that is never typed, since it takes what the others leave."""
 
     def __len__(self) -> int:
         return len(self.given)
+
+    @property
+    def certain(self) -> bool:
+        return bool(self.choice)
 
     @property
     def is_table(self) -> bool:

@@ -13,7 +13,8 @@ Order = tuple[str, ...]
 
 _NEGATIVES = set("no false absent none never off nil negative inactive".split())
 _LADDER = (
-    " ".join(_NEGATIVES) + " n f neg - zero ok okay healthy working works intact safe clear",
+    " ".join(_NEGATIVES)
+    + " n f neg - zero ok okay healthy working works running intact safe clear",
     "negligible minimal trace tiny rare rarely",
     "low lo small mild minor slight light weak few little short poor bad cold slow young dry "
     "decreased reduced unlikely below under less",

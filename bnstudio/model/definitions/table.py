@@ -12,7 +12,6 @@ from bnstudio.errors import InvalidNetwork
 from bnstudio.model.definitions.base import (
     Definition,
     ParentDistribution,
-    Piece,
     Sources,
     averaged,
     restated,
@@ -41,6 +40,7 @@ class Table(Definition):
     """
 
     kind = "Full table"
+    table_is_parameters = True
 
     given: Array | None
 
@@ -121,9 +121,6 @@ class Table(Definition):
     def probabilities(self, family: Family) -> Array:
         assert not self.unfinished_rows, "unfinished rows are refused before any arithmetic"
         return self.table(family) if self.ready is None else self.ready
-
-    def pieces(self, family: Family, finding: int | None = None) -> list[Piece]:
-        return [piece._replace(first_row=0) for piece in super().pieces(family)]
 
     def with_parent_added(self, family: Family) -> Self:
         """The rows repeat for each of the new parent's states."""
