@@ -1,4 +1,4 @@
-"""Filling big tables, reports and workbooks. Each function that fills returns a new network."""
+"""Filling big tables, reports and workbooks. Each function that fills returns a new value."""
 
 import itertools
 import math
@@ -15,6 +15,7 @@ from bnstudio.errors import InvalidNetwork, warn
 from bnstudio.formats.registry import PathLike
 from bnstudio.formats.workbook.read import read_workbook
 from bnstudio.formats.workbook.write import write_workbook
+from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.gate import LOGICAL, Gate
 from bnstudio.model.definitions.interpolated import Blend, Influence, Interpolated
 from bnstudio.model.definitions.noisy_max import NoisyMax
@@ -53,36 +54,38 @@ Cause = str | tuple[str, str]
 
 
 def noisy_or(
-    network: Network,
+    network: Content,
     variable: str,
     causes: Mapping[Cause, float],
     leak: float = 0,
     *,
     absent: str | None = None,
-) -> Network:
+) -> Content:
     """`causes` has the chance that each brings the node about alone. New ones become parents."""
-    node = network.node(variable)
+    model = as_project(network).network
+    node = model.node(variable)
     if len(node.states) != 2:
         count = counted(len(node.states), "state")
         raise InvalidNetwork(f"{quoted(variable)} has {count}, so use noisy_max.", variable)
     given = None
     if absent is not None:
-        given = absent, node.states[1 - network.state_number(variable, absent)]
+        given = absent, node.states[1 - model.state_number(variable, absent)]
     order = required_order(node, given, "absent=", presence=True)
     effects = {cause: {order[1]: chance} for cause, chance in causes.items()}
     return noisy_max(network, variable, effects, {order[1]: leak}, order=order)
 
 
 def noisy_max(
-    network: Network,
+    network: Content,
     variable: str,
     causes: Mapping[Cause, Chances],
     leak: Chances = EMPTY,
     *,
     order: Sequence[str] | None = None,
-) -> Network:
+) -> Content:
     """`order` runs from the absent state, which takes each remainder, to the strongest."""
-    node = network.node(variable)
+    model = as_project(network).network
+    node = model.node(variable)
     order = required_order(node, order, "order=, from absent to strongest", presence=True)
     effects: dict[tuple[str, str], Array] = {}
     # A cause that names its state goes last, and so overrules one that does not.
@@ -90,32 +93,33 @@ def noisy_max(
         parent, *states = (cause,) if isinstance(cause, str) else cause
         if not states:
             argument = f"causes={{({parent!r}, STATE): …}}, naming the state that acts"
-            states += required_order(network.node(parent), None, argument, presence=True)[1:]
+            states += required_order(model.node(parent), None, argument, presence=True)[1:]
         for state in states:
-            network.state_number(parent, state)
+            model.state_number(parent, state)
             effects[parent, state] = _row(
-                network, node, causes[cause], f"{parent}={state}", order[:1]
+                model, node, causes[cause], f"{parent}={state}", order[:1]
             )
     named = (cause if isinstance(cause, str) else cause[0] for cause in causes)
     parents = tuple(dict.fromkeys((*node.parents, *named)))
-    idle = _row(network, node, EMPTY, "", order[:1])
+    idle = _row(model, node, EMPTY, "", order[:1])
     noisy = NoisyMax(
-        [[effects.get((p, state), idle) for state in network.states(p)] for p in parents],
-        _row(network, node, leak, "the leak", order[:1]),
+        [[effects.get((p, state), idle) for state in model.states(p)] for p in parents],
+        _row(model, node, leak, "the leak", order[:1]),
         [node.state_numbers[state] for state in reversed(order)],
     )
-    return network.with_nodes(replace(node, parents=parents, definition=noisy))
+    return _defined(network, variable, noisy, parents)
 
 
 def deterministic(
-    network: Network, variable: str, outcomes: Callable[..., str] | Sequence[str]
-) -> Network:
+    network: Content, variable: str, outcomes: Callable[..., str] | Sequence[str]
+) -> Content:
     """`outcomes` has a state for each row, or is a function from the parents' states to one."""
-    shape = network.shape(variable)
-    require_room(Node(variable, network.states(variable)), shape)
+    model = as_project(network).network
+    shape = model.shape(variable)
+    require_room(Node(variable, model.states(variable)), shape)
     count = math.prod(shape[:-1])
     if callable(outcomes):
-        given = itertools.product(*map(network.states, network.parents(variable)))
+        given = itertools.product(*map(model.states, model.parents(variable)))
         outcomes = list(itertools.starmap(outcomes, given))
     if len(outcomes) != count:
         raise InvalidNetwork(
@@ -123,30 +127,33 @@ def deterministic(
             f"{len(outcomes):,}.",
             variable,
         )
-    numbers = np.array([network.state_number(variable, state) for state in outcomes])
-    return network.with_definition(variable, Outcomes(numbers[:, None] == np.arange(shape[-1])))
+    numbers = np.array([model.state_number(variable, state) for state in outcomes])
+    return _defined(network, variable, Outcomes(numbers[:, None] == np.arange(shape[-1])))
 
 
 def gate(
-    network: Network,
+    network: Content,
     variable: str,
     kind: str,
     *,
     k: int | None = None,
     orders: Mapping[str, Sequence[str]] = EMPTY,
     true: Mapping[str, Collection[str]] = EMPTY,
-) -> Network:
+) -> Content:
     """Make a node the "AND", "OR", "MAX" or "MIN" of its parents, or true if "AT LEAST" `k` are.
 
     `orders` run from low to high. `true` has the states of a parent that count as true, which
     otherwise are all but its lowest. Either is needed only where the states' names do not tell.
     """
-    family, operator = network.family(variable), kind.upper().replace("_", " ").replace("-", " ")
-    _require_parents(network.node(variable), operator, {*orders} - {variable} | {*true})
+    model = as_project(network).network
+    if not (isinstance(orders, Mapping) and isinstance(true, Mapping)):
+        raise InvalidNetwork('orders= and true= map nodes to states, as in {"A": ["yes"]}.')
+    family, operator = model.family(variable), kind.upper().replace("_", " ").replace("-", " ")
+    _require_parents(model.node(variable), operator, {*orders} - {variable} | {*true})
     true = {name: [states] if isinstance(states, str) else states for name, states in true.items()}
     for parent, states in true.items():
         for state in states:
-            network.state_number(parent, state)
+            model.state_number(parent, state)
     made = Gate.of(family, operator, k, orders, true)
     if true and operator not in LOGICAL:
         raise InvalidNetwork(f"{operator} takes orders=, and not true=.", variable)
@@ -154,11 +161,11 @@ def gate(
         count = counted(len(family.parents), "parent")
         raise InvalidNetwork(f"{quoted(variable)} has {count}, so k cannot be {k}.", variable)
     made.require_inputs(family, "true= or orders=" if operator in LOGICAL else "orders=")
-    return network.with_definition(variable, made)
+    return _defined(network, variable, made)
 
 
 def interpolated(
-    network: Network,
+    network: Content,
     variable: str,
     best: Chances,
     worst: Chances,
@@ -168,19 +175,20 @@ def interpolated(
     orders: Mapping[str, Sequence[str]] = EMPTY,
     slide: bool = False,
     log: bool = False,
-) -> Network:
+) -> Content:
     """Make a node's rows run from `worst`, when every parent is at its worst, to `best`.
 
     A parent's best state is its highest (yes, true, high) unless `best_states` names its other end.
     Where the names do not tell, `orders` runs from worst to best. A weight is 1 unless it is given.
     With `slide`, chances move through the states between. With `log`, each step multiplies odds.
     """
-    node = network.node(variable)
+    model = as_project(network).network
+    node = model.node(variable)
     _require_parents(node, "Interpolation", {*weights, *best_states} | {*orders} - {variable})
     if slide and log:
         raise InvalidNetwork("Interpolation takes slide or log, but not both.", variable)
     influences = []
-    for parent in map(network.node, node.parents):
+    for parent in map(model.node, node.parents):
         order = _worst_to_best(parent, orders.get(parent.name), best_states.get(parent.name))
         influences.append(Influence.of(parent, weights.get(parent.name, 1), order))
     if not any(part.weight for part in influences):
@@ -188,18 +196,33 @@ def interpolated(
             f"The weights of the parents of {quoted(variable)} must be 0 or more, and not all 0."
         )
         raise InvalidNetwork(message, variable)
-    ends = [_row(network, node, best, "the best row"), _row(network, node, worst, "the worst row")]
+    ends = [_row(model, node, best, "the best row"), _row(model, node, worst, "the worst row")]
     along = _worst_to_best(node, orders.get(variable), None) if slide else ()
     blend: Blend = "slide" if slide else "log" if log else "mix"
     made = Interpolated(np.array(ends), tuple(influences), blend, state_numbers(node, along))
-    network = network.with_definition(variable, made)
-    require_finished_rows(network, [variable])
-    return network
+    require_finished_rows(model.with_definition(variable, made), [variable])
+    return _defined(network, variable, made)
 
 
-def full_table(network: Network, variable: str) -> Network:
+def full_table(network: Content, variable: str) -> Content:
     """Turn a node of any kind into a full table with the same numbers."""
-    return network.with_nodes(edits.converted(network, variable, Table).node)
+    project = as_project(network)
+    node = edits.converted(project.network, variable, Table).node
+    return like(network, edits.with_nodes(project, node))
+
+
+def _defined(
+    content: Content, variable: str, definition: Definition, parents: Sequence[str] | None = None
+) -> Content:
+    """The content with a node defined anew. A source that spoke of its old numbers goes."""
+    project = as_project(content)
+    old = project.network.node(variable)
+    node = old.recomputed(definition, parents)
+    if old.definition.blank:
+        node = replace(node, words=old.words)
+    elif node.words != old.words:
+        warn([f"The numbers of {quoted(variable)} are new, so their source was removed."])
+    return like(content, edits.with_nodes(project, node))
 
 
 def _require_parents(node: Node, purpose: str, mentioned: Collection[str]) -> None:

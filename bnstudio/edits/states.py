@@ -36,8 +36,7 @@ def reorder_states(project: Project, variable: str, states: Sequence[str]) -> Pr
 def rename_state(project: Project, variable: str, old: str, new: str) -> Project:
     states = list(project.network.states(variable))
     states[project.network.state_number(variable, old)] = new
-    exercises = tuple(each.with_state_renamed(variable, old, new) for each in project.exercises)
-    return replace(restate(project, variable, states, range(len(states))), exercises=exercises)
+    return restate(project, variable, states, range(len(states)))
 
 
 def restate(project: Project, variable: str, states: Sequence[str], sources: Sources) -> Project:
@@ -64,6 +63,9 @@ def restate(project: Project, variable: str, states: Sequence[str], sources: Sou
             words=node.words._replace(state_labels=carried(node.words.state_labels, kept)),
         )
     ]
+    gone = [number for number in range(len(node.states)) if number not in sources]
+    if gone and (network.sheet(variable).given[:, gone] > 0).any():
+        changed[0] = changed[0].recomputed(changed[0].definition)
     for child in children if moves else ():
         definition = child.definition.with_parent_states(child.parents.index(variable), sources)
         changed.append(replace(child, definition=definition))
@@ -71,4 +73,7 @@ def restate(project: Project, variable: str, states: Sequence[str], sources: Sou
     def follow(part: Condition) -> Condition | None:
         return part.restated(node.states, states, sources) if part.variable == variable else part
 
-    return carried_over(project, network.with_nodes(*changed), follow, project.diagram)
+    restated = carried_over(project, network.with_nodes(*changed), follow, project.diagram)
+    return replace(
+        restated, exercises=tuple(e.with_states(variable, kept) for e in project.exercises)
+    )

@@ -12,6 +12,9 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.tables import Array, along, unfilled
 
+_MOST_CHECKED = 20
+"""Each unfilled node takes a query, to see whether its gaps matter. Of more, some surely do."""
+
 
 def parent_distribution(
     network: Network, child: str, lost: Sequence[str], kept: Sequence[str], job: Job
@@ -23,7 +26,8 @@ def parent_distribution(
     """
     parents, part = network.parents(child), _requisite_part(network, lost, kept)
     given = [name for name in kept if name in part]
-    if any(node.unfinished_rows for node in part.nodes):
+    lacking = [node for node in part.nodes if not node.filled_in]
+    if len(lacking) > _MOST_CHECKED or any(node.unfinished_rows for node in part.nodes):
         return np.array(np.nan)
 
     def joint(variables: Sequence[str]) -> Array:
@@ -33,7 +37,7 @@ def parent_distribution(
         shares = along(joint([*lost, *given]), [*lost, *given], parents)
         totals = shares.sum(axis=tuple(map(parents.index, lost)), keepdims=True)
         shares = shares / np.where(totals > 0, totals, 1)
-        for node in (node for node in part.nodes if not node.filled_in):
+        for node in lacking:
             # Rows that are never reached, such as those for a state that is still at 0, do no harm.
             axes = list(dict.fromkeys([*given, *node.parents, node.name]))
             gaps = along(unfilled(part.given_table(node.name)), node.parents, axes)

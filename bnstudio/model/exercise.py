@@ -68,8 +68,11 @@ class Exercise:
         )
 
     def with_names(self, new_names: Mapping[str, str]) -> "Exercise":
+        """The exercise after a renaming. A lost node's name gives way, so that it stays broken."""
+        taken = set(new_names.values())
+
         def new(name: str) -> str:
-            return new_names.get(name, name)
+            return new_names.get(name, f"{name} (removed)" if name in taken else name)
 
         return replace(
             self,
@@ -79,9 +82,14 @@ class Exercise:
             order=tuple(map(new, self.order)),
         )
 
-    def with_state_renamed(self, variable: str, old: str, new: str) -> "Exercise":
+    def with_states(self, variable: str, new_names: Mapping[str, str]) -> "Exercise":
+        """The exercise after an edit to a node's states, which `new_names` maps if they stay."""
+
         def renamed(states: Mapping[str, str]) -> Mapping[str, str]:
-            return {**states, variable: new} if states.get(variable) == old else states
+            if (old := states.get(variable)) is None:
+                return states
+            lost = f"{old} (removed)" if old in new_names.values() else old
+            return {**states, variable: new_names.get(old, lost)}
 
         return replace(self, evidence=renamed(self.evidence), event=renamed(self.event))
 

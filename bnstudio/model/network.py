@@ -85,7 +85,7 @@ class Network:
     def node(self, variable: str) -> Node:
         try:
             return self._nodes[variable]
-        except KeyError:
+        except (KeyError, TypeError):
             raise InvalidQuery(
                 f"The network has no variable {quoted(variable)}."
                 + suggestion(variable, self._nodes)
@@ -179,7 +179,16 @@ class Network:
         Those rows are then filled in, unless they are NaN.
         """
         node, given = self.node(variable), self.sheet(variable).given.copy()
-        given[numbers] = rows
+        try:
+            if np.ndim(rows) and np.shape(rows)[-1] != len(node.states):
+                raise ValueError
+            given[numbers] = rows
+        except (IndexError, TypeError, ValueError):
+            raise InvalidNetwork(
+                f"{quoted(variable)} has {counted(len(given), 'row')}, numbered from 0, and each "
+                f"takes {counted(len(node.states), 'number')}.",
+                variable,
+            ) from None
         return replace(node, definition=node.definition.with_sheet(self.family(variable), given))
 
     def with_rows(self, variable: str, numbers: Any, rows: ArrayLike) -> "Network":
@@ -260,7 +269,7 @@ def require_room(node: Node, shape: tuple[int, ...]) -> None:
             f"The table of {quoted(node.name)} is too large to hold: with "
             f"{counted(len(shape) - 1, 'parent')} it has {big_number(math.prod(shape))} "
             f"numbers. The limits are {MOST_TABLE_ENTRIES:,} numbers and {MOST_PARENTS} parents. "
-            "A gate, a noisy-OR or a noisy-MAX can have more.",
+            "A gate, a noisy-OR or a noisy-MAX can have more: choose the kind, then add the arrows.",
             node.name,
         )
 

@@ -54,7 +54,11 @@ class Diagram:
     """The nodes whose cards show no bars."""
 
     def __post_init__(self) -> None:
-        for name, (x, y) in (*self.positions.items(), *self.notes):
+        for name, point in (*self.positions.items(), *self.notes):
+            try:
+                x, y = map(float, point)
+            except (TypeError, ValueError):
+                raise InvalidNetwork(f"The position of {quoted(name)} must be (x, y).") from None
             if not math.hypot(x, y) <= FARTHEST_POSITION:
                 raise InvalidNetwork(
                     f"The position of {quoted(name)} is ({x:g}, {y:g}), but must lie within "

@@ -32,6 +32,7 @@ def outcomes(network):
         "low, medium, high", "none, mild, moderate, severe", "low, normal, high",
         "very low, low, medium, high, very high", "normal, elevated", "poor, fair, good, excellent",
         "<5, 5-10, 10-100, >100", "never, sometimes, often, always", "-2, -1, 3",
+        "0 days, 1 day, 10 days", "[0,5), [5,10), [10,inf)", "below 2, 2 to 10, 10 and up",
     ],
 )  # fmt: skip
 def test_the_direction_is_found_however_the_states_are_listed(order):
@@ -159,7 +160,8 @@ def test_at_least_k_of_sixty_is_a_binomial_tail():
     [
         "benign, malignant", "nein, ja", "nonsmoker, smoker", "working, not working",
         "yes, no, unknown", "no, unknown", "good, bad", "low, normal, high", "1, 2", "F, M",
-        "normal, low",
+        "normal, low", "no, refused", "off, on, broken", "yes, failed", "no, maybe, yes",
+        "30 min, 1 hour, 2 hours", "500, 1k", "500, 1.000", "1/2, 3/8", "medium, high",
     ],
 )  # fmt: skip
 def test_names_that_do_not_say_which_state_acts_are_asked_about(states):

@@ -66,6 +66,33 @@ def test_an_interpolation_sums_a_lost_parent_out_of_its_two_rows():
     assert fewer.table("Damage") == pytest.approx(np.array([0.2, 0.8]) @ two.table("Damage"))
 
 
+@pytest.mark.filterwarnings("ignore::bnstudio.errors.Notice")
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize("gone", range(3))
+def test_an_interpolation_keeps_its_other_rows_when_a_parent_loses_a_state(gone, log):
+    levels = ["none", "mild", "severe"]
+    network = bnstudio.add_arrow(QUAKE.with_nodes(Node("Wind", levels)), "Wind", "Damage")
+    network = bnstudio.interpolated(network, "Damage", [0.9, 0.1], [0.1, 0.9], {"Wind": 3}, log=log)
+    after = bnstudio.remove_state(network, "Wind", levels[gone])
+    assert after.table("Damage") == pytest.approx(np.delete(network.table("Damage"), gone, axis=1))
+
+
+def test_a_gate_that_can_no_longer_be_true_says_so():
+    with pytest.warns(Notice, match="needs 2 true parents"):
+        bnstudio.remove_node(bnstudio.gate(EITHER, "G", "at least", k=np.int64(2)), "A")
+
+
+@pytest.mark.filterwarnings("ignore::bnstudio.errors.Notice")
+def test_a_renaming_does_not_turn_a_broken_exercise_into_another():
+    asked = Exercise("posterior", "lung", {"smoke": "yes", "asia": "no"})
+    project = Project(bnstudio.example("asia"), exercises=[asked])
+    for after in (
+        bnstudio.rename(bnstudio.remove_node(project, "smoke"), "asia", "smoke"),
+        bnstudio.rename_state(bnstudio.remove_state(project, "smoke", "yes"), "smoke", "no", "yes"),
+    ):
+        assert len(after.exercises[0].missing_from(after.network)) == 1
+
+
 def test_a_gate_follows_its_parents():
     assert bnstudio.add_arrow(EITHER, "C", "G").rows("G")[:, 1].tolist() == [1] * 7 + [0]
     assert bnstudio.remove_node(EITHER, "B").rows("G")[:, 1].tolist() == [1, 0]
@@ -138,8 +165,13 @@ def test_new_numbers_lose_the_old_citation():
         with pytest.warns(Notice, match="their source was removed"):
             node = edit(cited, "Quake", "Damage").node("Damage")
         assert (node.table_source, node.source) == ("", "Kept")
-    with pytest.warns(Notice, match="their source was removed"):
-        assert not bnstudio.absorb(cited, "Quake").node("Damage").table_source
+    for edit in (
+        lambda project: bnstudio.absorb(project, "Quake"),
+        lambda project: bnstudio.gate(project, "Damage", "OR"),
+        lambda project: bnstudio.remove_state(project, "Damage", "true"),
+    ):
+        with pytest.warns(Notice, match="their source was removed"):
+            assert not edit(Project(cited)).network.node("Damage").table_source
 
 
 @pytest.mark.parametrize(
@@ -173,6 +205,16 @@ def test_what_could_not_be_opened_again_cannot_be_made(make):
         (lambda n: bnstudio.add_arrow(n, "Quake", "Damage"), "already an arrow"),
         (lambda n: bnstudio.add_arrow(n, "Damage", "Quake"), "cycle"),
         (lambda n: bnstudio.remove_arrow(n, "Damage", "Quake"), "runs the other way"),
+        (lambda n: bnstudio.remove_node(n, ["Quake"]), "no variable"),
+        (lambda n: bnstudio.add_node(n, Node("New", ["a"]), (1,)), "must be .x, y."),
+        (lambda n: n.with_rows("Damage", [9], [[1, 0]]), "has 2 rows"),
+        (lambda n: n.with_rows("Damage", [0], [[0.5]]), "takes 2 numbers"),
+        (lambda n: bnstudio.gate(n, "Damage", "OR", true=["Quake"]), "map nodes to states"),
+        (
+            lambda n: bnstudio.gate(n, "Damage", "OR", orders={"Quake": {"true", "false"}}),
+            "in order",
+        ),
+        (lambda n: bnstudio.interpolated(n, "Damage", [1, 0], [0, 1], {"Quake": "x"}), "not x"),
         (lambda n: bnstudio.add_state(n, "Quake", "true"), "twice"),
         (lambda n: bnstudio.remove_state(n, "Quake", "ture"), 'Did you mean "true"'),
     ],

@@ -99,7 +99,7 @@ class AtLeast(Rule):
 
     def gaining(self, parent):
         states = self.world.states[parent]
-        named = len(states) == 2 and "no" in states
+        named = set(states) == set(YES_NO)
         return self.rows | {(parent, state): state != "no" for state in states if named}
 
     def losing(self, parent, _network):
@@ -227,7 +227,14 @@ class User:
                 world.states[name].append(state)
 
     def remove_state(self):
-        if name := self.pick(lambda n: self.is_table(n) and len(self.network.states(n)) > 2):
+        # A mix keeps its rows by moving its ends, which test_keeping_meaning checks.
+        world = self.worlds[0]
+        mixed = {
+            p for n, rule in world.rules.items() if type(rule) is Mix for p in world.parents[n]
+        }
+        if name := self.pick(
+            lambda n: self.is_table(n) and len(world.states[n]) > 2 and n not in mixed
+        ):
             state = self.rng.choice(self.network.states(name))
             self.network = bnstudio.remove_state(self.network, name, state)
             for world in self.worlds:
@@ -238,9 +245,6 @@ class User:
                     for key, row in rule.rows.items()
                     if (rest := sum(map(row.get, world.states[name])))
                 }
-                for child in world.children(name):
-                    order = world.rules[child].rows.get(name, [])
-                    order[:] = [other for other in order if other != state]
 
     def type_rows(self):
         if name := self.pick(self.is_table):

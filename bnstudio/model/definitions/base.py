@@ -169,7 +169,7 @@ class Definition(ABC):
     def with_states(self, sources: Sources) -> Self: ...
 
     def remarks(self, before: Self, family: Family) -> list[str]:
-        """What the user should be told, now that it has gained or lost a parent."""
+        """What the user should be told, now that its parents or their states have changed."""
         return []
 
     def __eq__(self, other: object) -> bool:

@@ -61,6 +61,8 @@ class Gate(Definition):
 
     def __post_init__(self) -> None:
         vars(self).update(outcomes=tuple(self.outcomes), inputs=tuple(map(tuple, self.inputs)))
+        if isinstance(self.k, np.integer):
+            vars(self).update(k=int(self.k))
         states = [state for state in self.outcomes if state is not None]
         count = len(self.outcomes)
         if self.operator not in OPERATORS:
@@ -139,6 +141,8 @@ class Gate(Definition):
         sentences = [f"{name} is {rule}."]
         if not self.inputs:
             sentences.append("It has no parents yet.")
+        elif len(self.inputs) < (self.k or 0):
+            sentences.append("It has too few parents for that to happen.")
         if None in self.outcomes:
             sentences.append("One of its outcomes was removed, and must be chosen again.")
         return sentences
@@ -220,6 +224,11 @@ class Gate(Definition):
     def with_states(self, sources: Sources) -> Self:
         """A new state is no outcome until it is made one."""
         return replace(self, width=len(sources), outcomes=renumbered(self.outcomes, sources))
+
+    def remarks(self, before: Self, family: Family) -> list[str]:
+        if len(self.inputs) < min(self.k or 0, len(before.inputs)):
+            return [f"{quoted(family.node.name)} needs {self.k} true parents, and now has fewer."]
+        return []
 
     def _levels_of(
         self,

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
+from numbers import Real
 from typing import Literal, NamedTuple, Self, get_args
 
 import numpy as np
@@ -74,7 +75,7 @@ class Interpolated(Definition):
 
     def __post_init__(self) -> None:
         width = max(map(np.size, self.ends), default=0)
-        parts = [Influence(float(w), size, tuple(order)) for w, size, order in self.influences]
+        parts = [Influence(_weight(w), size, tuple(order)) for w, size, order in self.influences]
         vars(self).update(
             ends=frozen_rows(self.ends, "the best and worst rows", width),
             influences=tuple(parts),
@@ -84,11 +85,6 @@ class Interpolated(Definition):
             raise InvalidNetwork("Interpolation needs two rows: the best and the worst.")
         if self.blend not in get_args(Blend):
             raise InvalidNetwork(f"The blend must be {listing(BLENDS, conjunction='or')}.")
-        if not all(0 <= part.weight < 1e100 for part in parts):
-            raise InvalidNetwork(
-                "A weight must be a number of 0 or more. To turn a parent's effect round, reverse "
-                "its order."
-            )
         for size, order in [*(part[1:] for part in parts), (width, self.slide_along)]:
             if len(set(order).intersection(range(size))) < len(order):
                 raise InvalidNetwork("An order must list a node's own states, each at most once.")
@@ -179,38 +175,54 @@ class Interpolated(Definition):
         return replace(rest, influences=tuple(self.influences[place] for place in places))
 
     def with_parent_states(self, place: int, sources: Sources) -> Self:
+        """If a state at one end goes, the ends and the weight move so that the other rows stay."""
+        part, ends = self.influences[place], self.ends
+        pushes, weight = [part.pushes[at] for at in part.order if at in sources], part.weight
+        if self._is_whole and 0 < len(pushes) < len(part.order) and pushes[-1] - pushes[0] < weight:
+            totals = np.array([self._top_score - weight + pushes[-1], pushes[0]])
+            ends, weight = self._rows_at(totals / self._top_score), pushes[-1] - pushes[0]
         parts = list(self.influences)
-        weight, _, order = parts[place]
-        parts[place] = Influence(weight, len(sources), _surviving(order, sources))
-        return replace(self, influences=tuple(parts))
+        parts[place] = Influence(weight, len(sources), _surviving(part.order, sources))
+        return replace(self, ends=ends, influences=tuple(parts))
 
     def with_states(self, sources: Sources) -> Self:
         along = _surviving(self.slide_along, sources)
         return replace(self, ends=restated(self.ends, sources), slide_along=along)
 
     def remarks(self, before: Self, family: Family) -> list[str]:
-        if len(self.influences) < len(before.influences):
-            if self._top_score == before._top_score:
-                return []
-            moved = not np.array_equal(self.ends, before.ends, equal_nan=True)
-            fate = "are now means over" if moved else "stay as typed, and now hold whatever"
+        name, gained = quoted(family.node.name), len(self.influences) - len(before.influences)
+        moved = not np.array_equal(self.ends, before.ends, equal_nan=True)
+        if gained > 0:
+            parent = quoted(family.parents[-1].name)
+            return [f"{parent} has no effect on {name} until you give it a weight."]
+        if gained and self._top_score < before._top_score:
+            fate = "are now means over" if moved else "stay as typed, and now hold in all"
+            return [f"The best and worst rows of {name} {fate} the lost parent's states."]
+        if moved:
+            return [f"The best and worst rows of {name} are now those of the states that are left."]
+        pairs = () if gained else zip(self.influences, before.influences)
+        if any(now.weight and 2 < len(now.order) < len(was.order) for now, was in pairs):
             return [
-                f"The best and worst rows of {quoted(family.node.name)} {fate} the lost parent's states."
+                f"The rows of {name} have moved, to keep equal steps between a parent's states."
             ]
-        parent, name = quoted(family.parents[-1].name), quoted(family.node.name)
-        return [f"{parent} has no effect on {name} until you give it a weight."]
+        return []
 
     def _summed_out(self, place: int, prior: Callable[[], Array]) -> Self:
-        """The interpolation in which that parent has no weight, its mean effect being in the ends."""
+        """The interpolation in which that parent has no weight, and the ends hold its mean."""
         lost, parts = self.influences[place], list(self.influences)
         parts[place] = lost._replace(weight=0)
         rest = replace(self, influences=tuple(parts))
-        if rest._top_score == self._top_score or self.unfinished_rows or unfilled(self.ends).any():
+        if rest._top_score == self._top_score or not self._is_whole:
             return rest
         scores = np.add.outer([rest._top_score, 0], lost.pushes) / self._top_score
         rows = np.where(np.isnan(scores)[..., None], np.nan, self._rows_at(scores.round(15)))
         ends = averaged(rows, [1], lambda: prior().reshape(1, -1))
         return rest if unfilled(ends).any() else replace(rest, ends=ends)
+
+    @property
+    def _is_whole(self) -> bool:
+        """Whether both ends are filled in and finished."""
+        return not (self.unfinished_rows or unfilled(self.ends).any())
 
     @cached_property
     def _full_marks(self) -> float:
@@ -248,7 +260,7 @@ class Interpolated(Definition):
 
     def _rows_at(self, scores: Array) -> Array:
         shares, (best, worst) = np.nan_to_num(scores)[..., None], self._ends
-        if self.blend == "mix" or self.unfinished_rows or unfilled(self.ends).any():
+        if self.blend == "mix" or not self._is_whole:
             between = shares * best + (1 - shares) * worst
         elif self.blend == "log":
             between = scaled(best**shares * worst ** (1 - shares))
@@ -268,6 +280,15 @@ class Interpolated(Definition):
             distances = np.abs(start + shares * (end - start) - np.arange(len(order)))
             rows[..., order] += (high - low) * np.maximum(1 - distances, 0)
         return rows
+
+
+def _weight(given: object) -> float:
+    if isinstance(given, Real) and 0 <= float(given) < 1e100:
+        return float(given)
+    raise InvalidNetwork(
+        f"A weight must be a number of 0 or more, not {given}. To turn a parent's effect round, "
+        "reverse its order."
+    )
 
 
 def _surviving(order: Sequence[int], sources: Sources) -> tuple[int, ...]:

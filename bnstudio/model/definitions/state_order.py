@@ -1,8 +1,9 @@
 """Which way a node's states run, where their numbers or their English names settle it."""
 
+import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from bnstudio.errors import InvalidNetwork, UnsettledOrder
 from bnstudio.model.definitions.family import Variable
@@ -11,25 +12,28 @@ from bnstudio.text import names, quoted
 Order = tuple[str, ...]
 """A node's states from the lowest (absent, false) to the highest."""
 
-_NEGATIVES = set("no false absent none never off nil negative inactive".split())
 _LADDER = (
-    " ".join(_NEGATIVES)
-    + " n f neg - zero ok okay healthy working works running intact safe clear",
+    "no n false f absent none never off zero nil negative neg inactive - "
+    "ok okay healthy working works running intact safe clear",
     "negligible minimal trace tiny rare rarely",
     "low lo small mild minor slight light weak few little short poor bad cold slow young dry "
     "decreased reduced unlikely below under less",
     "medium med mid middle moderate average fair normal sometimes some partial warm maybe possible",
     "high hi large big severe major heavy strong many long good hot fast old wet increased "
-    "elevated raised likely often above over more "
-    "yes y true t present on positive pos active + abnormal",
-    "extreme critical catastrophic excellent huge always failed fails failure faulty broken",
+    "elevated raised likely often above over more",
+    "extreme critical catastrophic excellent huge always",
 )
-_RUNGS = {word: rung for rung, words in enumerate(_LADDER) for word in words.split()}
 _MIDDLE = 3
-_NO_DEGREE = set("poor bad good excellent normal average decreased reduced".split())
-"""Beside these, the highest state need not be the one that acts: a bad battery, or a good one?"""
-_NO_ANSWER = re.compile(r"unknown|unsure|uncertain|missing|other|n/?a|\?|(do\w* )?no?t .*|don't .*")
+_RUNGS = {word: rung for rung, words in enumerate(_LADDER) for word in words.split()}
+# These share a rung, since neither is above the other: "off, on, broken" has no order.
+_RUNGS |= dict.fromkeys("yes y true t present on positive pos active + abnormal".split(), 6)
+_RUNGS |= dict.fromkeys("failed fails failure faulty broken".split(), 6)
+_NO_DEGREE = set("poor bad good excellent normal average decreased reduced maybe possible".split())
+"""Beside these, it is unclear which states act: a bad battery, or a good one?"""
 _LEADING_NUMBER = re.compile(r"(<|≤|below|under)?[\s=>≥\[(]*(-?\d+(?:\.\d+)?)")
+_SPLIT_NUMBER = re.compile(r"\d[,\s/:'e]\d|[1-9]\d*\.\d{3}\b")
+"""What "1,000", "1/2" and "1.500" stand for depends on who wrote them."""
+_RANGE_WORDS = {"to", "and", "up", "or", "more", "less", "below", "under", "above", "over"}
 
 
 def settled_order(node: Variable) -> Order | None:
@@ -45,7 +49,7 @@ def settled_order(node: Variable) -> Order | None:
     if len(states) == 1 or len(node.intervals) == len(states):
         return tuple(sorted(states, key=lambda state: node.intervals.get(state, (0, 0))))
     titles = [title.casefold().replace("_", " ").strip() for title in node.state_titles]
-    for keys in (list(map(_number, titles)), _rungs(titles), _negated(titles)):
+    for keys in (_numbers(titles), _rungs(titles), _negated(titles)):
         if not any(map(math.isnan, keys)) and len(set(keys)) == len(keys):
             return tuple(state for _, state in sorted(zip(keys, states)))
     return None
@@ -61,7 +65,8 @@ def settled_presence(node: Variable) -> Order | None:
     # Codes such as 1 and 2 stand for yes and no as often as for no and yes.
     is_code = re.fullmatch(r"-?\d+", lowest) and int(lowest) != 0 and not node.intervals
     words = " ".join(higher if lowest == "normal" else [lowest, *higher]).split()
-    return None if is_code or not _NO_DEGREE.isdisjoint(words) else order
+    is_present = lowest != "normal" and _RUNGS.get(lowest, 0) >= _MIDDLE
+    return None if is_code or is_present or not _NO_DEGREE.isdisjoint(words) else order
 
 
 def required_order(
@@ -69,9 +74,9 @@ def required_order(
 ) -> Order:
     """The order that is given, or else the settled one. Failing both, `argument` is asked for."""
     if given is not None:
-        if sorted(given) != sorted(node.states):
+        if isinstance(given, Set) or sorted(map(str, given)) != sorted(node.states):
             raise InvalidNetwork(
-                f"The order of {quoted(node.name)} must list each of its states once: "
+                f"The order of {quoted(node.name)} must list each of its states once, in order: "
                 f"{names(node.states, 10)}.",
                 node.name,
             )
@@ -106,18 +111,22 @@ def _rungs(titles: list[str]) -> list[float]:
 
 
 def _negated(titles: list[str]) -> list[float]:
-    """Of two titles, one may deny the other: "none" and "rash", or "no rash" and "rash"."""
-    if len(titles) == 2:
-        for denial, other in (titles, titles[::-1]):
-            denies = denial in _NEGATIVES or denial in (f"no {other}", f"not {other}")
-            if denies and _RUNGS.get(other) != 0 and not _NO_ANSWER.fullmatch(other):
-                is_judgement = denial not in _NEGATIVES and other in _RUNGS
-                return [math.nan if is_judgement else float(t == other) for t in titles]
+    """Of two titles, one may deny the other, as "no rash" does. "Not working" is no absence."""
+    for denial, other in itertools.permutations(titles) if len(titles) == 2 else ():
+        if denial in (f"no {other}", f"not {other}") and other not in _RUNGS:
+            return [float(title == other) for title in titles]
     return [math.nan]
 
 
-def _number(title: str) -> float:
-    match = _LEADING_NUMBER.match(title)
-    if not match:
-        return math.nan
-    return math.nextafter(float(match[2]), -math.inf) if match[1] else float(match[2])
+def _numbers(titles: list[str]) -> list[float]:
+    """The number that each title starts with, if all are in one unit."""
+    numbers, units = [], set()
+    for title in titles:
+        match = _LEADING_NUMBER.match(title)
+        if not match or (title[0] not in "[(" and _SPLIT_NUMBER.search(title)):
+            return [math.nan]
+        number = float(match[2])
+        numbers.append(math.nextafter(number, -math.inf) if match[1] else number)
+        words = set(re.findall(r"[^\W\d]+|%", title)) - _RANGE_WORDS - {"inf"}
+        units.add(frozenset(word.removesuffix("s") or word for word in words))
+    return numbers if len(units) == 1 else [math.nan]
