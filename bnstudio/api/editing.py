@@ -61,7 +61,7 @@ def remove_state(content: Content, variable: str, state: str) -> Content:
 
 
 def rename_state(content: Content, variable: str, old: str, new: str) -> Content:
-    """Rename a state. Evidence, scenarios and exercises follow."""
+    """Rename a state. Evidence, scenarios, exercises and any interval that it states follow."""
     return _edited(content, lambda project: edits.rename_state(project, variable, old, new))
 
 

@@ -17,12 +17,12 @@ from bnstudio.documents.tree import (
     table_of,
 )
 from bnstudio.errors import TooCostly, UnfinishedRow
-from bnstudio.formats.common.intervals import interval_name
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.engine import Engine
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.definitions.sheet import Sheet
+from bnstudio.model.intervals import interval_name
 from bnstudio.model.moments import moments
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node

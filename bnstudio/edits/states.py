@@ -33,12 +33,6 @@ def reorder_states(project: Project, variable: str, states: Sequence[str]) -> Pr
     return restate(project, variable, states, sources)
 
 
-def rename_state(project: Project, variable: str, old: str, new: str) -> Project:
-    states = list(project.network.states(variable))
-    states[project.network.state_number(variable, old)] = new
-    return restate(project, variable, states, range(len(states)))
-
-
 def restate(project: Project, variable: str, states: Sequence[str], sources: Sources) -> Project:
     """The project in which a node has these states. `sources` has their old numbers, or None."""
     network = project.network

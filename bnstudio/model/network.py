@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from bnstudio.errors import InvalidNetwork, InvalidQuery, TooCostly
@@ -269,7 +270,7 @@ def require_room(node: Node, shape: tuple[int, ...]) -> None:
             f"The table of {quoted(node.name)} is too large to hold: with "
             f"{counted(len(shape) - 1, 'parent')} it has {big_number(math.prod(shape))} "
             f"numbers. The limits are {MOST_TABLE_ENTRIES:,} numbers and {MOST_PARENTS} parents. "
-            "A gate, a noisy-OR or a noisy-MAX can have more: choose the kind, then add the arrows.",
+            "A gate, a noisy-OR or a noisy-MAX can have more: choose the kind first.",
             node.name,
         )
 

@@ -7,7 +7,7 @@ from bnstudio import FileError, Network, Node
 from bnstudio.formats.cases.likely import likely_state
 from bnstudio.formats.cases.matching import match
 from bnstudio.formats.cases.reading import read_case_file
-from bnstudio.formats.common.intervals import named_intervals
+from bnstudio.model.intervals import named_intervals
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from bnstudio import Conditions, Network, Node, Project
-from bnstudio.gui.node_editor.state_intervals import rename_state, with_intervals
+from bnstudio.edits.intervals import rename_state, with_intervals
 
 
 def numbered(intervals, **more):

@@ -6,8 +6,8 @@ import pytest
 
 import bnstudio
 from bnstudio import Network, Node, NoisyMax, UnsettledOrder, edits
-from bnstudio.formats.common.intervals import interval_name, read_interval, read_scale
 from bnstudio.model.definitions.state_order import settled_order
+from bnstudio.model.intervals import interval_name, read_interval, read_scale
 from tests.noisy import many_causes, noisy_network
 
 LEVELS = ["low", "medium", "high"]

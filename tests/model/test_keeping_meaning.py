@@ -240,3 +240,10 @@ def test_views_are_told_what_each_edit_touches():
     assert touched(edits.observe(before, "Quake", "true")) == {"observed", "answers"}
     assert touched(edits.move(before, {"Quake": (5, 5)})) == {"moved"}
     assert touched(edits.set_colour(before, ["Quake"], "#102030")) == {"restyled"}
+
+
+def test_an_interval_follows_a_name_that_states_another():
+    ends = {"0 to 2": (0, 2), "2 to 4": (2, 4)}
+    network = Network([Node("X", ends, table=[0.5, 0.5], intervals=ends)])
+    renamed = bnstudio.rename_state(network, "X", "2 to 4", "2 to 100")
+    assert bnstudio.ask(renamed, "X").moments.mean == (1 + 51) / 2

@@ -11,7 +11,7 @@ import numpy as np
 from bnstudio.formats.cases.columns import Column
 from bnstudio.formats.cases.measures import in_intervals, intervals_of
 from bnstudio.formats.cases.values import folded, numbers_in
-from bnstudio.formats.common.intervals import held_ends, named_intervals
+from bnstudio.model.intervals import held_ends, named_intervals
 from bnstudio.model.node import Node
 
 _TRUTH = {

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.formats.common.intervals import held_ends, named_intervals
+from bnstudio.model.intervals import held_ends, named_intervals
 from bnstudio.model.node import Interval, Node
 from bnstudio.model.tables import Array
 

@@ -10,13 +10,13 @@ import numpy as np
 
 from bnstudio.errors import InvalidNetwork
 from bnstudio.formats.common.identifiers import distinct
-from bnstudio.formats.common.intervals import interval_name
 from bnstudio.formats.common.reading import Malformed, Reading, Repairs
 from bnstudio.formats.common.remarks import parts_of_comment
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.definitions.table import Table
+from bnstudio.model.intervals import interval_name
 from bnstudio.model.network import Network, family_shape, table_shape
 from bnstudio.model.node import Array, Interval, Node, Words
 from bnstudio.model.project import FARTHEST_POSITION, Diagram, Note, Point, Project

@@ -6,12 +6,12 @@ from functools import partial
 from bnstudio.edits.states import reorder_states
 from bnstudio.formats.common.assembly import Assembly, Draft, Family
 from bnstudio.formats.common.identifiers import distinct
-from bnstudio.formats.common.intervals import at_values, between
 from bnstudio.formats.common.properties import take_network_property, take_node_property
 from bnstudio.formats.common.reading import PYAGRUM_DOUBT, Malformed, Reading
 from bnstudio.formats.common.xml_tree import Element, parse
 from bnstudio.formats.genie.noisy import STATE_ORDER, read_parameters
 from bnstudio.model.definitions.base import Definition
+from bnstudio.model.intervals import at_values, between
 from bnstudio.model.node import Array
 from bnstudio.model.project import Note, Point
 from bnstudio.text import quoted

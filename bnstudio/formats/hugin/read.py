@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 from bnstudio.formats.common.assembly import Assembly, Draft
-from bnstudio.formats.common.intervals import at_values, between
 from bnstudio.formats.common.properties import take_network_property, take_node_property
 from bnstudio.formats.common.reading import Reading
 from bnstudio.formats.common.scanner import LONG_STRING, Scanner, token, without_comments
+from bnstudio.model.intervals import at_values, between
 from bnstudio.model.project import Point
 from bnstudio.text import counted, quoted
 

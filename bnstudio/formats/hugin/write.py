@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterator
 
 from bnstudio.formats.common.identifiers import PLAIN, TEXT, UNPRINTABLE, with_identifiers
-from bnstudio.formats.common.intervals import boundaries_of, values_of
 from bnstudio.formats.common.properties import (
     colour_property,
     interval_properties,
@@ -23,6 +22,7 @@ from bnstudio.formats.common.writing import (
 )
 from bnstudio.formats.hugin.read import EXACT, upside_down
 from bnstudio.layout.arrangement import on_a_page
+from bnstudio.model.intervals import boundaries_of, values_of
 from bnstudio.model.node import Node
 from bnstudio.model.project import Project
 from bnstudio.text import short_number

@@ -8,12 +8,12 @@ from functools import partial
 import numpy as np
 
 from bnstudio.formats.common.assembly import Assembly, Draft, Family
-from bnstudio.formats.common.intervals import at_values, between
 from bnstudio.formats.common.properties import take_network_property, take_node_property
 from bnstudio.formats.common.reading import Malformed, Reading
 from bnstudio.formats.common.scanner import Scanner
 from bnstudio.formats.netica.syntax import Block, parse
 from bnstudio.model.definitions.outcomes import Outcomes
+from bnstudio.model.intervals import at_values, between
 from bnstudio.model.node import Array
 from bnstudio.model.project import Note, Point
 from bnstudio.text import counted, quoted

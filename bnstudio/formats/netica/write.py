@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from bnstudio.formats.common.identifiers import PLAIN, identifiers, with_identifiers
-from bnstudio.formats.common.intervals import boundaries_of, values_of
 from bnstudio.formats.common.properties import interval_properties
 from bnstudio.formats.common.writing import (
     COMMON_DETAILS,
@@ -17,6 +16,7 @@ from bnstudio.formats.common.writing import (
 from bnstudio.formats.netica.syntax import string
 from bnstudio.layout.arrangement import on_a_page
 from bnstudio.model.definitions.outcomes import Outcomes
+from bnstudio.model.intervals import boundaries_of, values_of
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project

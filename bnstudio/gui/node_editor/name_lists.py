@@ -9,14 +9,14 @@ from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QToolButton, QWidget
 
 from bnstudio import edits
-from bnstudio.formats.common.intervals import interval_name
+from bnstudio.edits.intervals import rename_state
 from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.model import Index
-from bnstudio.gui.node_editor.state_intervals import rename_state
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import column, icon_button, row
 from bnstudio.gui.widgets.typed_text import Editable, finish_typing
 from bnstudio.jobs import Job
+from bnstudio.model.intervals import interval_name
 from bnstudio.model.project import Project
 from bnstudio.text import unused_name
 

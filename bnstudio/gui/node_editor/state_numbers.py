@@ -4,17 +4,12 @@ import math
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from bnstudio.edits.intervals import interval_in, with_intervals
 from bnstudio.errors import Error
-from bnstudio.formats.common.intervals import (
-    interval_name,
-    named_intervals,
-    read_interval,
-    read_scale,
-)
 from bnstudio.gui.document import Document
-from bnstudio.gui.node_editor.state_intervals import interval_in, with_intervals
 from bnstudio.gui.widgets.basic import label
 from bnstudio.gui.widgets.dialogs import fill_in, name_label, scrolling
+from bnstudio.model.intervals import interval_name, named_intervals, read_interval, read_scale
 from bnstudio.text import counted, names, quoted, short_number
 
 

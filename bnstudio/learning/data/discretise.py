@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from bnstudio.formats.cases.values import numbers_in
-from bnstudio.formats.common.intervals import interval_name
 from bnstudio.model.cases import InvalidCases
+from bnstudio.model.intervals import interval_name
 from bnstudio.model.node import Interval
 from bnstudio.model.tables import Array
 from bnstudio.text import quoted

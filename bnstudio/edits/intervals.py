@@ -1,10 +1,11 @@
-"""Edits that keep a state's name and its numbers in agreement. They need no Qt."""
+"""Edits that keep a state's name and its numbers in agreement."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bnstudio import edits
-from bnstudio.formats.common.intervals import interval_name, named_intervals
+from bnstudio.edits.states import restate
+from bnstudio.edits.structure import with_nodes
+from bnstudio.model.intervals import interval_name, named_intervals
 from bnstudio.model.node import Interval
 from bnstudio.model.project import Project
 
@@ -33,24 +34,16 @@ def with_intervals(
         return text if stated[0] <= new[0] == new[1] <= stated[1] else interval_name(new)
 
     labelled = node.worded(state_labels={s: following(t, s) for s, t in node.state_labels.items()})
-    project = edits.with_nodes(
-        project, replace(labelled, intervals=intervals, state_moments=moments)
-    )
+    project = with_nodes(project, replace(labelled, intervals=intervals, state_moments=moments))
     states = [following(state, state) for state in node.states]
-    # One state may take the name that another gives up, so each passes through a name of no state.
-    renamed = [(old, new) for old, new in zip(node.states, states) if old != new]
-    steps = [(old, f"\0{new}") for old, new in renamed] + [(f"\0{new}", new) for _, new in renamed]
-    exercises = project.exercises
-    for old, new in steps:
-        exercises = tuple(each.with_state_renamed(variable, old, new) for each in exercises)
-    return replace(
-        edits.restate(project, variable, states, range(len(states))), exercises=exercises
-    )
+    return restate(project, variable, states, range(len(states)))
 
 
 def rename_state(project: Project, variable: str, old: str, new: str) -> Project:
     """The project with a state renamed. Its numbers follow a name that states others."""
-    project = edits.rename_state(project, variable, old, new)
+    states = list(project.network.states(variable))
+    states[project.network.state_number(variable, old)] = new
+    project = restate(project, variable, states, range(len(states)))
     intervals = project.network.node(variable).intervals
     named = interval_in(new)
     if new in intervals and named and (named[0] < named[1] or _stated(old, intervals[new])):
