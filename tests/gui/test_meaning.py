@@ -12,6 +12,7 @@ from bnstudio.gui.canvas.hits import Hit
 from bnstudio.gui.canvas.tips import tip_for
 from bnstudio.gui.classroom.panel import PRACTICE, SOLUTION
 from bnstudio.gui.jobs.worker import LatestJobWorker
+from bnstudio.gui.side_panels.posterior import posterior_text
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.exercise import Exercise
@@ -109,7 +110,7 @@ def test_rows_that_are_not_filled_in_are_listed_and_lead_to_their_place(editor):
     assert [problems.item(at).text() for at in range(problems.count())] == [
         'The table of "C" is not filled in, so it counts as uniform.',
         'Row 2 (C=b) of "E" is not filled in, so it counts as uniform.',
-        'Rows 4 (C=d) to 6 of "E" are not filled in, so they count as uniform.',
+        'Rows 4 (C=d) to 6 (C=f) of "E" are not filled in, so they count as uniform.',
     ]
     assert "1 table not filled in · 1 table only partly filled in" in window.status.line.text()
     assert editor.banner("inference") is None
@@ -122,6 +123,12 @@ def test_rows_that_are_not_filled_in_are_listed_and_lead_to_their_place(editor):
     at = problems.visualItemRect(problems.item(2)).center()
     QTest.mouseClick(problems.viewport(), LEFT, pos=at)
     assert (editor.document.current, editor.table.view.currentIndex().row()) == ("E", 3)
+
+
+def test_rounding_error_does_not_decide_a_posteriors_last_digit():
+    below, above = math.nextafter(0.46795, 0), math.nextafter(0.46795, 1)
+    assert f"{below:.4f}" != f"{above:.4f}"
+    assert posterior_text(below) == posterior_text(above)
 
 
 def test_an_open_interval_without_a_value_gives_no_mean(editor):

@@ -4,15 +4,8 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QSizeF, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QFontInfo,
-    QGuiApplication,
-    QKeyEvent,
-    QResizeEvent,
-    QTextOption,
-)
-from PySide6.QtWidgets import QMenu, QTextBrowser
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QResizeEvent, QTextOption
+from PySide6.QtWidgets import QApplication, QMenu, QTextBrowser
 
 from bnstudio.documents.render.latex import Latex
 from bnstudio.documents.tree import Block
@@ -82,16 +75,15 @@ class PageView(QTextBrowser):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if block:
-            menu.addAction(
-                f"Copy This {type(block).__name__} as LaTeX", lambda: _copy_latex([block])
-            )
+            kind = type(block).__name__
+            menu.addAction(f"Copy This {kind} as LaTeX", lambda: _copy_latex([block]))
         menu.addAction("Copy All as LaTeX", lambda: _copy_latex(self.blocks))
         menu.addAction("Copy Selected Text", self.copy).setEnabled(self.textCursor().hasSelection())
         menu.popup(event.globalPos())
 
     def _lay_out(self) -> None:
         inks = self._theme.colours.inks
-        size, tallest = QFontInfo(self.font()).pixelSize() + 1, max(self.height() * 0.7, 300)
+        size, tallest = self.fontInfo().pixelSize() + 1, max(self.height() * 0.7, 300)
         folded = self._most_rows == _FOLDED_ROWS
         page = QSizeF(self.viewport().width(), -1)
         # Each try at a size lays out the whole page, so the first should be near.
@@ -138,4 +130,4 @@ class PageView(QTextBrowser):
 
 
 def _copy_latex(blocks: Sequence[Block]) -> None:
-    QGuiApplication.clipboard().setText(Latex(_UNFOLDED_ROWS).body(blocks))
+    QApplication.clipboard().setText(Latex(_UNFOLDED_ROWS).body(blocks))

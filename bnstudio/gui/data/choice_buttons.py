@@ -1,14 +1,14 @@
 """Buttons that name some nodes or arrows, and open a dialog in which to choose others."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QListWidget, QPushButton
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from bnstudio.gui.data.cases.choices import renamed
-from bnstudio.gui.data.tick_list import ask_to_tick
 from bnstudio.gui.document import Arrow, Document
 from bnstudio.gui.widgets.basic import (
     button,
@@ -25,6 +25,10 @@ from bnstudio.model.frozen import EMPTY
 from bnstudio.text import listing
 
 Item = TypeVar("Item", str, Arrow)
+Listed = TypeVar("Listed")
+
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_MOST_IN_SIGHT = 20
 
 
 class ChoiceButton(QPushButton, Generic[Item]):
@@ -139,3 +143,30 @@ def _carried(item: Item, new_names: Mapping[str, str]) -> Item:
     if isinstance(item, str):
         return new_names.get(item, item)
     return _carried(item[0], new_names), _carried(item[1], new_names)
+
+
+def ask_to_tick(
+    parent: QWidget,
+    title: str,
+    lines: Mapping[Listed, str],
+    ticked: Iterable[Listed],
+    accept: Callable[[list[Listed]], None],
+    groups: Mapping[str, Callable[[], Iterable[Listed]]] = EMPTY,
+) -> None:
+    """A dialog for ticking lines. Each of the `groups` is a button that ticks just its own."""
+    listed = named(QListWidget(), title)
+    entries = {item: QListWidgetItem(text, listed) for item, text in lines.items()}
+
+    def tick(group: Callable[[], Iterable[Listed]]) -> None:
+        wanted = set(group())
+        for item, entry in entries.items():
+            entry.setCheckState(_CHECKED if item in wanted else _UNCHECKED)
+
+    def submit() -> None:
+        accept([item for item, entry in entries.items() if entry.checkState() == _CHECKED])
+
+    tick(lambda: ticked)
+    listed.setMinimumHeight(listed.sizeHintForRow(0) * min(len(lines), _MOST_IN_SIGHT) + 8)
+    every = {"All": lambda: list(lines), "None": lambda: list[Listed](), **groups}
+    shortcuts = [button(text, partial(tick, group)) for text, group in every.items()]
+    fill_in(parent, title, [listed, holding(row(*shortcuts, None))], submit)

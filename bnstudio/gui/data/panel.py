@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from bnstudio.gui.data.pages.structure_page import StructurePage
     from bnstudio.gui.data.pages.tables_page import TablesPage
 
+_Use = Callable[[Made], object]
 ShowRowCounts = Callable[[Network, Mapping[str, Array]], None]
 
 
@@ -103,12 +104,7 @@ class Data(Panel):
         return book
 
     def commands(self) -> dict[str, Command]:
-        def on(
-            spec: PageSpec[Made],
-            text: str,
-            act: Callable[[Made], object],
-            possible: Callable[[Made], object],
-        ) -> Command:
+        def on(spec: PageSpec[Made], text: str, act: _Use[Made], possible: _Use[Made]) -> Command:
             """A command that shows a page and acts on it. None is possible before it is made."""
             return Command(
                 text,

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -63,15 +62,9 @@ class ConvergencePanel(QWidget):
             self.plot.widget.setMinimumHeight(90)
             self._plot_slot.addWidget(self.plot.widget)
         outcome = self._inference.outcome
-        points = [beliefs.lists(name) for beliefs in outcome.trail]
-        errors = [found[state] for _, found in points if found is not None]
         exact = outcome.exact.lists(name)[0][state] if outcome.exact else None
-        self.plot.show(
-            [b.report.samples or b.report.iterations or 1 for b in outcome.trail],
-            np.array([values[state] for values, _ in points]),
-            np.array(errors) if errors else None,
-            exact,
-        )
+        self.plot.show(outcome.trail, name, state, exact)
+        _, errors = outcome.trail[-1].lists(name)
         against = "samples, ± 2 standard errors" if errors else "iterations"
         reference = (
             "The exact value is too costly." if exact is None else f"Dashed: exact, {exact:.4f}."

@@ -4,12 +4,10 @@ import itertools
 from collections.abc import Sequence
 
 from PySide6.QtCore import (
-    QByteArray,
     QEvent,
     QItemSelection,
     QItemSelectionModel,
     QMimeData,
-    QModelIndex,
     QObject,
     QSize,
     QStringListModel,
@@ -54,7 +52,7 @@ class Palette(QListWidget):
 
     def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
         content = QMimeData()
-        content.setData(NODE_KIND_TYPE, QByteArray.number(self.row(items[0])))
+        content.setData(NODE_KIND_TYPE, str(self.row(items[0])).encode())
         return content
 
     def _show_icons(self) -> None:
@@ -108,12 +106,12 @@ class NodesPanel(QWidget):
             return False
         key, row = event.key(), self.list.currentIndex().row()
         if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self._reveal(self._texts.index(row + (1 if key == Qt.Key.Key_Down else -1)))
+            self._reveal(row + 1 if key == Qt.Key.Key_Down else row - 1)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._found:
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
                 self.select_matches()
             else:
-                self._reveal(self._texts.index(max(row, 0)))
+                self._reveal(max(row, 0))
             self._leave()
         elif key == Qt.Key.Key_Escape:
             self._leave()
@@ -156,9 +154,9 @@ class NodesPanel(QWidget):
             document.select(nodes)
         self._following = False
 
-    def _reveal(self, index: QModelIndex) -> None:
-        if index.isValid():
-            self._document.reveal(self._found[index.row()].name)
+    def _reveal(self, row: int) -> None:
+        if 0 <= row < len(self._found):
+            self._document.reveal(self._found[row].name)
             self._follow_selection()
 
     def _follow(self, change: Invalidation) -> None:

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
@@ -14,9 +13,6 @@ from bnstudio.model.problems import unfilled_notices
 
 if TYPE_CHECKING:
     from bnstudio.gui.side_panels.plots import PosteriorPlot
-
-_MOST_STATES = 150
-_SCALES = 0.02, 0.05, 0.1, 0.2, 0.5
 
 
 class PosteriorPanel(QWidget):
@@ -72,36 +68,10 @@ class PosteriorPanel(QWidget):
 
             self.plot = PosteriorPlot(self._theme)
             self._scroller.setWidget(self.plot.widget)
-        [name], states = answer.variables, list(answer)
-        prior, errors = self._inference.outcome.prior, answer.standard_error
-        shown = np.sort(np.argsort(-answer.array, kind="stable")[:_MOST_STATES])
-        stale, estimate = self._inference.stale, not answer.exact and not observed
-        # Many states have small probabilities, whose shape would be lost on a scale up to 1.
-        tallest = max(answer.array.max(), prior[name].array.max() if prior else 0)
-        scales = _SCALES if len(states) > 6 else ()
-        top = next((top for top in scales if tallest <= top), 1)
-        values = answer.array[shown]
-        self.plot.show(
-            [states[at] for at in shown],
-            values,
-            ["…" if stale else posterior_text(value, estimate=estimate) for value in values],
-            prior[name].array[shown] if prior else None,
-            errors.array[shown] if errors and estimate else None,
-            observed=observed,
-            estimate=estimate,
-            stale=stale,
-            top=top,
-        )
-        key = ["Observed"] if observed else []
-        if estimate:
-            key.append("Estimate ± 2 standard errors" if errors else "Estimate")
-        if top < 1:
-            key.append(f"Scale 0 to {top}")
-        if prior:
-            key.append("grey: prior" if key else "Grey: the prior, before any finding")
-        if len(shown) < len(states):
-            key.append(f"the {len(shown)} likeliest states")
-        self.key.setText(" · ".join(key))
+        priors = self._inference.outcome.prior
+        prior = priors[answer.variables[0]].array if priors else None
+        self.plot.show(answer, prior, observed=observed, stale=self._inference.stale)
+        self.key.setText(self.plot.key)
 
 
 def posterior_text(value: float, *, estimate: bool = False) -> str:
@@ -109,4 +79,8 @@ def posterior_text(value: float, *, estimate: bool = False) -> str:
         return f"≈{value:.3f}"
     if value in (0, 1):
         return f"{value:.0f}"
-    return f"{value:.1e}" if value < 1e-4 else ">0.9999" if value > 0.9999 else f"{value:.4f}"
+    if value > 0.9999:
+        return ">0.9999"
+    # Or rounding error would decide a tie, and two methods could show 0.4679 and 0.4680.
+    value = float(f"{value:.12g}")
+    return f"{value:.1e}" if value < 1e-4 else f"{value:.4f}"

@@ -97,8 +97,8 @@ def _gaps(network: Network, node: Node) -> list[range]:
 def _gap_text(network: Network, node: Node, rows: range) -> str:
     if not rows:
         return unfilled_notices([node])[0]
-    first, name = network.sheet(node.name).row_name(rows.start), quoted(node.name)
+    sheet, name = network.sheet(node.name), quoted(node.name)
+    first, last = (f"{row + 1} ({sheet.row_name(row)})" for row in (rows[0], rows[-1]))
     if len(rows) == 1:
-        return f"Row {rows.stop} ({first}) of {name} is not filled in, so it counts as uniform."
-    span = f"{rows.start + 1} ({first}) to {rows.stop}"
-    return f"Rows {span} of {name} are not filled in, so they count as uniform."
+        return f"Row {first} of {name} is not filled in, so it counts as uniform."
+    return f"Rows {first} to {last} of {name} are not filled in, so they count as uniform."

@@ -18,7 +18,7 @@ from bnstudio.gui.data.cases.node_maker import NodeMaker
 from bnstudio.gui.data.cases.offers import accepting, all_offers
 from bnstudio.gui.data.cases.readings import Readings
 from bnstudio.gui.data.cases.stepper import Stepper
-from bnstudio.gui.data.tick_list import ask_to_tick
+from bnstudio.gui.data.choice_buttons import ask_to_tick
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.pages.page import Page
 from bnstudio.gui.widgets.basic import (

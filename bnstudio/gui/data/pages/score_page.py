@@ -112,14 +112,12 @@ class ScorePage(DataPage[Predictions]):
         self.each.fill(_each_case(value))
         self.views.setTabEnabled(0, score is not None)
         self.export_button.setEnabled(True)
-        if score is None:
-            said = "No case gives the target's state, so there are posteriors but no score."
-        else:
+        said = "No case gives the target's state, so there are posteriors but no score."
+        if score is not None:
             bound = "at least " if score.ruled_out.any() else ""
             said = (
-                f"Accuracy {percentage(score.accuracy)} and log loss "
-                f"{bound}{score.log_loss:.4g}, on "
-                f"{cases_text(score.total)}. Always guessing the commonest state gets "
+                f"Accuracy {percentage(score.accuracy)} and log loss {bound}{score.log_loss:.4g}, "
+                f"on {cases_text(score.total)}. Always guessing the commonest state gets "
                 f"{percentage(score.baseline)}."
             )
             if self.crossing:
@@ -133,10 +131,9 @@ class ScorePage(DataPage[Predictions]):
         self._plot()
 
     def export(self) -> None:
-        if (predictions := self.result) is None:
+        predictions, source = self.result, self.book.matching
+        if predictions is None:
             return
-
-        source = self.book.matching
 
         def write(path: Path, job: Job) -> Sequence[str]:
             write_predictions(predictions, path, job, source=source)

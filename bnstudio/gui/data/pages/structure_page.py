@@ -2,22 +2,24 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QTimer
 
+from bnstudio import edits
 from bnstudio.drawing.placement import laid_out
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import ArrowsButton
 from bnstudio.gui.data.fields import form, whole_number
 from bnstudio.gui.data.pages.page import MOST_LINKS, DataPage
-from bnstudio.gui.data.suggestions import Suggestion, accepted, suggestions
 from bnstudio.gui.document import Arrow
 from bnstudio.gui.widgets.basic import button, narrow_combo, offer, row
 from bnstudio.gui.widgets.result_grid import Cell, Cells, Content, ResultGrid, listed, number
-from bnstudio.jobs import Job
+from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.structure.learn import Structure, find_structure
 from bnstudio.learning.structure.options import SCORE_TITLES, Method, Search
+from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 from bnstudio.text import counted
 
@@ -29,6 +31,25 @@ _METHODS: dict[Method, str] = {
 _STRENGTH = Cell("Strength", tip="How far the score falls without the arrow")
 _HEADINGS = "Change", "Arrow", "Direction", _STRENGTH
 _UNDECIDED = "The cases cannot decide its direction: some structure with it reversed fits as well"
+
+
+class Suggestion(NamedTuple):
+    """A change of one arrow towards the structure that was learnt."""
+
+    change: Literal["Add", "Reverse", "Remove"]
+    tail: str
+    head: str
+    """Of the arrow as it would be, unless it is to be removed."""
+    undecided: bool = False
+    strength: float | None = None
+
+    def link(self, *, emphasised: bool) -> Link:
+        if self.undecided:
+            return Link(self.tail, self.head, "undecided", emphasised=emphasised)
+        if self.change == "Remove":
+            return Link(self.tail, self.head, "removal", emphasised=emphasised)
+        text = "reverse" if self.change == "Reverse" else ""
+        return Link(self.tail, self.head, "suggested", text, emphasised)
 
 
 class StructurePage(DataPage[Structure]):
@@ -148,12 +169,10 @@ class StructurePage(DataPage[Structure]):
             state = "No suggestion is left." if every else "The network has just these arrows."
             state += " Next, learn its tables under Tables."
         undecided = len(self._undecided()) + sum(s.undecided for s in self.open)
-        doubt = (
-            f"The cases cannot decide the direction of {counted(undecided, 'arrow')}, marked “?”."
-        )
-        self.message.say(
-            self.result.summary(), state, doubt if undecided else "", *self.result.notices
-        )
+        if undecided:
+            arrows = counted(undecided, "arrow")
+            state += f"\nThe cases cannot decide the direction of {arrows}, marked “?”."
+        self.message.say(self.result.summary(), state, *self.result.notices)
         self._show_current()
 
     def _show_current(self) -> None:
@@ -201,3 +220,30 @@ def _cells(suggestion: Suggestion) -> Cells:
         Cell("? undecided", "finding", _UNDECIDED) if undecided else "",
         "" if strength is None else number(strength, ",.1f"),
     ]
+
+
+def suggestions(found: Structure, network: Network) -> list[Suggestion]:
+    """The strongest first. The arrows of nodes that have no column are left alone."""
+    present, wanted = set(network.dag.arrows), found.strengths
+    new = [
+        Suggestion("Reverse" if a[::-1] in present else "Add", *a, a in found.undecided, wanted[a])
+        for a in found.arrows
+        if a not in present
+    ]
+    return new + [
+        Suggestion("Remove", *a)
+        for a in network.dag.arrows
+        if all(end in found.network for end in a) and a not in wanted and a[::-1] not in wanted
+    ]
+
+
+def accepted(project: Project, chosen: Sequence[Suggestion], job: Job = UNWATCHED) -> Project:
+    """Arrows go before any come, so that no cycle forms on the way."""
+    gone = [(s.tail, s.head) for s in chosen if s.change == "Remove"]
+    gone += [(s.head, s.tail) for s in chosen if s.change == "Reverse"]
+    project = edits.remove(project, arrows=gone)
+    for suggestion in chosen:
+        job.check()
+        if suggestion.change != "Remove":
+            project = edits.add_arrow(project, suggestion.tail, suggestion.head)
+    return project

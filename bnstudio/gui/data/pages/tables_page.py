@@ -1,6 +1,5 @@
 """Learns the tables from the cases, and shows what would change before anything does."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import NodesButton
 from bnstudio.gui.data.fields import NumberBox, form, seed_box, whole_number
 from bnstudio.gui.data.pages.page import DataPage, Model
+from bnstudio.gui.data.panel import ShowRowCounts
 from bnstudio.gui.data.plots import LikelihoodPlot
 from bnstudio.gui.data.table_changes import TableChange, overview
 from bnstudio.gui.widgets.basic import Message, button, check_box, narrow_combo, row
@@ -20,7 +20,6 @@ from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import OVERWRITTEN, Iteration, Learnt
 from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
-from bnstudio.model.tables import Array
 from bnstudio.text import counted, names
 
 _MILLISECONDS_BETWEEN_PLOTS = 120
@@ -38,9 +37,7 @@ class Proposal(NamedTuple):
 
 
 class TablesPage(DataPage[Proposal]):
-    def __init__(
-        self, book: Casebook, show_row_counts: Callable[[Network, Mapping[str, Array]], None]
-    ) -> None:
+    def __init__(self, book: Casebook, show_row_counts: ShowRowCounts) -> None:
         super().__init__(
             book,
             "Learn",
@@ -200,11 +197,10 @@ class TablesPage(DataPage[Proposal]):
             outcome = "Applied." if self.applied else "Nothing changes until you press Apply."
         at_risk = () if self.applied else learnt.overwritten
         self.keep_button.setVisible(bool(at_risk))
-        warning = (
-            f"Apply would replace your numbers for {counted(len(at_risk), 'node')} that no case "
-            f"records: {names(at_risk, 3)}."
-        )
-        self.warning.say(warning if at_risk else "", role="problem")
+        self.warning.say()
+        if at_risk:
+            nodes = f"{counted(len(at_risk), 'node')} that no case records: {names(at_risk, 3)}"
+            self.warning.say(f"Apply would replace your numbers for {nodes}.", role="problem")
         notices = (notice for notice in learnt.notices if notice != OVERWRITTEN)
         self.message.say(f"{learnt.summary()}. {outcome}", *notices)
 
