@@ -156,7 +156,8 @@ class MainWindow(QMainWindow):
         document.history.indexChanged.connect(self._show_status)
         document.changed.connect(lambda: banners.hide("refusal"))
         document.changed.connect(lambda: banners.hide("reshaping"))
-        document.noticed.connect(lambda text: banners.show("reshaping", text))
+        undo = {"Undo": document.history.undo}
+        document.noticed.connect(lambda text: banners.show("reshaping", text, undo))
         document.refused.connect(
             lambda text: banners.show("refusal", text, problem=True, seconds=8)
         )

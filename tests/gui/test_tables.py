@@ -407,6 +407,28 @@ def test_a_change_of_kind_that_moves_numbers_says_so(levels):
     assert levels.rows("C")[0] == [0.2, 0.3, 0.5]
 
 
+def test_the_banner_after_a_change_of_kind_undoes_it(levels):
+    levels.pick(levels.table.tools.kind, "Deterministic")
+    levels.push(levels.banner("reshaping").buttons["Undo"])
+    assert levels.rows("C")[0] == [0.2, 0.3, 0.5]
+    assert "reshaping" not in levels.window.banners.shown
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("0.00002", "2e-05"), ("0.123456", "0.123456"), ("3000000", "3000000")]
+)
+def test_any_weight_is_shown_as_it_is(family, typed, shown):
+    make(family, "interpolated")
+    settings = family.table.editor
+    enter(settings.below, "Weight of B", typed)
+    family.document.history.undo()
+    family.document.history.redo()
+    box = settings.weights[1]
+    assert box.cleanText() == shown
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    assert box.value() == settings.node.definition.influences[1].weight == float(typed)
+
+
 def test_an_interpolation_is_typed_weighed_and_ordered_beside_its_table(family):
     make(family, "interpolated")
     settings = family.table.editor

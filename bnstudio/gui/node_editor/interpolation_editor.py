@@ -1,10 +1,11 @@
 """The settings of an interpolation: its blend, and each parent's weight and order."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
@@ -22,9 +23,10 @@ from bnstudio.gui.widgets.dialogs import name_label
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.model.definitions.interpolated import BLENDS, Blend, Influence, Interpolated
 from bnstudio.model.definitions.state_order import settled_order, state_numbers
-from bnstudio.text import listing, quoted
+from bnstudio.text import listing, quoted, short_number
 
 _TITLES: Mapping[Blend, str] = {"mix": "Mix", "slide": "Slide", "log": "Logarithmic"}
+_EVERY_DECIMAL = 323
 _SLIDE_QUESTION = "The chances slide along the states. Click them in order, from either end."
 
 
@@ -49,7 +51,7 @@ class InterpolationEditor(KindEditor):
         self._area.setFrameShape(QScrollArea.Shape.NoFrame)
         self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._area.setSizeAdjustPolicy(QScrollArea.SizeAdjustPolicy.AdjustToContents)
-        self.weights: list[QDoubleSpinBox] = []
+        self.weights: list[_WeightBox] = []
         self.orders: list[QPushButton] = []
         self._listed: tuple[str, ...] | None = None
         self._last_weighed: tuple[int, Interpolated] | None = None
@@ -70,11 +72,7 @@ class InterpolationEditor(KindEditor):
         controls = zip(self.family.parents, now.influences, self.weights, self.orders)
         for parent, part, weight, order in controls:
             show_order(order, parent, part.order if len(part.order) == part.size else (), " → ")
-            # Setting the same value again would rewrite what is being typed.
-            if weight.value() != part.weight:
-                weight.blockSignals(True)
-                weight.setValue(part.weight)
-                weight.blockSignals(False)
+            weight.show_weight(part.weight)
 
     def advice(self) -> str:
         parts = list(zip(self.family.parents, self.interpolation.influences))
@@ -96,8 +94,9 @@ class InterpolationEditor(KindEditor):
         lines.setVerticalSpacing(1)
         lines.setContentsMargins(2, 2, 2, 0)
         for place, parent in enumerate(self._listed):
-            weight = _WeightBox(decimals=4, maximum=10**6, prefix="Weight ")
-            weight.setFixedWidth(weight.fontMetrics().horizontalAdvance("Weight 0.125") + 30)
+            weight = _WeightBox(
+                decimals=_EVERY_DECIMAL, maximum=sys.float_info.max, prefix="Weight "
+            )
             weight.setAccessibleName(f"Weight of {parent}")
             weight.valueChanged.connect(partial(self._set_weight, place))
             order = button("", partial(self._choose_order, place))
@@ -155,5 +154,15 @@ class InterpolationEditor(KindEditor):
 
 
 class _WeightBox(QDoubleSpinBox):
+    """Shows a weight exactly, however small it is."""
+
     def textFromValue(self, value: float) -> str:
-        return super().textFromValue(value).rstrip("0").rstrip(self.locale().decimalPoint())
+        return short_number(value).replace(".", self.locale().decimalPoint())
+
+    def show_weight(self, weight: float) -> None:
+        # Setting the same value again would rewrite what is being typed.
+        if self.value() != weight:
+            with QSignalBlocker(self):
+                self.setValue(weight)
+        widest = max(map(self.fontMetrics().horizontalAdvance, ("Weight 0.125", self.text())))
+        self.setFixedWidth(widest + 30)
