@@ -39,16 +39,12 @@ def publish(
 
 
 def publish_report(
-    project: Project,
-    path: Path,
-    job: Job = UNWATCHED,
-    file_name: str = "",
-    take: TakeSteps = take_here,
+    project: Project, path: Path, job: Job = UNWATCHED, file_name: str = ""
 ) -> list[str]:
     """Write a report of the whole model, and return its notices."""
     _kind_of(path)
     blocks, notices = report_of(project, job, file_name)
-    publish(blocks, path, job, take)
+    publish(blocks, path, job)
     return notices
 
 

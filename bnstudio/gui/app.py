@@ -10,15 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import (
-    QEvent,
-    QMessageLogContext,
-    QObject,
-    Qt,
-    QTimer,
-    QtMsgType,
-    qInstallMessageHandler,
-)
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -118,7 +110,7 @@ def _show_fault(error: BaseException, details: str) -> None:
         box.show()
 
 
-def _exit_instead_of_aborting(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+def _exit_instead_of_aborting(kind: QtMsgType, _context: object, message: str) -> None:
     if kind == QtMsgType.QtFatalMsg:
         display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY", "")
         print(

@@ -15,6 +15,7 @@ from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.jobs.worker import workers_paused
 from bnstudio.jobs import Job
 from bnstudio.model.network import Network
+from bnstudio.model.node import Node
 from bnstudio.model.project import Project
 
 Arrow = tuple[str, str]
@@ -81,6 +82,17 @@ class Document(QObject):
         return self.selection.nodes[-1] if self.selection.nodes else None
 
     @property
+    def node(self) -> Node:
+        """The current node, for callers that know that there is one."""
+        return self.network.node(self.selection.nodes[-1])
+
+    def has_current(self) -> bool:
+        return bool(self.selection.nodes)
+
+    def has_nodes(self) -> bool:
+        return len(self.network) > 0
+
+    @property
     def selected_arrow(self) -> Arrow | None:
         """The one arrow that is selected, or that joins the two selected nodes."""
         nodes, arrows, _ = self.selection
@@ -103,23 +115,17 @@ class Document(QObject):
         self, label: str, project: Project, select: Select = None, *, amend: bool = False
     ) -> None:
         """One step of undo. With `amend` it joins the last step, if that has the same label."""
-        selection = (
-            select if select is None or isinstance(select, Selection) else Selection(tuple(select))
-        )
         if project == self.project:
             return
+        if select is not None and not isinstance(select, Selection):
+            select = Selection(tuple(select))
         latest, top = self._latest, self.history.command(self.history.index() - 1)
-        if (
-            amend
-            and latest is not None
-            and latest is top
-            and latest.text() == label
-            and not self.history.canRedo()
-        ):
-            latest.after, latest.selection_after = project, selection or self.selection
+        joining = amend and latest is top and not self.history.canRedo()
+        if joining and latest is not None and latest.text() == label:
+            latest.after, latest.selection_after = project, select or self.selection
             latest.redo()
         else:
-            self._latest = _Edit(self, label, project, selection or self.selection)
+            self._latest = _Edit(self, label, project, select or self.selection)
             self.history.push(self._latest)
 
     def attempt(
@@ -183,9 +189,8 @@ class Document(QObject):
         self.history.clear()
         self.source, self._saved = source, project if saved else None
         order = project.network.dag.topological_order
-        free = tuple(
-            n for n in order if n not in project.evidence and n not in project.interventions
-        )
+        fixed = {*project.evidence, *project.interventions}
+        free = tuple(name for name in order if name not in fixed)
         self.show(project, Selection((free or order)[-1:]))
         with workers_paused():
             self.replaced.emit()
@@ -197,9 +202,8 @@ class Document(QObject):
     def show(self, project: Project, selection: Selection) -> None:
         """For the history alone: others use `apply`."""
         change = invalidation_between(self.project, project)
-        if not (
-            change.network or change.moved or project.diagram.notes != self.project.diagram.notes
-        ):
+        same_notes = project.diagram.notes == self.project.diagram.notes
+        if same_notes and not (change.network or change.moved):
             selection = self.selection
         earlier = self.selection
         self.project, self.selection = project, selection.within(project)

@@ -1,16 +1,18 @@
-"""The arrows of the scene, and the links that a page lays over them."""
+"""The arrows of the scene, and the links and edges that a page lays over them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QGraphicsScene
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene
 
+from bnstudio.documents.focus import Edge
 from bnstudio.drawing.card import ZOOM_FOR_NAMES
 from bnstudio.drawing.colours import mixed
 from bnstudio.gui.canvas.items import ArrowItem, CardItem, Stage, colour_arrow
 from bnstudio.gui.canvas.links import Link, LinkItem
 from bnstudio.gui.document import Arrow
-from bnstudio.layout.routing import MOST_BOXES_AVOIDED, clear_bends
+from bnstudio.layout.routing import MOST_BOXES_AVOIDED, clear_bends, route
 
 BOLD = 2.4
 
@@ -63,12 +65,10 @@ class ArrowLayer:
         self.links = []
         for link in dict.fromkeys(links):
             if link.tail in cards and link.head in cards:
-                item = spare.pop(link, None) or LinkItem(
-                    link, cards[link.tail], cards[link.head], self._stage
-                )
-                self.links.append(item)
-                if not item.scene():
+                if (item := spare.pop(link, None)) is None:
+                    item = LinkItem(link, cards[link.tail], cards[link.head], self._stage)
                     self._scene.addItem(item)
+                self.links.append(item)
         for item in spare.values():
             self._scene.removeItem(item)
 
@@ -121,3 +121,27 @@ class ArrowLayer:
                 colour = colours.intervention
             colour_arrow(item, lit or colour, max(width, BOLD) if lit else width, cosmetic=hairline)
             item.setZValue(0.5 if lit else 0)
+
+
+class EdgeOverlay(QGraphicsPathItem):
+    """The edges that a lesson draws over the network: moral ones, or filled-in ones."""
+
+    def __init__(self, scene: QGraphicsScene, style: Qt.PenStyle) -> None:
+        super().__init__()
+        self._scene, self._style = scene, style
+        self.setZValue(0.6)
+
+    def show_edges(self, cards: Mapping[str, CardItem], edges: Sequence[Edge], ink: QColor) -> None:
+        path, drawn = QPainterPath(), [(a, b) for a, b in edges if a in cards and b in cards]
+        for (one, other), bend in zip(drawn, clear_bends(cards, lambda n: cards[n].box, drawn)):
+            if points := route(cards[one].box, cards[other].box, bend):
+                path.moveTo(*points[0])
+                path.quadTo(*points[1], *points[2])
+        pen = QPen(ink, 2, self._style)
+        pen.setCosmetic(True)
+        self.setPen(pen)
+        self.setPath(path)
+        if edges and not self.scene():
+            self._scene.addItem(self)
+        elif self.scene() and not edges:
+            self._scene.removeItem(self)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsRectItem, QGraphicsScene, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtWidgets import QGraphicsRectItem, QGraphicsScene
 
 from bnstudio.drawing.group import group_rects, paint_group
 from bnstudio.drawing.note import note_rect, paint_note
@@ -20,9 +20,7 @@ class NoteItem(QGraphicsRectItem):
         self.setPos(*note.position)
         self.setZValue(-1)
 
-    def paint(
-        self, painter: QPainter, _: QStyleOptionGraphicsItem, __: QWidget | None = None
-    ) -> None:
+    def paint(self, painter: QPainter, *_: object) -> None:
         paint_note(painter, self.text, self._stage.colours, selected=self.selected)
 
 
@@ -32,13 +30,9 @@ class GroupItem(QGraphicsRectItem):
         self.number, self.content, self._stage = number, group, stage
         self.selected = False
 
-    def paint(
-        self, painter: QPainter, _: QStyleOptionGraphicsItem, __: QWidget | None = None
-    ) -> None:
-        stage = self._stage
-        paint_group(
-            painter, self.rect(), self.content, stage.colours, stage.zoom, selected=self.selected
-        )
+    def paint(self, painter: QPainter, *_: object) -> None:
+        colours, zoom = self._stage.colours, self._stage.zoom
+        paint_group(painter, self.rect(), self.content, colours, zoom, selected=self.selected)
 
 
 class Backdrop:

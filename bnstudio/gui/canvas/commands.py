@@ -1,14 +1,15 @@
 """The commands that select, arrange and look around, and the submenus that hold them."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QDockWidget, QWidget
 
+from bnstudio import edits
 from bnstudio.edits.diagram import aligned, distributed, snapped
 from bnstudio.graph.dag import Dag
 from bnstudio.gui.canvas import selecting
-from bnstudio.gui.canvas.moving import Arrangement, arrange_selection
 from bnstudio.gui.canvas.neighbourhood import Neighbourhood
 from bnstudio.gui.canvas.overview import Overview
 from bnstudio.gui.context import Context
@@ -16,6 +17,9 @@ from bnstudio.gui.document import Document
 from bnstudio.gui.editing import grouping
 from bnstudio.gui.shell.actions import SEPARATOR as _
 from bnstudio.gui.shell.actions import Command
+from bnstudio.layout.routing import Box, Point
+
+Arrangement = Callable[[Mapping[str, Box]], Mapping[str, Point]]
 
 _WAYS = {
     "Left": ("&Left", QPointF(-1, 0)),
@@ -31,7 +35,7 @@ _ALIGNMENTS: dict[str, Arrangement] = {
     "&Top Edges": partial(aligned, axis=1, side=-1),
     "&Bottom Edges": partial(aligned, axis=1, side=1),
 }
-_DISTRIBUTIONS: dict[str, Arrangement] = {
+_SPACINGS: dict[str, Arrangement] = {
     "&Across": partial(distributed, axis=0),
     "&Down": partial(distributed, axis=1),
 }
@@ -41,34 +45,32 @@ SELECT = [
     *(_, "matches", "invert selection"),
 ]
 GO_TO = [
-    "go to canvas",
-    "go to side",
-    _,
+    *("go to canvas", "go to side", _),
     *(f"go {way}" for way in _WAYS),
     *(_, "next arrow", "other end", "next note", "next group"),
 ]
 EXTEND = [f"extend {way}" for way in _WAYS]
 FOCUS = ["focus", "wider", "narrower", "show all"]
 ALIGN = [*(f"align {text}" for text in _ALIGNMENTS), _, "align to grid"]
-DISTRIBUTE = [f"distribute {text}" for text in _DISTRIBUTIONS]
+DISTRIBUTE = [f"distribute {text}" for text in _SPACINGS]
 
 
 def selecting_commands(context: Context) -> dict[str, Command]:
-    document, canvas, rounds = context.document, context.canvas, selecting.Rounds(context.canvas)
+    document, canvas, scene = context.document, context.canvas, context.scene
+    rounds = selecting.Rounds(canvas)
+    has_nodes, invert = document.has_nodes, partial(selecting.invert_selection, canvas)
 
     def relatives(text: str, find: selecting.Relatives, *keys: str) -> Command:
         act = partial(selecting.select_relatives, document, find)
-        return Command(text, act, keys, enabled=lambda: document.current)
+        return Command(text, act, keys, enabled=document.has_current)
 
     def step(way: str, held: str, *, extend: bool) -> Command:
         text, direction = _WAYS[way]
         act = partial(selecting.step, canvas, direction, extend=extend)
-        return Command(
-            f"Node {text}", act, [f"{held}+{way}"], "", document_has_nodes, on_canvas=True
-        )
+        return Command(f"Node {text}", act, [f"{held}+{way}"], enabled=has_nodes, on_canvas=True)
 
-    def document_has_nodes() -> bool:
-        return len(document.network) > 0
+    def go_on(text: str, act: Callable[[], None], among: Callable[[], object]) -> Command:
+        return Command(text, act, enabled=among, on_canvas=True)
 
     return {
         "parents": relatives("&Parents", selecting.parents),
@@ -76,40 +78,22 @@ def selecting_commands(context: Context) -> dict[str, Command]:
         "ancestors": relatives("&Ancestors", Dag.with_ancestors),
         "descendants": relatives("&Descendants", Dag.with_descendants),
         "blanket": relatives("Markov &Blanket", selecting.blankets, "Ctrl+B"),
-        "invert selection": Command(
-            "All &Other Nodes",
-            partial(selecting.invert_selection, canvas),
-            enabled=document_has_nodes,
-        ),
+        "invert selection": Command("All &Other Nodes", invert, enabled=has_nodes),
         "go to canvas": Command("&Canvas", canvas.setFocus, ["F6"]),
         "go to side": Command("&Side Panel", partial(_go_to_side, context), ["Shift+F6"]),
         **{f"go {way}": step(way, "Alt", extend=False) for way in _WAYS},
         **{f"extend {way}": step(way, "Alt+Shift", extend=True) for way in _WAYS},
         # As shortcuts, these letters would fire inside an open menu. The canvas reads them.
-        "next arrow": Command(
+        "next arrow": go_on(
             "Next Arro&w\tA",
             rounds.next_arrow,
-            enabled=lambda: document.current or document.selection.arrows,
-            on_canvas=True,
+            lambda: document.current or document.selection.arrows,
         ),
-        "other end": Command(
-            "Other &End of Arrow\tE",
-            rounds.other_end,
-            enabled=lambda: document.selection.arrows,
-            on_canvas=True,
+        "other end": go_on(
+            "Other &End of Arrow\tE", rounds.other_end, lambda: document.selection.arrows
         ),
-        "next note": Command(
-            "Next &Note\tN",
-            rounds.next_note,
-            enabled=lambda: document.project.diagram.notes,
-            on_canvas=True,
-        ),
-        "next group": Command(
-            "Next &Group\tG",
-            rounds.next_group,
-            enabled=lambda: document.project.diagram.groups,
-            on_canvas=True,
-        ),
+        "next note": go_on("Next &Note\tN", rounds.next_note, lambda: scene.notes),
+        "next group": go_on("Next &Group\tG", rounds.next_group, lambda: scene.backdrop.groups),
     }
 
 
@@ -118,15 +102,10 @@ def looking_commands(
 ) -> dict[str, Command]:
     return {
         "focus": Command(
-            "&Focus on Neighbourhood",
-            near.focus,
-            ["Ctrl+Shift+F"],
-            enabled=lambda: document.current,
+            "&Focus on Neighbourhood", near.focus, ["Ctrl+Shift+F"], enabled=document.has_current
         ),
-        "wider": Command("&Wider", partial(near.widen, 1), ["Ctrl+]"], enabled=lambda: near.active),
-        "narrower": Command(
-            "Na&rrower", partial(near.widen, -1), ["Ctrl+["], enabled=lambda: near.active
-        ),
+        "wider": Command("&Wider", near.widen, ["Ctrl+]"], enabled=lambda: near.active),
+        "narrower": Command("Na&rrower", near.narrow, ["Ctrl+["], enabled=lambda: near.active),
         "show all": Command("Show &All Nodes\tEsc", near.leave, enabled=lambda: near.active),
         "overview": Command(
             "Overview &Map",
@@ -141,34 +120,26 @@ def arranging_commands(context: Context) -> dict[str, Command]:
     document, canvas = context.document, context.canvas
 
     def arranging(text: str, label: str, arrange: Arrangement, fewest: int) -> Command:
-        act = partial(arrange_selection, canvas.network_scene, label, arrange)
+        act = partial(_arrange, context, label, arrange)
         return Command(text, act, enabled=lambda: len(document.selection.nodes) >= fewest)
 
     return {
         **{f"align {t}": arranging(t, "Align", how, 2) for t, how in _ALIGNMENTS.items()},
-        **{
-            f"distribute {t}": arranging(t, "Distribute", how, 2)
-            for t, how in _DISTRIBUTIONS.items()
-        },
-        "align to grid": arranging(
-            "To the &Grid",
-            "Align",
-            lambda boxes: {n: snapped(box[:2]) for n, box in boxes.items()},
-            1,
-        ),
+        **{f"distribute {t}": arranging(t, "Distribute", way, 2) for t, way in _SPACINGS.items()},
+        "align to grid": arranging("To the &Grid", "Align", _on_the_grid, 1),
         "snap": Command("&Snap to Grid", canvas.toggle_snapping, checked=lambda: canvas.snapping),
         "compact": Command(
             "Co&mpact Cards",
             partial(grouping.toggle_compact, document),
             ["Ctrl+Shift+K"],
-            enabled=lambda: len(document.network),
+            enabled=document.has_nodes,
             checked=partial(grouping.all_compact, document),
         ),
         "group": Command(
             "&Group…",
             partial(grouping.group_selection, context.window, document),
             ["Ctrl+G"],
-            enabled=lambda: document.current,
+            enabled=document.has_current,
         ),
         "ungroup": Command(
             "U&ngroup",
@@ -179,20 +150,27 @@ def arranging_commands(context: Context) -> dict[str, Command]:
     }
 
 
+def _on_the_grid(boxes: Mapping[str, Box]) -> dict[str, Point]:
+    return {name: snapped(box[:2]) for name, box in boxes.items()}
+
+
+def _arrange(context: Context, label: str, arrange: Arrangement) -> None:
+    """While only some cards are shown, the document stays as it is."""
+    document, scene, shown = context.document, context.scene, context.scene.shown
+    if boxes := {name: shown[name].box for name in document.selection.nodes if name in shown}:
+        if scene.gathered is None:
+            document.attempt(label, lambda project: edits.move(project, arrange(boxes)))
+        else:
+            scene.gather({**scene.gathered, **arrange(boxes)})
+
+
 def _go_to_side(context: Context) -> None:
     """To the first control of whichever panel is on the right. Tab cannot get past the table."""
     window, right = context.window, Qt.DockWidgetArea.RightDockWidgetArea
     docks = (d for d in window.findChildren(QDockWidget) if window.dockWidgetArea(d) == right)
     dock = next((dock for dock in docks if dock.isVisible()), context.docks.right)
     dock.show()
-    controls = (
-        widget
-        for widget in dock.findChildren(QWidget)
-        if widget.isVisible()
-        and widget.isEnabled()
-        and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
-    )
-    if first := min(
-        controls, key=lambda w: w.mapTo(dock, QPointF()).manhattanLength(), default=None
-    ):
+    usable = (each for each in dock.findChildren(QWidget) if each.isVisible() and each.isEnabled())
+    if controls := [each for each in usable if each.focusPolicy() & Qt.FocusPolicy.TabFocus]:
+        first = min(controls, key=lambda each: each.mapTo(dock, QPointF()).manhattanLength())
         first.setFocus(Qt.FocusReason.TabFocusReason)

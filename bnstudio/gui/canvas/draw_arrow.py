@@ -24,7 +24,7 @@ class DrawArrow(Gesture):
         scene: NetworkScene,
         source: CardItem,
         explain: Callable[[str], None],
-        add_child: Callable[[QPointF, str], None],
+        add_child: Callable[[QPointF], None],
     ) -> None:
         self._scene, self._source = scene, source
         self._explain, self._add_child = explain, add_child
@@ -53,7 +53,7 @@ class DrawArrow(Gesture):
         if self._objection:
             document.refused.emit(self._objection)
         elif target is None:
-            self._add_child(point, source.name)
+            self._add_child(point)
         elif target is not source:
             editing.add_arrow(document, source.name, target.name)
 
@@ -68,9 +68,8 @@ class DrawArrow(Gesture):
         self._target, self._objection = target, ""
         lit = [target.name] if target and target is not self._source else []
         if lit and parent in network.parents(lit[0]):
-            self._objection = (
-                f"There is already an arrow from {quoted(parent)} to {quoted(lit[0])}."
-            )
+            ends = f"from {quoted(parent)} to {quoted(lit[0])}"
+            self._objection = f"There is already an arrow {ends}."
         elif lit and (cycle := network.dag.path(lit[0], parent)):
             self._objection = f"That arrow would close a cycle: {trace([*cycle, cycle[0]])}."
             lit = cycle

@@ -1,6 +1,7 @@
 """One small object for each thing that the mouse can do. The document changes only on release."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPen
@@ -8,7 +9,6 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from bnstudio.edits.diagram import snapped
 from bnstudio.gui.canvas.items import CardItem
-from bnstudio.gui.canvas.moving import move_selection
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.document import Selection
 
@@ -29,20 +29,21 @@ class Gesture:
         """Put back whatever the drag has shown."""
 
 
+@dataclass
 class Pan(Gesture):
-    def __init__(
-        self, start: QPointF, shift: Callable[[QPointF], None], click: Callable[[], None] | None
-    ) -> None:
-        self._start, self._shift, self._click = start, shift, click
+    start: QPointF
+    shift: Callable[[QPointF], None]
+    on_click: Callable[[], None] | None
 
     def click(self) -> None:
-        if self._click:
-            self._click()
+        if self.on_click:
+            self.on_click()
 
     def drag(self, point: QPointF) -> None:
-        self._shift(self._start - point)
+        self.shift(self.start - point)
 
 
+@dataclass
 class Carry(Gesture):
     """On a card, a note or a group's title, which is `pressed`. A drag moves the selection.
 
@@ -50,30 +51,24 @@ class Carry(Gesture):
     snaps to the grid.
     """
 
-    def __init__(
-        self,
-        scene: NetworkScene,
-        pressed: Selection,
-        start: QPointF,
-        grip: QPointF | None,
-        on_click: Callable[[], None] | None,
-        *,
-        extend: bool,
-    ) -> None:
-        self._scene, self._pressed, self._start, self._grip = scene, pressed, start, grip
-        self._on_click, self._extend = on_click, extend
-        self._origins: list[tuple[QGraphicsItem, QPointF]] = []
+    scene: NetworkScene
+    pressed: Selection
+    start: QPointF
+    grip: QPointF | None
+    on_click: Callable[[], None] | None
+    extend: bool
+    _origins: Sequence[tuple[QGraphicsItem, QPointF]] = ()
 
     def click(self) -> None:
-        document = self._scene.document
-        if self._on_click:
-            self._on_click()
-        elif not self._extend:
-            document.select(*self._pressed)
+        document = self.scene.document
+        if self.on_click:
+            self.on_click()
+        elif not self.extend:
+            document.select(*self.pressed)
         elif self._already_selected():
-            document.select(*_without(document.selection, self._pressed))
+            document.select(*_without(document.selection, self.pressed))
         else:
-            document.select(*_joined(document.selection, self._pressed))
+            document.select(*_joined(document.selection, self.pressed))
 
     def drag(self, point: QPointF) -> None:
         if not self._origins:
@@ -85,42 +80,41 @@ class Carry(Gesture):
             arrow.setPos(offset)
         for arrow in self._stretched:
             arrow.follow_cards()
-        for link in self._scene.arrow_layer.links:
+        for link in self.scene.arrow_layer.links:
             link.follow_cards()
-        self._scene.backdrop.fit_groups()
+        self.scene.backdrop.fit_groups()
 
     def drop(self, point: QPointF) -> None:
-        offset, document = self._offset(point), self._scene.document
+        offset, document = self._offset(point), self.scene.document
         before, origins, self._origins = document.project, self._origins, []
-        move_selection(self._scene, offset.x(), offset.y())
+        self.scene.move_selection(offset.x(), offset.y())
         if document.project is before:
             self._origins = origins
             self.cancel()
 
     def cancel(self) -> None:
-        scene = self._scene
+        scene = self.scene
         for item, origin in self._origins:
             item.setPos(origin)
         lifted = (item.name for item, _ in self._origins if isinstance(item, CardItem))
         scene.place([name for name in lifted if name in scene.cards])
 
     def _offset(self, point: QPointF) -> QPointF:
-        offset = point - self._start
-        if self._grip is None:
+        offset = point - self.start
+        if self.grip is None:
             return QPointF(offset.toPoint())
-        end = self._grip + offset
-        return QPointF(*snapped((end.x(), end.y()))) - self._grip
+        end = self.grip + offset
+        return QPointF(*snapped((end.x(), end.y()))) - self.grip
 
     def _already_selected(self) -> bool:
-        nodes, _, notes = self._scene.document.selection
-        return set(nodes).issuperset(self._pressed.nodes) and notes >= self._pressed.notes
+        nodes, _, notes = self.scene.document.selection
+        return set(nodes).issuperset(self.pressed.nodes) and notes >= self.pressed.notes
 
     def _lift(self) -> None:
-        scene, document = self._scene, self._scene.document
+        scene, document = self.scene, self.scene.document
         if not self._already_selected():
-            document.select(
-                *_joined(document.selection if self._extend else Selection(), self._pressed)
-            )
+            kept = document.selection if self.extend else Selection()
+            document.select(*_joined(kept, self.pressed))
         cards = {scene.cards[node] for node in document.selection.nodes}
         notes = [scene.notes[number] for number in document.selection.notes]
         arrows = {arrow for card in cards for arrow in card.arrows}
@@ -169,9 +163,8 @@ class Band(Gesture):
     def _selection(self) -> Selection:
         touches = self._band.rect().intersects
         nodes = tuple(name for name, box in self._boxes if touches(box))
-        notes = (
-            n.number for n in self._scene.notes if n.isVisible() and touches(n.sceneBoundingRect())
-        )
+        shown = (note for note in self._scene.notes if note.isVisible())
+        notes = (note.number for note in shown if touches(note.sceneBoundingRect()))
         return _joined(self._kept, Selection(nodes, notes=frozenset(notes)))
 
 

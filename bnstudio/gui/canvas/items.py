@@ -5,12 +5,7 @@ from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
-from PySide6.QtWidgets import (
-    QGraphicsPathItem,
-    QGraphicsRectItem,
-    QStyleOptionGraphicsItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem
 
 from bnstudio.documents.focus import Tag
 from bnstudio.drawing.arrow import ARROW_WIDTH, arrow_path
@@ -80,9 +75,7 @@ class CardItem(QGraphicsRectItem):
         self.update()
         return reshaped
 
-    def paint(
-        self, painter: QPainter, _: QStyleOptionGraphicsItem, __: QWidget | None = None
-    ) -> None:
+    def paint(self, painter: QPainter, *_: object) -> None:
         stage, look = self._stage, self.look
         bars = self.bars if stage.zoom >= ZOOM_FOR_BARS else None
         look.tag = stage.tags.get(self.name) or stage.beyond.get(self.name)
@@ -98,8 +91,7 @@ class CardItem(QGraphicsRectItem):
 class ArrowItem(QGraphicsPathItem):
     def __init__(self, tail: CardItem, head: CardItem) -> None:
         super().__init__()
-        self.tail = tail
-        self.head = head
+        self.tail, self.head = tail, head
         self.bend = 0.0
         self.cut = False
         self.strength: float | None = None

@@ -5,12 +5,7 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import (
-    QGraphicsPathItem,
-    QGraphicsRectItem,
-    QStyleOptionGraphicsItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem
 
 from bnstudio.drawing.arrow import arrow_path, middle_of
 from bnstudio.drawing.marks import paint_pill, pill_width
@@ -18,6 +13,12 @@ from bnstudio.gui.canvas.items import ArrowItem, CardItem, Stage, colour_arrow
 from bnstudio.layout.routing import Box
 
 _BESIDE_AN_ARROW = 60
+_MEANINGS = {
+    "suggested": "Suggested arrow",
+    "removal": "Suggested for removal",
+    "undecided": "Direction undecided",
+    "refuted": "Not independent in the cases",
+}
 
 
 class Link(NamedTuple):
@@ -34,15 +35,8 @@ class Link(NamedTuple):
 
     @property
     def text(self) -> str:
-        what = {
-            "suggested": "Suggested arrow",
-            "removal": "Suggested for removal",
-            "undecided": "Direction undecided",
-            "refuted": "Not independent in the cases",
-        }[self.role]
-        return (
-            f"{what}: {self.tail} {'→' if self.directed else '—'} {self.head}\n{self.label}".strip()
-        )
+        joint = "→" if self.directed else "—"
+        return f"{_MEANINGS[self.role]}: {self.tail} {joint} {self.head}\n{self.label}".strip()
 
 
 class LinkItem(QGraphicsPathItem):
@@ -87,7 +81,5 @@ class _Label(QGraphicsRectItem):
         super().__init__(QRectF(-width / 2, -8, width, 16), link)
         self.colour, self._text, self._stage = QColor(), text, stage
 
-    def paint(
-        self, painter: QPainter, _: QStyleOptionGraphicsItem, __: QWidget | None = None
-    ) -> None:
+    def paint(self, painter: QPainter, *_: object) -> None:
         paint_pill(painter, self.rect(), self._text, self.colour, self._stage.colours.surface)

@@ -13,31 +13,25 @@ class NameEditor(QLineEdit):
         super().__init__(canvas)
         self._document, self._canvas = document, canvas
         self._node: str | None = None
-        self._just_added = False
+        self._added = False
         self.setProperty("role", "name")
         self.setAccessibleName("Node name")
         self.hide()
 
     def begin(self, node: str, over: QRect, *, just_added: bool) -> None:
-        self._node, self._just_added = node, just_added
+        self._node, self._added = node, just_added
         self.setText(self._document.network.node(node).title)
         self.selectAll()
-        self.setGeometry(
-            QRect(over.left(), over.top(), max(over.width(), 150), self.sizeHint().height() + 6)
-        )
+        self.move(over.topLeft())
+        self.resize(max(over.width(), 150), self.sizeHint().height() + 6)
         self.show()
         self.setFocus()
 
     def accept(self) -> bool:
         """False if the name is taken, in which case the field stays open."""
-        node, name = self._node, self.text().strip()
-        self._node = None
-        typed = name and self.isModified()
-        if (
-            node
-            and typed
-            and not rename_node(self._document, node, name, just_added=self._just_added)
-        ):
+        node, self._node = self._node, None
+        name = self.text().strip() if self.isModified() else ""
+        if node and name and not rename_node(self._document, node, name, just_added=self._added):
             self._node = node
             return False
         self.dismiss()

@@ -37,8 +37,11 @@ class Neighbourhood(QObject):
         """On the selection."""
         self._show(self._document.selection.nodes, self.reach if self.active else 1)
 
-    def widen(self, steps: int) -> None:
-        self._show(self._centres, max(self.reach + steps, 0))
+    def widen(self) -> None:
+        self._show(self._centres, self.reach + 1)
+
+    def narrow(self) -> None:
+        self._show(self._centres, max(self.reach - 1, 0))
 
     def leave(self) -> None:
         self._centres = ()
@@ -82,17 +85,9 @@ class Neighbourhood(QObject):
     def _announce(self) -> None:
         network = self._document.network
         titles = (network.node(name).title for name in self._centres)
-        self._banners.show(
-            _TOPIC,
-            f"{len(self._scene.shown):,} of {counted(len(network), 'node')}, around "
-            f"{names(titles, 2)}",
-            {
-                "Wider": lambda: self.widen(1),
-                "Narrower": lambda: self.widen(-1),
-                "Show All": self.leave,
-            },
-            closable=False,
-        )
+        share = f"{len(self._scene.shown):,} of {counted(len(network), 'node')}"
+        remedies = {"Wider": self.widen, "Narrower": self.narrow, "Show All": self.leave}
+        self._banners.show(_TOPIC, f"{share}, around {names(titles, 2)}", remedies, closable=False)
 
     def _follow(self, change: Invalidation) -> None:
         """The whole network comes back for a change that could not be seen without it."""

@@ -1,6 +1,6 @@
 """A map of the whole network in a corner of the canvas. A click or a drag on it goes there."""
 
-from PySide6.QtCore import QEvent, QMarginsF, QObject, QRectF, QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import QMarginsF, QRectF, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -33,23 +33,17 @@ class Overview(QWidget):
         self.hide()
         document = self._scene.document
         self._scene.placed.connect(self._forget_places)
-        for signal in (document.changed, document.selection_changed, theme.changed):
+        for signal in (document.changed, document.selection_changed, theme.changed, canvas.resized):
             signal.connect(self._redraw_soon)
         for bar in (canvas.horizontalScrollBar(), canvas.verticalScrollBar()):
             bar.valueChanged.connect(self._follow_view)
         canvas.zoomed.connect(self._follow_view)
-        canvas.installEventFilter(self)
+        canvas.resized.connect(self._keep_in_corner)
 
     def toggle(self) -> None:
         self._wanted = self.isHidden()
         QSettings().setValue("overview", self._wanted)
         self._redraw()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._redraw_soon()
-            self._keep_in_corner()
-        return False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._canvas.centerOn(self._to_map.inverted()[0].map(event.position()))
@@ -126,11 +120,8 @@ class Overview(QWidget):
             painter.drawRects(self._frames or [])
             project, shown = self._scene.document.project, self._scene.shown
             selected = self._scene.document.selection.nodes
-            for name in shown.keys() & {
-                *project.diagram.colours,
-                *project.conditions.variables,
-                *selected,
-            }:
+            marked = {*project.diagram.colours, *project.conditions.variables, *selected}
+            for name in shown.keys() & marked:
                 look = shown[name].look
                 if ink := colours.accent if look.selected else look.ink(colours) or look.tint:
                     painter.setPen(QPen(ink, 0))

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.edits.invalidation import Invalidation
-from bnstudio.gui.canvas.arrows import ArrowLayer
+from bnstudio.gui.canvas.arrows import ArrowLayer, EdgeOverlay
 from bnstudio.gui.canvas.backdrop import Backdrop, NoteItem
 from bnstudio.gui.canvas.hits import Hit, hit_at
 from bnstudio.gui.canvas.items import CardItem, Stage
 from bnstudio.gui.canvas.links import Link
-from bnstudio.gui.canvas.overlay import EdgeOverlay
 from bnstudio.gui.document import Arrow, Document, Selection
+from bnstudio.gui.editing import editing
 from bnstudio.gui.jobs.live_inference import LiveInference
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.model.project import FARTHEST_POSITION, Point
@@ -44,7 +44,7 @@ class NetworkScene(QGraphicsScene):
         self._shown_selection = Selection()
         self._notes_hidden = False
         self._focus = Focus()
-        self._overlays = EdgeOverlay(Qt.PenStyle.DotLine), EdgeOverlay(Qt.PenStyle.DashLine)
+        self._overlays = [EdgeOverlay(self, s) for s in (Qt.PenStyle.DotLine, Qt.PenStyle.DashLine)]
         self._outlined: dict[str, QColor] = {}
         self._outlined_arrows: dict[Arrow, QColor] = {}
         reach = FARTHEST_POSITION * 1.1
@@ -122,11 +122,18 @@ class NetworkScene(QGraphicsScene):
         self._show_gathered()
         self.place(self.shown)
 
+    def move_selection(self, across: float, down: float, *, nudge: bool = False) -> None:
+        """While only some cards are shown, the document stays as it is."""
+        if (gathered := self.gathered) is None:
+            editing.move_selection(self.document, across, down, nudge=nudge)
+        else:
+            places = {n: gathered[n] for n in self.document.selection.nodes if n in gathered}
+            self.gather(gathered | {n: (x + across, y + down) for n, (x, y) in places.items()})
+
     def free_spot(self, near: QPointF) -> QPointF:
         """The closest place around `near` where a new card would cover no other."""
-        steps = sorted(
-            itertools.product(range(-6, 7), repeat=2), key=lambda s: s[0] ** 2 + s[1] ** 2
-        )
+        grid = itertools.product(range(-6, 7), repeat=2)
+        steps = sorted(grid, key=lambda step: step[0] ** 2 + step[1] ** 2)
         spots = (near + QPointF(across * 100, down * 60) for across, down in steps)
         boxes = [card.sceneBoundingRect() for card in self.shown.values()]
         for spot in spots:
@@ -219,8 +226,8 @@ class NetworkScene(QGraphicsScene):
 
     def _show_overlays(self) -> None:
         colours, (moral, filled) = self.stage.colours, self._overlays
-        moral.show_edges(self, self.shown, self._focus.moral_edges, colours.accent)
-        filled.show_edges(self, self.shown, self._focus.fill_edges, colours.problem)
+        moral.show_edges(self.shown, self._focus.moral_edges, colours.accent)
+        filled.show_edges(self.shown, self._focus.fill_edges, colours.problem)
 
     def _light_arrows(self) -> None:
         path = self._focus.path

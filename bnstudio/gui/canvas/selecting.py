@@ -52,9 +52,8 @@ def step(canvas: Canvas, direction: QPointF, *, extend: bool) -> None:
         aside = (card.pos() - origin - direction * ahead(card)).manhattanLength()
         return abs(ahead(card)) + (2.5 * aside + 0.1 * aside**2 / ahead(card) if start else aside)
 
-    if found := min(
-        (c for c in cards.values() if not start or ahead(c) > 0), key=effort, default=None
-    ):
+    if candidates := [card for card in cards.values() if not start or ahead(card) > 0]:
+        found = min(candidates, key=effort)
         kept = [name for name in document.selection.nodes if extend and name != found.name]
         document.select([*kept, found.name])
         canvas.bring_into_sight(found.name)
@@ -81,7 +80,8 @@ class Rounds:
 
     def other_end(self) -> None:
         """Of the selected arrow."""
-        for tail, head in list(self._document.selection.arrows)[:1]:
+        if arrows := self._document.selection.arrows:
+            tail, head = next(iter(arrows))
             self._document.reveal(tail if head == self._hub else head)
 
     def next_note(self) -> None:
@@ -91,10 +91,8 @@ class Rounds:
             self._canvas.ensureVisible(note)
 
     def next_group(self) -> None:
-        chosen = set(self._document.selection.nodes)
-        if item := _after(
-            self._scene.backdrop.groups, lambda each: set(each.content.nodes) == chosen
-        ):
+        groups, chosen = self._scene.backdrop.groups, set(self._document.selection.nodes)
+        if item := _after(groups, lambda each: set(each.content.nodes) == chosen):
             self._document.select(item.content.nodes)
             self._canvas.ensureVisible(item)
 

@@ -24,7 +24,6 @@ from bnstudio.gui.canvas.draw_arrow import DrawArrow
 from bnstudio.gui.canvas.gestures import Band, Carry, Gesture, Pan
 from bnstudio.gui.canvas.hits import Hit, selection_for_menu, selection_of
 from bnstudio.gui.canvas.items import CardItem
-from bnstudio.gui.canvas.moving import move_selection
 from bnstudio.gui.canvas.name_editor import NameEditor
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.canvas.tips import selection_in_words, tip_for
@@ -93,12 +92,8 @@ class Canvas(ZoomingView, Editable):
 
     def add_note(self) -> None:
         at = self.menu_point or self.network_scene.free_spot(self.visible.center())
-        edit_note(
-            self,
-            self.document,
-            len(self.document.project.diagram.notes),
-            (round(at.x()), round(at.y())),
-        )
+        number = len(self.document.project.diagram.notes)
+        edit_note(self, self.document, number, (round(at.x()), round(at.y())))
 
     def edit_note(self, number: int) -> None:
         edit_note(self, self.document, number, self.document.project.diagram.notes[number].position)
@@ -163,9 +158,8 @@ class Canvas(ZoomingView, Editable):
             self._set_hover(self.network_scene.hit(self.scene_point(event.position())))
             return
         if self._pressed_at is not None:
-            if (
-                event.position() - self._pressed_at
-            ).manhattanLength() < QApplication.startDragDistance() / 2:
+            moved = (event.position() - self._pressed_at).manhattanLength()
+            if moved < QApplication.startDragDistance() / 2:
                 return
             self._pressed_at = None
         self._gesture.drag(self.scene_point(event.position()))
@@ -197,7 +191,7 @@ class Canvas(ZoomingView, Editable):
         elif key in _DIRECTIONS and (current or notes):
             far = GRID if self.snapping else 10
             step = _DIRECTIONS[key] * (1 if event.modifiers() & _EXTENDING else far)
-            move_selection(scene, step.x(), step.y(), nudge=True)
+            scene.move_selection(step.x(), step.y(), nudge=True)
         elif key in _DIRECTIONS:
             self.shift(_DIRECTIONS[key] * 60 / self.zoom)
         elif current and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -205,8 +199,8 @@ class Canvas(ZoomingView, Editable):
         elif notes and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.edit_note(min(notes))
         elif current and Qt.Key.Key_1 <= key <= Qt.Key.Key_9:
-            for state in self.document.network.states(current)[key - Qt.Key.Key_1 :][:1]:
-                editing.toggle_finding(self.document, current, state)
+            if (number := key - Qt.Key.Key_1) < len(states := self.document.node.states):
+                editing.toggle_finding(self.document, current, states[number])
         elif action := self._action_for_letter(event):
             action.trigger()
         else:
@@ -248,9 +242,8 @@ class Canvas(ZoomingView, Editable):
     def _action_for_letter(self, event: QKeyEvent) -> QAction | None:
         """The one whose menu entry names this key after a tab."""
         ending = f"\t{QKeySequence(event.keyCombination()).toString()}"
-        return next(
-            (a for a in self.actions() if a.isEnabled() and a.text().endswith(ending)), None
-        )
+        enabled = (action for action in self.actions() if action.isEnabled())
+        return next((action for action in enabled if action.text().endswith(ending)), None)
 
     def _gesture_for(self, event: QMouseEvent) -> Gesture:
         scene, point = self.network_scene, self.scene_point(event.position())
@@ -260,9 +253,8 @@ class Canvas(ZoomingView, Editable):
         if event.button() != Qt.MouseButton.LeftButton or self._space_held:
             return Pan(point, self.shift, None)
         if hit.card and hit.on_handle:
-            return DrawArrow(
-                scene, hit.card, self.objected.emit, lambda at, of: self.add_node(at, parent=of)
-            )
+            add_child = partial(self.add_node, parent=hit.card.name)
+            return DrawArrow(scene, hit.card, self.objected.emit, add_child)
         if hit.link:
             return Pan(point, self.shift, partial(scene.link_clicked.emit, hit.link.link))
         if item := hit.card or hit.note or hit.group:
@@ -327,11 +319,11 @@ class Canvas(ZoomingView, Editable):
             self._show_cursor()
 
     def _show_cursor(self) -> None:
-        shapes = Qt.CursorShape
+        shape = Qt.CursorShape.ArrowCursor
         if self._space_held:
-            self.viewport().setCursor(shapes.OpenHandCursor)
+            shape = Qt.CursorShape.OpenHandCursor
         elif self._hover.on_handle:
-            self.viewport().setCursor(shapes.CrossCursor)
-        else:
-            on_state = self._hover.state is not None or self._hover.link
-            self.viewport().setCursor(shapes.PointingHandCursor if on_state else shapes.ArrowCursor)
+            shape = Qt.CursorShape.CrossCursor
+        elif self._hover.state is not None or self._hover.link:
+            shape = Qt.CursorShape.PointingHandCursor
+        self.viewport().setCursor(shape)

@@ -28,6 +28,7 @@ _FIT_MARGIN, _ROOM_FOR_A_BANNER = 6, 40
 
 class ZoomingView(QGraphicsView):
     zoomed = Signal()
+    resized = Signal()
 
     def __init__(self, scene: NetworkScene) -> None:
         super().__init__(scene)
@@ -69,20 +70,17 @@ class ZoomingView(QGraphicsView):
         self.shift(anchor - self.scene_point(pixel))
 
     def shift(self, offset: QPointF) -> None:
-        for bar, by in (
-            (self.horizontalScrollBar(), offset.x()),
-            (self.verticalScrollBar(), offset.y()),
-        ):
-            bar.setValue(bar.value() + round(by * self.zoom))
+        across, down = self.horizontalScrollBar(), self.verticalScrollBar()
+        across.setValue(across.value() + round(offset.x() * self.zoom))
+        down.setValue(down.value() + round(offset.y() * self.zoom))
 
     def fit(self) -> None:
         bounds, room = self.network_scene.bounds(), self.viewport().size()
         across = (room.width() - 2 * _FIT_MARGIN) / max(bounds.width(), 1)
         down = (room.height() - _FIT_MARGIN - _ROOM_FOR_A_BANNER) / max(bounds.height(), 1)
         self._set_zoom(min(across, down, 2 if self.enlarging else 1))
-        self.centerOn(
-            bounds.center() - QPointF(0, (_ROOM_FOR_A_BANNER - _FIT_MARGIN) / 2 / self.zoom)
-        )
+        lowered = (_ROOM_FOR_A_BANNER - _FIT_MARGIN) / 2 / self.zoom
+        self.centerOn(bounds.center() - QPointF(0, lowered))
 
     def keeping_in_sight(self, resize: Callable[[], None]) -> None:
         """If the whole network can be seen before the view is resized, it can afterwards."""
@@ -119,6 +117,7 @@ class ZoomingView(QGraphicsView):
         super().resizeEvent(event)
         if self.enlarging:
             self.fit()
+        self.resized.emit()
 
     def viewportEvent(self, event: QEvent) -> bool:
         pinch = Qt.NativeGestureType.ZoomNativeGesture
@@ -141,12 +140,10 @@ class ZoomingView(QGraphicsView):
             painter.restore()
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        scene = self.network_scene
+        scene, colours = self.network_scene, self.network_scene.stage.colours
         if self.zoom < ZOOM_FOR_INNER_TITLES and scene.gathered is None:
             for item in scene.backdrop.groups:
-                paint_distant_title(
-                    painter, item.rect(), item.content, scene.stage.colours, self.zoom
-                )
+                paint_distant_title(painter, item.rect(), item.content, colours, self.zoom)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with workers_paused():

@@ -8,7 +8,7 @@ from bnstudio import edits
 from bnstudio.errors import Error
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing import editing
-from bnstudio.gui.shell.actions import fill_choices
+from bnstudio.gui.shell.actions import add_tick, fill_choices
 from bnstudio.gui.widgets.basic import label, menu_text
 from bnstudio.gui.widgets.dialogs import fill_in, name_label, scrolling
 from bnstudio.model.conditions import ruling_out
@@ -42,9 +42,9 @@ def toggle_intervention(document: Document, variable: str, state: str) -> None:
     intervene(document, variable, None if done else state)
 
 
-def edit_likelihood(parent: QWidget, document: Document, variable: str) -> None:
-    node = document.network.node(variable)
-    weights = document.project.likelihoods.get(variable, (1.0,) * len(node.states))
+def edit_likelihood(parent: QWidget, document: Document) -> None:
+    node = document.node
+    weights = document.project.likelihoods.get(node.name, (1.0,) * len(node.states))
     boxes = [QLineEdit(typed_text(weight)) for weight in weights]
     advice = label(
         f"How likely is what you saw, in each state of {quoted(node.title)}? Only the ratios "
@@ -61,7 +61,7 @@ def edit_likelihood(parent: QWidget, document: Document, variable: str) -> None:
             except Error as error:
                 box.setFocus()
                 raise Error(f"For {quoted(state)}: {error}") from None
-        document.apply("Likelihood", edits.weigh(document.project, variable, tuple(typed)))
+        document.apply("Likelihood", edits.weigh(document.project, node.name, tuple(typed)))
 
     boxes[0].selectAll()
     for state, box in zip(node.state_titles, boxes):
@@ -71,34 +71,30 @@ def edit_likelihood(parent: QWidget, document: Document, variable: str) -> None:
 
 
 def fill_findings(document: Document, menu: QMenu) -> None:
-    if (node := _node_for(document, menu)) is not None:
-        choices = {None: "(not observed)"} | _states(document, node)
+    if states := _states_for(document, menu):
+        node, choices = document.node.name, {None: "(not observed)"} | states
         seen = document.project.evidence.get(node)
         fill_choices(menu, choices, seen, partial(editing.observe, document, node))
 
 
 def fill_interventions(document: Document, menu: QMenu) -> None:
-    if (node := _node_for(document, menu)) is not None:
-        choices = {None: "(left alone)"} | _states(document, node)
+    if states := _states_for(document, menu):
+        node, choices = document.node.name, {None: "(left alone)"} | states
         done = document.project.interventions.get(node)
         fill_choices(menu, choices, done, partial(intervene, document, node))
 
 
 def fill_ruled_out(document: Document, menu: QMenu) -> None:
-    if (node := _node_for(document, menu)) is not None:
-        weights = document.project.likelihoods.get(node)
-        for number, (state, title) in enumerate(_states(document, node).items()):
-            action = menu.addAction(title, partial(toggle_ruled_out, document, node, state))
-            action.setCheckable(True)
-            action.setChecked(bool(weights and not weights[number]))
+    for number, (state, title) in enumerate(_states_for(document, menu).items()):
+        weights = document.project.likelihoods.get(document.node.name)
+        toggle = partial(toggle_ruled_out, document, document.node.name, state)
+        add_tick(menu, title, bool(weights and not weights[number]), toggle)
 
 
-def _node_for(document: Document, menu: QMenu) -> str | None:
+def _states_for(document: Document, menu: QMenu) -> dict[str, str]:
+    """The current node's states, with their titles. If there is none, the menu says so."""
     if document.current is None:
         menu.addAction("Select a node first").setEnabled(False)
-    return document.current
-
-
-def _states(document: Document, variable: str) -> dict[str, str]:
-    node = document.network.node(variable)
+        return {}
+    node = document.node
     return dict(zip(node.states[:_MOST_STATES_LISTED], map(menu_text, node.state_titles)))

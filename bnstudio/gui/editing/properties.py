@@ -27,12 +27,12 @@ def edited(box: QPlainTextEdit, original: str) -> str:
     return box.toPlainText().strip() if box.document().isUndoAvailable() else original
 
 
-def edit_node(parent: QWidget, document: Document, variable: str) -> None:
-    node, present = document.network.node(variable), document.project.diagram.colours.get(variable)
+def edit_node(parent: QWidget, document: Document) -> None:
+    node, variable = document.node, document.node.name
     name, label = QLineEdit(node.name), QLineEdit(node.label)
     description, source = text_box(node.description), source_box(node.source)
     label.setPlaceholderText("Shown on the card in place of the name")
-    colour = colour_box(present)
+    colour = colour_box(document.project.diagram.colours.get(variable))
 
     def accept() -> None:
         worded = node.worded(
@@ -51,8 +51,8 @@ def edit_node(parent: QWidget, document: Document, variable: str) -> None:
     fill_in(parent, "Node", {**fields, "Colour": colour}, accept)
 
 
-def edit_table_source(parent: QWidget, document: Document, variable: str) -> None:
-    node = document.network.node(variable)
+def edit_table_source(parent: QWidget, document: Document) -> None:
+    node = document.node
     description, source = text_box(node.table_description), source_box(node.table_source)
     description.setPlaceholderText("How the numbers were reached, and how far to trust them")
 
@@ -63,7 +63,7 @@ def edit_table_source(parent: QWidget, document: Document, variable: str) -> Non
         )
         document.apply("Describe Table", edits.with_nodes(document.project, worded))
 
-    fill_in(parent, f"Table of {variable}", {"Description": description, "Source": source}, accept)
+    fill_in(parent, f"Table of {node.name}", {"Description": description, "Source": source}, accept)
 
 
 def edit_network(parent: QWidget, document: Document) -> None:
@@ -86,9 +86,7 @@ def edit_note(parent: QWidget, document: Document, number: int, at: Point) -> No
     box = text_box(earlier)
 
     def accept() -> None:
-        text = edited(box, earlier)
-        document.apply(
-            "Edit Note", edits.set_note(document.project, number, Note(text, at) if text else None)
-        )
+        note = Note(text, at) if (text := edited(box, earlier)) else None
+        document.apply("Edit Note", edits.set_note(document.project, number, note))
 
     fill_in(parent, "Note", {"Text": box}, accept)

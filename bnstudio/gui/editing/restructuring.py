@@ -1,18 +1,28 @@
-"""The edits of a whole diagram that may take a while: laying out, reversing and absorbing."""
+"""The edits of a whole diagram: laying out, reversing, absorbing, and adding from a list."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QPlainTextEdit
 
 from bnstudio import edits
-from bnstudio.drawing.placement import laid_out
+from bnstudio.drawing.placement import laid_out, positioned
 from bnstudio.errors import Error
+from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.context import Context
 from bnstudio.gui.document import Document, EditWithNotices, Selection
 from bnstudio.gui.jobs.worker import LatestJobWorker
+from bnstudio.gui.widgets.basic import label
+from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.jobs import Job
 from bnstudio.model.project import Project
 from bnstudio.text import counted
+
+_ADVICE = (
+    "One node to a line: its name, its states after a colon, and its parents after <-. With no "
+    "states it gets yes and no. A line about a node that is there already adds to its parents."
+)
+_EXAMPLE = "Rain: none, light, heavy\nSprinkler\nWet grass <- Rain, Sprinkler"
 
 
 class Layout(QObject):
@@ -54,7 +64,7 @@ class Layout(QObject):
         self._context.banners.hide("layout")
 
 
-def reverse_selected(document: Document) -> None:
+def turn_arrow(document: Document) -> None:
     from bnstudio.edits.reshaping import reverse_arrow
 
     if arrow := document.selected_arrow:
@@ -62,7 +72,7 @@ def reverse_selected(document: Document) -> None:
         _reshape(document, "Reverse Arrow", lambda was, _: reverse_arrow(was, *arrow), turned)
 
 
-def absorb_selected(document: Document) -> None:
+def absorb_nodes(document: Document) -> None:
     from bnstudio.edits.reshaping import absorb
 
     nodes = document.selection.nodes
@@ -78,3 +88,21 @@ def _reshape(document: Document, label: str, edit: EditWithNotices, select: Sele
         return now, notices
 
     document.rework(label, reshaped, select)
+
+
+def add_from_list(canvas: Canvas) -> None:
+    """Add nodes and arrows from a typed list, which is quicker than drawing thirty of them."""
+    from bnstudio.edits.outline import with_outline
+
+    document, box = canvas.document, QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
+    box.setAccessibleName("Nodes, one to a line")
+    box.setMinimumSize(620, 300)
+
+    def accept() -> None:
+        grown = with_outline(document.project, box.toPlainText())
+        added = [name for name in grown.network if name not in document.network]
+        document.apply("Add Nodes", positioned(grown), added[-1:] or None)
+        canvas.fit()
+
+    advice = label(_ADVICE, "muted", wrap=True)
+    fill_in(canvas, "Add Nodes from a List", [("", advice), ("", box)], accept)

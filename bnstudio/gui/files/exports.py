@@ -33,6 +33,10 @@ Writer = Callable[[Path, Job], Iterable[str]]
 """Writes a file, and gives its notices."""
 
 _UNNOTICED_SECONDS = 0.1
+_REPLACE_ORIGINAL = (
+    "Whatever it holds that BN Studio does not keep, such as the other tool's own settings, "
+    "would be lost. Replace it all the same?"
+)
 
 
 class Exports(QObject):
@@ -65,7 +69,8 @@ class Exports(QObject):
     def diagram(self) -> None:
         project, beliefs = self._document.project, self._current_beliefs()
         kinds = PICTURES | {".tex": "TikZ", ".dot": "Graphviz"}
-        kind, bars, dpi = QComboBox(), QCheckBox("Draw the bars"), _dpi_box()
+        kind, bars = QComboBox(), QCheckBox("Draw the bars")
+        dpi = QSpinBox(minimum=10, maximum=2400, value=300, singleStep=50, suffix=" dots per inch")
         kind.currentIndexChanged.connect(lambda: dpi.setEnabled(kind.currentData() == ".png"))
         for extension, name in kinds.items():
             kind.addItem(name, extension)
@@ -83,13 +88,12 @@ class Exports(QObject):
             offered = {first: kinds[first]} | kinds
             self.export("Diagram", offered, lambda path, _: export(project, path, drawn, dpi=dots))
 
-    def copy_diagram(self, *, bars: bool) -> None:
+    def copy_diagram(self, *, bars: bool = True) -> None:
         from bnstudio.drawing.diagram import diagram_picture
 
         project, beliefs = self._document.project, self._current_beliefs() if bars else None
-        _to_clipboard(
-            *wait_for("Copying", lambda _: _renderings(diagram_picture(project, beliefs)))
-        )
+        made = wait_for("Copying", lambda _: _renderings(diagram_picture(project, beliefs)))
+        _to_clipboard(*made)
 
     def posteriors(self) -> None:
         from bnstudio.formats.export.csv_tables import for_spreadsheets, posteriors_csv
@@ -99,9 +103,8 @@ class Exports(QObject):
             return
 
         def write(path: Path, _: Job) -> Iterable[str]:
-            write_atomically(
-                path, for_spreadsheets(posteriors_csv(beliefs)).encode(errors="backslashreplace")
-            )
+            text = for_spreadsheets(posteriors_csv(beliefs))
+            write_atomically(path, text.encode(errors="backslashreplace"))
             return beliefs.report.notices
 
         self.export("Posteriors", {".csv": "CSV"}, write, "posteriors")
@@ -131,15 +134,10 @@ class Exports(QObject):
         self.export(title, DOCUMENT_FORMATS, write, part)
 
     def report(self) -> None:
-        from bnstudio.drawing.publish import DOCUMENT_FORMATS, publish_report
+        from bnstudio.documents.model_report import report_of
 
-        write = partial(
-            publish_report,
-            self._document.project,
-            file_name=self.file_name,
-            take=self._relay.take,
-        )
-        self.export("Report", DOCUMENT_FORMATS, write, "report")
+        make = partial(report_of, self._document.project, file_name=self.file_name)
+        self.publish("Report", "report", make)
 
     def workbook(self) -> None:
         from bnstudio.formats.workbook.write import write_workbook
@@ -153,15 +151,10 @@ class Exports(QObject):
         suggestion = self._files.suggested_path(f" {part}" if part else "")
         if (path := choose_destination(self._window, f"Export {title}", suggestion, kinds)) is None:
             return
-
-        if path == self._document.source.path and not _may_replace_original(self._window, path):
-            return
-        self.start(
-            f"Writing {quoted(path.name)}…",
-            lambda job: list(write(path, job)),
-            partial(self._done, path),
-            self._fail,
-        )
+        question = f"{quoted(path.name)} is the file that you opened. {_REPLACE_ORIGINAL}"
+        if path != self._document.source.path or confirm(self._window, question):
+            doing, done = f"Writing {quoted(path.name)}…", partial(self._done, path)
+            self.start(doing, lambda job: list(write(path, job)), done, self._fail)
 
     def start(
         self,
@@ -224,15 +217,3 @@ def _to_clipboard(image: QImage, svg: bytes) -> None:
     content.setImageData(image)
     content.setData("image/svg+xml", svg)
     QGuiApplication.clipboard().setMimeData(content)
-
-
-def _may_replace_original(window: QWidget, path: Path) -> bool:
-    question = (
-        f"{quoted(path.name)} is the file that you opened. Whatever it holds that BN Studio does "
-        "not keep, such as the other tool's own settings, would be lost. Replace it all the same?"
-    )
-    return confirm(window, question)
-
-
-def _dpi_box() -> QSpinBox:
-    return QSpinBox(minimum=10, maximum=2400, value=300, singleStep=50, suffix=" dots per inch")

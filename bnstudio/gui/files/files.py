@@ -48,9 +48,8 @@ def holds_cases(path: Path) -> bool:
         return False
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return path.suffix.lower() not in (".txt", ".dat") or not format_by_start(
-                file.read(10**5)
-            )
+            ambiguous = path.suffix.lower() in (".txt", ".dat")
+            return not (ambiguous and format_by_start(file.read(10**5)))
     except OSError:
         return True
 
@@ -96,7 +95,11 @@ class Files(QObject):
         patterns = {f.name: " ".join(f"*{e} *{e}.gz" for e in f.extensions) for f in FORMATS}
         kinds = {"Networks": " ".join(patterns.values()), **patterns, "All files": "*"}
         filters = ";;".join(f"{name} ({pattern})" for name, pattern in kinds.items())
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), filters)
+        return self.choose("Open", filters)
+
+    def choose(self, title: str, filters: str) -> Path | None:
+        """Ask for a file to read, starting in the document's folder."""
+        name, _ = QFileDialog.getOpenFileName(self._window, title, str(self._folder()), filters)
         return Path(name) if name else None
 
     def open_path(self, path: Path, encoding: str | None = None) -> None:
@@ -163,9 +166,8 @@ class Files(QObject):
         if not self._document.modified:
             return True
         question = f"Save the changes to {quoted(self._document.source.title)}?"
-        answer = choose(
-            self._window, question, Button.Save | Button.Discard | Button.Cancel, Button.Save
-        )
+        buttons = Button.Save | Button.Discard | Button.Cancel
+        answer = choose(self._window, question, buttons, Button.Save)
         return self.save() if answer == Button.Save else answer == Button.Discard
 
     def offer_recovery(self) -> None:
@@ -202,10 +204,8 @@ class Files(QObject):
         if _stamp_of(path) in (self._stamp, None):
             return True
         question = f"{quoted(path.name)} has changed on disk since you opened it. Save over it?"
-        return (
-            choose(self._window, question, Button.Save | Button.Cancel, Button.Cancel)
-            == Button.Save
-        )
+        answer = choose(self._window, question, Button.Save | Button.Cancel, Button.Cancel)
+        return answer == Button.Save
 
     def _folder(self) -> Path:
         known = [path for path in (self._document.source.path, *recent_files()) if path]
@@ -236,9 +236,8 @@ class Files(QObject):
             if not self.may_discard():
                 return
             # If the answer was to save over this very file, what was read is out of date.
-            if not (
-                had_changes and not document.modified and document.source.path == path.absolute()
-            ):
+            just_saved = had_changes and not document.modified
+            if not (just_saved and document.source.path == path.absolute()):
                 show(*read)
                 self._banners.show("file", "\n".join(read[0].notices))
 

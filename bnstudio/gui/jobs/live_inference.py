@@ -1,14 +1,16 @@
 """Keeps posteriors in step with the document, on a worker."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bnstudio.edits.invalidation import Invalidation
+from bnstudio.errors import Error
 from bnstudio.gui.document import Document
-from bnstudio.gui.jobs.outcome import Outcome
 from bnstudio.gui.jobs.worker import LatestJobWorker
+from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.solver import InferenceOptions
 
 if TYPE_CHECKING:
@@ -16,6 +18,21 @@ if TYPE_CHECKING:
 
 _MILLISECONDS_BEFORE_DIMMING = 40
 """Most answers arrive sooner, and dimming for those would only flicker."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What is known so far for one state of the document."""
+
+    beliefs: Beliefs | None = None
+    error: Error | None = None
+    seconds: float = 0.0
+    progress: float = 1.0
+    prior: Beliefs | None = None
+    exact: Beliefs | None = None
+    """Beside an estimate, where it is affordable."""
+    trail: tuple[Beliefs, ...] = ()
+    """An estimate's earlier values."""
 
 
 class LiveInference(QObject):

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from bnstudio.errors import ImpossibleEvidence, TooCostly
-from bnstudio.gui.jobs.outcome import Outcome
+from bnstudio.gui.jobs.live_inference import Outcome
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.conflict import minimal_conflict_error
@@ -79,9 +79,8 @@ class LiveSolver:
         exact = None if METHODS[settings.method].exact else self._affordable(project, job)
         trail = _Trail(job, Outcome(prior=self._prior, exact=exact))
         if settings.method != "auto":
-            return trail.add(
-                posteriors_of(network, None, evidence, settings, trail, narrow=False), 1
-            )
+            beliefs = posteriors_of(network, None, evidence, settings, trail, narrow=False)
+            return trail.add(beliefs, 1)
         self._engine.network = network
         return trail.add(self._engine.beliefs(evidence, job), 1)
 

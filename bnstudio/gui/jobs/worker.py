@@ -4,7 +4,6 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, Signal
@@ -24,31 +23,27 @@ class Stopped(Exception):
     """Ends work that is no longer wanted. It is no `Error`, so the work does not catch it."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Request:
+@dataclass(eq=False)
+class _Request(Job):
+    """Work for a lane, and the job through which that work reports."""
+
+    lane: "LatestJobWorker"
     work: Callable[[Job], Any]
     receive: Callable[[Any], None]
     fail: Callable[[Error], None]
     watch: Callable[[float, Any], None] | None
-
-
-class _WorkerJob(Job):
-    def __init__(
-        self, is_wanted: Callable[[], bool], tell: Callable[[float, object], None]
-    ) -> None:
-        self._is_wanted, self._tell = is_wanted, tell
-        self._told = 0.0
+    told: float = 0.0
 
     def check(self) -> None:
         if not _window_is_free.is_set():
             _window_is_free.wait(_LONGEST_PAUSE)
-        if not self._is_wanted():
+        if self.lane.wanted is not self:
             raise Stopped
 
     def report(self, share: float, partial: object = None) -> None:
-        if partial is not None or abs(share - self._told) >= _LEAST_VISIBLE_SHARE:
-            self._told = share
-            self._tell(share, partial)
+        if partial is not None or abs(share - self.told) >= _LEAST_VISIBLE_SHARE:
+            self.told = share
+            self.lane.reported.emit(self, share, partial)
         self.check()
 
 
@@ -65,23 +60,23 @@ def workers_paused() -> Iterator[None]:
 class LatestJobWorker(QThread):
     """Its owner must call `stop`, since Qt aborts if a running thread is destroyed."""
 
-    _reported = Signal(object, float, object)
+    reported = Signal(object, float, object)
     _ended = Signal(object, object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._wanted: _Request | None = None
+        self.wanted: _Request | None = None
         self._waiting: _Request | None = None
         self._working = self._stopping = False
         self._turn = threading.Condition()
-        self._reported.connect(self._deliver)
+        self.reported.connect(self._deliver)
         self._ended.connect(self._finish)
         # Laying out a long chain recurses deeply in compiled code.
         self.setStackSize(256 * 2**20)
 
     @property
     def busy(self) -> bool:
-        return self._wanted is not None
+        return self.wanted is not None
 
     def perform(
         self,
@@ -94,13 +89,13 @@ class LatestJobWorker(QThread):
         if self._stopping:
             return
         with self._turn:
-            self._wanted = self._waiting = _Request(work, receive, fail, watch)
+            self.wanted = self._waiting = _Request(self, work, receive, fail, watch)
             self._turn.notify_all()
         self.start()
 
     def cancel(self) -> None:
         with self._turn:
-            self._wanted = self._waiting = None
+            self.wanted = self._waiting = None
 
     def wait_until_idle(self, most_seconds: float | None = None) -> bool:
         """Whether it is idle in the end."""
@@ -109,7 +104,7 @@ class LatestJobWorker(QThread):
 
     def stop(self) -> None:
         with self._turn:
-            self._stopping, self._wanted, self._waiting = True, None, None
+            self._stopping, self.wanted, self._waiting = True, None, None
             self._turn.notify_all()
         self.wait()
 
@@ -126,10 +121,9 @@ class LatestJobWorker(QThread):
             self._work_on(request)
 
     def _work_on(self, request: _Request) -> None:
-        job = _WorkerJob(lambda: self._wanted is request, partial(self._reported.emit, request))
         try:
-            job.check()
-            self._ended.emit(request, request.work(job), None)
+            request.check()
+            self._ended.emit(request, request.work(request), None)
         except Stopped:
             return
         except MemoryError:
@@ -139,13 +133,13 @@ class LatestJobWorker(QThread):
             self._ended.emit(request, None, error)
 
     def _deliver(self, request: _Request, share: float, so_far: object) -> None:
-        if request is self._wanted and request.watch:
+        if request is self.wanted and request.watch:
             request.watch(share, so_far)
 
     def _finish(self, request: _Request, result: object, error: Exception | None) -> None:
-        if request is not self._wanted:
+        if request is not self.wanted:
             return
-        self._wanted = None
+        self.wanted = None
         if error is None:
             request.receive(result)
         elif isinstance(error, Error):

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QWidget
 
 from bnstudio.gui.node_editor.model import Index
 from bnstudio.model.numbers import BadNumber, parse_probability
@@ -23,7 +23,7 @@ class CellEditor(QStyledItemDelegate):
     left_by = Signal(Qt.Key)
     """The editor has closed, and the cursor should move as this key moves it."""
 
-    def createEditor(self, parent: QWidget, _: QStyleOptionViewItem, __: Index) -> QWidget:
+    def createEditor(self, parent: QWidget, *_: object) -> QWidget:
         editor = QLineEdit(parent)
         editor.setAlignment(Qt.AlignmentFlag.AlignRight)
         return editor
@@ -35,7 +35,7 @@ class CellEditor(QStyledItemDelegate):
             self.typed.emit(index.row(), index.column(), value)
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        pressed = event.type() == QEvent.Type.KeyPress
         if not (pressed and isinstance(event, QKeyEvent) and isinstance(editor, QLineEdit)):
             return super().eventFilter(editor, event)
         key = Qt.Key(event.key())

@@ -1,6 +1,7 @@
 """The commands of the Table menu. Their dialogs load on first use."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
@@ -22,16 +23,9 @@ if TYPE_CHECKING:
 _KINDS = {f"make {kind.kind.lower()}": kind for kind in KINDS}
 _FILL = ["fill rows", "scale rows", "fill remainder", "forget table"]
 MENU = [
-    *_KINDS,
-    "kind settings",
-    _,
-    *_FILL,
-    _,
-    *("filter rows", "shade", "copy table"),
-    _,
-    *("state numbers", "table source"),
-    _,
-    *("export workbook", "read workbook", "report"),
+    *(*_KINDS, "kind settings", _),
+    *(*_FILL, _, "filter rows", "shade", "copy table", _),
+    *("state numbers", "table source", _, "export workbook", "read workbook", "report"),
 ]
 
 
@@ -39,7 +33,7 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
     document, exports = context.document, context.exports
 
     def when(test: Callable[[Node], object] = bool) -> Callable[[], bool]:
-        return lambda: bool(document.current and test(document.network.node(document.current)))
+        return lambda: bool(document.current and test(document.node))
 
     def in_sight(act: Callable[[], object]) -> Callable[[], None]:
         def run() -> None:
@@ -74,9 +68,6 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
 
         read_back(context)
 
-    def describe() -> None:
-        properties.edit_table_source(context.window, document, document.current or "")
-
     def show_context_menu(at: QPoint) -> None:
         menu = QMenu(view := slot.panel.view)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -94,7 +85,8 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
         panel.states.numbers_wanted.connect(commands["state numbers"].trigger)
 
     slot.filled.connect(connect)
-    has_nodes, unfinished = lambda: len(document.network), when(lambda node: node.unfinished_rows)
+    describe = partial(properties.edit_table_source, context.window, document)
+    has_nodes, unfinished = document.has_nodes, when(lambda node: node.unfinished_rows)
     has_parents = when(lambda node: node.parents)
     has_rows = when(lambda node: node.parents or len(document.network.sheet(node.name)))
     return {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
 from bnstudio.gui.document import Document
@@ -50,11 +50,10 @@ class GateEditor(KindEditor):
         gate = self.gate
         self.operator.setCurrentText(gate.operator)
         self.k.setVisible(gate.k is not None)
-        self.k.blockSignals(True)
-        self.k.setMaximum(max(len(gate.inputs), gate.k or 1))
-        self.k.setSuffix(f" of {len(gate.inputs)}")
-        self.k.setValue(gate.k or 1)
-        self.k.blockSignals(False)
+        with QSignalBlocker(self.k):
+            self.k.setMaximum(max(len(gate.inputs), gate.k or 1))
+            self.k.setSuffix(f" of {len(gate.inputs)}")
+            self.k.setValue(gate.k or 1)
         self._scale.setText("False, true:" if gate.operator in LOGICAL else "Low to high:")
         self.outcomes.setEnabled(gate.width > 1)
         outcomes = () if None in gate.outcomes else _remaining(gate)
@@ -112,11 +111,8 @@ class GateEditor(KindEditor):
         elif order := ask_order(self, self.node, KindEditor.order_question, present):
             # Each input goes on counting as the same state, wherever that now stands.
             gate = self.gate
-            level_of: dict[int | None, int] = {
-                old: order.index(state)
-                for old, state in enumerate(gate.outcomes)
-                if state is not None
-            }
+            placed = ((old, state) for old, state in enumerate(gate.outcomes) if state is not None)
+            level_of: dict[int | None, int] = {old: order.index(state) for old, state in placed}
             inputs = tuple(tuple(map(level_of.get, part)) for part in gate.inputs)
             self.apply("Change Outcomes", replace(gate, outcomes=order, inputs=inputs))
 

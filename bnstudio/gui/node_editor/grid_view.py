@@ -32,10 +32,8 @@ class GridView(QTableView, Editable):
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
-        edge = self.frameWidth()
-        self.corner.setGeometry(
-            edge, edge, self.row_labels.width(), self.horizontalHeader().height()
-        )
+        edge, header = self.frameWidth(), self.horizontalHeader()
+        self.corner.setGeometry(edge, edge, self.row_labels.width(), header.height())
         self.corner.update()
 
     @property
@@ -46,12 +44,8 @@ class GridView(QTableView, Editable):
     @property
     def height_needed(self) -> int:
         bar, header = self.horizontalScrollBar(), self.horizontalHeader().sizeHint().height()
-        return (
-            header
-            + self.row_labels.length()
-            + (bar.sizeHint().height() if bar.maximum() else 0)
-            + 4
-        )
+        below = bar.sizeHint().height() if bar.maximum() else 0
+        return header + self.row_labels.length() + below + 4
 
     def _widen_columns(self) -> None:
         if self._model.grid and len(self._model.grid.widest_text) > len(self._widest_text):
@@ -78,9 +72,8 @@ class GridView(QTableView, Editable):
             self.setColumnWidth(column, max(wanted, usual))
         last = metrics.horizontalAdvance("0.0000000 ≠ 1")
         self.setColumnWidth(columns.stop, max(last, *widths) if grid.sheet.certain else last)
-        self.setColumnWidth(
-            columns.stop + 1, self.fontMetrics().horizontalAdvance("100,000.5") + 10
-        )
+        cases = self.fontMetrics().horizontalAdvance("100,000.5") + 10
+        self.setColumnWidth(columns.stop + 1, cases)
         self.row_labels.measure(grid)
         self.updateGeometries()
 

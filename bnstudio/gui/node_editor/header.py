@@ -19,13 +19,7 @@ _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 
 
 def _paint_cell(
-    painter: QPainter,
-    rect: QRect,
-    text: str,
-    side: Qt.AlignmentFlag,
-    colours: Colours,
-    *,
-    muted: bool,
+    painter: QPainter, rect: QRect, text: str, side: Qt.AlignmentFlag, colours: Colours, muted: bool
 ) -> None:
     painter.setPen(colours.border)
     painter.drawLine(rect.topRight(), rect.bottomRight())
@@ -106,9 +100,8 @@ class RowLabels(QHeaderView):
         painter.fillRect(rect, colours.window)
         for at, (text, width) in enumerate(zip(texts, self._widths())):
             cell = QRect(left, rect.top(), width, rect.height())
-            _paint_cell(
-                painter, cell, text, _LEFT if at else _RIGHT, colours, muted=heading or not at
-            )
+            side = _LEFT if at else _RIGHT
+            _paint_cell(painter, cell, text, side, colours, muted=heading or not at)
             left += width
 
     def _widths(self) -> list[int]:

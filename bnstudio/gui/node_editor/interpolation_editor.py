@@ -142,9 +142,8 @@ class InterpolationEditor(KindEditor):
 
     def _choose_slide(self) -> None:
         if order := ask_order(self, self.node, _SLIDE_QUESTION, self.interpolation.slide_along):
-            self.apply(
-                "Change Blend", replace(self.interpolation, blend="slide", slide_along=order)
-            )
+            sliding = replace(self.interpolation, blend="slide", slide_along=order)
+            self.apply("Change Blend", sliding)
 
     def _swap_ends(self) -> None:
         """The table stays the same. It suits a risk, whose best states are the low ones."""

@@ -29,7 +29,7 @@ class KindEditor(QWidget):
 
     @property
     def node(self) -> Node:
-        return self.document.network.node(self.document.current or "")
+        return self.document.node
 
     @property
     def family(self) -> Family:

@@ -69,9 +69,8 @@ class GridModel(QAbstractTableModel):
             self.endResetModel()
         elif grid and grid.length:
             last_cell = self.index(self._row_count - 1, len(titles) - 1)
-            self.dataChanged.emit(
-                self.index(0, self.state_columns.start), last_cell, [_DISPLAY, _PAPER]
-            )
+            first_cell = self.index(0, self.state_columns.start)
+            self.dataChanged.emit(first_cell, last_cell, [_DISPLAY, _PAPER])
 
     def shade(self, shaded: bool) -> None:
         self.shaded = shaded
@@ -117,13 +116,8 @@ class GridModel(QAbstractTableModel):
             return _RIGHT
         if role == _PAPER and grid.unfinished(row):
             return colours.problem_wash
-        if (
-            role == _PAPER
-            and is_state
-            and self.shaded
-            and grid.filled(row)
-            and not grid.faint(row, state)
-        ):
+        shaded = role == _PAPER and is_state and self.shaded
+        if shaded and grid.filled(row) and not grid.faint(row, state):
             # Green, since blue is the selection and amber a finding.
             return QColor(0, 158, 115, round(140 * min(grid.values(row)[state], 1)))
         if role == _INK:

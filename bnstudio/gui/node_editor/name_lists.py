@@ -84,21 +84,10 @@ class NameList(QWidget):
         self.view.setModel(self.names)
         self.view.setAccessibleName(f"{self._noun}s")
         self.remove_button = icon_button(theme, "remove", f"Remove {noun}", self.remove)
-        self.up_button = icon_button(
-            theme, "up", f"Move {noun} up", lambda: self.move_to(self.at - 1)
-        )
-        self.down_button = icon_button(
-            theme, "down", f"Move {noun} down", lambda: self.move_to(self.at + 1)
-        )
-        buttons = row(
-            *extra[:1],
-            self.remove_button,
-            *extra[1:],
-            None,
-            self.up_button,
-            self.down_button,
-            spacing=0,
-        )
+        self.up_button = icon_button(theme, "up", f"Move {noun} up", partial(self._step, -1))
+        self.down_button = icon_button(theme, "down", f"Move {noun} down", partial(self._step, 1))
+        changing = *extra[:1], self.remove_button, *extra[1:]
+        buttons = row(*changing, None, self.up_button, self.down_button, spacing=0)
         self.setLayout(column((self.view, 1), buttons, spacing=2))
         self.view.selectionModel().currentChanged.connect(self._enable_buttons)
         document.changed.connect(self.follow)
@@ -144,6 +133,9 @@ class NameList(QWidget):
             self.view.setCurrentIndex(self.names.index(min(max(at, 0), len(names) - 1)))
         self._enable_buttons()
 
+    def _step(self, places: int) -> None:
+        self.move_to(self.at + places)
+
     def _enable_buttons(self, _: QModelIndex | None = None) -> None:
         count = self.names.rowCount()
         self.remove_button.setEnabled(self.at >= 0 and count > self.fewest)
@@ -157,12 +149,8 @@ class StateList(NameList):
 
     def __init__(self, document: Document, theme: Theme) -> None:
         self.add_button = icon_button(theme, "add", "Add state", lambda: self.add())
-        numbers = icon_button(
-            theme,
-            "numbers",
-            "Numbers or intervals of the states",
-            lambda: self.numbers_wanted.emit(),
-        )
+        tip = "Numbers or intervals of the states"
+        numbers = icon_button(theme, "numbers", tip, lambda: self.numbers_wanted.emit())
         super().__init__(document, theme, "state", self.add_button, numbers)
         self.view.setToolTip("Double-click a state to rename it.")
         self._just_added: Project | None = None

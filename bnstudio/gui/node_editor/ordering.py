@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
 
 from bnstudio.errors import Error
@@ -31,20 +32,18 @@ def ask_order(
 
     def pick(numbers: Sequence[int]) -> None:
         picked[:] = numbers
-        states.blockSignals(True)
-        for number, state in enumerate(node.states):
-            place = picked.index(number) + 1 if number in picked else "–"
-            states.item(number).setText(f"{place}   {state}")
-            states.item(number).setSelected(number in picked)
-        states.blockSignals(False)
+        with QSignalBlocker(states):
+            for number, state in enumerate(node.states):
+                place = picked.index(number) + 1 if number in picked else "–"
+                states.item(number).setText(f"{place}   {state}")
+                states.item(number).setSelected(number in picked)
 
     def follow_clicks() -> None:
         clicked = sorted({index.row() for index in states.selectedIndexes()} ^ {*picked})
         # A click on a finished order starts a new one. Otherwise it adds a state, or takes it back.
         before = [] if len(picked) == count else picked
-        pick(
-            [number for number in (*before, *clicked) if (number in before) != (number in clicked)]
-        )
+        kept = [number for number in before if number not in clicked]
+        pick(kept + [number for number in clicked if number not in before])
 
     def accept() -> None:
         left = [number for number in range(len(node.states)) if number not in picked]

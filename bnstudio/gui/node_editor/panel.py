@@ -210,15 +210,13 @@ class TablePanel(QWidget):
         self.heading.setMaximumWidth(self.width() // 3 if self.note.text() else _UNLIMITED)
         self.scale_button.setVisible(wrong > 0)
         self.remainder_button.setVisible(wrong > 0)
-        self.uniform_button.setVisible(
-            left > 0 and not wrong and sheet.is_table and not sheet.certain
-        )
+        takes_uniform = sheet.is_table and not sheet.certain
+        self.uniform_button.setVisible(left > 0 and not wrong and takes_uniform)
 
     def _filter_words(self) -> str:
-        kept = [
-            f"{parent}={' or '.join(states)}" for parent, states in self.view.table.kept.items()
-        ]
-        return f", with {listing(kept)}" if kept else ""
+        kept = self.view.table.kept
+        terms = [f"{parent}={' or '.join(states)}" for parent, states in kept.items()]
+        return f", with {listing(terms)}" if kept else ""
 
     def _say(self, role: str, message: str) -> None:
         set_role(self.note, role)

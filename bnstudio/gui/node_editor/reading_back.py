@@ -1,9 +1,9 @@
 """Reads a workbook of tables into the open network, as one step of undo."""
 
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from bnstudio import edits
 from bnstudio.errors import Error
@@ -11,7 +11,6 @@ from bnstudio.formats.workbook.read import WorkbookReading, read_workbook
 from bnstudio.formats.workbook.worksheets import WORKBOOK_EXTENSIONS
 from bnstudio.gui.context import Context
 from bnstudio.gui.widgets.dialogs import message_box, tell
-from bnstudio.jobs import Job
 from bnstudio.text import quoted
 
 _MOST_LISTED = 10
@@ -19,17 +18,9 @@ _MOST_LISTED = 10
 
 def read_back(context: Context) -> None:
     document, network = context.document, context.document.network
-    name, _ = QFileDialog.getOpenFileName(
-        context.window,
-        "Read Tables from a Workbook",
-        str(context.files.suggested_path().parent),
-        f"Workbooks (*{' *'.join(WORKBOOK_EXTENSIONS)})",
-    )
-    if not name:
+    filters = f"Workbooks (*{' *'.join(WORKBOOK_EXTENSIONS)})"
+    if (path := context.files.choose("Read Tables from a Workbook", filters)) is None:
         return
-
-    def work(job: Job) -> WorkbookReading:
-        return read_workbook(network, Path(name), job)
 
     def receive(reading: WorkbookReading) -> None:
         if document.network is not network:
@@ -50,9 +41,10 @@ def read_back(context: Context) -> None:
         context.banners.hide("export")
         tell(context.window, f"{error}\n\nNo table was changed.")
 
-    context.exports.start(f"Reading {quoted(Path(name).name)}…", work, receive, fail)
+    work = partial(read_workbook, network, path)
+    context.exports.start(f"Reading {quoted(path.name)}…", work, receive, fail)
 
 
 def _listed(lines: list[str]) -> str:
-    more = len(lines) - _MOST_LISTED
-    return "\n".join(lines[:_MOST_LISTED] + [f"… and {more:,} more"] * (more > 0))
+    text, more = "\n".join(lines[:_MOST_LISTED]), len(lines) - _MOST_LISTED
+    return f"{text}\n… and {more:,} more" if more > 0 else text

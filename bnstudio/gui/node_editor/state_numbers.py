@@ -14,7 +14,7 @@ from bnstudio.text import counted, names, quoted, short_number
 
 
 def edit_state_numbers(parent: QWidget, document: Document) -> None:
-    node = document.network.node(document.current or "")
+    node = document.node
     count, start = len(node.states), node.intervals or named_intervals(node.states)
     fields = {state: (QLineEdit(), QLineEdit(), QLineEdit()) for state in node.states}
     headings = "Number or interval", "Mean", "Deviation"
@@ -60,9 +60,8 @@ def edit_state_numbers(parent: QWidget, document: Document) -> None:
                 moments[state] = _number(mean), _number(deviation or "0")
             elif deviation:
                 raise Error(f"{quoted(state)} has a deviation, so it needs a mean too.")
-        document.apply(
-            "Number States", with_intervals(document.project, node.name, intervals, moments)
-        )
+        numbered = with_intervals(document.project, node.name, intervals, moments)
+        document.apply("Number States", numbered)
 
     lines: list[list[QWidget | str]] = [["All at once", together], ["", *headings]]
     for state, line in fields.items():

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
 from bnstudio.gui.node_editor.model import TableModel
+from bnstudio.gui.shell.actions import add_tick
 from bnstudio.gui.widgets.basic import menu_text, row, tooltip
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.model.definitions.registry import KINDS
@@ -36,9 +37,8 @@ class Tools(QWidget):
     def show_node(self, node: Node) -> None:
         self.kind.setCurrentIndex(KINDS.index(type(node.definition)))
         self.filter.setEnabled(bool(node.parents))
-        self.filter.setText(
-            f"Filter ({len(self._table.kept)}) ▾" if self._table.kept else "Filter ▾"
-        )
+        filtered = len(self._table.kept)
+        self.filter.setText(f"Filter ({filtered}) ▾" if filtered else "Filter ▾")
         about = "\n".join(filter(None, (node.table_description, node.table_source)))
         self.about.setText("Source ✓" if about else "Source…")
         self.about.setToolTip(tooltip(about or "Say where these numbers come from"))
@@ -56,16 +56,10 @@ class Tools(QWidget):
         table = self._table
         assert table.grid
         kept = table.kept.get(parent, ())
-        entries = [("(any state)", not kept, set[str]())] + [
-            (state, state in kept, {*kept} ^ {state})
-            for state in table.grid.network.states(parent)[:_MOST_STATES_LISTED]
-        ]
-        for title, ticked, states in entries:
-            action = menu.addAction(
-                menu_text(title), partial(table.filter, {**table.kept, parent: [*states]})
-            )
-            action.setCheckable(True)
-            action.setChecked(ticked)
+        add_tick(menu, "(any state)", not kept, partial(table.filter, {**table.kept, parent: []}))
+        for state in table.grid.network.states(parent)[:_MOST_STATES_LISTED]:
+            toggled = {**table.kept, parent: list({*kept} ^ {state})}
+            add_tick(menu, menu_text(state), state in kept, partial(table.filter, toggled))
 
     def _button(self, text: str) -> QToolButton:
         made = QToolButton(autoRaise=True)

@@ -54,7 +54,7 @@ class Actions(dict[str, QAction]):
                 action.setToolTip(f"{action.iconText()}  ({shortcut})")
             if command.icon:
                 theme.give_icon(action, command.icon)
-            action.triggered.connect(partial(self._run, window, command))
+            action.triggered.connect(partial(self._run, command))
             if command.checked:
                 action.setCheckable(True)
             if command.one_of:
@@ -63,9 +63,9 @@ class Actions(dict[str, QAction]):
                 action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             (canvas if command.on_canvas else window).addAction(action)
 
-    def _run(self, window: QWidget, command: Command, _checked: bool = False) -> None:
+    def _run(self, command: Command, _checked: bool = False) -> None:
         if not command.on_text:
-            finish_typing(window)
+            finish_typing(self._window)
         run_cancellable(command.act)
         if command.checked:
             self.refresh()
@@ -93,10 +93,14 @@ def fill_choices(
 ) -> None:
     group = menu.findChild(QActionGroup) or QActionGroup(menu)
     for choice, title in titles.items():
-        action = menu.addAction(title, partial(choose, choice))
-        action.setCheckable(True)
-        action.setChecked(choice == chosen)
-        group.addAction(action)
+        group.addAction(add_tick(menu, title, choice == chosen, partial(choose, choice)))
+
+
+def add_tick(menu: QMenu, title: str, ticked: bool, act: Callable[[], object]) -> QAction:
+    action = menu.addAction(title, act)
+    action.setCheckable(True)
+    action.setChecked(ticked)
+    return action
 
 
 def _sequences(key: Key | str) -> list[QKeySequence]:

@@ -1,10 +1,12 @@
 """Messages that lie over the top of the canvas, so that it never jumps when one appears."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLabel
 
+from bnstudio.gui.canvas.viewport import ZoomingView
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import button, icon_button, label, row
 
@@ -16,27 +18,25 @@ _GAP = 6
 
 
 class Banner(QFrame):
-    def __init__(
-        self, text: str, remedies: Remedies, close: QWidget | None, *, problem: bool
-    ) -> None:
+    def __init__(self, text: str, remedies: Remedies, role: str) -> None:
         super().__init__()
-        self.setProperty("role", "problem-banner" if problem else "notice-banner")
+        self.setProperty("role", role)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.message: QLabel = label(text[:1500], wrap=True)
         self.buttons = {title: button(title, act) for title, act in remedies.items()}
-        layout = row((self.message, 1), *self.buttons.values(), *([close] if close else []))
-        layout.setContentsMargins(10, 3, 5, 3)
-        self.setLayout(layout)
+        self.line = row((self.message, 1), *self.buttons.values())
+        self.line.setContentsMargins(10, 3, 5, 3)
+        self.setLayout(self.line)
 
 
 class Banners(QObject):
     """Each topic has at most one banner."""
 
-    def __init__(self, canvas: QWidget, theme: Theme) -> None:
+    def __init__(self, canvas: ZoomingView, theme: Theme) -> None:
         super().__init__(canvas)
         self._canvas, self._theme = canvas, theme
         self.shown: dict[str, Banner] = {}
-        canvas.installEventFilter(self)
+        canvas.resized.connect(self._arrange)
 
     def show(
         self,
@@ -51,17 +51,15 @@ class Banners(QObject):
         self.hide(topic)
         if not text:
             return
-        close = (
-            icon_button(self._theme, "close", "Dismiss", lambda: self.hide(topic))
-            if closable
-            else None
-        )
-        banner = self.shown[topic] = Banner(text, remedies or {}, close, problem=problem)
+        role, dismiss = "problem-banner" if problem else "notice-banner", partial(self.hide, topic)
+        banner = self.shown[topic] = Banner(text, remedies or {}, role)
+        if closable:
+            banner.line.addWidget(icon_button(self._theme, "close", "Dismiss", dismiss))
         banner.setParent(self._canvas)
         banner.show()
         if seconds:
             timer = QTimer(banner, singleShot=True)
-            timer.timeout.connect(lambda: self.hide(topic))
+            timer.timeout.connect(dismiss)
             timer.start(round(seconds * 1000))
         self._arrange()
 
@@ -70,11 +68,6 @@ class Banners(QObject):
             banner.hide()
             banner.deleteLater()
             self._arrange()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._arrange()
-        return False
 
     def _arrange(self) -> None:
         top, room = _GAP, self._canvas.width()

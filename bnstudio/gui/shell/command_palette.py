@@ -80,11 +80,8 @@ class CommandPalette(QDialog):
         return self._found[row].action if row >= 0 and self._found[row].action.isEnabled() else None
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and event.key() in _LIST_KEYS
-        ):
+        pressed = event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and event.key() in _LIST_KEYS:
             QApplication.sendEvent(self.list, event)
             return True
         return False

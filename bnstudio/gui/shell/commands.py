@@ -1,21 +1,15 @@
 """What each command of the window does."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QApplication,
-    QLineEdit,
-    QMainWindow,
-    QTextEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QTextEdit, QWidget
 
 from bnstudio.formats.common.writing import LIBRARIES
 from bnstudio.gui.canvas.viewport import ZOOM_STEP
 from bnstudio.gui.context import Context
-from bnstudio.gui.editing import editing, evidence, properties, restructuring
-from bnstudio.gui.editing.outline import add_from_list
+from bnstudio.gui.editing import editing, evidence, properties
+from bnstudio.gui.editing.restructuring import Layout, absorb_nodes, add_from_list, turn_arrow
 from bnstudio.gui.shell import windows
 from bnstudio.gui.shell.actions import Command, Key
 from bnstudio.gui.side_panels.nodes import NodesPanel
@@ -24,13 +18,18 @@ from bnstudio.gui.widgets.typed_text import Editable, text_being_typed
 
 
 def commands_of(context: Context, nodes: NodesPanel, table: QWidget) -> dict[str, Command]:
-    window, document, files, canvas = (
-        context.window,
-        context.document,
-        context.files,
-        context.canvas,
-    )
-    history, exports = document.history, context.exports
+    window, document, canvas = context.window, context.document, context.canvas
+    files, exports, history = context.files, context.exports, document.history
+    has_nodes, has_current = document.has_nodes, document.has_current
+
+    def on_nodes(text: str, act: Callable[[], object], *keys: str | Key) -> Command:
+        return Command(text, act, keys, enabled=has_nodes)
+
+    def on_current(text: str, act: Callable[[], object], *keys: str) -> Command:
+        return Command(text, act, keys, enabled=has_current)
+
+    def on_selection(text: str, act: Callable[[], object], *keys: Key) -> Command:
+        return Command(text, act, keys, enabled=has_selection, on_text=True)
 
     def focused() -> QLineEdit | QTextEdit | Editable:
         """What the Edit menu acts on: text or a grid that has the focus, or else the canvas."""
@@ -62,11 +61,8 @@ def commands_of(context: Context, nodes: NodesPanel, table: QWidget) -> dict[str
     def has_selection() -> bool:
         return any(document.selection) or text_being_typed(window) is not None
 
-    def has_node() -> bool:
-        return document.current is not None
-
-    def has_nodes() -> bool:
-        return len(document.network) > 0
+    def has_notes() -> bool:
+        return bool(document.selection.notes)
 
     def rename() -> None:
         if isinstance(view := window.focusWidget(), QAbstractItemView) and table.isAncestorOf(view):
@@ -84,24 +80,17 @@ def commands_of(context: Context, nodes: NodesPanel, table: QWidget) -> dict[str
         "save": Command("&Save", files.save, [Key.Save], "save"),
         "save as": Command("Save &As…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"]),
         "export network": Command("&Network for Another Tool…", exports.network, ["Ctrl+E"]),
-        "export diagram": Command("&Diagram…", exports.diagram, enabled=has_nodes),
-        "export posteriors": Command("Posteriors as &CSV…", exports.posteriors, enabled=has_nodes),
+        "export diagram": on_nodes("&Diagram…", exports.diagram),
+        "export posteriors": on_nodes("Posteriors as &CSV…", exports.posteriors),
         **{
             f"script {library}": Command(
                 f"Python Script for {title}…", partial(exports.script, library)
             )
             for library, title in zip(LIBRARIES, ("BN Studio", "pgmpy", "pyAgrum"))
         },
-        "copy diagram": Command(
-            "Copy Dia&gram",
-            partial(exports.copy_diagram, bars=True),
-            ["Ctrl+Shift+C"],
-            enabled=has_nodes,
-        ),
-        "copy plain diagram": Command(
-            "Copy Diagram &without Bars",
-            partial(exports.copy_diagram, bars=False),
-            enabled=has_nodes,
+        "copy diagram": on_nodes("Copy Dia&gram", exports.copy_diagram, "Ctrl+Shift+C"),
+        "copy plain diagram": on_nodes(
+            "Copy Diagram &without Bars", partial(exports.copy_diagram, bars=False)
         ),
         "close": Command("&Close Window", window.close, [Key.Close]),
         "quit": Command("&Quit", QApplication.closeAllWindows, [Key.Quit, "Ctrl+Q"]),
@@ -121,22 +110,17 @@ def commands_of(context: Context, nodes: NodesPanel, table: QWidget) -> dict[str
             lambda: history.canRedo() or _text_to_undo(window),
             on_text=True,
         ),
-        "cut": Command("Cu&t", lambda: focused().cut(), [Key.Cut], "", has_selection, on_text=True),
-        "copy": Command(
-            "&Copy", lambda: focused().copy(), [Key.Copy], "", has_selection, on_text=True
-        ),
+        "cut": on_selection("Cu&t", lambda: focused().cut(), Key.Cut),
+        "copy": on_selection("&Copy", lambda: focused().copy(), Key.Copy),
         "paste": Command("&Paste", lambda: focused().paste(), [Key.Paste], on_text=True),
         "duplicate": Command(
-            "Duplicat&e",
-            duplicate,
-            ["Ctrl+D"],
-            enabled=lambda: has_node() or document.selection.notes,
+            "Duplicat&e", duplicate, ["Ctrl+D"], enabled=lambda: has_current() or has_notes()
         ),
         # The key is each view's own, so it does nothing while another control has the focus.
-        "delete": Command("&Delete\tDel", delete, [], "", has_selection, on_text=True),
+        "delete": on_selection("&Delete\tDel", delete),
         "select all": Command("Select &All", select_all, [Key.SelectAll], on_text=True),
-        "find": Command("&Find Node", find, [Key.Find], enabled=has_nodes),
-        "matches": Command("All &Found Nodes", nodes.select_matches, enabled=has_nodes),
+        "find": on_nodes("&Find Node", find, Key.Find),
+        "matches": on_nodes("All &Found Nodes", nodes.select_matches),
         "zoom in": Command(
             "Zoom &In", lambda: canvas.zoom_by(ZOOM_STEP), [Key.ZoomIn, "Ctrl+="], "zoom-in"
         ),
@@ -148,7 +132,9 @@ def commands_of(context: Context, nodes: NodesPanel, table: QWidget) -> dict[str
         "reset panels": Command("&Reset Panels", context.docks.reset),
         "add node": Command("A&dd Node", canvas.add_node, ["Ctrl+Return", "Ins"]),
         "add nodes": Command(
-            "Add Nodes fro&m a List…", partial(add_from_list, canvas), ["Ctrl+Shift+L"]
+            "Add Nodes fro&m a List…",
+            partial(add_from_list, canvas),
+            ["Ctrl+Shift+L"],
         ),
         "connect": Command(
             "Co&nnect to Last Selected",
@@ -156,30 +142,20 @@ def commands_of(context: Context, nodes: NodesPanel, table: QWidget) -> dict[str
             ["Ctrl+J"],
             enabled=lambda: len(document.selection.nodes) > 1,
         ),
-        "rename": Command("&Rename", rename, ["F2"], enabled=has_node),
-        "edit table": Command(
-            "Edit T&able",
-            lambda: document.reveal(document.current or "", 0),
-            ["Ctrl+T"],
-            enabled=has_node,
+        "rename": on_current("&Rename", rename, "F2"),
+        "edit table": on_current(
+            "Edit T&able", lambda: document.reveal(document.node.name, 0), "Ctrl+T"
         ),
         "reverse": Command(
             "Re&verse Arrow",
-            partial(restructuring.reverse_selected, document),
+            partial(turn_arrow, document),
             ["Ctrl+Shift+R"],
             enabled=lambda: document.selected_arrow,
         ),
-        "absorb": Command(
-            "A&bsorb Node", partial(restructuring.absorb_selected, document), enabled=has_node
-        ),
-        "lay out": Command(
-            "&Lay Out", restructuring.Layout(context).start, ["Ctrl+L"], "layout", has_nodes
-        ),
-        "node properties": Command(
-            "Node &Properties…",
-            lambda: properties.edit_node(window, document, document.current or ""),
-            ["Alt+Return"],
-            enabled=has_node,
+        "absorb": on_current("A&bsorb Node", partial(absorb_nodes, document)),
+        "lay out": Command("&Lay Out", Layout(context).start, ["Ctrl+L"], "layout", has_nodes),
+        "node properties": on_current(
+            "Node &Properties…", partial(properties.edit_node, window, document), "Alt+Return"
         ),
         "network properties": Command(
             "Net&work Properties…", lambda: properties.edit_network(window, document)
@@ -188,12 +164,10 @@ def commands_of(context: Context, nodes: NodesPanel, table: QWidget) -> dict[str
         "edit note": Command(
             "Ed&it Note…",
             lambda: canvas.edit_note(min(document.selection.notes)),
-            enabled=lambda: document.selection.notes,
+            enabled=has_notes,
         ),
-        "likelihood": Command(
-            "&Likelihood…",
-            lambda: evidence.edit_likelihood(window, document, document.current or ""),
-            enabled=has_node,
+        "likelihood": on_current(
+            "&Likelihood…", partial(evidence.edit_likelihood, window, document)
         ),
         "clear evidence": Command(
             "&Clear Evidence",
@@ -204,7 +178,7 @@ def commands_of(context: Context, nodes: NodesPanel, table: QWidget) -> dict[str
         ),
         "tutorial": Command("&Tutorial", partial(_show_manual, window, tutorial=True)),
         "manual": Command("&Manual", partial(_show_manual, window), [Key.HelpContents, "F1"]),
-        "palette": Command("&Command Palette…", partial(_show_palette, window), ["Ctrl+Shift+P"]),
+        "palette": Command("&Command Palette…", partial(_show_palette, context), ["Ctrl+Shift+P"]),
         "about": Command("&About BN Studio", partial(_show_about, window)),
     }
 
@@ -222,10 +196,10 @@ def _show_manual(window: QWidget, *, tutorial: bool = False) -> None:
         manual.turn_to(PAGES.index("tutorial"))
 
 
-def _show_palette(window: QMainWindow) -> None:
+def _show_palette(context: Context) -> None:
     from bnstudio.gui.shell.command_palette import run_command
 
-    run_command(window)
+    run_command(context.window)
 
 
 def _show_about(window: QWidget) -> None:

@@ -48,9 +48,8 @@ class Docks:
         for dock in (self.left, self.bottom, self.right):
             dock.show()
         line = self._window.fontMetrics().height()
-        self._window.resizeDocks(
-            [self.left, self.right], [line * 12, line * 22], Qt.Orientation.Horizontal
-        )
+        sides, widths = [self.left, self.right], [line * 12, line * 22]
+        self._window.resizeDocks(sides, widths, Qt.Orientation.Horizontal)
         self._window.resizeDocks([self.bottom], [line * 15], Qt.Orientation.Vertical)
 
     def restore(self) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
@@ -64,15 +64,13 @@ class Manual(QDialog):
 
     def _mark_page(self, url: QUrl) -> None:
         if (page := Path(url.path()).stem) in PAGES:
-            self.contents.blockSignals(True)
-            self.contents.setCurrentRow(PAGES.index(page))
-            self.contents.blockSignals(False)
+            with QSignalBlocker(self.contents):
+                self.contents.setCurrentRow(PAGES.index(page))
 
     def _filter(self, wanted: str) -> None:
         """Lists only the pages that hold the words, and shows where one of them does."""
-        holding = [
-            at for at, text in enumerate(self._texts) if wanted.casefold() in text.casefold()
-        ]
+        folded = wanted.casefold()
+        holding = [at for at, text in enumerate(self._texts) if folded in text.casefold()]
         for at in range(len(PAGES)):
             self.contents.setRowHidden(at, at not in holding)
         if holding and self.contents.currentRow() not in holding:

@@ -53,6 +53,7 @@ def build_menus(context: Context, panels: Mapping[str, Panel], ask_bar: QWidget)
     join = live("Add &to Group", partial(grouping.fill_groups, document))
     lining_up = listed("&Align", canvas.ALIGN), listed("&Distribute", canvas.DISTRIBUTE)
     styling: Entries = (colour, "compact", _, "group", join, "ungroup")
+    methods = live("&Method", partial(_fill_methods, context))
     scripts = [f"script {library}" for library in LIBRARIES]
     exports = ["export network", "export diagram", "export posteriors", _]
     exports += ["export workbook", "report", _, *scripts]
@@ -70,9 +71,7 @@ def build_menus(context: Context, panels: Mapping[str, Panel], ask_bar: QWidget)
             *("zoom in", "zoom out", "actual size", "fit", _),
             *(listed("&Go to", canvas.GO_TO), listed("Foc&us", canvas.FOCUS), "overview", _),
             *context.docks.toggles(),
-            "reset panels",
-            _,
-            live("&Theme", partial(_fill_themes, context)),
+            *("reset panels", _, live("&Theme", partial(_fill_themes, context))),
         ],
         "&Network": [
             *("add node", "add nodes", "add note", "connect", _),
@@ -81,12 +80,7 @@ def build_menus(context: Context, panels: Mapping[str, Panel], ask_bar: QWidget)
         ],
         "A&rrange": ["lay out", *lining_up, "snap", _, *styling],
         "Ta&ble": tables.MENU,
-        "&Inference": [
-            *giving,
-            "clear evidence",
-            _,
-            live("&Method", partial(_fill_methods, context)),
-        ],
+        "&Inference": [*giving, "clear evidence", _, methods],
         **{title: panel.menu() for title, panel in panels.items()},
     }
     bar = [listed(title, entries) for title, entries in menus.items()]
@@ -104,12 +98,8 @@ def build_menus(context: Context, panels: Mapping[str, Panel], ask_bar: QWidget)
     def entries_for(hit: Hit) -> Entries:
         edit = ["cut", "copy", "duplicate", "delete"]
         if hit.card:
-            return [
-                *giving,
-                *(_, "rename", "edit table", "node properties", _),
-                *(select, "focus", arrange, _, "connect", "absorb", _),
-                *edit,
-            ]
+            own = "rename", "edit table", "node properties"
+            return [*giving, _, *own, _, select, "focus", arrange, _, "connect", "absorb", _, *edit]
         if hit.group:
             return ["group", "ungroup", _, "compact", "focus", _, *edit]
         if hit.note or hit.arrow:
@@ -162,10 +152,8 @@ def _fill_examples(context: Context, menu: QMenu) -> None:
 
 def _fill_methods(context: Context, menu: QMenu) -> None:
     titles = {name: method.title for name, method in METHODS.items()}
-    inference = context.inference
-    fill_choices(
-        menu, titles, inference.settings.method, lambda name: inference.use(InferenceOptions(name))
-    )
+    use, chosen = context.inference.use, context.inference.settings.method
+    fill_choices(menu, titles, chosen, lambda name: use(InferenceOptions(name)))
 
 
 def _fill_themes(context: Context, menu: QMenu) -> None:

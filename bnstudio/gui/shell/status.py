@@ -45,31 +45,23 @@ class Status(QObject):
         self._show_size()
 
     def _show_size(self) -> None:
-        self.size.setText(
-            f"{counted(len(self._document.network), 'node')} · {self._canvas.zoom:.0%}"
-        )
+        nodes = counted(len(self._document.network), "node")
+        self.size.setText(f"{nodes} · {self._canvas.zoom:.0%}")
 
     def _show_outcome(self) -> None:
         inference, project = self._inference, self._document.project
         outcome, stale = inference.outcome, inference.stale
         lacking = [node for node in project.network.nodes if not node.filled_in]
         parts = [project.conditions.summary()]
-        if stale:
-            parts.append(
-                "cancelled: the bars are out of date" if inference.cancelled else "working…"
-            )
+        if stale and inference.cancelled:
+            parts.append("cancelled: the bars are out of date")
+        elif stale:
+            parts.append("working…")
         elif outcome.beliefs is not None:
-            seconds = outcome.seconds
-            took = (
-                f"{seconds:.1f} s"
-                if seconds >= 1
-                else f"{seconds * 1000:.{0 if seconds >= 0.01 else 1}f} ms"
-            )
-            parts += [
-                outcome.beliefs.report.summary(METHODS[outcome.beliefs.method].title.lower()),
-                took,
-            ]
-            parts += ["stopped early"] if inference.cancelled else []
+            method = METHODS[outcome.beliefs.method].title.lower()
+            parts += [outcome.beliefs.report.summary(method), _duration(outcome.seconds)]
+            if inference.cancelled:
+                parts.append("stopped early")
             if blank := sum(node.definition.blank for node in lacking):
                 parts.append(f"{counted(blank, 'table')} not filled in")
             if partly := len(lacking) - blank:
@@ -112,7 +104,12 @@ class Status(QObject):
         if inference.settings.method != "auto":
             return {"Use Exact": lambda: inference.use(InferenceOptions())}
         if isinstance(error, TooCostly):
-            return {
-                "Estimate Instead": lambda: inference.use(InferenceOptions("likelihood-weighting"))
-            }
+            sampling = InferenceOptions("likelihood-weighting")
+            return {"Estimate Instead": lambda: inference.use(sampling)}
         return {}
+
+
+def _duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    return f"{seconds * 1000:.{0 if seconds >= 0.01 else 1}f} ms"

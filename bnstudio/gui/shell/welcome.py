@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from bnstudio.formats.examples import EXAMPLES, ON_WELCOME, Example
+from bnstudio.gui.canvas.viewport import ZoomingView
 from bnstudio.gui.widgets.basic import button, column, label
 
 _GAP = 10
@@ -19,7 +20,7 @@ _STEPS = (
 
 
 class Welcome(QObject):
-    def __init__(self, canvas: QWidget, open_example: Callable[[Example], None]) -> None:
+    def __init__(self, canvas: ZoomingView, open_example: Callable[[Example], None]) -> None:
         super().__init__(canvas)
         self._canvas = canvas
         title, steps = label("Draw a Bayesian network", "heading"), label(_STEPS, "muted")
@@ -42,7 +43,7 @@ class Welcome(QObject):
         for at, card in enumerate(self.buttons.values()):
             self._cards.addWidget(card, 0, at)
         self._examples.setLayout(column(invitation, (self._cards, 1)))
-        canvas.installEventFilter(self)
+        canvas.resized.connect(self._arrange)
 
     @property
     def visible(self) -> bool:
@@ -51,11 +52,6 @@ class Welcome(QObject):
     def set_visible(self, visible: bool) -> None:
         self._words.setVisible(visible)
         self._examples.setVisible(visible)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._arrange()
-        return False
 
     def _arrange(self) -> None:
         """The cards stand in one row or, on a narrow canvas, in two."""
