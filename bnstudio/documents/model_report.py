@@ -1,6 +1,6 @@
 """A printable account of a whole model: its diagram, words, states, priors and numbers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
@@ -27,7 +27,7 @@ from bnstudio.model.moments import moments
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
 from bnstudio.model.problems import unfilled_notices
-from bnstudio.model.project import Project
+from bnstudio.model.project import Group, Project
 from bnstudio.text import counted, listing, names
 
 _MOST_ROWS = 2048
@@ -67,10 +67,11 @@ def report_of(project: Project, job: Job = UNWATCHED, file_name: str = "") -> Mo
     meaning = "" if priors is None else " A prior is a state's probability before any finding."
     blocks += [Paragraph(f"The network has {size}.{meaning}"), *map(Paragraph, notices)]
     if nodes:
-        blocks += [network_figure(project, list(network)), *_diagram_words(project)]
+        blocks.append(network_figure(project, list(network)))
+        blocks += _listed("Groups", map(_group, project.diagram.groups))
+        blocks += _listed("Notes", (Paragraph(note.text) for note in project.diagram.notes))
         blocks += [Heading("Nodes"), _overview(nodes)]
-    scenarios = [_scenario(network, *each) for each in project.scenarios.items()]
-    blocks += [Heading("Scenarios"), Bullets(scenarios)] if scenarios else []
+    blocks += _listed("Scenarios", (_scenario(network, *s) for s in project.scenarios.items()))
     for node in nodes:
         job.check()
         blocks += _section(network, node, priors)
@@ -90,18 +91,13 @@ def _words(description: str, title: str, source: str) -> list[Block]:
     return blocks + [Paragraph(Strong(f"{title}: "), line) for line in lines]
 
 
-def _diagram_words(project: Project) -> list[Block]:
-    diagram = project.diagram
-    groups = [
-        Paragraph(Strong(f"{g.title or 'Group'}: "), ", ".join(g.nodes)) for g in diagram.groups
-    ]
-    notes = [Paragraph(note.text) for note in diagram.notes]
-    return [
-        block
-        for title, items in (("Groups", groups), ("Notes", notes))
-        for block in (Heading(title), Bullets(items))
-        if items
-    ]
+def _group(group: Group) -> Paragraph:
+    return Paragraph(Strong(f"{group.title or 'Group'}: "), ", ".join(group.nodes))
+
+
+def _listed(title: str, paragraphs: Iterable[Paragraph]) -> list[Block]:
+    items = list(paragraphs)
+    return [Heading(title), Bullets(items)] if items else []
 
 
 def _overview(nodes: Sequence[Node]) -> Table:
@@ -121,7 +117,7 @@ def _kind(node: Node) -> str:
 def _section(network: Network, node: Node, priors: Beliefs | None) -> Iterator[Block]:
     definition, sheet = node.definition, network.sheet(node.name)
     yield Heading(node.title if node.title_shows_name else f"{node.title} ({node.name})")
-    yield from _words(node.words.description, "Source", node.words.source)
+    yield from _words(node.description, "Source", node.source)
     for title, others in (("Parents", node.parents), ("Children", network.children(node.name))):
         if others:
             yield Paragraph(Strong(f"{title}: "), ", ".join(others))
@@ -138,9 +134,7 @@ def _section(network: Network, node: Node, priors: Beliefs | None) -> Iterator[B
     tables = list(_tables(sheet)) if printed else []
     tables.insert(0, _states(node, priors))
     yield from [Shelf(tables)] if sum(map(_width, tables)) < _PAGE_WIDTH else tables
-    yield from _words(
-        node.words.table_description, "Source of the numbers", node.words.table_source
-    )
+    yield from _words(node.table_description, "Source of the numbers", node.table_source)
 
 
 def _width(table: Table) -> int:
@@ -150,8 +144,8 @@ def _width(table: Table) -> int:
 
 def _states(node: Node, priors: Beliefs | None) -> Table:
     columns: dict[str, Sequence[str]] = {"State": node.states}
-    if node.words.state_labels:
-        columns["Label"] = [node.words.state_labels.get(state, "") or "–" for state in node.states]
+    if node.state_labels:
+        columns["Label"] = [node.state_labels.get(state, "") or "–" for state in node.states]
     if ends := node.intervals:
         columns["Stands for"] = [interval_name(ends[s]) if s in ends else "–" for s in node.states]
     labels = len(columns)

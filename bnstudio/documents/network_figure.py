@@ -42,9 +42,8 @@ def network_figure(project: Project, variables: list[str]) -> Figure:
             if len(places) == len(variables):
                 break
     if len(places) < len(variables):
-        places = layered(
-            Dag({variable: network.parents(variable) for variable in variables}), sizes
-        )
+        dag = Dag({variable: network.parents(variable) for variable in variables})
+        places = layered(dag, sizes)
     number_of = {variable: at for at, variable in enumerate(variables)}
     arrows = [(parent, child) for child in variables for parent in network.parents(child)]
     return Figure(

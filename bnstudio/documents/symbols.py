@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from bnstudio.documents.tree import Atom, Formula, Inline, Math, Name, Ratio, Script, Upright
 from bnstudio.inference.query import Query
+from bnstudio.model.frozen import EMPTY
 from bnstudio.model.network import Network
 
 Number = Decimal | Fraction
@@ -19,7 +20,7 @@ def joined(items: Iterable[Atom | Math], *separator: str, most: int | None = Non
     shown: list[Atom | Math] = list(items)
     if most is not None and len(shown) > most:
         shown[most - 2 : -1] = ["…"]
-    return Math(*(part for at, item in enumerate(shown) for part in (*separator * bool(at), item)))
+    return Math(*shown[:1], *(Math(*separator, item) for item in shown[1:]))
 
 
 def terms(variables: Iterable[str], states: Mapping[str, str]) -> Math:
@@ -38,12 +39,10 @@ def _finding(variable: str, state: str) -> Math:
 
 
 def p(
-    variables: Iterable[str],
-    given: Sequence[str] = (),
-    states: Mapping[str, str] | None = None,
+    variables: Iterable[str], given: Sequence[str] = (), states: Mapping[str, str] = EMPTY
 ) -> Math:
-    condition = Math("|", terms(given, states or {})) if given else Math()
-    return Math(Name("P"), "(", terms(variables, states or {}), condition, ")")
+    condition = Math("|", terms(given, states)) if given else Math()
+    return Math(Name("P"), "(", terms(variables, states), condition, ")")
 
 
 def p_of_table(network: Network, variable: str, states: Mapping[str, str]) -> Math:
@@ -68,9 +67,8 @@ def sum_over(*variables: str) -> Math:
 def equation(left: Math, *right: Atom | Math) -> Formula:
     """A long left side gets a line of its own."""
     rest = Math(" = ", *right)
-    return (
-        Formula(left, rest) if len(left.atoms) + len(rest.atoms) > 40 else Formula(Math(left, rest))
-    )
+    long = len(left.atoms) + len(rest.atoms) > 40
+    return Formula(left, rest) if long else Formula(Math(left, rest))
 
 
 def power_of_k(exponent: int) -> Math:
@@ -86,9 +84,8 @@ def as_decimal(value: Number) -> Decimal:
 def number(value: Number) -> Math:
     """A fraction, unless it is too long to read; otherwise six significant digits."""
     if isinstance(value, Fraction) and 1 < value.denominator <= _LARGEST_DENOMINATOR:
-        return Math(
-            Ratio(Math(Upright(str(value.numerator))), Math(Upright(str(value.denominator))))
-        )
+        above, below = (Math(Upright(str(part))) for part in value.as_integer_ratio())
+        return Math(Ratio(above, below))
     rounded = Decimal(f"{as_decimal(value):.6g}").normalize()
     if not rounded or rounded.adjusted() > -7:
         return Math(Upright(f"{rounded:f}"))
@@ -100,11 +97,9 @@ def number(value: Number) -> Math:
 def number_in_full(value: Number) -> Math:
     """A fraction is followed by its decimal."""
     shown = number(value)
-    return (
-        Math(shown, " ≈ ", number(as_decimal(value)))
-        if isinstance(shown.atoms[0], Ratio)
-        else shown
-    )
+    if isinstance(shown.atoms[0], Ratio):
+        return Math(shown, " ≈ ", number(as_decimal(value)))
+    return shown
 
 
 def variables_in_prose(
@@ -113,7 +108,9 @@ def variables_in_prose(
     listed = list(variables)
     parts: list[Inline] = []
     for at, variable in enumerate(listed[:most]):
-        parts += [last if at == len(listed) - 1 else ", "] * bool(at) + [Math(Name(variable))]
-    return (
-        [*parts, f" and {len(listed) - most:,} more"] if len(listed) > most else parts or ["none"]
-    )
+        if at:
+            parts.append(last if at == len(listed) - 1 else ", ")
+        parts.append(Math(Name(variable)))
+    if len(listed) > most:
+        parts.append(f" and {len(listed) - most:,} more")
+    return parts or ["none"]

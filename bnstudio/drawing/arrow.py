@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
-from bnstudio.layout.routing import Box, Point, arrow_head, route
+from bnstudio.layout.routing import Box, Curve, along, arrow_head, route
 
 ARROW_WIDTH = 1.3
 _DASH, _MOST_DASHES = 12, 50
@@ -52,31 +52,22 @@ def arrow_path(
 
 def middle_of(tail: Box, head: Box, bend: float) -> QPointF:
     points = route(tail, head, bend)
-    return QPointF(*_along(points, 0.5)) if points else QPointF(tail.x, tail.y)
+    return QPointF(*along(points, 0.5)) if points else QPointF(tail.x, tail.y)
 
 
-def _along(curve: tuple[Point, Point, Point], share: float) -> Point:
-    start, via, end = curve
-    first, middle, last = (1 - share) ** 2, 2 * share * (1 - share), share**2
-    return (
-        first * start[0] + middle * via[0] + last * end[0],
-        first * start[1] + middle * via[1] + last * end[1],
-    )
-
-
-def _add_dashes(path: QPainterPath, curve: tuple[Point, Point, Point], width: float) -> None:
+def _add_dashes(path: QPainterPath, curve: Curve, width: float) -> None:
     """The dashes are part of the path, since a dashed pen would break up the head as well."""
     count = min(math.ceil(math.dist(curve[0], curve[2]) / (_DASH + 2 * width)), _MOST_DASHES)
     for dash in range(count):
-        path.moveTo(*_along(curve, dash / count))
-        path.lineTo(*_along(curve, (dash + 0.5) / count))
+        path.moveTo(*along(curve, dash / count))
+        path.lineTo(*along(curve, (dash + 0.5) / count))
     path.moveTo(*curve[2])
 
 
-def _add_cut(path: QPainterPath, curve: tuple[Point, Point, Point]) -> None:
+def _add_cut(path: QPainterPath, curve: Curve) -> None:
     share = max(1 - 30 / (math.dist(curve[0], curve[2]) or 1), 0.5)
-    at = QPointF(*_along(curve, share))
-    ahead = QPointF(*_along(curve, share + 1e-3)) - at
+    at = QPointF(*along(curve, share))
+    ahead = QPointF(*along(curve, share + 1e-3)) - at
     ahead /= math.hypot(ahead.x(), ahead.y()) or 1
     stroke = QPointF(-ahead.y(), ahead.x()) * 8 + ahead * 3
     for centre in (at - ahead * 2.5, at + ahead * 2.5):

@@ -26,8 +26,6 @@ def paint_card(
     bars: Bars | None,
     colours: Colours,
     zoom: float,
-    *,
-    stale: bool = False,
 ) -> None:
     tone = look.tag.tone if look.tag else "plain"
     toned = tones[0] if look.tag and (tones := colours.of_tone(tone)) else None
@@ -39,10 +37,10 @@ def paint_card(
     if zoom < ZOOM_FOR_BARS:
         painter.fillRect(shape.rect, edge or look.tint or colours.arrow)
     elif zoom < ZOOM_FOR_ROWS:
-        _paint_distant(painter, shape, look, bars, colours, zoom, edge, stale)
+        _paint_distant(painter, shape, look, bars, colours, zoom, edge)
     else:
         _paint_frame(painter, shape, look, colours, edge)
-        _paint_rows(painter, shape, look, bars, colours, stale)
+        _paint_rows(painter, shape, look, bars, colours)
         paint_mark(painter, shape, look, colours)
         if badge := shape.view.badge:
             paint_badge(painter, shape.inner, badge, colours)
@@ -50,12 +48,6 @@ def paint_card(
         painter.setOpacity(opacity)
         if look.tag.text and zoom >= ZOOM_FOR_ROWS:
             paint_tag(painter, shape, look.tag.text, toned or colours.muted, colours)
-
-
-def _bar_colour(look: CardLook, colours: Colours) -> QColor:
-    if look.finding is None:
-        return colours.accent
-    return colours.intervention if look.forced else colours.finding
 
 
 def _paint_distant(
@@ -66,7 +58,6 @@ def _paint_distant(
     colours: Colours,
     zoom: float,
     edge: QColor | None,
-    stale: bool,
 ) -> None:
     bare = look.table in _DASHED
     pen = QPen(edge, 2 / zoom) if edge else QPen(colours.arrow, 0)
@@ -80,7 +71,7 @@ def _paint_distant(
         painter.drawRect(shape.rect)
     if bars:
         painter.setPen(_NO_PEN)
-        painter.setBrush(colours.track if stale else _bar_colour(look, colours))
+        painter.setBrush(colours.track if look.stale else look.bar_colour(colours))
         painter.drawRects(bars.distant_rects)
     if zoom >= ZOOM_FOR_NAMES:
         at, name, large = shape.distant_title
@@ -121,17 +112,10 @@ def _paint_frame(
 
 
 def _paint_rows(
-    painter: QPainter,
-    shape: CardShape,
-    look: CardLook,
-    bars: Bars | None,
-    colours: Colours,
-    stale: bool,
+    painter: QPainter, shape: CardShape, look: CardLook, bars: Bars | None, colours: Colours
 ) -> None:
-    for state, wash in (
-        (look.hovered_state, colours.accent_wash),
-        (look.finding, look.finding_wash(colours)),
-    ):
+    washes = (look.hovered_state, colours.accent_wash), (look.finding, look.finding_wash(colours))
+    for state, wash in washes:
         if state is not None and state < shape.shown:
             painter.fillRect(shape.row(state).adjusted(3, 0, -3, 0), wash)
     painter.setFont(row_font())
@@ -145,8 +129,8 @@ def _paint_rows(
     if bars is None:
         return
     opacity = painter.opacity()
-    painter.setOpacity(opacity * 0.3 if stale else opacity)
-    painter.setBrush(_bar_colour(look, colours))
+    painter.setOpacity(opacity * 0.3 if look.stale else opacity)
+    painter.setBrush(look.bar_colour(colours))
     painter.drawRects(bars.rects)
     if bars.estimate:
         painter.setBrush(QBrush(colours.surface, Qt.BrushStyle.BDiagPattern))

@@ -27,6 +27,8 @@ class CardLook(Marks):
     outline: QColor | None = None
     """Picks the card out, as part of a cycle, say."""
     tag: Tag | None = None
+    stale: bool = False
+    """Whether its bars are out of date."""
     hovered: bool = False
     hovered_state: int | None = None
 
@@ -40,6 +42,11 @@ class CardLook(Marks):
         if self.forced:
             return colours.intervention
         return colours.finding if self.finding is not None or self.weights else None
+
+    def bar_colour(self, colours: Colours) -> QColor:
+        if self.finding is None:
+            return colours.accent
+        return colours.intervention if self.forced else colours.finding
 
     def finding_wash(self, colours: Colours) -> QColor:
         return colours.intervention_wash if self.forced else colours.finding_wash
@@ -103,12 +110,10 @@ class Bars:
         """Two standard errors to either side."""
         lines = []
         for track, value, error in zip(self.shape.tracks, self.values, self.errors or ()):
-            if not error:
-                continue
-            low, high, y = max(value - 2 * error, 0), min(value + 2 * error, 1), track.center().y()
-            lines.append(
-                QLineF(track.x() + track.width() * low, y, track.x() + track.width() * high, y)
-            )
+            if error:
+                low, high = max(value - 2 * error, 0), min(value + 2 * error, 1)
+                left, width, y = track.x(), track.width(), track.center().y()
+                lines.append(QLineF(left + width * low, y, left + width * high, y))
         return lines
 
     def _filling(self, tracks: list[QRectF]) -> list[QRectF]:

@@ -159,10 +159,8 @@ class CardShape:
         large = font(28 if natural <= room else max(least, math.floor(27 * room / natural)))
         metrics = QFontMetricsF(large)
         [line] = wrapped(self.name, metrics, room, 1)
-        top = (
-            self.inner.top()
-            + ((self.inner.height() if self.compact else _DISTANT_HEADER) - metrics.height()) / 2
-        )
+        band = self.inner.height() if self.compact else _DISTANT_HEADER
+        top = self.inner.top() + (band - metrics.height()) / 2
         return QPointF(self.inner.left() + 6, top), static_text(line), large
 
     @cached_property
@@ -177,13 +175,9 @@ class CardShape:
     @cached_property
     def labels(self) -> list[tuple[QPointF, QStaticText]]:
         metrics, inset = QFontMetricsF(row_font()), QPointF(PADDING, 3)
-        labels = [
-            (
-                self.row(at).topLeft() + inset,
-                static_text(wrapped(state, metrics, self._label_width, 1)[0]),
-            )
-            for at, state in enumerate(self.states[: self.shown])
-        ]
+        shown = self.states[: self.shown]
+        lines = enumerate(wrapped(state, metrics, self._label_width, 1)[0] for state in shown)
+        labels = [(self.row(at).topLeft() + inset, static_text(line)) for at, line in lines]
         if self._unshown:
             below = self.row(self.rows - 1).bottomLeft() + inset
             labels.append((below, static_text(f"… and {self._unshown:,} more states")))

@@ -1,16 +1,17 @@
 """The whole network as a picture for paper: cards with bars, or plain boxes."""
 
+from functools import reduce
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QTransform
 
 from bnstudio.drawing.arrow import ARROW_WIDTH, arrow_path
+from bnstudio.drawing.backdrop import group_rects, note_rect, paint_group, paint_note
 from bnstudio.drawing.card import paint_card
 from bnstudio.drawing.card_look import CardLook, bars_of
 from bnstudio.drawing.card_shape import CardShape, kind_font, rect_of_box, title_font, wrapped
 from bnstudio.drawing.colours import LIGHT
-from bnstudio.drawing.group import group_rects, paint_group
 from bnstudio.drawing.marks import paint_badge, paint_outline
-from bnstudio.drawing.note import note_rect, paint_note
 from bnstudio.drawing.picture import Picture
 from bnstudio.inference.answers import Beliefs
 from bnstudio.layout.nesting import nested
@@ -73,14 +74,9 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
         else:
             paint_card(painter, shape, look, bars_of(node, shape, look, beliefs), LIGHT, zoom=1)
 
-    bounds = QRectF()
-    for rect in (
-        *placed.values(),
-        *frames,
-        *(note_rect(text).translated(*at) for text, at in diagram.notes),
-        *(arrow.boundingRect() for arrow, _ in arrows),
-    ):
-        bounds |= rect
+    notes = (note_rect(text).translated(*at) for text, at in diagram.notes)
+    curves = (arrow.boundingRect() for arrow, _ in arrows)
+    bounds = reduce(QRectF.united, (*placed.values(), *frames, *notes, *curves), QRectF())
     bounds.adjust(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
 
     def paint(painter: QPainter) -> None:

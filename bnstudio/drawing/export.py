@@ -28,7 +28,7 @@ def export(
         return write_file(project, path, posteriors=beliefs, exact=exact, library=library)
     require_libraries(x11=False)
     from bnstudio.drawing.diagram import diagram_picture
-    from bnstudio.drawing.offscreen import require_application
+    from bnstudio.drawing.picture import require_application
     from bnstudio.drawing.placement import positioned
 
     require_application()

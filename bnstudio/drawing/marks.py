@@ -1,6 +1,6 @@
 """A card's outline, and the small signs on its edge and in its corner."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from bnstudio.drawing.card_look import CardLook
@@ -72,7 +72,5 @@ def paint_handle(painter: QPainter, shape: CardShape, colours: Colours, *, lit: 
     painter.drawEllipse(centre, radius, radius)
     if lit:
         painter.setPen(QPen(colours.surface, 1.6))
-        across, down = QPointF(3.5, 0), QPointF(0, 3.5)
-        painter.drawLines(
-            [QLineF(centre - across, centre + across), QLineF(centre - down, centre + down)]
-        )
+        for arm in (QPointF(3.5, 0), QPointF(0, 3.5)):
+            painter.drawLine(centre - arm, centre + arm)

@@ -1,7 +1,7 @@
 """Lays a document tree out with Qt's rich text, for the window and for PDF."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import ClassVar
 
@@ -22,17 +22,7 @@ from bnstudio.documents.render.base import Renderer
 from bnstudio.documents.render.html import MATH_FONTS, Html
 from bnstudio.documents.render.svg import Svg, as_svg
 from bnstudio.documents.render.text import plain
-from bnstudio.documents.tree import (
-    Block,
-    Figure,
-    Formula,
-    Heading,
-    Inline,
-    Math,
-    Ratio,
-    Shelf,
-    Table,
-)
+from bnstudio.documents.tree import Block, Figure, Formula, Heading, Inline, Math, Shelf, Table
 from bnstudio.layout.inks import Inks
 
 _FIGURE = int(QTextFormat.ObjectTypes.UserObject.value) + 1
@@ -68,6 +58,7 @@ class _RichText(Html):
     TABLE = '<table class="grid" cellspacing="0">{}</table>'
     SIGNS: ClassVar = Html.SIGNS | {" ": "&thinsp;", "|": "&nbsp;|&#8288;&nbsp;", "\n": "<br>"}
     OVER = "&nbsp;/&#8288;&nbsp;"
+    ratio = Renderer.ratio
 
     def __init__(self, inks: Inks, most_rows: int, unfoldable: bool, characters: float) -> None:
         super().__init__(most_rows)
@@ -77,15 +68,11 @@ class _RichText(Html):
         self.formulas: list[Formula] = []
         self.tables: list[Table | None] = []
 
-    def ratio(self, ratio: Ratio) -> str:
-        return Renderer.ratio(self, ratio)
-
     def heading(self, heading: Heading) -> str:
         text = self.escape(heading.text)
-        linked = (
-            f'<a class="link" href="step:{int(heading.link)}">{text}</a>' if heading.link else text
-        )
-        return f"<h{heading.level}>{linked}</h{heading.level}>"
+        if heading.link:
+            text = f'<a class="link" href="step:{int(heading.link)}">{text}</a>'
+        return f"<h{heading.level}>{text}</h{heading.level}>"
 
     def formula(self, formula: Formula) -> str:
         self.formulas.append(formula)
@@ -108,13 +95,12 @@ class _RichText(Html):
     def shelf(self, shelf: Shelf) -> str:
         parts = []
         for row in shelf_rows(shelf):
-            self.tables += [None] * (len(row) > 1)
-            cells = [self.block(table) for table in row]
-            parts.append(
-                f"<table><tr><td>{'</td><td>'.join(cells)}</td></tr></table>"
-                if cells[1:]
-                else cells[0]
-            )
+            if len(row) == 1:
+                parts.append(self.block(row[0]))
+            else:
+                self.tables.append(None)
+                cells = "</td><td>".join(map(self.block, row))
+                parts.append(f"<table><tr><td>{cells}</td></tr></table>")
         return "".join(parts)
 
     def figure(self, figure: Figure) -> str:
@@ -138,12 +124,7 @@ class _Figures(QPyTextObject):
         return QSizeF(width * scale, height * scale)
 
     def drawObject(
-        self,
-        painter: QPainter,
-        rect: QRectF | QRect,
-        _: QTextDocument,
-        __: int,
-        format: QTextFormat,
+        self, painter: QPainter, rect: QRectF | QRect, _: object, __: int, format: QTextFormat
     ) -> None:
         svg = self._figures[format.intProperty(_FIGURE_NUMBER)]
         QSvgRenderer(QByteArray(svg.text.encode())).render(painter, rect)
@@ -153,7 +134,7 @@ class Pages(QTextDocument):
     def __init__(
         self,
         blocks: Sequence[Block],
-        inks: Mapping[str, str],
+        inks: Inks,
         size: int,
         most_rows: int,
         page: QSizeF,

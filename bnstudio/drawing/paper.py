@@ -9,15 +9,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextTable
+from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QTextTable
 
 from bnstudio.documents.tree import Block, Heading, Shelf, Table
-from bnstudio.drawing.offscreen import in_memory, require_application
 from bnstudio.drawing.pages import Pages, shelf_rows
+from bnstudio.drawing.picture import in_memory, pdf_writer, require_application
 from bnstudio.jobs import Steps
 from bnstudio.layout.inks import PAPER
 
-_DPI, _TEXT_SIZE, _FOOT = 96, 13, 30
+_TEXT_SIZE, _FOOT = 13, 30
 _ROWS_AT_ONCE = 56
 """A little more than a page holds."""
 _GAP_ABOVE_HEADING = {1: 16, 2: 16, 3: 8}
@@ -81,11 +81,10 @@ class _Flow:
             yield
             pieces.append(self._laid_out(block))
         if isinstance(heading := pieces[0].block, Heading):
-            self._y += _GAP_ABOVE_HEADING[heading.level] * (self._y > 0)
-            whole = sum(piece.height for piece in pieces)
-            self._make_room(
-                whole if whole < self._height / 3 else _ROOM_UNDER_HEADING[heading.level]
-            )
+            if self._y:
+                self._y += _GAP_ABOVE_HEADING[heading.level]
+            whole, least = sum(piece.height for piece in pieces), _ROOM_UNDER_HEADING[heading.level]
+            self._make_room(whole if whole < self._height / 3 else least)
         for piece in pieces:
             yield from self._add(piece)
 
@@ -123,10 +122,8 @@ class _Flow:
 def write_pdf(result: bytearray, blocks: Sequence[Block], most_rows: int) -> Steps:
     require_application()
     with in_memory(result) as device:
-        writer = QPdfWriter(device)
-        writer.setResolution(_DPI)
-        writer.setCreator("BN Studio")
-        writer.setTitle(next((block.text for block in blocks if isinstance(block, Heading)), ""))
+        title = next((block.text for block in blocks if isinstance(block, Heading)), "")
+        writer = pdf_writer(device, title)
         writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         writer.setPageMargins(QMarginsF(20, 18, 20, 12), QPageLayout.Unit.Millimeter)
         width, height = writer.width(), writer.height() - _FOOT
@@ -143,10 +140,8 @@ def write_pdf(result: bytearray, blocks: Sequence[Block], most_rows: int) -> Ste
                     _paint(painter, placed, width)
                 painter.setFont(font)
                 painter.setPen(PAPER["muted"])
-                foot = QRectF(0, height, width, _FOOT)
-                painter.drawText(
-                    foot, Qt.AlignmentFlag.AlignCenter, f"{number} / {len(flow.pages)}"
-                )
+                foot, text = QRectF(0, height, width, _FOOT), f"{number} / {len(flow.pages)}"
+                painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _sections(blocks: Iterable[Block]) -> Iterator[list[Block]]:

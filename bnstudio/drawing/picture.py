@@ -1,15 +1,17 @@
-"""Anything that can paint itself, as SVG, PDF or PNG."""
+"""Anything that can paint itself, as SVG, PDF or PNG. It needs no window and no display."""
 
+import contextlib
 import math
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
 
-from bnstudio.drawing.offscreen import in_memory
 from bnstudio.errors import Error
 
 _SCREEN_DPI = 96
@@ -17,6 +19,32 @@ _LONGEST_PDF_SIDE = 19_000
 """In pixels. Viewers show no page over 200 inches."""
 _LONGEST_PNG_SIDE, _MOST_PNG_PIXELS = 32_000, 250_000_000
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+
+
+def require_application() -> None:
+    """Start the application that fonts need, if there is none. It lasts as long as the process."""
+    if QApplication.instance() is None:
+        # On Windows and macOS the ordinary platform needs no display, and has the system's fonts.
+        platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+        QApplication(["bnstudio", *platform])
+
+
+@contextlib.contextmanager
+def in_memory(result: bytearray) -> Iterator[QBuffer]:
+    """A device to paint into, whose bytes end up in `result`."""
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    yield buffer
+    result += buffer.data().data()
+
+
+def pdf_writer(device: QBuffer, title: str) -> QPdfWriter:
+    """One that measures in the screen's pixels."""
+    writer = QPdfWriter(device)
+    writer.setResolution(_SCREEN_DPI)
+    writer.setCreator("BN Studio")
+    writer.setTitle(title)
+    return writer
 
 
 class Picture(NamedTuple):
@@ -41,14 +69,9 @@ class Picture(NamedTuple):
     def pdf(self) -> bytes:
         result, scale = bytearray(), min(1, _LONGEST_PDF_SIDE / self._longest_side)
         with in_memory(result) as device:
-            writer = QPdfWriter(device)
-            writer.setResolution(_SCREEN_DPI)
-            writer.setCreator("BN Studio")
-            writer.setTitle(self.title)
-            inches = self.size * scale / _SCREEN_DPI
-            writer.setPageSize(
-                QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
-            )
+            writer = pdf_writer(device, self.title)
+            inches, exact = self.size * scale / _SCREEN_DPI, QPageSize.SizeMatchPolicy.ExactMatch
+            writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
             writer.setPageMargins(QMarginsF())
             self._paint_on(writer, scale)
         return bytes(result)
@@ -56,10 +79,8 @@ class Picture(NamedTuple):
     @property
     def most_dpi(self) -> int:
         area = self.size.width() * self.size.height()
-        return math.floor(
-            _SCREEN_DPI
-            * min(_LONGEST_PNG_SIDE / self._longest_side, math.sqrt(_MOST_PNG_PIXELS / area))
-        )
+        scale = min(_LONGEST_PNG_SIDE / self._longest_side, math.sqrt(_MOST_PNG_PIXELS / area))
+        return math.floor(_SCREEN_DPI * scale)
 
     def image(self, dpi: int) -> QImage:
         if not 1 <= dpi <= self.most_dpi:
@@ -67,10 +88,8 @@ class Picture(NamedTuple):
                 f"This picture can have 1 to {self.most_dpi:,} dots per inch, not "
                 f"{dpi:,}. SVG and PDF have no limit."
             )
-        image = QImage(
-            (self.size * dpi / _SCREEN_DPI).toSize().expandedTo(QSize(1, 1)),
-            QImage.Format.Format_RGB32,
-        )
+        pixels = (self.size * dpi / _SCREEN_DPI).toSize().expandedTo(QSize(1, 1))
+        image = QImage(pixels, QImage.Format.Format_RGB32)
         image.fill(Qt.GlobalColor.white)
         self._paint_on(image, dpi / _SCREEN_DPI)
         image.setDotsPerMeterX(round(dpi / 0.0254))

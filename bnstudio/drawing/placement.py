@@ -4,9 +4,8 @@ from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QRectF
 
+from bnstudio.drawing.backdrop import GROUP_PADDING, GROUP_TITLE, group_rects, note_rect
 from bnstudio.drawing.card_shape import shape_in
-from bnstudio.drawing.group import GROUP_PADDING, GROUP_TITLE, group_rects
-from bnstudio.drawing.note import note_rect
 from bnstudio.graph.dag import Dag
 from bnstudio.layout.arrangement import placed_at, with_spread_positions
 from bnstudio.layout.layered import Sizes, completed, layered, mostly_overlapping

@@ -30,9 +30,8 @@ def layered(dag: Dag, sizes: Sizes) -> dict[str, Point]:
     for part, (left, top, _, _), (width, height) in zip(parts, bounds, boxes):
         if x and x + width > shelf_width:
             x, y, shelf_height = 0, y + shelf_height + _GAP_BETWEEN_PARTS, 0
-        positions |= {
-            n: (round(at[0] - left + x), round(at[1] - top + y)) for n, at in part.items()
-        }
+        for name, (across, down) in part.items():
+            positions[name] = round(across - left + x), round(down - top + y)
         x, shelf_height = x + width + _GAP_BETWEEN_PARTS, max(shelf_height, height)
     return positions
 
@@ -68,9 +67,8 @@ def spread(given: Mapping[str, Point], sizes: Sizes) -> tuple[dict[str, Point], 
 def mostly_overlapping(positions: Mapping[str, Point], sizes: Sizes) -> bool:
     """Judged on the first few hundred boxes. Two or three may lie on each other on purpose."""
     some = list(positions)[:300]
-    centres, extents = (
-        np.array([of[name] for name in some]).reshape(-1, 2) for of in (positions, sizes)
-    )
+    centres = np.array([positions[name] for name in some]).reshape(-1, 2)
+    extents = np.array([sizes[name] for name in some]).reshape(-1, 2)
     covers = (np.abs(centres[:, None] - centres) < (extents[:, None] + extents) / 2).all(axis=2)
     return int((covers.sum(axis=1) > 1).sum()) > max(len(some) / 2, 3)
 
@@ -82,17 +80,15 @@ def _layers_of_parts(dag: Dag) -> list[list[list[tuple[float, str]]]]:
     nodes = list(dag.parents)
     number = {node: at for at, node in enumerate(nodes)}
     arrows = [(number[parent], number[child]) for parent, child in dag.arrows]
-    quick = len(arrows) > _MOST_ARROWS_RANKED_TIGHTLY
-    drawings = (
-        fast_sugiyama.from_edges(
-            arrows,
-            vertex_spacing=1,
-            dummy_vertices=False,
-            ranking_type="up" if quick else None,
-            transpose=len(arrows) < 500,
-        )
-        if arrows
-        else []
+    alone = [[[(0.0, n)]] for n in nodes if not dag.parents[n] and not dag.children[n]]
+    if not arrows:
+        return alone
+    drawings = fast_sugiyama.from_edges(
+        arrows,
+        vertex_spacing=1,
+        dummy_vertices=False,
+        ranking_type="up" if len(arrows) > _MOST_ARROWS_RANKED_TIGHTLY else None,
+        transpose=len(arrows) < 500,
     )
     parts = []
     for points, *_ in drawings:
@@ -100,7 +96,7 @@ def _layers_of_parts(dag: Dag) -> list[list[list[tuple[float, str]]]]:
         for at, (column, height) in points:
             layers.setdefault(-height, []).append((column, nodes[int(at)]))
         parts.append([sorted(layers[depth]) for depth in sorted(layers)])
-    return parts + [[[(0, n)]] for n in nodes if not dag.parents[n] and not dag.children[n]]
+    return parts + alone
 
 
 def _place_layers(layers: list[list[tuple[float, str]]], sizes: Sizes) -> dict[str, Point]:
@@ -109,9 +105,8 @@ def _place_layers(layers: list[list[tuple[float, str]]], sizes: Sizes) -> dict[s
     pitch = statistics.median(sizes[node][0] for node in members) + _GAP_ACROSS
     columns = max(layer[-1][0] for layer in layers) - min(layer[0][0] for layer in layers) + 1
     tall = sum(max(sizes[node][1] for _, node in layer) + _GAP_DOWN for layer in layers)
-    folds = (
-        1 if columns <= _WIDEST_UNFOLDED else max(1, round(math.sqrt(columns * pitch / tall / 1.3)))
-    )
+    squarish = max(1, round(math.sqrt(columns * pitch / tall / 1.3)))
+    folds = 1 if columns <= _WIDEST_UNFOLDED else squarish
     positions: dict[str, Point] = {}
     top = 0.0
     for layer in layers:

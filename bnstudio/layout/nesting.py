@@ -51,10 +51,8 @@ def layered_in_blocks(
         blocks = {block_of[name] for name in nodes}
         members = [name for name in sizes if block_of[name] in blocks]
         centres = layered(_between_blocks(dag, {n: block_of[n] for n in members}), room)
-        width, height = (
-            max(at[axis] + room[block][axis] / 2 for block, at in centres.items())
-            for axis in (0, 1)
-        )
+        width = max(x + room[block][0] / 2 for block, (x, _) in centres.items())
+        height = max(y + room[block][1] / 2 for block, (_, y) in centres.items())
         for name in members:
             (x, y), (across, down) = places[name], centres[block_of[name]]
             places[name] = x + across - width / 2, y + down - (height - title) / 2

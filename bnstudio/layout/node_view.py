@@ -92,12 +92,10 @@ class Marks:
     @property
     def remarks(self) -> list[str]:
         """The marks in words, for a figure that has no signs."""
-        said = {
-            self.table: self.table != "filled",
-            "likelihood " + " : ".join(f"{weight:.3g}" for weight in self.weights): self.graded,
-            "set by intervention": self.forced,
-        }
-        return [remark for remark, applies in said.items() if applies]
+        remarks: list[str] = [] if self.table == "filled" else [self.table]
+        if self.graded:
+            remarks.append("likelihood " + " : ".join(f"{weight:.3g}" for weight in self.weights))
+        return [*remarks, "set by intervention"] if self.forced else remarks
 
 
 def filling_of(node: Node) -> Filling:

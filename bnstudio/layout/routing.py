@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Point = tuple[float, float]
 Edges = tuple[float, float, float, float]
 """Left, top, right and bottom."""
+Curve = tuple[Point, Point, Point]
+"""The start, control point and end of a quadratic curve."""
 Key = TypeVar("Key")
 
 MOST_BOXES_AVOIDED = 120
@@ -55,8 +57,8 @@ def enclosing(parts: Iterable[Edges], margin: float = 0, above: float = 0) -> Bo
     return Box(left + across, top + down, across + margin, down + margin)
 
 
-def route(tail: Box, head: Box, bend: float = 0) -> tuple[Point, Point, Point] | None:
-    """The start, control point and end of a curve from edge to edge, bowed sideways by `bend`."""
+def route(tail: Box, head: Box, bend: float = 0) -> Curve | None:
+    """A curve from edge to edge, bowed sideways by `bend`."""
     across, down = head.x - tail.x, head.y - tail.y
     if not (across or down):
         return None
@@ -64,6 +66,12 @@ def route(tail: Box, head: Box, bend: float = 0) -> tuple[Point, Point, Point] |
     via = tail.x + across / 2 - down * sideways, tail.y + down / 2 + across * sideways
     start, end = _edge(tail, via, 0), _edge(head, via, 2)
     return start, via if bend else ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2), end
+
+
+def along(curve: Curve, share: float) -> Point:
+    (x0, y0), (x1, y1), (x2, y2) = curve
+    first, middle, last = (1 - share) ** 2, 2 * share * (1 - share), share**2
+    return first * x0 + middle * x1 + last * x2, first * y0 + middle * y1 + last * y2
 
 
 def arrow_head(towards: Point, tip: Point) -> tuple[Point, Point, Point, Point]:
@@ -97,11 +105,8 @@ def _clear_bend(boxes: NDArray[np.float64], tail: int, head: int) -> float:
     if not length:
         return 0
     side = np.array([-span[1], span[0]]) / length
-    others = (
-        np.abs(boxes[:, :2] - (start + end) / 2)
-        < np.abs(span) / 2 + boxes[:, 2:] + _BENDS.max() / 2
-    )
-    near = others.all(axis=1)
+    span_of_bends = np.abs(span) / 2 + boxes[:, 2:] + _BENDS.max() / 2
+    near = (np.abs(boxes[:, :2] - (start + end) / 2) < span_of_bends).all(axis=1)
     near[[tail, head]] = False
     centres, reach = boxes[near, :2], boxes[near, 2:] + _CLEARANCE
     straight = start + _ALONG[:, None] * span

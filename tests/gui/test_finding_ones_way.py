@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 import bnstudio
 from bnstudio import Conditions, Diagram, Network, Node, Note, Project
-from bnstudio.drawing.group import title_rect
+from bnstudio.drawing.backdrop import title_rect
 from bnstudio.gui.canvas.links import Link
 from bnstudio.gui.canvas.tips import tip_for
 from bnstudio.gui.shell import windows

@@ -4,32 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
-from bnstudio.documents.tree import (
-    Atom,
-    Block,
-    Bullets,
-    Figure,
-    Formula,
-    Heading,
-    Inline,
-    Math,
-    Name,
-    Paragraph,
-    Ratio,
-    Script,
-    Shelf,
-    Space,
-    Strong,
-    Table,
-    Upright,
-)
+from bnstudio.documents import tree
 
 MOST_ROWS = 64
 _MOST_SUMS_TIED = 3
 
 
-def _is_sum(atom: Atom) -> bool:
-    return isinstance(atom, Script) and atom.base == "∑"
+def _is_sum(atom: tree.Atom) -> bool:
+    return isinstance(atom, tree.Script) and atom.base == "∑"
 
 
 class Renderer(ABC):
@@ -45,47 +27,47 @@ class Renderer(ABC):
     def __init__(self, most_rows: int = MOST_ROWS) -> None:
         self.most_rows = most_rows
 
-    def document(self, blocks: Sequence[Block]) -> str:
+    def document(self, blocks: Sequence[tree.Block]) -> str:
         return self.body(blocks) + "\n"
 
-    def body(self, blocks: Iterable[Block]) -> str:
+    def body(self, blocks: Iterable[tree.Block]) -> str:
         return "\n\n".join(filter(None, map(self.block, blocks)))
 
-    def block(self, block: Block) -> str:
+    def block(self, block: tree.Block) -> str:
         match block:
-            case Heading():
+            case tree.Heading():
                 return self.heading(block)
-            case Paragraph():
+            case tree.Paragraph():
                 return self.PARAGRAPH.format(self.prose(block))
-            case Formula():
+            case tree.Formula():
                 return self.formula(block)
-            case Bullets():
+            case tree.Bullets():
                 return self.bullets([self.prose(item) for item in block.items])
-            case Table():
+            case tree.Table():
                 rows, rest = block.shown(self.most_rows)
                 cells = [[self.inline(cell) for cell in row] for row in (block.heading, *rows)]
                 return self.table(block, cells, rest)
-            case Shelf():
+            case tree.Shelf():
                 return self.shelf(block)
-            case Figure():
+            case tree.Figure():
                 return self.figure(block)
-            case Space():
+            case tree.Space():
                 return self.space(block.lines)
 
-    def shelf(self, shelf: Shelf) -> str:
+    def shelf(self, shelf: tree.Shelf) -> str:
         return self.body(shelf.tables)
 
-    def prose(self, paragraph: Paragraph) -> str:
+    def prose(self, paragraph: tree.Paragraph) -> str:
         return "".join(map(self.inline, paragraph.parts))
 
-    def inline(self, part: Inline) -> str:
-        if isinstance(part, Math):
+    def inline(self, part: tree.Inline) -> str:
+        if isinstance(part, tree.Math):
             return self.MATH.format(self.math(part))
-        if isinstance(part, Strong):
+        if isinstance(part, tree.Strong):
             return self.STRONG.format(self.escape(part.text))
         return self.escape(part)
 
-    def math(self, math: Math) -> str:
+    def math(self, math: tree.Math) -> str:
         """A sum stays with what follows it, though a long run of sums may break."""
         parts, sums = list(map(self.atom, math.atoms)), 0
         for at, atom in enumerate(math.atoms):
@@ -97,30 +79,30 @@ class Renderer(ABC):
                 parts[at] = self.TIE
         return "".join(parts)
 
-    def atom(self, atom: Atom) -> str:
+    def atom(self, atom: tree.Atom) -> str:
         match atom:
-            case Name():
+            case tree.Name():
                 return self.NAME.format(self.escape(atom.text))
-            case Upright():
+            case tree.Upright():
                 return self.UPRIGHT.format(self.escape(atom.text))
-            case Script():
+            case tree.Script():
                 below = self.BELOW.format(self.math(atom.below)) if atom.below else ""
                 above = self.ABOVE.format(self.math(atom.above)) if atom.above else ""
                 return self.atom(atom.base) + below + above
-            case Ratio():
+            case tree.Ratio():
                 return self.ratio(atom)
             case str():
                 return self.SIGNS.get(atom, atom)
 
-    def ratio(self, ratio: Ratio) -> str:
+    def ratio(self, ratio: tree.Ratio) -> str:
         """On one line. A part that is itself a fraction or a product goes in brackets."""
 
-        def part(math: Math) -> str:
-            compound = any(isinstance(atom, Ratio) or atom == "×" for atom in math.atoms)
+        def part(math: tree.Math) -> str:
+            compound = any(isinstance(atom, tree.Ratio) or atom == "×" for atom in math.atoms)
             return f"({self.math(math)})" if compound else self.math(math)
 
         whole = all(
-            len(m.atoms) == 1 and isinstance(m.atoms[0], Upright) and m.atoms[0].text.isdigit()
+            len(m.atoms) == 1 and isinstance(m.atoms[0], tree.Upright) and m.atoms[0].text.isdigit()
             for m in (ratio.numerator, ratio.denominator)
         )
         return part(ratio.numerator) + ("/" if whole else self.OVER) + part(ratio.denominator)
@@ -129,20 +111,20 @@ class Renderer(ABC):
     def escape(self, text: str) -> str: ...
 
     @abstractmethod
-    def heading(self, heading: Heading) -> str: ...
+    def heading(self, heading: tree.Heading) -> str: ...
 
     @abstractmethod
-    def formula(self, formula: Formula) -> str: ...
+    def formula(self, formula: tree.Formula) -> str: ...
 
     @abstractmethod
     def bullets(self, items: list[str]) -> str: ...
 
     @abstractmethod
-    def table(self, table: Table, cells: list[list[str]], rest: str) -> str:
+    def table(self, table: tree.Table, cells: list[list[str]], rest: str) -> str:
         """The first row of `cells` is the heading, and `rest` stands for any rows left out."""
 
     @abstractmethod
-    def figure(self, figure: Figure) -> str: ...
+    def figure(self, figure: tree.Figure) -> str: ...
 
     @abstractmethod
     def space(self, lines: int) -> str: ...

@@ -55,10 +55,8 @@ class Html(Renderer):
 
     def ratio(self, ratio: Ratio) -> str:
         above, below = self.math(ratio.numerator), self.math(ratio.denominator)
-        return (
-            f'<span class="ratio"><span>{above}</span><span '
-            f"hidden>/</span><span>{below}</span></span>"
-        )
+        parts = f"<span>{above}</span><span hidden>/</span><span>{below}</span>"
+        return f'<span class="ratio">{parts}</span>'
 
     def heading(self, heading: Heading) -> str:
         return f"<h{heading.level}>{self.escape(heading.text)}</h{heading.level}>"

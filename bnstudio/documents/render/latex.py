@@ -61,9 +61,8 @@ class Latex(Renderer):
 
     def formula(self, formula: Formula) -> str:
         """As running mathematics, which breaks across lines where a display would overflow."""
-        lines = "\\\\[0.5ex]\n".join(
-            rf"$\displaystyle {{}}{self.math(line)}$" for line in formula.lines
-        )
+        each = (rf"$\displaystyle {{}}{self.math(line)}$" for line in formula.lines)
+        lines = "\\\\[0.5ex]\n".join(each)
         return "\n".join([r"\begin{quote}\raggedright\lineskip=0.6ex", lines, r"\end{quote}"])
 
     def bullets(self, items: list[str]) -> str:
@@ -109,19 +108,13 @@ class Latex(Renderer):
         ]
         for stroke in strokes:
             link, start, via, end = stroke
-            first, second = (
-                [(a + 2 * b) / 3 for a, b in zip(point, via)] for point in (start, end)
-            )
+            pulls = ([(a + 2 * b) / 3 for a, b in zip(point, via)] for point in (start, end))
+            controls = " and ".join(at(*pull) for pull in pulls)
             style = ("->" if link.arrow else "-") + ("" if link.tone == "plain" else ", very thick")
-            lines.append(
-                rf"\draw[{style}] {at(*start)} .. controls {at(*first)} and {at(*second)} "
-                rf".. {at(*end)};"
-            )
+            lines.append(rf"\draw[{style}] {at(*start)} .. controls {controls} .. {at(*end)};")
             if link.label:
-                lines.append(
-                    rf"\node[fill=white] at {at(*stroke.middle)} "
-                    rf"{{{self.escape(shortened(link.label))}}};"
-                )
+                label = self.escape(shortened(link.label))
+                lines.append(rf"\node[fill=white] at {at(*stroke.middle)} {{{label}}};")
         for box, outline in zip(figure.boxes, boxes):
             frame = " -- ".join(at(*corner) for corner in outline.corners)
             text = r"\\".join(self.escape(shortened(line)) for line in box.lines)

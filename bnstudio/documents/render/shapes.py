@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bnstudio.documents.tree import Figure, Link
 from bnstudio.layout.lettering import shortened, text_width
-from bnstudio.layout.routing import Box, Point, clear_bends, enclosing, route
+from bnstudio.layout.routing import Box, Point, along, clear_bends, enclosing, route
 
 TYPE_SIZE, LINE_HEIGHT = 12, 15
 
@@ -21,8 +21,7 @@ class Stroke(NamedTuple):
 
     @property
     def middle(self) -> Point:
-        x, y = ((a + 2 * b + c) / 4 for a, b, c in zip(self.start, self.via, self.end))
-        return x, y
+        return along((self.start, self.via, self.end), 0.5)
 
 
 def line_width(line: str) -> float:

@@ -26,9 +26,8 @@ class Text(Renderer):
         return super().atom(atom)
 
     def prose(self, paragraph: Paragraph) -> str:
-        return textwrap.fill(
-            super().prose(paragraph), _WIDTH, break_long_words=False, break_on_hyphens=False
-        )
+        text = super().prose(paragraph)
+        return textwrap.fill(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
 
     def heading(self, heading: Heading) -> str:
         text = self.escape(heading.text)
@@ -52,7 +51,5 @@ class Text(Renderer):
 
 
 def plain(part: Inline | Paragraph) -> str:
-    text = Text()
-    return (
-        "".join(map(text.inline, part.parts)) if isinstance(part, Paragraph) else text.inline(part)
-    )
+    parts = part.parts if isinstance(part, Paragraph) else [part]
+    return "".join(map(Text().inline, parts))

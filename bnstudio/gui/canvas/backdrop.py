@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsRectItem, QGraphicsScene
 
-from bnstudio.drawing.group import group_rects, paint_group
-from bnstudio.drawing.note import note_rect, paint_note
+from bnstudio.drawing.backdrop import group_rects, note_rect, paint_group, paint_note
 from bnstudio.gui.canvas.items import CardItem, Stage
 from bnstudio.layout.nesting import Nesting, nested
 from bnstudio.model.project import Diagram, Group, Note

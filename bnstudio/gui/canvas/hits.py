@@ -6,9 +6,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QGraphicsScene
 
+from bnstudio.drawing.backdrop import title_rect
 from bnstudio.drawing.card import ZOOM_FOR_ROWS
 from bnstudio.drawing.card_shape import HANDLE_RADIUS
-from bnstudio.drawing.group import title_rect
 from bnstudio.gui.canvas.backdrop import GroupItem, NoteItem
 from bnstudio.gui.canvas.items import ArrowItem, CardItem
 from bnstudio.gui.canvas.links import LinkItem

@@ -79,7 +79,8 @@ class CardItem(QGraphicsRectItem):
         stage, look = self._stage, self.look
         bars = self.bars if stage.zoom >= ZOOM_FOR_BARS else None
         look.tag = stage.tags.get(self.name) or stage.beyond.get(self.name)
-        paint_card(painter, self.card, look, bars, stage.colours, stage.zoom, stale=stage.stale)
+        look.stale = stage.stale
+        paint_card(painter, self.card, look, bars, stage.colours, stage.zoom)
         if stage.zoom >= ZOOM_FOR_ROWS and (look.hovered or not look.tag):
             paint_handle(painter, self.card, stage.colours, lit=look.hovered)
 

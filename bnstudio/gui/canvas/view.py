@@ -4,18 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import (
-    QAction,
-    QDragEnterEvent,
-    QDragLeaveEvent,
-    QDragMoveEvent,
-    QDropEvent,
-    QFocusEvent,
-    QHelpEvent,
-    QKeyEvent,
-    QKeySequence,
-    QMouseEvent,
-)
+from PySide6.QtGui import QDropEvent, QFocusEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from bnstudio.edits.diagram import GRID, snapped
@@ -201,10 +190,8 @@ class Canvas(ZoomingView, Editable):
         elif current and Qt.Key.Key_1 <= key <= Qt.Key.Key_9:
             if (number := key - Qt.Key.Key_1) < len(states := self.document.node.states):
                 editing.toggle_finding(self.document, current, states[number])
-        elif action := self._action_for_letter(event):
-            action.trigger()
         else:
-            event.ignore()
+            event.setAccepted(self._run_letter(event))
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
@@ -223,14 +210,14 @@ class Canvas(ZoomingView, Editable):
             return True
         return super().viewportEvent(event)
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+    def dragEnterEvent(self, event: QDropEvent) -> None:
         self.dragMoveEvent(event)
 
-    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+    def dragMoveEvent(self, event: QDropEvent) -> None:
         """Files are left to the window."""
         event.setAccepted(event.mimeData().hasFormat(NODE_KIND_TYPE))
 
-    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+    def dragLeaveEvent(self, event: QEvent) -> None:
         event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -239,11 +226,14 @@ class Canvas(ZoomingView, Editable):
             kind = NODE_KINDS[int(event.mimeData().data(NODE_KIND_TYPE).toStdString())]
             self.add_node(self.scene_point(event.position()), kind)
 
-    def _action_for_letter(self, event: QKeyEvent) -> QAction | None:
-        """The one whose menu entry names this key after a tab."""
+    def _run_letter(self, event: QKeyEvent) -> bool:
+        """Run the command whose menu entry names this key after a tab, if there is one."""
         ending = f"\t{QKeySequence(event.keyCombination()).toString()}"
-        enabled = (action for action in self.actions() if action.isEnabled())
-        return next((action for action in enabled if action.text().endswith(ending)), None)
+        for action in self.actions():
+            if action.isEnabled() and action.text().endswith(ending):
+                action.trigger()
+                return True
+        return False
 
     def _gesture_for(self, event: QMouseEvent) -> Gesture:
         scene, point = self.network_scene, self.scene_point(event.position())

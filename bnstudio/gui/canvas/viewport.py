@@ -14,9 +14,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
+from bnstudio.drawing.backdrop import ZOOM_FOR_INNER_TITLES, paint_distant_title
 from bnstudio.drawing.card import ZOOM_FOR_ROWS
 from bnstudio.drawing.colours import mixed
-from bnstudio.drawing.group import ZOOM_FOR_INNER_TITLES, paint_distant_title
 from bnstudio.edits.diagram import GRID, snapped
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.jobs.worker import workers_paused

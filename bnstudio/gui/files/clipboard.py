@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, QRectF
 from PySide6.QtGui import QGuiApplication
 
 from bnstudio import edits
-from bnstudio.drawing.note import note_rect
+from bnstudio.drawing.backdrop import note_rect
 from bnstudio.drawing.placement import diagram_rects
 from bnstudio.errors import Error
 from bnstudio.formats.common.writing import WriteOptions

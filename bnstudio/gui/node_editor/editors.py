@@ -14,21 +14,21 @@ from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.definitions.table import Table
 
 
-class TableEditor(KindEditor):
+class TableEditor(KindEditor[Table]):
     menu_text, has_settings = "Full &Table", False
 
     def advice(self) -> str:
-        return "Type 0.25, 25% or 1/4." if self.node.definition.blank else ""
+        return "Type 0.25, 25% or 1/4." if self.definition.blank else ""
 
 
-class OutcomesEditor(KindEditor):
+class OutcomesEditor(KindEditor[Outcomes]):
     menu_text, has_settings = "&Deterministic", False
 
     def advice(self) -> str:
         return "Click an outcome, or type its first letter."
 
 
-EDITORS: Mapping[type[Definition], type[KindEditor]] = {
+EDITORS: Mapping[type[Definition], type[KindEditor[Definition]]] = {
     Table: TableEditor,
     NoisyMax: NoisyEditor,
     Outcomes: OutcomesEditor,

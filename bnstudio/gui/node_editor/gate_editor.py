@@ -18,7 +18,7 @@ from bnstudio.text import listing
 _FALSE_THEN_TRUE = "Click the state that means false, and then the one that means true."
 
 
-class GateEditor(KindEditor):
+class GateEditor(KindEditor[Gate]):
     menu_text = "&Gate: AND, OR, MAX, MIN or k of n"
     order_question = (
         "Click the state that means false, or is the lowest, and then the others up to the one "
@@ -34,20 +34,14 @@ class GateEditor(KindEditor):
             self.operator.addItem(operator)
             self.operator.setItemData(at, meaning, Qt.ItemDataRole.ToolTipRole)
         self.operator.textActivated.connect(self._set_operator)
-        self.k.valueChanged.connect(lambda k: self.apply("Change k", replace(self.gate, k=k)))
+        self.k.valueChanged.connect(lambda k: self.apply("Change k", replace(self.definition, k=k)))
         self._scale = label(role="muted")
         self.outcomes = button("", self._choose_outcomes, "The node's own states that it can take")
         self.setLayout(row(self.operator, self.k, self._scale, self.outcomes))
         self.setFocusProxy(self.operator)
 
-    @property
-    def gate(self) -> Gate:
-        gate = self.node.definition
-        assert isinstance(gate, Gate)
-        return gate
-
     def follow(self) -> None:
-        gate = self.gate
+        gate = self.definition
         self.operator.setCurrentText(gate.operator)
         self.k.setVisible(gate.k is not None)
         with QSignalBlocker(self.k):
@@ -60,7 +54,7 @@ class GateEditor(KindEditor):
         show_order(self.outcomes, self.node, outcomes, ", " if gate.operator in LOGICAL else " < ")
 
     def advice(self) -> str:
-        gate = self.gate
+        gate = self.definition
         if (gate.k or 0) > len(gate.inputs):
             return "Never true: it has fewer than k parents."
         if unused := [s for at, s in enumerate(self.node.states) if at not in gate.outcomes]:
@@ -68,7 +62,7 @@ class GateEditor(KindEditor):
         return OPERATORS[gate.operator].replace(" k ", f" {gate.k} ") + "."
 
     def question(self) -> str:
-        gate, parents = self.gate, self.node.parents
+        gate, parents = self.definition, self.node.parents
         if None in gate.outcomes:
             return "An outcome is missing. Choose the order again."
         if unsaid := [parent for parent, levels in zip(parents, gate.inputs) if None in levels]:
@@ -76,11 +70,13 @@ class GateEditor(KindEditor):
         return "" if parents else "Draw an arrow from each of its inputs."
 
     def effects(self) -> Sequence[Sequence[float]]:
-        return [[1 if level is None else level for level in part] for part in self.gate.inputs]
+        return [
+            [1 if level is None else level for level in part] for part in self.definition.inputs
+        ]
 
     def _set_operator(self, operator: str) -> None:
         finish_typing(self.window())
-        gate, k = self.gate, None
+        gate, k = self.definition, None
         if operator == "AT LEAST":
             k = gate.k or (2 if len(gate.inputs) > 1 else 1)
         if operator in LOGICAL and len(gate.outcomes) != 2:
@@ -99,18 +95,18 @@ class GateEditor(KindEditor):
     def _whole_order(self) -> Sequence[int] | None:
         """The order of all the node's states, from their names if those agree with the gate."""
         order = state_numbers(self.node, settled_order(self.node) or ())
-        if order and (order[0], order[-1]) == self.gate.outcomes:
+        if order and (order[0], order[-1]) == self.definition.outcomes:
             return order
         return ask_order(self, self.node, KindEditor.order_question)
 
     def _choose_outcomes(self) -> None:
-        present = _remaining(self.gate)
-        if self.gate.operator in LOGICAL:
+        present = _remaining(self.definition)
+        if self.definition.operator in LOGICAL:
             if order := ask_order(self, self.node, _FALSE_THEN_TRUE, present, count=2):
-                self.apply("Change Outcomes", replace(self.gate, outcomes=order))
+                self.apply("Change Outcomes", replace(self.definition, outcomes=order))
         elif order := ask_order(self, self.node, KindEditor.order_question, present):
             # Each input goes on counting as the same state, wherever that now stands.
-            gate = self.gate
+            gate = self.definition
             placed = ((old, state) for old, state in enumerate(gate.outcomes) if state is not None)
             level_of: dict[int | None, int] = {old: order.index(state) for old, state in placed}
             inputs = tuple(tuple(map(level_of.get, part)) for part in gate.inputs)

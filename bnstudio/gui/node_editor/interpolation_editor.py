@@ -30,7 +30,7 @@ _EVERY_DECIMAL = 323
 _SLIDE_QUESTION = "The chances slide along the states. Click them in order, from either end."
 
 
-class InterpolationEditor(KindEditor):
+class InterpolationEditor(KindEditor[Interpolated]):
     menu_text = "&Interpolated"
 
     def __init__(self, document: Document) -> None:
@@ -56,14 +56,8 @@ class InterpolationEditor(KindEditor):
         self._listed: tuple[str, ...] | None = None
         self._last_weighed: tuple[int, Interpolated] | None = None
 
-    @property
-    def interpolation(self) -> Interpolated:
-        interpolation = self.node.definition
-        assert isinstance(interpolation, Interpolated)
-        return interpolation
-
     def follow(self) -> None:
-        now = self.interpolation
+        now = self.definition
         if self._listed != self.node.parents:
             self._list_parents()
         self.blend.setCurrentText(_TITLES[now.blend])
@@ -75,14 +69,14 @@ class InterpolationEditor(KindEditor):
             weight.show_weight(part.weight)
 
     def advice(self) -> str:
-        parts = list(zip(self.family.parents, self.interpolation.influences))
+        parts = list(zip(self.family.parents, self.definition.influences))
         if idle := [parent.name for parent, part in parts if not part.weight]:
             return f"No effect yet: {listing(idle)}"
         best = (f"{parent.name}={parent.states[part.order[-1]]}" for parent, part in parts)
         return f"Best is {', '.join(best)}."
 
     def question(self) -> str:
-        parts = zip(self.node.parents, self.interpolation.influences)
+        parts = zip(self.node.parents, self.definition.influences)
         unplaced = [name for name, part in parts if part.weight and len(part.order) < part.size]
         if unplaced:
             return f"Which way do the states of {listing(unplaced)} run? Choose below."
@@ -111,19 +105,19 @@ class InterpolationEditor(KindEditor):
         self._area.setWidget(content)
 
     def _with_influence(self, place: int, influence: Influence) -> Interpolated:
-        parts = list(self.interpolation.influences)
+        parts = list(self.definition.influences)
         parts[place] = influence
-        return replace(self.interpolation, influences=tuple(parts))
+        return replace(self.definition, influences=tuple(parts))
 
     def _set_weight(self, place: int, weight: float) -> None:
         """Each digit takes effect as it is typed, and together they are one step of undo."""
-        before = self.interpolation
+        before = self.definition
         after = self._with_influence(place, before.influences[place]._replace(weight=weight))
         self.apply("Change Weight", after, amend=self._last_weighed == (place, before))
         self._last_weighed = place, after
 
     def _choose_order(self, place: int) -> None:
-        parent, part = self.family.parents[place], self.interpolation.influences[place]
+        parent, part = self.family.parents[place], self.definition.influences[place]
         question = (
             f"Click the states in order, from the worst for {quoted(self.node.name)} to the best."
         )
@@ -132,22 +126,22 @@ class InterpolationEditor(KindEditor):
 
     def _set_blend(self, blend: Blend) -> None:
         finish_typing(self.window())
-        along = self.interpolation.slide_along
+        along = self.definition.slide_along
         along = along or state_numbers(self.node, settled_order(self.node) or ())
         if blend == "slide" and not along:
             self._choose_slide()
         else:
-            self.apply("Change Blend", replace(self.interpolation, blend=blend, slide_along=along))
+            self.apply("Change Blend", replace(self.definition, blend=blend, slide_along=along))
         self.follow()
 
     def _choose_slide(self) -> None:
-        if order := ask_order(self, self.node, _SLIDE_QUESTION, self.interpolation.slide_along):
-            sliding = replace(self.interpolation, blend="slide", slide_along=order)
+        if order := ask_order(self, self.node, _SLIDE_QUESTION, self.definition.slide_along):
+            sliding = replace(self.definition, blend="slide", slide_along=order)
             self.apply("Change Blend", sliding)
 
     def _swap_ends(self) -> None:
         """The table stays the same. It suits a risk, whose best states are the low ones."""
-        now = self.interpolation
+        now = self.definition
         parts = tuple(part._replace(order=part.order[::-1]) for part in now.influences)
         self.apply("Swap Best and Worst", replace(now, ends=now.ends[::-1], influences=parts))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, Generic, TypeVar, cast
 
 from PySide6.QtWidgets import QWidget
 
@@ -12,8 +12,10 @@ from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.family import Family
 from bnstudio.model.node import Node
 
+Kind = TypeVar("Kind", bound=Definition, covariant=True)
 
-class KindEditor(QWidget):
+
+class KindEditor(QWidget, Generic[Kind]):
     """The settings of the current node's kind, which stand in the line above its sheet."""
 
     menu_text: ClassVar[str]
@@ -30,6 +32,10 @@ class KindEditor(QWidget):
     @property
     def node(self) -> Node:
         return self.document.node
+
+    @property
+    def definition(self) -> Kind:
+        return cast(Kind, self.node.definition)
 
     @property
     def family(self) -> Family:

@@ -12,7 +12,7 @@ from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.text import listing
 
 
-class NoisyEditor(KindEditor):
+class NoisyEditor(KindEditor[NoisyMax]):
     menu_text = "&Noisy-OR or Noisy-MAX"
     order_question = (
         "Which state does the node take when nothing causes it? Click that absent state first, "
@@ -25,23 +25,17 @@ class NoisyEditor(KindEditor):
         self.setLayout(row(label("Absent first:", "muted"), self.order))
         self.setFocusProxy(self.order)
 
-    @property
-    def noisy(self) -> NoisyMax:
-        noisy = self.node.definition
-        assert isinstance(noisy, NoisyMax)
-        return noisy
-
     def follow(self) -> None:
-        show_order(self.order, self.node, self.noisy.ranking[::-1], " < ")
+        show_order(self.order, self.node, self.definition.ranking[::-1], " < ")
 
     def advice(self) -> str:
         idle = [p for p, effect in zip(self.node.parents, self.effects()) if not any(effect)]
         return f"No effect yet: {listing(idle)}" if idle else "What each cause does alone."
 
     def effects(self) -> Sequence[Sequence[float]]:
-        noisy = self.noisy
+        noisy = self.definition
         return [np.nan_to_num(1 - cause[:, noisy.absent], nan=1).tolist() for cause in noisy.causes]
 
     def _reorder(self) -> None:
-        if order := ask_order(self, self.node, self.order_question, self.noisy.ranking[::-1]):
-            self.apply("Change Absent State", self.noisy.with_ranking(order[::-1]))
+        if order := ask_order(self, self.node, self.order_question, self.definition.ranking[::-1]):
+            self.apply("Change Absent State", self.definition.with_ranking(order[::-1]))

@@ -39,7 +39,7 @@ class TablePanel(QWidget):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__()
         self._document = document
-        self._editors: dict[type[Definition], KindEditor] = {}
+        self._editors: dict[type[Definition], KindEditor[Definition]] = {}
         self.view = view = TableView(document, theme)
         self.preview = PreviewView(theme)
         self.tools = tools = Tools(view.table, self)
@@ -92,7 +92,7 @@ class TablePanel(QWidget):
             follower.follow()
 
     @property
-    def editor(self) -> KindEditor:
+    def editor(self) -> KindEditor[Definition]:
         """The editor of the current node's kind, which is built when it is first needed."""
         kind = type(self.view.grid.node.definition)
         if kind not in self._editors:

@@ -1,11 +1,12 @@
-"""A titled box around a group of cards."""
+"""What lies behind the cards: the titled boxes of groups, and notes."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from bnstudio.drawing.card_shape import font, rect_of_box, wrapped
+from bnstudio.drawing.card_shape import font, rect_of_box, row_font, wrapped
 from bnstudio.drawing.colours import Colours, mixed
 from bnstudio.layout.nesting import Nesting, frames
 from bnstudio.layout.routing import Edges
@@ -16,6 +17,10 @@ ZOOM_FOR_INNER_TITLES = 0.36
 _CORNER = 10
 _LARGEST_TITLE = 200
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_NARROW_NOTE, _WIDE_NOTE = 215, 420
+_NOTE_MARGINS = QMarginsF(9, 9, 9, 9)
+_LONGEST_NOTE = 3000
+_WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
 def group_rects(nesting: Nesting, rect_of: Callable[[str], QRectF]) -> list[QRectF]:
@@ -79,3 +84,26 @@ def _paint_title(painter: QPainter, room: QRectF, title: str, size: int, ink: QC
     painter.setPen(ink)
     painter.setFont(letters)
     painter.drawText(room, _LEFT, wrapped(title, QFontMetricsF(letters), room.width(), 1)[0])
+
+
+@lru_cache(maxsize=512)
+def _text_rect(text: str) -> QRectF:
+    room = QRectF(0, 0, _NARROW_NOTE if len(text) < 250 else _WIDE_NOTE, 1e5)
+    needed = QFontMetricsF(row_font()).boundingRect(room, _WRAPPED, text[:_LONGEST_NOTE])
+    width, height = min(needed.width(), _WIDE_NOTE) + 2, needed.height()
+    return QRectF(-width / 2, -height / 2, width, height)
+
+
+def note_rect(text: str) -> QRectF:
+    """Its origin is its centre."""
+    return _text_rect(text) + _NOTE_MARGINS
+
+
+def paint_note(painter: QPainter, text: str, colours: Colours, *, selected: bool = False) -> None:
+    plain = QPen(colours.border, 1, Qt.PenStyle.DashLine)
+    painter.setPen(QPen(colours.accent, 2) if selected else plain)
+    painter.setBrush(colours.window)
+    painter.drawRoundedRect(note_rect(text), 4, 4)
+    painter.setPen(colours.muted)
+    painter.setFont(row_font())
+    painter.drawText(_text_rect(text), _WRAPPED, text[:_LONGEST_NOTE])
