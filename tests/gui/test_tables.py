@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox, QPushButton, QWidget
 
 import bnstudio
 from bnstudio import Network, Node, edits
@@ -272,12 +272,37 @@ def test_a_gate_keeps_its_settings_in_sight_and_follows_its_parents(family):
     project = edits.add_node(family.document.project, Node("T", ["benign", "malignant"]), (0, 300))
     family.document.apply("Add", edits.add_arrow(project, "T", "Y"))
     assert settings.k.text() == "1 of 3"
-    assert family.table.note.text().startswith("What do the states of T count as?")
+    note, view = family.table.note, family.table.view
+    assert note.text().startswith("What do the states of T count as?")
+    family.settle()
+    assert note.width() >= note.fontMetrics().horizontalAdvance(note.text())
+    assert view.currentIndex().row() == 5
+    assert view.viewport().rect().contains(view.visualRect(view.currentIndex()))
     family.click_cell(5, 0)
     family.click_cell(6, 1)
     assert chances(family)[6:8] == [0, 1]
     run(family, settings.outcomes.click, clicking(1))
     assert chances(family)[6:8] == [1, 0]
+
+
+def test_reverse_in_a_fresh_order_dialog_reverses_the_list(editor):
+    editor.open(Network([Node("Y", ["p", "q", "r"])]))
+
+    def reverse(dialog):
+        next(b for b in dialog.findChildren(QPushButton) if b.text() == "&Reverse").click()
+
+    run(editor, "make noisy-or or noisy-max", reverse)
+    assert definition(editor).ranking == (0, 1, 2)
+
+
+def test_one_long_name_does_not_squeeze_the_other_labels(editor):
+    parents = [Node(name, ["running", "failed"]) for name in ("Main feed pump " * 3 + "A", *"BCD")]
+    editor.open(Network([*parents, Node("Y", [*"abcdefgh"], [node.name for node in parents])]))
+    labels = editor.table.view.row_labels
+    editor.table.view.setFixedWidth(labels.wanted_width * 3 // 2)
+    editor.settle()
+    assert labels.sizeHint().width() < labels.wanted_width
+    assert min(labels._widths()[1:]) > labels.fontMetrics().horizontalAdvance("running") + 9
 
 
 def test_a_gate_goes_between_levels_and_logic_and_takes_in_a_new_state(editor):

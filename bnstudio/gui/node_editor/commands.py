@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QTabWidget
 
 from bnstudio.gui.context import Context
 from bnstudio.gui.editing import properties
-from bnstudio.gui.node_editor.editors import EDITORS
 from bnstudio.gui.node_editor.slot import TableSlot
 from bnstudio.gui.shell.actions import SEPARATOR as _
 from bnstudio.gui.shell.actions import Command
@@ -21,6 +20,14 @@ if TYPE_CHECKING:
     from bnstudio.gui.node_editor.panel import TablePanel
 
 _KINDS = {f"make {kind.kind.lower()}": kind for kind in KINDS}
+_MENU_TEXTS = {
+    "Full table": "Full &Table",
+    "Noisy-OR or noisy-MAX": "&Noisy-OR or Noisy-MAX",
+    "Deterministic": "&Deterministic",
+    "Gate": "&Gate: AND, OR, MAX, MIN or k of n",
+    "Interpolated": "&Interpolated",
+}
+"""Here and not in the editors, which the first window does without."""
 _FILL = ["fill rows", "scale rows", "fill remainder", "forget table"]
 MENU = [
     *(*_KINDS, "kind settings", _),
@@ -46,7 +53,7 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
 
     def make(kind: type[Definition]) -> Command:
         return Command(
-            EDITORS[kind].menu_text,
+            _MENU_TEXTS.get(kind.kind, kind.kind),
             in_sight(lambda: slot.panel.set_kind(kind)),
             enabled=when(),
             checked=when(lambda node: type(node.definition) is kind),
@@ -94,7 +101,7 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
         "kind settings": Command(
             "Go to the &Kind's Settings",
             in_sight(lambda: slot.panel.editor.setFocus()),
-            enabled=when(lambda node: EDITORS[type(node.definition)].has_settings),
+            enabled=when(_has_settings),
         ),
         "fill rows": Command("&Fill Rows…", in_sight(fill_rows), enabled=has_rows),
         "scale rows": Command(
@@ -132,3 +139,9 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
         "read workbook": Command("Read Tables from a &Workbook…", read_workbook, enabled=has_nodes),
         "report": Command("Export Re&port…", exports.report, ["Ctrl+P"], enabled=has_nodes),
     }
+
+
+def _has_settings(node: Node) -> bool:
+    from bnstudio.gui.node_editor.editors import EDITORS
+
+    return EDITORS[type(node.definition)].has_settings

@@ -15,14 +15,14 @@ from bnstudio.model.definitions.table import Table
 
 
 class TableEditor(KindEditor[Table]):
-    menu_text, has_settings = "Full &Table", False
+    has_settings = False
 
     def advice(self) -> str:
         return "Type 0.25, 25% or 1/4." if self.definition.blank else ""
 
 
 class OutcomesEditor(KindEditor[Outcomes]):
-    menu_text, has_settings = "&Deterministic", False
+    has_settings = False
 
     def advice(self) -> str:
         return "Click an outcome, or type its first letter."

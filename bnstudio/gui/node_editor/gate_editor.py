@@ -19,7 +19,6 @@ _FALSE_THEN_TRUE = "Click the state that means false, and then the one that mean
 
 
 class GateEditor(KindEditor[Gate]):
-    menu_text = "&Gate: AND, OR, MAX, MIN or k of n"
     order_question = (
         "Click the state that means false, or is the lowest, and then the others up to the one "
         "that means true, or is the highest."

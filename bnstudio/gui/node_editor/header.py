@@ -13,7 +13,7 @@ from bnstudio.gui.node_editor.grids import Grid
 from bnstudio.gui.node_editor.model import GridModel
 from bnstudio.gui.shell.theme import Theme
 
-_WIDEST_LABEL = 190
+_WIDEST_LABEL, _LEGIBLE_LABEL = 190, 70
 _SHARE_FOR_LABELS = 0.6
 _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 
@@ -79,6 +79,10 @@ class RowLabels(QHeaderView):
     def wanted_width(self) -> int:
         return sum(self._wanted)
 
+    @property
+    def legible_width(self) -> int:
+        return sum(min(width, _LEGIBLE_LABEL) for width in self._wanted)
+
     def label_at(self, x: float) -> int:
         """Which label lies at `x`. The row's number is -1."""
         return bisect.bisect(list(itertools.accumulate(self._widths())), x) - 1
@@ -105,11 +109,14 @@ class RowLabels(QHeaderView):
             left += width
 
     def _widths(self) -> list[int]:
-        """Many parents are squeezed, to leave room for the numbers."""
+        """The widest labels give way first, to leave room for the numbers."""
         number, *labels = self._wanted
         width, numbers = self._view.width(), self._view.horizontalHeader().length() + number + 20
-        squeeze = min(1, max(width * _SHARE_FOR_LABELS, width - numbers) / max(sum(labels), 1))
-        return [number, *(int(width * squeeze) for width in labels)]
+        room = max(int(width * _SHARE_FOR_LABELS), width - numbers)
+        kept = itertools.accumulate(sorted(labels), initial=0)
+        shares = ((room - used) // cut for cut, used in zip(range(len(labels), 0, -1), kept))
+        widest = max(shares, default=0)
+        return [number, *(min(label, widest) for label in labels)]
 
 
 class Corner(QWidget):

@@ -31,8 +31,6 @@ _SLIDE_QUESTION = "The chances slide along the states. Click them in order, from
 
 
 class InterpolationEditor(KindEditor[Interpolated]):
-    menu_text = "&Interpolated"
-
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.blend = QComboBox()

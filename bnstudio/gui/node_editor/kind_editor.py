@@ -18,7 +18,6 @@ Kind = TypeVar("Kind", bound=Definition, covariant=True)
 class KindEditor(QWidget, Generic[Kind]):
     """The settings of the current node's kind, which stand in the line above its sheet."""
 
-    menu_text: ClassVar[str]
     order_question: ClassVar[str] = "Click its states in order, from the lowest to the highest."
     """What to ask if a change to this kind needs an order that the names do not settle."""
     has_settings: ClassVar[bool] = True

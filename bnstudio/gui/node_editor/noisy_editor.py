@@ -13,7 +13,6 @@ from bnstudio.text import listing
 
 
 class NoisyEditor(KindEditor[NoisyMax]):
-    menu_text = "&Noisy-OR or Noisy-MAX"
     order_question = (
         "Which state does the node take when nothing causes it? Click that absent state first, "
         "and then the others from the weakest to the strongest."

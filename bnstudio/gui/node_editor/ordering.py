@@ -57,7 +57,7 @@ def ask_order(
     states.itemSelectionChanged.connect(follow_clicks)
     shortcuts = (
         button("&As Listed", lambda: pick(range(count))),
-        button("&Reverse", lambda: pick(picked[::-1])),
+        button("&Reverse", lambda: pick((picked if len(picked) > 1 else range(count))[::-1])),
     )
     for each in shortcuts:
         each.setAutoDefault(False)

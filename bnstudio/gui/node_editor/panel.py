@@ -31,7 +31,7 @@ from bnstudio.model.rows import unfinished
 from bnstudio.model.tables import Array
 from bnstudio.text import big_number, counted, listing, quoted
 
-_NARROWEST_PREVIEW = 300
+_NARROWEST_PREVIEW, _TWO_COLUMNS = 300, 130
 _UNLIMITED = 2**20
 
 
@@ -69,11 +69,9 @@ class TablePanel(QWidget):
         self._halves.addWidget(self.preview)
         self._halves.setStretchFactor(1, 1)
         buttons = self.scale_button, self.remainder_button, self.uniform_button, self.preview_button
-        top = row(
-            self.heading, self._settings, (self.note, 1), self.preview_note, *buttons, spacing=10
-        )
-        body = column(top, (self._halves, 1), spacing=3)
-        self.setLayout(row(self.lists, (body, 1), margin=6, spacing=10))
+        self._top = row(self.heading, self._settings, None, self.preview_note, *buttons, spacing=10)
+        self._body = column(self._top, self.note, (self._halves, 1), spacing=3)
+        self.setLayout(row(self.lists, (self._body, 1), margin=6, spacing=10))
 
         tools.hide()
         tools.kind.activated.connect(lambda at: self.set_kind(KINDS[at]))
@@ -137,6 +135,7 @@ class TablePanel(QWidget):
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._share_width(previewing=self._left.isHidden())
+            self._describe()
 
     def hideEvent(self, _: QHideEvent) -> None:
         self.tools.hide()
@@ -174,7 +173,8 @@ class TablePanel(QWidget):
         """The sheet gets what it needs, and the preview the rest; or else they take turns."""
         room, wanted = self.width() - self.lists.width(), self.preview.table.grid is not None
         sheet = max(self.view.width_needed, self._left.sizeHint().width() if wanted else 0)
-        in_turns = wanted and room < sheet + min(self.preview.width_needed, _NARROWEST_PREVIEW) + 40
+        legible = max(self.preview.row_labels.legible_width + _TWO_COLUMNS, _NARROWEST_PREVIEW)
+        in_turns = wanted and room < sheet + min(self.preview.width_needed, legible) + 40
         self._left.setVisible(not (in_turns and previewing))
         for part in (self.preview, self.preview_note):
             part.setVisible(previewing if in_turns else wanted)
@@ -221,6 +221,16 @@ class TablePanel(QWidget):
     def _say(self, role: str, message: str) -> None:
         set_role(self.note, role)
         self.note.setText(message)
+        # A question must be read whole, so it takes a line of its own where the top one is full.
+        full = role == "right" and self._top_is_full()
+        holder, place, stretch = (self._body, 1, 0) if full else (self._top, 2, 1000)
+        if holder.indexOf(self.note) < 0:
+            holder.insertWidget(place, self.note, stretch)
+
+    def _top_is_full(self) -> bool:
+        parts = self.heading, self.editor, self.note, self.preview_button
+        room = self.width() - self.lists.width()
+        return sum(part.sizeHint().width() + 15 for part in parts) > room
 
     def _rename_column(self, section: int) -> None:
         if section in (columns := self.view.table.state_columns):

@@ -183,7 +183,12 @@ class TableView(GridView):
         return state == self.grid.sheet.remainder_state
 
     def _start(self) -> None:
-        self.setCurrentIndex(self.table.index(0, self._stops()[0]))
+        """A kind's own sheet opens at its first blank row, such as that of a new parent."""
+        grid, row = self.table.grid, 0
+        if grid and grid.length and not grid.sheet.is_table:
+            row = int(grid.sheet.filled.argmin())
+        self.setCurrentIndex(self.table.index(row, self._stops()[0]))
+        self.scrollTo(self.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
 
     def _choose_clicked(self, index: QModelIndex) -> None:
         columns, plain = self.table.state_columns, not QGuiApplication.keyboardModifiers()

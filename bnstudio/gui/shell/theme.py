@@ -25,8 +25,10 @@ QTabBar::tab:hover {{ color: {text}; }}
 QProgressBar {{ background: {accent_wash}; border: none; }}
 QProgressBar::chunk {{ background: {accent}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; background: {surface};
+QCheckBox::indicator, QListView::indicator {{ width: 12px; height: 12px; background: {surface};
     border: 1px solid {arrow}; }}
+QCheckBox::indicator:checked, QListView::indicator:checked {{ image: url("{tick}"); }}
+QCheckBox::indicator:disabled {{ border-color: {border}; }}
 QScrollBar {{ background: {window}; }}
 QScrollBar:vertical {{ width: 12px; }}
 QScrollBar:horizontal {{ height: 12px; }}
@@ -107,7 +109,8 @@ class Theme(QObject):
         # Qt replaces one sheet by another in four times the time of removing it and adding one.
         application.setStyleSheet("")
         application.setPalette(_palette(colours))
-        application.setStyleSheet(_STYLE.format(**colours.inks))
+        tick = bundled("resources", "icons", "ticked.svg").as_posix()
+        application.setStyleSheet(_STYLE.format(**colours.inks, tick=tick))
         for window in application.topLevelWidgets():
             holders: list[QAction | QAbstractButton] = [*window.findChildren(QAction)]
             holders += window.findChildren(QAbstractButton)
