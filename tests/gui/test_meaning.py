@@ -101,6 +101,19 @@ def test_an_open_solution_takes_a_new_label(editor):
         assert f'On the canvas, Quake is "{label}".' in page.view.toPlainText()
 
 
+def test_a_questions_solution_takes_a_new_label(editor):
+    question = Exercise("posterior", ("Quake",), {"Damage": "yes"})
+    editor.open(bnstudio.Project(QUAKE, exercises=(question,)))
+    page, document = editor.window.classroom.show(PRACTICE), editor.document
+    editor.settle()
+    node = document.network.node("Quake").worded(label="Tremor")
+    document.apply("Relabel", edits.with_nodes(document.project, node))
+    editor.settle()
+    editor.push(page.solution_button)
+    editor.settle()
+    assert 'On the canvas, Quake is "Tremor".' in page.view.toPlainText()
+
+
 def test_rows_that_are_not_filled_in_are_listed_and_lead_to_their_place(editor):
     gap = [math.nan] * 2
     rows = [[0.2, 0.8], gap, [0.3, 0.7], gap, gap, gap]

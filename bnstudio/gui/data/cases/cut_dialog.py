@@ -46,6 +46,7 @@ class CutForm(QWidget):
         self._book, self._name, theme = book, name, book.context.theme
         self._file, self._counts = file, book.matching.counts
         self._node: Node | None = None
+        self._last: _Preview | None = None
         self.lane = book.preview_lane
         self.method = narrow_combo("Cut", _METHODS)
         self.intervals = whole_number(2, MOST_STATES, Cut().intervals)
@@ -101,6 +102,7 @@ class CutForm(QWidget):
 
     def _show(self, preview: _Preview) -> None:
         self._node = node = preview.node
+        self._last = preview
         points, total = _points(node), max(preview.cases_of_state.sum(), 1e-300)
 
         def cells(state: str) -> Cells:
@@ -126,7 +128,8 @@ class CutForm(QWidget):
 
     def _fail(self, error: Error) -> None:
         self.grid.fill(Content())
-        self.plot.cuts.clear()
+        if preview := self._last:
+            self.plot.show(preview.numbers, preview.cases_of_number, ())
         self.note.say(self._book.worded(error), role="problem")
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
 
 from bnstudio.errors import Error
 from bnstudio.formats.cases import READ_EXTENSIONS
@@ -105,12 +104,8 @@ class CasesPage(Page):
 
     def ask_for_file(self) -> None:
         patterns = " ".join(f"*{e} *{e}.gz" for e in READ_EXTENSIONS)
-        folder = self.context.files.suggested_path().parent
-        name, _ = QFileDialog.getOpenFileName(
-            self.context.window, "Open Cases", str(folder), f"Cases ({patterns});;All files (*)"
-        )
-        if name:
-            self.context.files.cases_chosen.emit(Path(name), None)
+        if path := self.context.files.choose("Open Cases", f"Cases ({patterns});;All files (*)"):
+            self.context.files.cases_chosen.emit(path, None)
 
     def open(self, path: Path, encoding: str | None = None, sheet: str | None = None) -> None:
         network = self.document.network
