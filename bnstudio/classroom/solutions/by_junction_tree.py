@@ -80,7 +80,8 @@ class _Passing:
 
     def steps(self, joint: Factor | None) -> list[Step]:
         steps = [Step("The cliques", self._clique_blocks, self._setting.focus)]
-        for sender, receiver in self._passed.schedule if self._affordable else ():
+        schedule = self._passed.schedule if self._affordable else ()
+        for sender, receiver in schedule:
             way = "Inward" if sender < receiver else "Outward"
             write = partial(self._message_blocks, sender, receiver)
             focus = partial(self._focus, sender, receiver)

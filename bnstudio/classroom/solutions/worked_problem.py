@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -92,42 +91,25 @@ class WorkedProblem:
             purpose=Purpose.FEW_HELPERS,
             targets=query.targets if prune else None,
         )
-        self.network, self.query = compiled.plain_network, query.under(compiled.plain_evidence)
+        network, query = compiled.plain_network, query.under(compiled.plain_evidence)
+        self.network, self.query = network, query
         self.reworded, self.notices = rewording(compiled), compiled.notices
         self.order, self.heuristic, self.partial = order, heuristic, partial
         self.prune, self.fractions, self.job = prune, fractions, job
 
-    @cached_property
-    def one_number(self) -> bool:
+        many = entries_over(network, query.targets) > _MOST_OUTCOMES
+        self.one_number = query.asks_one_number and (many or not query.evidence)
         """Whether the other outcomes are not needed, or too many, to work out too."""
-        query = self.query
-        many = entries_over(self.network, query.targets) > _MOST_OUTCOMES
-        return query.asks_one_number and (many or not query.evidence)
-
-    @cached_property
-    def fixed(self) -> Mapping[str, str]:
+        self.fixed = {**(query.event if self.one_number else {}), **query.evidence}
         """The states that are sliced out of every table."""
-        return {**(self.query.event if self.one_number else {}), **self.query.evidence}
+        self.free = tuple(target for target in query.targets if target not in self.fixed)
 
-    @cached_property
-    def free(self) -> tuple[str, ...]:
-        return tuple(target for target in self.query.targets if target not in self.fixed)
-
-    @cached_property
-    def relevant(self) -> list[str]:
+        dag = network.dag
+        needed = dag.with_ancestors([*query.targets, *self.fixed]) if prune else dag.parents
+        self.relevant = [variable for variable in dag.topological_order if variable in needed]
         """Parents first."""
-        dag, asked = self.network.dag, [*self.query.targets, *self.fixed]
-        needed = dag.with_ancestors(asked) if self.prune else dag.parents
-        return [variable for variable in dag.topological_order if variable in needed]
-
-    @cached_property
-    def hidden(self) -> list[str]:
-        return [v for v in self.relevant if v not in self.fixed and v not in self.free]
-
-    @cached_property
-    def pruned(self) -> tuple[str, ...]:
-        relevant = set(self.relevant)
-        return tuple(variable for variable in self.network if variable not in relevant)
+        self.hidden = [v for v in self.relevant if v not in self.fixed and v not in self.free]
+        self.pruned = tuple(variable for variable in network if variable not in needed)
 
     def table(self, variable: str) -> NamedFactor:
         return table_factor(self.network, variable, self.fixed, fractions=self.fractions)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from bnstudio.formats.common.remarks import with_single_comments
@@ -29,11 +30,13 @@ class Rules(NamedTuple):
     longest: int = 10**9
 
     def allow(self, name: str) -> bool:
-        return bool(
-            len(name) <= self.longest
-            and re.fullmatch(f"(?={self.whole})(?:{self.character})++", name)
-            and name.lower() not in self.reserved
-        )
+        fits = len(name) <= self.longest and name.lower() not in self.reserved
+        return fits and _pattern(self.whole, self.character).fullmatch(name) is not None
+
+
+@cache
+def _pattern(whole: str, character: str) -> re.Pattern[str]:
+    return re.compile(f"(?={whole})(?:{character})++")
 
 
 PLAIN = Rules("[A-Za-z0-9_]", "[A-Za-z]")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node, Words
 
+_NO_WORDS = Words()
 _HEADINGS = {"source": "Source", "table_description": "Table", "table_source": "Table source"}
 _HEADING = re.compile(rf"(?:\A|\n)\[({'|'.join(_HEADINGS.values())})\] ")
 
@@ -18,8 +19,13 @@ def with_single_comments(network: Network) -> Network:
     return Network(map(_commented, network.nodes), network.name, _comment(about))
 
 
+def words_in(network: Network) -> list[Words]:
+    """The words of the nodes that have any."""
+    return [node.words for node in network.nodes if node.words != _NO_WORDS]
+
+
 def has_sources(network: Network) -> bool:
-    return bool(network.source) or any(any(_sources(node.words)) for node in network.nodes)
+    return bool(network.source) or any(any(_sources(words)) for words in words_in(network))
 
 
 def parts_of_comment(comment: str) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
-from bnstudio.formats.common.remarks import has_sources
+from bnstudio.formats.common.remarks import has_sources, words_in
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.definitions.table import Table
 from bnstudio.model.network import Network
@@ -108,11 +108,12 @@ def _details(project: Project, held: Collection[Detail]) -> dict[str, object]:
     """Each kind of detail, with something true if the project has any."""
     network, diagram, nodes = project.network, project.diagram, project.network.nodes
     scenarios = project.scenarios.values() if "scenarios" in held else ()
+    said = words_in(network)
     return {
         "the network's name": network.name,
-        "labels": any(node.words.label for node in nodes),
-        "state labels": any(node.words.state_labels for node in nodes),
-        "descriptions": network.description or any(node.words.description for node in nodes),
+        "labels": any(words.label for words in said),
+        "state labels": any(words.state_labels for words in said),
+        "descriptions": network.description or any(words.description for words in said),
         "sources": has_sources(network),
         "intervals": any(node.intervals for node in nodes),
         "the means within intervals": any(node.state_moments for node in nodes),

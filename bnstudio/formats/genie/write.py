@@ -96,8 +96,9 @@ def _lines(project: Project, orders: dict[str, tuple[str, ...]]) -> Iterator[str
         if node.parents:
             yield f"      <parents>{' '.join(node.parents)}</parents>"
         yield from (f"      {line}" for line in numbers)
-        order = {STATE_ORDER: " ".join(orders[node.name])} if node.name in orders else {}
-        properties = state_label_properties(node) | interval_properties(node) | order
+        properties = state_label_properties(node) | interval_properties(node)
+        if node.name in orders:
+            properties[STATE_ORDER] = " ".join(orders[node.name])
         for key, value in properties.items():
             yield f'      <property id="{key}">{escaped(value)}</property>'
         yield f"    </{tag}>"

@@ -64,9 +64,8 @@ class Predictions:
         if (unknown := self.actual == MISSING).all():
             notices.append(f"No case has a value for {target}, so there is no score.")
         elif unknown.any():
-            notices.append(
-                f"Without a value for {target}, so not scored: {in_rows(rows[unknown])}."
-            )
+            unscored = in_rows(rows[unknown])
+            notices.append(f"Without a value for {target}, so not scored: {unscored}.")
         if self.score and self.score.ruled_out.any():
             notices.append(
                 f"The log loss is too low: it takes {LEAST_PROBABILITY:.1e} for a smaller "

@@ -106,7 +106,8 @@ class FreeParameters:
         A row is not idle if the cases use one of its zeros: they may be impossible without that.
         """
         thin = self.row_totals(counts) < _ABOUT_ONE * min(least_weight, 1)
-        return thin & (recorded == 0) & (self.row_totals(counts * (self.present == 0)) == 0)
+        on_zeros = self.row_totals(counts * (self.present == 0))
+        return np.asarray(thin & (recorded == 0) & (on_zeros == 0))
 
     def row_totals(self, counts: Array) -> Array:
         """For each cell, the cases behind its whole row."""

@@ -228,11 +228,8 @@ class _Learner:
 
 def changed_kinds(before: Network, after: Network) -> list[str]:
     """A notice of the nodes that have become full tables, if any have."""
-    changed = [
-        node.name
-        for node in after.nodes
-        if node.definition.kind != before.node(node.name).definition.kind
-    ]
+    kinds = {node.name: node.definition.kind for node in before.nodes}
+    changed = [node.name for node in after.nodes if node.definition.kind != kinds[node.name]]
     return [f"Made into full tables: {_with_kinds(before, changed)}."] if changed else []
 
 
