@@ -13,6 +13,7 @@ from bnstudio import Conditions, FileError, Gate, Interpolated, Network, Node, P
 from bnstudio.formats.registry import read_file, write_file
 from bnstudio.formats.workbook.clipboard import numbers_text, read_block, table_text
 from bnstudio.formats.workbook.read import read_workbook
+from bnstudio.formats.workbook.worksheets import read_sheets, write_sheets
 from bnstudio.model.definitions.registry import KINDS
 from tests.formats.samples import SAMPLES, opened
 
@@ -89,6 +90,15 @@ def test_the_workbook_leaves_a_gap_blank_and_takes_it_when_filled_in(whole, gapp
     bnstudio.write_tables(whole, BOOK)
     reading = read_workbook(gapped, BOOK)
     assert (reading.network, [change.rows for change in reading.changes]) == (whole, [1])
+
+
+@pytest.mark.parametrize("heading", ["Counts towards", "Outcome"])
+def test_a_gates_column_may_be_headed_outcome(heading):
+    network = Network([*ROOTS, Node("C", NO_YES, ["A", "B"], definition=DEFINITIONS[3])])
+    bnstudio.write_tables(network, BOOK)
+    assert any(row[2] == "Counts towards" for row in list(read_sheets(BOOK))[-1].rows)
+    write_sheets(BOOK, {"C": [["Input", "State", heading], ["A", "no", "yes"]]})
+    assert read_workbook(network, BOOK).network.sheet("C").given[0].tolist() == [0, 1]
 
 
 @pytest.mark.parametrize("row", [0, 1, -1])

@@ -41,7 +41,9 @@ def typed_states(sheet: Sheet) -> list[int]:
 
 def column_titles(sheet: Sheet) -> list[str]:
     """The titles of the columns to fill in, which follow those of the labels."""
-    return ["Outcome"] if sheet.certain else [f"P({sheet.states[n]})" for n in typed_states(sheet)]
+    if sheet.certain:
+        return [sheet.choice]
+    return [f"P({sheet.states[state]})" for state in typed_states(sheet)]
 
 
 def folded(text: str) -> str:
@@ -164,6 +166,8 @@ def _heading(sheet: Sheet, lines: list[list[str]]) -> tuple[int, list[int]]:
                 inner = _PROBABILITY_OF.fullmatch(cell)
                 named = inner or bare or sheet.certain
                 column = columns.find(inner[1] if inner else cell) if named else None
+                if sheet.certain and folded(cell) == "outcome":  # It will do for any choice.
+                    column = 0
                 meanings = [keys.find(cell), None if column is None else len(keys.names) + column]
                 meant = [meaning for meaning in meanings if meaning is not None]
                 if free := [meaning for meaning in meant if meaning not in found]:

@@ -106,7 +106,7 @@ class FreeParameters:
         A row is not idle if the cases use one of its zeros: they may be impossible without that.
         """
         thin = self.row_totals(counts) < _ABOUT_ONE * min(least_weight, 1)
-        on_zeros = self.row_totals(counts * (self.present == 0))
+        on_zeros = self.row_totals(np.where(self.present == 0, counts, 0))
         return np.asarray(thin & (recorded == 0) & (on_zeros == 0))
 
     def row_totals(self, counts: Array) -> Array:
