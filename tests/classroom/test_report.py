@@ -41,7 +41,7 @@ def test_a_report_holds_the_words_the_priors_and_the_tables(described):
         "State Stands for Prior yes 1 0.055 no 0 0.945",
         "smoke P(yes) P(no) yes 0.1 0.9 no 0.01 0.99 Rounded by 5% Source of the "
         "numbers: Register_2",
-        "OR. True when any parent is true.",
+        'OR. either is "yes" when any of its inputs count towards that, or else "no".',
     ):
         assert part in text
 
