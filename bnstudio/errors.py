@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from collections.abc import Callable
 
 
 class Error(Exception):
@@ -42,7 +43,22 @@ class ImpossibleEvidence(Error):
 
     def __init__(self, message: str, findings: tuple[str, ...] = ()) -> None:
         super().__init__(message)
-        self.findings = findings
+        self._findings = findings
+        self.narrow: Callable[[], ImpossibleEvidence] | None = None
+        """A search for fewer findings to blame, which waits until the error is read."""
+
+    @property
+    def findings(self) -> tuple[str, ...]:
+        return self._narrowed()._findings
+
+    def __str__(self) -> str:
+        return str(self._narrowed().args[0])
+
+    def _narrowed(self) -> "ImpossibleEvidence":
+        if self.narrow:
+            found = self.narrow()
+            self.args, self._findings, self.narrow = found.args, found.findings, None
+        return self
 
 
 class TooCostly(Error):

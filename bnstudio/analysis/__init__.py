@@ -1,17 +1,19 @@
 """What a modeller asks beyond posteriors: explanations, sensitivity and information."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import TypeVar
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
+@dataclass(eq=False, repr=False)
 class NoticedMapping(Mapping[Key, Value]):
     """A result that is a mapping, with the notices that go with it."""
 
-    def __init__(self, items: dict[Key, Value], notices: tuple[str, ...]) -> None:
-        self._items, self.notices = items, notices
+    _items: dict[Key, Value]
+    notices: tuple[str, ...]
 
     def __getitem__(self, key: Key) -> Value:
         return self._items[key]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,11 +12,9 @@ from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.answers import starts_of
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.compile.compiler import compile_network
-from bnstudio.inference.conflict import minimal_conflict_error
-from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.exact.marginals import PlannedMarginals
 from bnstudio.inference.exact.noisy_leaves import Planned, noisy_leaves, plan_marginals
-from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.query import Query
 from bnstudio.jobs import UNWATCHED, Job
@@ -23,22 +22,19 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Array
 from bnstudio.text import text_table
 
-_RECORDED_BYTES_PER_ENTRY, _LARGEST_RECORDING = 32, 300 * 10**6
 _ROUNDING = 2e-15
 """In bits. Independent variables come out within this of 0."""
 
 
+@dataclass(eq=False, repr=False)
 class Information(NoticedMapping[str, float]):
     """Bits for each variable that could still be observed, the most telling first.
 
     A finding on it is expected to lower the target's `entropy` by that much.
     """
 
-    def __init__(
-        self, target: str, entropy: float, bits: dict[str, float], notices: tuple[str, ...]
-    ) -> None:
-        super().__init__(bits, notices)
-        self.target, self.entropy = target, entropy
+    target: str
+    entropy: float
 
     def share(self, variable: str) -> float:
         """The share of the target's entropy that the variable would remove."""
@@ -65,13 +61,12 @@ def information_about(
     [target], conditions = query.targets, query.conditions
     compiled = compile_network(network, conditions)
     variable, fixed = network.numbers[network.node(target).name], compiled.findings
-    logs, posteriors = [], []
-    for flat, log_evidence in _under_each_state(compiled, variable, Budget(memory_limit), job):
-        logs.append(log_evidence)
-        posteriors.append(flat)
-    if not logs:
-        raise minimal_conflict_error(network, conditions, job)
+    possible = list(_under_each_state(compiled, variable, memory_limit, job))
+    if not possible:
+        with narrowing(network, conditions, job):
+            raise compiled.impossible()
 
+    posteriors, logs = zip(*possible)
     weights = np.exp(np.array(logs) - max(logs))
     weights /= weights.sum()
     given = np.array(posteriors)
@@ -86,25 +81,22 @@ def information_about(
         if v != variable and v not in fixed
     }
     entropy = math.fabs(weights @ _log2(weights))
-    return Information(target, entropy, ranked, compiled.notices)
+    return Information(ranked, compiled.notices, target, entropy)
 
 
 def _under_each_state(
-    compiled: Compiled, variable: int, budget: Budget, job: Job
+    compiled: Compiled, variable: int, memory_limit: float | None, job: Job
 ) -> Iterator[tuple[Array, float]]:
     """The posteriors end to end, and log P(state, e), for each state that is possible."""
     may_peel, known = len(noisy_leaves(compiled)) > 1, compiled.known
     states = [known[variable]] if variable in known else range(compiled.sizes[variable])
 
     def planned_for(given: Compiled) -> Planned:
-        planner = Planner(given, budget, job)
+        planner = Planner(given, job, memory_limit)
         if may_peel:
             return plan_marginals(planner, reusable=False)
-        [first, *rest] = planner.parts_for_marginals(given.relevant, reusable=False)
-        size = sum(first.plan.entries) * _RECORDED_BYTES_PER_ENTRY
         # With a recording, each further state redoes only what depends on the target.
-        record = not rest and size < _LARGEST_RECORDING and budget.allows(size)
-        parts = [PlannedQuery(first.factor_set, first.plan, record=record), *rest]
+        parts = planner.parts_for_marginals(given.relevant, reusable=True)
         return PlannedMarginals(given, given.targets, parts)
 
     planned = None if may_peel else planned_for(compiled)

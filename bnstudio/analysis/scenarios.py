@@ -1,7 +1,7 @@
 """Named sets of evidence: keeping them in a project, and comparing their posteriors."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from bnstudio.analysis import NoticedMapping
@@ -48,22 +48,14 @@ def _checked(name: str) -> str:
     return name
 
 
+@dataclass(eq=False, repr=False)
 class Comparison(NoticedMapping[str, Beliefs | None]):
     """The posteriors of `targets` in each scenario; or None, if it is one of the `problems`."""
 
-    def __init__(
-        self,
-        network: Network,
-        targets: Sequence[str],
-        beliefs: dict[str, Beliefs | None],
-        problems: dict[str, Problem],
-        notices: tuple[str, ...],
-    ) -> None:
-        super().__init__(beliefs, notices)
-        self.network = network
-        self.targets = tuple(targets)
-        self.problems = problems
-        """Why each scenario that has no posteriors has none."""
+    network: Network
+    targets: tuple[str, ...]
+    problems: dict[str, Problem]
+    """Why each scenario that has no posteriors has none."""
 
     def rows(self) -> Iterator[tuple[str, str, list[float | None]]]:
         """A variable, a state, and its probability in each scenario."""
@@ -80,18 +72,15 @@ class Comparison(NoticedMapping[str, Beliefs | None]):
         return csv_text(["variable", "state", *map(inert, self)], rows)
 
     def __repr__(self) -> str:
-        rows = []
+        rows = [["variable", "state", *self]]
         for variable, state, numbers in self.rows():
             cells = [
-                self.problems[name]
-                if number is None
-                else probability_text(number, None, exact=True)
-                for name, number in zip(self, numbers)
+                self.problems[name] if p is None else probability_text(p, None, exact=True)
+                for name, p in zip(self, numbers)
             ]
-            rows.append(
-                [variable if state == self.network.states(variable)[0] else "", state, *cells]
-            )
-        return text_table([["variable", "state", *self], *rows])
+            is_first = state == self.network.states(variable)[0]
+            rows.append([variable if is_first else "", state, *cells])
+        return text_table(rows)
 
 
 def comparison_of(
@@ -118,14 +107,13 @@ def comparison_of(
             notices.append(broken_notice(name, conditions))
             continue
         try:
-            found[name] = beliefs = posteriors_of(
-                network, targets, conditions & also, settings, job
-            )
+            beliefs = posteriors_of(network, targets, conditions & also, settings, job)
+            found[name] = beliefs
             notices += beliefs.report.notices
         except ImpossibleEvidence as error:
             problems[name] = "impossible"
             notices.append(f"{quoted(name)}: {error}")
-    return Comparison(network, targets, found, problems, tuple(dict.fromkeys(notices)))
+    return Comparison(found, tuple(dict.fromkeys(notices)), network, targets, problems)
 
 
 def broken_notice(name: str, conditions: Conditions) -> str:

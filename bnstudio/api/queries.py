@@ -9,9 +9,8 @@ from bnstudio.graph.ordering.treewidth import Treewidth
 from bnstudio.inference.answers import Answer, Beliefs
 from bnstudio.inference.compile.compiled import gathered, require_network
 from bnstudio.inference.cost import Cost, elimination_cost, treewidth_of
-from bnstudio.inference.event import event_probability
 from bnstudio.inference.exact.junction_tree import JunctionTree, junction_tree_of
-from bnstudio.inference.methods import joint_answer, posteriors_of
+from bnstudio.inference.methods import event_probability, joint_answer, posteriors_of
 from bnstudio.inference.notation import is_notation, parse_query, with_conditions
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions

@@ -99,3 +99,16 @@ def reachable(
                 found.add(node)
                 pending.append(node)
     return found
+
+
+def groups_joined_by(scopes: Iterable[Iterable[int]]) -> dict[int, int]:
+    """Gives the same number to all variables that a chain of scopes joins."""
+    groups: dict[int, list[int]] = {}
+    for scope in scopes:
+        joined = {id(group): group for v in scope for group in [groups.setdefault(v, [v])]}
+        largest = max(joined.values(), key=len, default=[])
+        for group in joined.values():
+            if group is not largest:
+                largest += group
+                groups.update(dict.fromkeys(group, largest))
+    return {variable: group[0] for variable, group in groups.items()}

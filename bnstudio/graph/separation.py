@@ -3,6 +3,7 @@
 import itertools
 from collections import deque
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from bnstudio.graph.dag import Dag
@@ -53,21 +54,17 @@ def paths_between(
     import networkx
 
     found: list[tuple[str, ...]] = []
-    try:
-        for nodes in networkx.shortest_simple_paths(dag.digraph.to_undirected(), source, target):
+    with suppress(networkx.NetworkXNoPath):
+        for route in networkx.shortest_simple_paths(dag.digraph.to_undirected(), source, target):
             job.check()
-            found.append(tuple(nodes))
+            found.append(tuple(route))
             if len(found) > most:
                 break
-    except networkx.NetworkXNoPath:
-        pass
     given = set(observed) - {source, target}
     witnesses = _observed_descendants(dag, given)
     paths = [_judged(dag, nodes, given, witnesses) for nodes in found[:most]]
-    if not any(path.open for path in paths) and (
-        nodes_of_open := _open_path(dag, source, target, given)
-    ):
-        paths[-1] = _judged(dag, nodes_of_open, given, witnesses)
+    if not any(path.open for path in paths) and (nodes := _open_path(dag, source, target, given)):
+        paths[-1] = _judged(dag, nodes, given, witnesses)
     return paths, len(found) <= most
 
 
@@ -118,8 +115,6 @@ def _judged(
         if inward == 2:
             junctions.append(Junction(node, "collider", node not in witnesses, witnesses.get(node)))
         else:
-            seen = node in observed
-            junctions.append(
-                Junction(node, "chain" if inward else "fork", seen, node if seen else None)
-            )
+            seen = node if node in observed else None
+            junctions.append(Junction(node, "chain" if inward else "fork", node in observed, seen))
     return Path(nodes, tuple(junctions))

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ class Diagnostics(NamedTuple):
         kind = "exact" if self.exact else "estimate"
         parts.append(kind if self.method == "auto" else f"{kind} by {method_title or self.method}")
         if self.samples is not None:
-            parts.append(f"{counted(self.samples, 'sample')}")
+            parts.append(counted(self.samples, "sample"))
         if self.effective_samples is not None:
             parts.append(f"{self.effective_samples:,.0f} effective")
         if self.iterations is not None:
@@ -71,14 +72,14 @@ class _Reported:
         return self.report.converged
 
 
+@dataclass(eq=False, repr=False)
 class StateTable(Mapping[Outcome, float]):
     """A number for each state of a variable, or for each tuple of states of several."""
 
-    def __init__(self, network: Network, variables: Sequence[str], array: Array) -> None:
-        self.variables = tuple(variables)
-        self.array = array
-        """An axis for each variable."""
-        self._network = network
+    _network: Network
+    variables: tuple[str, ...]
+    array: Array
+    """An axis for each variable."""
 
     def __getitem__(self, outcome: Outcome) -> float:
         states = outcome if isinstance(outcome, tuple) else (outcome,)
@@ -101,37 +102,26 @@ class StateTable(Mapping[Outcome, float]):
         return itertools.product(*([only[v]] if v in only else states(v) for v in self.variables))
 
     def __repr__(self) -> str:
-        return _printed([[*self.variables, "value"]], self._rows(), len(self))
+        return _printed([*self.variables, "value"], self._rows(), len(self), _MOST_PRINTED)
 
     def _rows(self) -> Iterator[list[str]]:
-        return (
-            [*states, f"{value:.6g}"] for states, value in zip(self.outcomes(), self.array.flat)
-        )
+        for states, value in zip(self.outcomes(), self.array.flat):
+            yield [*states, f"{value:.6g}"]
 
 
+@dataclass(eq=False, repr=False)
 class Answer(StateTable, _Reported):
     """A posterior distribution."""
 
-    def __init__(
-        self,
-        network: Network,
-        variables: Sequence[str],
-        array: Array,
-        report: Diagnostics,
-        errors: Array | None = None,
-    ) -> None:
-        super().__init__(network, variables, array)
-        self.report = report
-        self._errors = errors
+    report: Diagnostics
+    _errors: Array | None = None
 
     @property
     def standard_error(self) -> StateTable | None:
         """Each probability's standard error, which only the samplers give."""
-        return (
-            None
-            if self._errors is None
-            else StateTable(self._network, self.variables, self._errors)
-        )
+        if self._errors is None:
+            return None
+        return StateTable(self._network, self.variables, self._errors)
 
     @property
     def moments(self) -> Moments | None:
@@ -151,7 +141,7 @@ class Answer(StateTable, _Reported):
         return f"{text_table([[*self.variables, 'probability'], *rows])}\n{self.report.summary()}"
 
     def __repr__(self) -> str:
-        table = _printed([[*self.variables, "probability"]], self._rows(), len(self))
+        table = _printed([*self.variables, "probability"], self._rows(), len(self), _MOST_PRINTED)
         return "\n".join([table, *self.moments_line(), self.report.summary()])
 
     def _rows(self) -> Iterator[list[str]]:
@@ -160,22 +150,15 @@ class Answer(StateTable, _Reported):
             yield [*states, probability_text(value, error, exact=self.exact)]
 
 
+@dataclass(eq=False, repr=False)
 class Beliefs(Mapping[str, Answer], _Reported):
-    """A posterior for each of several variables. `offsets` places each in the flat arrays."""
+    """A posterior for each of several variables. `_offsets` places each in the flat arrays."""
 
-    def __init__(
-        self,
-        network: Network,
-        offsets: Mapping[str, int],
-        flat: Array,
-        report: Diagnostics,
-        errors: Array | None = None,
-    ) -> None:
-        self.network = network
-        self.report = report
-        self._offsets = offsets
-        self.flat = flat
-        self._errors = errors
+    network: Network
+    _offsets: Mapping[str, int]
+    flat: Array
+    report: Diagnostics
+    _errors: Array | None = None
 
     def __getitem__(self, variable: str) -> Answer:
         span = self._span(variable)
@@ -194,9 +177,8 @@ class Beliefs(Mapping[str, Answer], _Reported):
     def lists(self, variable: str) -> tuple[list[float], list[float] | None]:
         """One variable's probabilities and standard errors, in the order of its states."""
         span = self._span(variable)
-        return self.flat[span].tolist(), None if self._errors is None else self._errors[
-            span
-        ].tolist()
+        errors = None if self._errors is None else self._errors[span].tolist()
+        return self.flat[span].tolist(), errors
 
     def text(self, most_rows: int | None = None) -> str:
         rows = (
@@ -204,7 +186,7 @@ class Beliefs(Mapping[str, Answer], _Reported):
             for variable, answer in self.items()
             for number, row in enumerate(answer._rows())
         )
-        table = _printed([["variable", "state", "probability"]], rows, self.flat.size, most_rows)
+        table = _printed(["variable", "state", "probability"], rows, self.flat.size, most_rows)
         numeric = [name for name in self if self.network.node(name).intervals][:most_rows]
         means = [line for name in numeric for line in self[name].moments_line()]
         return "\n".join([table, *means, self.report.summary()])
@@ -235,11 +217,6 @@ def normalised(weights: Array, starts: np.ndarray[Any, Any], sizes: np.ndarray[A
     return np.divide(weights, np.add.reduceat(weights, starts).repeat(sizes))
 
 
-def _printed(
-    heading: list[list[str]],
-    rows: Iterator[list[str]],
-    count: int,
-    most: int | None = _MOST_PRINTED,
-) -> str:
-    table = text_table([*heading, *itertools.islice(rows, most)])
+def _printed(heading: list[str], rows: Iterator[list[str]], count: int, most: int | None) -> str:
+    table = text_table([heading, *itertools.islice(rows, most)])
     return table if most is None or count <= most else f"{table}\n… and {count - most:,} more rows"

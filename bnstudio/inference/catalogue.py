@@ -1,12 +1,10 @@
 """The inference methods, one to a row. Their code is loaded when it is first used."""
 
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from bnstudio.inference.compile.compiler import Purpose
 from bnstudio.inference.solver import Solver
-
-DRAWN_CASES, GIBBS_SAMPLES = 100_000, 40_000
 
 
 class Method(NamedTuple):
@@ -27,9 +25,9 @@ METHODS = {
     "elimination": Method("Variable elimination", takes_order=True),
     "junction-tree": Method("Junction tree", takes_order=True),
     "sum-product": Method("Sum-product"),
-    "rejection": _estimate("Rejection sampling", DRAWN_CASES),
-    "likelihood-weighting": _estimate("Likelihood weighting", DRAWN_CASES),
-    "gibbs": _estimate("Gibbs sampling", GIBBS_SAMPLES),
+    "rejection": _estimate("Rejection sampling", 100_000),
+    "likelihood-weighting": _estimate("Likelihood weighting", 100_000),
+    "gibbs": _estimate("Gibbs sampling", 40_000),
     "loopy": Method("Loopy belief propagation", exact=False),
     "mean-field": _estimate("Mean-field"),
 }
@@ -39,11 +37,12 @@ METHODS = {
 def solver_of(method: str) -> Solver:
     solvers: dict[str, Solver]
     if METHODS[method].exact:
+        from bnstudio.inference.exact import enumeration
         from bnstudio.inference.exact import solvers as exact
 
         solvers = {
             "auto": exact.elimination,
-            "enumeration": exact.enumeration,
+            "enumeration": enumeration.enumeration,
             "elimination": exact.elimination,
             "junction-tree": exact.junction_tree,
             "sum-product": exact.sum_product,
@@ -52,8 +51,8 @@ def solver_of(method: str) -> Solver:
         from bnstudio.inference.approximate import audit, gibbs, weighting
 
         solvers = {
-            "rejection": weighting.rejection,
-            "likelihood-weighting": weighting.likelihood_weighting,
+            "rejection": partial(weighting.sample, clamp=False),
+            "likelihood-weighting": partial(weighting.sample, clamp=True),
             "gibbs": gibbs.gibbs,
             "loopy": audit.audited_loopy,
             "mean-field": audit.audited_mean_field,

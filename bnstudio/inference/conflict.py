@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 from bnstudio.errors import ImpossibleEvidence, TooCostly, UnfinishedRow
 from bnstudio.inference.compile.compiled import impossible_under
 from bnstudio.inference.compile.compiler import compile_network
-from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import UNWATCHED, Job
@@ -61,13 +61,19 @@ def minimal_conflict_error(
 def narrowing(
     network: Network, given: Given, job: Job = UNWATCHED, *, narrow: bool = True
 ) -> Iterator[None]:
-    """A context in which impossible evidence is reported by just the findings that are to blame."""
+    """A context in which impossible evidence is reported by just the findings that are to blame.
+
+    A watched job searches at once, where it can be cancelled. Otherwise the search waits until the
+    error is read, so that a program which only skips impossible cases never pays for it.
+    """
     try:
         yield
-    except ImpossibleEvidence:
-        if not narrow:
-            raise
-        raise minimal_conflict_error(network, given, job) from None
+    except ImpossibleEvidence as error:
+        if narrow and job is not UNWATCHED:
+            raise minimal_conflict_error(network, given, job) from None
+        if narrow:
+            error.narrow = partial(minimal_conflict_error, network, as_conditions(given))
+        raise
 
 
 class _Search:
@@ -80,7 +86,6 @@ class _Search:
         ruling_out = [name for name, weights in conditions.likelihoods.items() if 0 in weights]
         self.suspects = self._blamed = list(dict.fromkeys([*conditions.evidence, *ruling_out]))
         self._allowance = _WORK_TO_NARROW
-        self._budget = Budget()
 
     def conflict(self) -> Conflict:
         irreducible = smallest = False
@@ -100,10 +105,8 @@ class _Search:
         compiled = compile_network(self._network, self._among(variables), targets=())
         relevant = compiled.relevant
         self._spend(_WORK_OF_A_TRIAL + len(relevant) + len(compiled.sizes) // 10)
-        planner = Planner(compiled, self._budget, self._job)
-        part = planner.part(
-            FactorSet(compiled, relevant, compiled.known, sibling_leaves=True), reverse=False
-        )
+        factor_set = FactorSet(compiled, relevant, compiled.known, sibling_leaves=True)
+        part = Planner(compiled, self._job).part(factor_set, reverse=False)
         self._allowance -= sum(part.plan.entries) // _ENTRIES_PER_PLANNED_VARIABLE
         return part.is_possible(compiled, self._job)
 

@@ -79,17 +79,11 @@ class Cost:
             lines.append(f"Pruned: {listing(self.pruned, 12)}")
         if not self.steps:
             return "\n".join([*lines, "Nothing is left to sum out."])
-        rows = [
-            [
-                str(number),
-                step.variable,
-                big_number(step.product_entries),
-                big_number(step.result_entries),
-                listing(step.product_scope, 8),
-            ]
-            for number, step in enumerate(self.steps, 1)
-        ]
-        lines.append(text_table([["step", "sum out", "product", "result", "product over"], *rows]))
+        rows = [["step", "sum out", "product", "result", "product over"]]
+        for number, step in enumerate(self.steps, 1):
+            sizes = big_number(step.product_entries), big_number(step.result_entries)
+            rows.append([str(number), step.variable, *sizes, listing(step.product_scope, 8)])
+        lines.append(text_table(rows))
         lines.append(
             f"Largest product: {counted(self.largest_entries, 'entry', 'entries')}; at most "
             f"{counted(self.largest_variables, 'variable')}. "
@@ -133,27 +127,13 @@ def elimination_cost(
     for variable, members, scope in buckets:
         entries, over = math.prod(map(size_of, scope)), compiled.names(sorted(scope))
         taken = tuple(sources[member] for member in members)
-        steps.append(
-            CostStep(
-                compiled.variables[variable].name,
-                over,
-                entries,
-                entries // size_of(variable),
-                taken,
-            )
-        )
+        name = compiled.variables[variable].name
+        steps.append(CostStep(name, over, entries, entries // size_of(variable), taken))
     pruned = compiled.names(sorted(set(everything) - set(variables)))
     naive = math.prod(size_of(variable) for variable in variables if variable not in findings)
     last = tuple(sources[at] for at in left)
-    return Cost(
-        query.under(compiled.plain_evidence),
-        tuple(steps),
-        pruned,
-        naive,
-        last,
-        notices,
-        rewording(compiled),
-    )
+    plain_query = query.under(compiled.plain_evidence)
+    return Cost(plain_query, tuple(steps), pruned, naive, last, notices, rewording(compiled))
 
 
 def treewidth_of(network: Network, job: Job = UNWATCHED) -> Treewidth:

@@ -7,14 +7,12 @@ from bnstudio.errors import ImpossibleEvidence, warn
 from bnstudio.inference.answers import Beliefs, Diagnostics, starts_of
 from bnstudio.inference.compile.compiled import Compiled, gathered, parted, require_network
 from bnstudio.inference.compile.compiler import compile_network, separated_nodes
-from bnstudio.inference.conflict import minimal_conflict_error
-from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Finding, Given, GivenWeights
+from bnstudio.model.conditions import Evidence, Finding, Given, GivenWeights
 from bnstudio.model.network import Network
-from bnstudio.model.project import Evidence
 
 
 class Engine:
@@ -45,7 +43,8 @@ class Engine:
         try:
             beliefs = self.beliefs(given, UNWATCHED)
         except ImpossibleEvidence:
-            raise minimal_conflict_error(self.network, given) from None
+            with narrowing(self.network, given):  # Entered late, to cost a warm answer nothing.
+                raise
         warn(beliefs.report.notices)
         return beliefs
 
@@ -54,7 +53,7 @@ class Engine:
         self._compiled = compiled = self._compile(given)
         if self._planned is None or not self._planned.suits(compiled):
             self._planned = None  # Frees its arrays before the new plan is sized up.
-            planner = Planner(compiled, Budget(self._memory_limit), job)
+            planner = Planner(compiled, job, self._memory_limit)
             self._planned = plan_marginals(planner, reusable=True)
         flat, log_evidence = self._planned.compute(compiled, job)
         report = Diagnostics(log_evidence, notices=compiled.notices)

@@ -1,16 +1,19 @@
-"""Posteriors by any method, for the window, the command and Python alike."""
+"""Posteriors and probabilities by any method, for the window, the command and Python alike."""
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from bnstudio.errors import ImpossibleEvidence, InvalidQuery, TooCostly
-from bnstudio.inference.answers import Answer, Beliefs
+from bnstudio.errors import ImpossibleEvidence, InvalidQuery
+from bnstudio.inference.answers import Answer, Beliefs, Diagnostics
 from bnstudio.inference.catalogue import METHODS, solver_of
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.conflict import narrowing
+from bnstudio.inference.query import Query
 from bnstudio.inference.solver import EXACT, InferenceOptions, Result, SolverInput
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Given
+from bnstudio.model.conditions import Conditions, Given
 from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES, Network
 from bnstudio.text import big_number, names, quoted, suggestion
 
@@ -31,11 +34,10 @@ def posteriors_of(
     """
     question = _question(network, targets, given, settings, job, joint=False)
     offsets = dict(zip(question.compiled.names(question.targets), question.starts))
-    with narrowing(network, given, job, narrow=narrow):
-        for flat, report, errors, share in _results(question):
-            beliefs = Beliefs(network, offsets, flat, report, errors)
-            if share < 1:
-                job.report(share, beliefs)
+    for flat, report, errors, share in _results(question, given, narrow):
+        beliefs = Beliefs(network, offsets, flat, report, errors)
+        if share < 1:
+            job.report(share, beliefs)
     return beliefs
 
 
@@ -54,16 +56,13 @@ def joint_answer(
     question = _question(network, targets, given, settings, job, joint=True)
     variables, entries = question.compiled.names(question.targets), question.starts[-1]
     if entries > MOST_TABLE_ENTRIES or len(variables) > MOST_PARENTS:
-        raise TooCostly(
+        raise question.too_costly(
             f"The joint table of {names(variables, 4)} has {big_number(entries)} numbers, and the "
-            f"limit is {MOST_TABLE_ENTRIES:,} over {MOST_PARENTS} variables. Ask about fewer.",
-            entries,
-            variables,
+            f"limit is {MOST_TABLE_ENTRIES:,} over {MOST_PARENTS} variables. Ask about fewer."
         )
-    with narrowing(network, given, job, narrow=narrow):
-        for result in _results(question):
-            if result.progress < 1:
-                job.report(result.progress)
+    for result in _results(question, given, narrow):
+        if result.progress < 1:
+            job.report(result.progress)
     shape = [question.compiled.sizes[target] for target in question.targets]
     errors = None if result.errors is None else result.errors.reshape(shape)
     return Answer(network, variables, result.flat.reshape(shape), result.report, errors)
@@ -75,6 +74,40 @@ def log_evidence_of(network: Network, given: Given, job: Job = UNWATCHED) -> flo
         return posteriors_of(network, (), given, EXACT, job, narrow=False).log_evidence
     except ImpossibleEvidence:
         return -math.inf
+
+
+class EventProbability(NamedTuple):
+    value: float
+    report: Diagnostics
+    error: float | None = None
+    log_value: float | None = None
+    """Given where the value is too small for a float."""
+
+
+def event_probability(
+    network: Network, query: Query, settings: InferenceOptions = EXACT, job: Job = UNWATCHED
+) -> EventProbability:
+    """The probability of the query's event: if exact, P(event, e) / P(e), with no joint table."""
+    for variable, state in query.event.items():
+        network.state_number(variable, state)
+    method = METHODS.get(settings.method)
+    if len(query.event) == 1 or not (method and method.exact):
+        answer = joint_answer(network, list(query.event), query.conditions, settings, job)
+        outcome, errors = tuple(query.event.values()), answer.standard_error
+        return EventProbability(answer[outcome], answer.report, errors[outcome] if errors else None)
+
+    conditions = query.conditions
+    given = posteriors_of(network, (), conditions, replace(settings, order=None), job)
+    try:
+        with_event = conditions & Conditions(query.event)
+        both = posteriors_of(network, (), with_event, settings, job, narrow=False)
+    except ImpossibleEvidence:
+        notices = compile_network(network, conditions, targets=list(query.event)).notices
+        return EventProbability(0.0, given.report._replace(notices=notices))
+    log_value = min(both.log_evidence - given.log_evidence, 0.0)
+    report = both.report._replace(log_evidence=given.log_evidence)
+    too_small = log_value if log_value < -700 else None
+    return EventProbability(math.exp(log_value), report, None, too_small)
 
 
 def _question(
@@ -97,14 +130,16 @@ def _question(
     # An order names the user's own variables, so it has no good place for helpers.
     purpose = method.purpose if settings.order is None else Purpose.FEW_HELPERS
     compiled = compile_network(network, given, purpose=purpose, targets=targets)
-    return SolverInput(compiled, joint, settings, job)
+    samples = settings.samples or method.default_samples or 0
+    return SolverInput(compiled, joint, settings, job, samples)
 
 
-def _results(question: SolverInput) -> Iterator[Result]:
+def _results(question: SolverInput, given: Given, narrow: bool) -> Iterator[Result]:
     """The method's ever better results, each with the compiler's notices."""
     notices = question.compiled.notices
-    for result in solver_of(question.settings.method)(question):
-        if notices:
-            report = result.report._replace(notices=notices + result.report.notices)
-            result = result._replace(report=report)
-        yield result
+    with narrowing(question.compiled.network, given, question.job, narrow=narrow):
+        for result in solver_of(question.settings.method)(question):
+            if notices:
+                report = result.report._replace(notices=notices + result.report.notices)
+                result = result._replace(report=report)
+            yield result

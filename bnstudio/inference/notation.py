@@ -4,7 +4,8 @@ import difflib
 import operator
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import reduce
 
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
@@ -124,10 +125,9 @@ def parse_finding(network: Network, text: str) -> tuple[str, str]:
         variable, _, state = text.partition("=")
         text = f"{written(variable.strip())}={written(state.strip())}"
     reader = _Reader(network, text)
-    variable, found = reader.term(given=True)
+    [finding] = reader.finding().items()
     reader.finish()
-    assert found is not None
-    return variable, found
+    return finding
 
 
 def parse_order(network: Network, text: str) -> list[str]:
@@ -137,12 +137,8 @@ def parse_order(network: Network, text: str) -> list[str]:
     reader = _Reader(network, text)
     order = []
     while text[reader.position :].strip():
-        start = reader.position
-        name = reader.name("a variable")
-        try:
-            order.append(reader.variable_or_initial(name))
-        except InvalidQuery as error:
-            raise NotationError(str(error), start, reader.position) from None
+        with reader.locating():
+            order.append(reader.variable_or_initial(reader.name("a variable")))
         if not reader.skip(","):
             reader.finish()
     return order
@@ -156,11 +152,11 @@ def with_conditions(query: Query, *added: Conditions) -> Query:
 def variable_named(network: Network, name: str) -> str:
     """The variable with this name, in any letter case, or this label, if that is unambiguous."""
     name = name if name in network else _ignoring_case(name, network)
-    labelled = (
-        [] if name in network else [n for n in network.nodes if _folded(n.label) == _folded(name)]
-    )
-    if name in network or len(labelled) == 1:
-        return labelled[0].name if labelled else name
+    if name in network:
+        return name
+    labelled = [node.name for node in network.nodes if _folded(node.label) == _folded(name)]
+    if len(labelled) == 1:
+        return labelled[0]
     # The slip may be in a word of a label, or in the start of a long name.
     parts = {
         _folded(part): node.name
@@ -200,6 +196,17 @@ class _Reader:
         self.text = text
         self.position = position
 
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """A context whose errors point at the text that was read in it."""
+        start = self.position
+        try:
+            yield
+        except NotationError:
+            raise
+        except (InvalidQuery, ImpossibleEvidence) as error:
+            raise NotationError(str(error), start, self.position) from None
+
     def skip(self, sign: str) -> bool:
         found = self.text.startswith(sign, self.position)
         self.position += found
@@ -237,13 +244,8 @@ class _Reader:
 
     def conditions(self, query: Query) -> Query:
         while True:
-            start = self.position
-            try:
+            with self.locating():
                 query = with_conditions(query, *self._condition())
-            except NotationError:
-                raise
-            except (InvalidQuery, ImpossibleEvidence) as error:
-                raise NotationError(str(error), start, self.position) from None
             if not self.skip(","):
                 return query
 
@@ -252,7 +254,7 @@ class _Reader:
             self.position = opening.end()
             done: list[Conditions] = []
             while not done or self.skip(","):
-                done.append(Conditions(interventions=self._finding()))
+                done.append(Conditions(interventions=self.finding()))
             if not self.skip(")"):
                 raise self.unexpected('a comma or ")"')
             while self.skip(" "):
@@ -260,7 +262,7 @@ class _Reader:
             return done
         partial = _PARTIAL.match(self.text, self.position)
         try:
-            finding = Conditions(self._finding())
+            finding = Conditions(self.finding())
             if not partial or self.position >= partial.end():
                 return [finding]
         except NotationError:
@@ -273,7 +275,7 @@ class _Reader:
         weights = ruling_out(self.network, variable, self._state_of(variable), None)
         return [Conditions(likelihoods={variable: weights})]
 
-    def _finding(self) -> dict[str, str]:
+    def finding(self) -> dict[str, str]:
         variable, state = self.term(given=True)
         assert state is not None
         return {variable: state}
@@ -287,21 +289,16 @@ class _Reader:
 
     def term(self, *, given: bool) -> tuple[str, str | None]:
         start = self.position
-        word = self.name("a variable")
-        try:
+        with self.locating():
+            word = self.name("a variable")
             if word == "do" and self.text.startswith("(", self.position):
                 raise InvalidQuery('An intervention goes after the "|", as in P(Y | do(X=x)).')
             if not self.text.startswith("=", self.position):
                 return self._shorthand(word, start, given=given)
             variable = self.variable_or_initial(word)
-            self.skip("=")
-            start = self.position
-            state = self._state_of(variable)
-        except NotationError:
-            raise
-        except InvalidQuery as error:
-            raise NotationError(str(error), start, self.position) from None
-        return variable, state
+        self.skip("=")
+        with self.locating():
+            return variable, self._state_of(variable)
 
     def _shorthand(self, word: str, start: int, *, given: bool) -> tuple[str, str | None]:
         """A variable, a state that only one variable has, or a variable with a sign."""

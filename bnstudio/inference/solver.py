@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.errors import InvalidQuery
+from bnstudio.errors import InvalidQuery, TooCostly
 from bnstudio.inference.answers import Diagnostics, normalised, starts_of
-from bnstudio.inference.compile.compiled import Compiled, Findings
-from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.inference.compile.compiled import Compiled
+from bnstudio.jobs import Job
 from bnstudio.model.node import Array
 
 
@@ -49,19 +49,13 @@ class SolverInput:
     compiled: Compiled
     joint: bool
     settings: InferenceOptions
-    job: Job = UNWATCHED
+    job: Job
+    samples: int
+    """How many to draw, if the method is a sampler."""
 
     @property
     def targets(self) -> Sequence[int]:
         return self.compiled.targets
-
-    @property
-    def findings(self) -> Findings:
-        return self.compiled.findings
-
-    @property
-    def relevant(self) -> Sequence[int]:
-        return self.compiled.relevant
 
     @cached_property
     def groups(self) -> list[tuple[int, ...]]:
@@ -76,6 +70,18 @@ class SolverInput:
             return [0, math.prod(sizes[target] for target in self.targets)]
         return starts_of([sizes[target] for target in self.targets])
 
+    def spans(self) -> Iterator[tuple[tuple[int, ...], slice]]:
+        """Each group, and its place in a result."""
+        return zip(self.groups, map(slice, self.starts, self.starts[1:]))
+
+    def too_costly(self, message: str) -> TooCostly:
+        return TooCostly(message, self.starts[-1], self.compiled.names(self.targets))
+
+    def report(self, log_evidence: float, *, exact: bool) -> Diagnostics:
+        # With no findings P(e) is 1 by definition, whatever the rounding.
+        log_evidence = min(log_evidence, 0.0) if self.compiled.findings else 0.0
+        return Diagnostics(log_evidence, self.settings.method, exact)
+
     def normalised(self, weights: Array) -> Array:
         starts = np.array(self.starts)
         return normalised(weights, starts[:-1], np.diff(starts))
@@ -87,6 +93,10 @@ class Result(NamedTuple):
     report: Diagnostics
     errors: Array | None = None
     progress: float = 1.0
+
+    def noting(self, *notices: str) -> "Result":
+        """The same result, with these notices after its own."""
+        return self._replace(report=self.report._replace(notices=self.report.notices + notices))
 
 
 Solver = Callable[[SolverInput], Iterator[Result]]

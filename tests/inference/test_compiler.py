@@ -1,17 +1,22 @@
 """Every kind of node, and every kind of condition, reaches every answer through the compiler."""
 
 import math
+import pickle
 import warnings
 from functools import partial
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 import bnstudio
 from bnstudio import Conditions, Engine, ImpossibleEvidence, Network, Node, NoisyMax
+from bnstudio.inference import conflict
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.compile.compiler import Purpose, compile_network
+from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.temporal.filtering import over_time
+from bnstudio.jobs import Job
 from bnstudio.model.definitions.gate import Gate
 from tests.noisy import weighted_joint
 
@@ -233,3 +238,30 @@ def test_filtering_takes_conditions():
             weights = np.einsum(weighted_joint(network, conditions), range(8), [2 * t])
             assert rows[t] == pytest.approx(weights / weights.sum())
     assert over_time(network.with_rows("R1", 0, np.nan), given).notices
+
+
+@pytest.mark.parametrize("question", [partial(bnstudio.posteriors, ASIA), Engine(ASIA).posteriors])
+def test_the_conflict_is_sought_once_and_only_if_the_error_is_read(question, monkeypatch):
+    search = Mock(wraps=conflict.minimal_conflict_error)
+    monkeypatch.setattr(conflict, "minimal_conflict_error", search)
+    evidence = {"xray": "yes", "tub": "yes", "either": "no"}
+    with pytest.raises(ImpossibleEvidence) as caught:
+        question(evidence)
+    assert search.call_count == 0
+    evidence.clear()
+    assert caught.value.findings == ("tub", "either")
+    assert "xray" not in str(caught.value)
+    assert search.call_count == 1
+
+
+def test_an_unread_error_can_go_to_another_process():
+    with pytest.raises(ImpossibleEvidence) as caught:
+        bnstudio.posteriors(ASIA, {"xray": "yes", "tub": "yes", "either": "no"})
+    assert pickle.loads(pickle.dumps(caught.value)).findings == ("tub", "either")
+
+
+def test_a_watched_job_finds_the_conflict_before_it_raises():
+    with pytest.raises(ImpossibleEvidence) as caught:
+        posteriors_of(ASIA, None, {"xray": "yes", "tub": "yes", "either": "no"}, job=Job())
+    assert caught.value.narrow is None
+    assert caught.value.findings == ("tub", "either")

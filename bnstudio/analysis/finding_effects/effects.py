@@ -8,7 +8,6 @@ from bnstudio.analysis.finding_effects.leave_one_out import chances_alone, chanc
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.answers import Answer
 from bnstudio.inference.compile.compiler import compile_network
-from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.methods import joint_answer
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
@@ -76,7 +75,7 @@ def effects_on(
     conditions.check(network)
     relevant = network.dag.with_ancestors([network.node(target).name, *conditions.variables])
     pruned = network.made_of(node for node in network.nodes if node.name in relevant)
-    settings, budget = InferenceOptions(memory_limit=memory_limit), Budget(memory_limit)
+    settings = InferenceOptions(memory_limit=memory_limit)
 
     def answer(given: Conditions, *, narrow: bool = False) -> Answer:
         return joint_answer(pruned, [target], given, settings, job, narrow=narrow)
@@ -95,11 +94,12 @@ def effects_on(
             return None
 
     # What the shortcuts leave out gets a query of its own.
+    event = Query((target,), conditions, {target: state})
     free = [name for name in variables if name not in conditions.interventions]
     without, rounding = {name: posterior for name in free if name != target}, 0.0
     if target not in conditions.evidence and target not in conditions.interventions:
-        without, rounding = chances_without(pruned, conditions, (target, state), budget, job)
-    alone = chances_alone(pruned, conditions, (target, state), budget, job)
+        without, rounding = chances_without(pruned, event, memory_limit, job)
+    alone = chances_alone(pruned, event, memory_limit, job)
 
     effects = []
     for name in variables:

@@ -4,10 +4,11 @@ Sums must come before maxima. So each connected group of summed variables gets a
 which leaves one factor over the maximised variables around it. One more plan maximises.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
+from bnstudio.graph.dag import groups_joined_by
 from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES, search_order
 from bnstudio.inference.compile.compiled import Compiled
@@ -18,7 +19,6 @@ from bnstudio.inference.exact.arithmetic import (
     SMALLEST_TRUSTED,
     Arithmetic,
 )
-from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.planned_query import PlannedQuery
@@ -30,14 +30,11 @@ from bnstudio.model.node import Array
 class Maximiser:
     """Plans to maximise over the compiled targets. Raises `TooCostly` if they would not fit."""
 
-    def __init__(self, compiled: Compiled, budget: Budget, job: Job) -> None:
-        planner = Planner(compiled, budget, job)
+    def __init__(self, compiled: Compiled, job: Job, memory_limit: float | None) -> None:
+        planner = Planner(compiled, job, memory_limit)
         self._compiled, self._job, findings = compiled, job, compiled.known
         kept = _with_determined(compiled, {*compiled.targets, *findings}) - findings.keys()
-        sums = list(_sums(planner, kept, job))
-        summed = {variable for part in sums for variable in part.factor_set.variables}
-        tables = [variable for variable in compiled.relevant if variable not in summed]
-        self._factor_set = _WithSums(compiled, tables, sums, kept, job)
+        self._factor_set = _WithSums(planner, kept)
         self._part = planner.part(self._factor_set, reverse=True)
 
     def log_evidence(self) -> float:
@@ -78,20 +75,16 @@ class Maximiser:
 
 
 class _WithSums(FactorSet):
-    """Some tables as they are, and then the result of each of `sums`."""
+    """The tables over `kept` variables alone, and then the result of each group's sum."""
 
-    def __init__(
-        self,
-        compiled: Compiled,
-        tables: Sequence[int],
-        sums: Sequence[PlannedQuery],
-        kept: Collection[int],
-        job: Job,
-    ) -> None:
+    def __init__(self, planner: Planner, kept: set[int]) -> None:
+        compiled, sums = planner.compiled, list(_sums(planner, kept))
+        summed = {variable for part in sums for variable in part.factor_set.variables}
+        tables = [variable for variable in compiled.relevant if variable not in summed]
         super().__init__(compiled, tables, compiled.known)
         scopes = [*self.factors.scopes, *(part.plan.scopes[part.plan.root] for part in sums)]
         self.factors = self.factors._replace(scopes=scopes, hidden=sorted(kept))
-        self._sums, self._job = sums, job
+        self._sums, self._job = sums, planner.job
         self._summing = FLOATS
         self._results: dict[tuple[int, Arithmetic], Array] = {}
 
@@ -114,19 +107,6 @@ class _WithSums(FactorSet):
         return self._results[number, arithmetic]
 
 
-def groups_joined_by(scopes: Iterable[Iterable[int]]) -> dict[int, int]:
-    """Gives the same number to all variables that a chain of scopes joins."""
-    groups: dict[int, list[int]] = {}
-    for scope in scopes:
-        joined = {id(group): group for v in scope for group in [groups.setdefault(v, [v])]}
-        largest = max(joined.values(), key=len, default=[])
-        for group in joined.values():
-            if group is not largest:
-                largest += group
-                groups.update(dict.fromkeys(group, largest))
-    return {variable: group[0] for variable, group in groups.items()}
-
-
 def _with_determined(compiled: Compiled, known: set[int]) -> set[int]:
     """`known`, and the pieces that are a function of them, as the links of a gate are.
 
@@ -143,7 +123,7 @@ def _with_determined(compiled: Compiled, known: set[int]) -> set[int]:
     return known
 
 
-def _sums(planner: Planner, kept: set[int], job: Job) -> Iterator[PlannedQuery]:
+def _sums(planner: Planner, kept: set[int]) -> Iterator[PlannedQuery]:
     """A plan for each connected group of the variables that are summed out."""
     compiled = planner.compiled
     relevant, findings = compiled.relevant, compiled.known
@@ -157,7 +137,7 @@ def _sums(planner: Planner, kept: set[int], job: Job) -> Iterator[PlannedQuery]:
         if members:
             tables.setdefault(group_of[min(members)], []).append(variable)
     factors = compiled.factors([v for group in tables.values() for v in group], findings, kept)
-    ordering = search_order(factors, HOPELESS_ENTRIES, job=job)
+    ordering = search_order(factors, HOPELESS_ENTRIES, job=planner.job)
     orders: dict[int, list[int]] = {group: [] for group in tables}
     for variable in ordering.order:
         orders[group_of[variable]].append(variable)

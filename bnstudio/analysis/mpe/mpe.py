@@ -1,6 +1,7 @@
 """The most probable explanation, of all the variables or of some."""
 
 import math
+from dataclasses import dataclass
 
 from bnstudio.analysis import NoticedMapping
 from bnstudio.analysis.mpe.max_product import Maximiser
@@ -8,7 +9,6 @@ from bnstudio.analysis.mpe.wide_noisy import settled_families
 from bnstudio.errors import InvalidQuery, TooCostly
 from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.inference.conflict import narrowing
-from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
@@ -17,20 +17,16 @@ from bnstudio.model.network import Network
 from bnstudio.text import probability_from_log, text_table
 
 
+@dataclass(eq=False, repr=False)
 class Explanation(NoticedMapping[str, str]):
     """A state for each variable. No other joint state is more probable, given the evidence."""
 
-    def __init__(
-        self,
-        assignment: dict[str, str],
-        log_probability: float,
-        log_evidence: float,
-        notices: tuple[str, ...],
-    ) -> None:
-        super().__init__(assignment, notices)
-        self.assignment = assignment
-        self.log_probability = log_probability
-        self.log_evidence = log_evidence
+    log_probability: float
+    log_evidence: float
+
+    @property
+    def assignment(self) -> dict[str, str]:
+        return self._items
 
     @property
     def probability(self) -> float:
@@ -54,12 +50,12 @@ def most_probable(
     """The best joint state of the query's targets or, if it has none, of every variable."""
     if query.event:
         raise InvalidQuery("An explanation finds its targets' states, so name them without any.")
-    budget, nodes, targets = Budget(memory_limit), network.nodes, query.targets or None
+    nodes, targets = network.nodes, query.targets or None
     with narrowing(network, query.conditions, job):
         compiled = compile_network(network, query.conditions, targets=targets)
         try:
-            settled = settled_families(compiled, budget, job)
-            maximiser = Maximiser(compiled.observing(settled), budget, job)
+            settled = settled_families(compiled, job, memory_limit)
+            maximiser = Maximiser(compiled.observing(settled), job, memory_limit)
         except TooCostly as error:
             advice = "Ask about other variables, or fewer: the rest are then summed out."
             raise TooCostly(f"{error} {advice}", error.entries, error.variables) from None
@@ -72,9 +68,6 @@ def most_probable(
             log_evidence = maximiser.log_evidence()
     states, log_joint = maximiser.best()
     states |= {**settled, **compiled.known}
-    return Explanation(
-        {nodes[v].name: nodes[v].states[states[v]] for v in compiled.targets},
-        min(log_joint - log_evidence, 0.0),
-        log_evidence,
-        compiled.notices,
-    )
+    assignment = {nodes[v].name: nodes[v].states[states[v]] for v in compiled.targets}
+    log_probability = min(log_joint - log_evidence, 0.0)
+    return Explanation(assignment, compiled.notices, log_probability, log_evidence)

@@ -12,13 +12,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bnstudio.analysis.mpe.max_product import Maximiser, groups_joined_by
+from bnstudio.analysis.mpe.max_product import Maximiser
 from bnstudio.errors import TooCostly
+from bnstudio.graph.dag import groups_joined_by
 from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.compile.compiler import compile_network, separated_nodes
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
-from bnstudio.inference.exact.budget import Budget
 from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.definitions.noisy_max import NoisyMax
@@ -32,7 +32,7 @@ _MOST_COMBINATIONS = 256
 _MOST_RIVALS = 200_000
 
 
-def settled_families(compiled: Compiled, budget: Budget, job: Job) -> Findings:
+def settled_families(compiled: Compiled, job: Job, memory_limit: float | None) -> Findings:
     """States that a best joint state of the targets gives to the wide families.
 
     It is empty where there is no such family, or where the parents are too closely connected.
@@ -48,7 +48,7 @@ def settled_families(compiled: Compiled, budget: Budget, job: Job) -> Findings:
     families = [compiled.numbers([*node.parents, node.name]) for node in wide]
     without_tables = network.with_nodes(*(Node(node.name, node.states) for node in wide))
     detached = compile_network(without_tables, conditions, targets=compiled.names(compiled.targets))
-    scopes, sizes = Maximiser(detached, budget, job).scopes, detached.sizes
+    scopes, sizes = Maximiser(detached, job, memory_limit).scopes, detached.sizes
     members = [v for family in families for v in family if v not in detached.known]
     if (cutset := _cutset(scopes, members, sizes)) is None:
         return {}
@@ -57,7 +57,7 @@ def settled_families(compiled: Compiled, budget: Budget, job: Job) -> Findings:
     for states in itertools.product(*(range(sizes[v]) for v in cutset)):
         tried = dict(zip(cutset, states))
         supposed = detached.observing(tried)
-        maximiser = Maximiser(supposed, budget, job)
+        maximiser = Maximiser(supposed, job, memory_limit)
         weights, total = maximiser.best_with_each_state(set(members) - tried.keys())
         score = total
         for node, family in zip(wide, families if total > -math.inf else ()):

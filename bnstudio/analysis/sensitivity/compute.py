@@ -18,7 +18,6 @@ from bnstudio.inference.answers import starts_of
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.conflict import narrowing
-from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.perturbed_runs import PerturbedRuns
@@ -51,7 +50,7 @@ def sensitivity_of(
     compiled = compile_network(
         network, query.conditions, purpose=Purpose.PARAMETERS, targets=query.targets
     )
-    blocks, budget = blocks_of(compiled), Budget(memory_limit)
+    blocks, planner = blocks_of(compiled), Planner(compiled, job, memory_limit)
     masks = {
         v: compiled.indicator(v, network.state_number(name, query.event[name]))
         for v, name in zip(compiled.targets, query.targets)
@@ -60,12 +59,12 @@ def sensitivity_of(
     wanted = set(compiled.relevant)
     active = [block for block in blocks if block.variable in wanted]
     starts = starts_of([block.size for block in active])
-    if not budget.allows(size := _BYTES_PER_PARAMETER * starts[-1]):
+    if not planner.budget.allows(size := _BYTES_PER_PARAMETER * starts[-1]):
         largest = max(active, key=lambda block: block.size)
-        raise budget.refusal(compiled, compiled.families[largest.variable], size)
+        raise planner.refusal(compiled.families[largest.variable], size)
 
     factor_set = FactorSet(compiled, compiled.relevant, compiled.known)
-    part = Planner(compiled, budget, job).part(factor_set, reverse=True)
+    part = planner.part(factor_set, reverse=True)
     places = {factor_set.factor_of[b.variable]: (b, at) for b, at in zip(active, starts)}
     with narrowing(network, query.conditions, job):
         passes = PerturbedRuns(part, compiled, job)
@@ -81,10 +80,8 @@ def sensitivity_of(
             gradients.append(_gradient(run, compiled, places, case, job))
         return total, reduce(np.logaddexp if passes.in_logs else np.add, gradients)
 
-    (holds, rising), (fails, falling) = (
-        differentiated([masks]),
-        differentiated(_ways_to_fail(masks)),
-    )
+    holds, rising = differentiated([masks])
+    fails, falling = differentiated(_ways_to_fail(masks))
     gradients, capped = _over_evidence(passes, np.array([rising, falling]))
     lines = Line(rows, holds, gradients[0]), Line(rows, fails, gradients[1])
     dependence = Dependence(rows.values, *lines, passes.rounding, capped)

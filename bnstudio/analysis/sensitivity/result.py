@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, overload
 
@@ -54,23 +55,20 @@ class Parameters(Sequence[Parameter]):
         return self._of.parameter_at(int(self._places[at]), new_value)
 
     def text(self, most: int | None = MOST_PRINTED) -> str:
-        heading = ["parameter", "value", "derivative" if self._new_values is None else "new value"]
-        rows = [
-            [
-                p.name,
-                f"{p.value:.6g}",
-                f"{p.derivative if p.new_value is None else p.new_value:.6g}",
-            ]
-            for p in self[:most]
-        ]
-        rest = len(self) - len(rows)
-        more = f"\n… and {counted(rest, 'more parameter')}" if rest else ""
-        return text_table([heading, *rows]) + more if len(self) else "No parameter."
+        if not self:
+            return "No parameter."
+        rows = [["parameter", "value", "derivative" if self._new_values is None else "new value"]]
+        for parameter in (shown := self[:most]):
+            last = parameter.derivative if parameter.new_value is None else parameter.new_value
+            rows.append([parameter.name, f"{parameter.value:.6g}", f"{last:.6g}"])
+        rest = len(self) - len(shown)
+        return text_table(rows) + (f"\n… and {counted(rest, 'more parameter')}" if rest else "")
 
     def __repr__(self) -> str:
         return self.text()
 
 
+@dataclass(eq=False, repr=False)
 class Sensitivity:
     """How one probability depends on each parameter of a network.
 
@@ -78,22 +76,16 @@ class Sensitivity:
     probability, and `swings` the bars of a tornado plot.
     """
 
-    def __init__(
-        self,
-        network: Network,
-        query: Query,
-        blocks: Sequence[Block],
-        dependence: Dependence,
-        notices: tuple[str, ...],
-    ) -> None:
-        self.network = network
-        self.query = query
-        self.probability = dependence.probability
-        self.notices = notices
-        # `dependence` covers the first blocks. The probability does not depend on the rest.
-        self._blocks = blocks
-        self._starts = starts_of([block.size for block in blocks])
-        self._dependence = dependence
+    network: Network
+    query: Query
+    _blocks: Sequence[Block]
+    _dependence: Dependence
+    """It covers the first blocks. The probability does not depend on the rest."""
+    notices: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        self.probability = self._dependence.probability
+        self._starts = starts_of([block.size for block in self._blocks])
         self._sheets: dict[str, Sheet] = {}
 
     @cached_property
@@ -175,9 +167,8 @@ class Sensitivity:
         paired = np.array([block.width == 2 for block in self._blocks], bool)[numbers]
         values, second = self._dependence.values[places], (places - starts[numbers]) % 2 == 1
         larger = (values > 0.5) | ((values == 0.5) & second)
-        return np.asarray(
-            paired & larger & np.isin(np.where(second, places - 1, places + 1), places)
-        )
+        partners = np.where(second, places - 1, places + 1)
+        return np.asarray(paired & larger & np.isin(partners, places))
 
 
 def _rounded(numbers: Array) -> Array:

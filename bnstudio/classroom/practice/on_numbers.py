@@ -24,8 +24,7 @@ from bnstudio.documents.symbols import joined, number, p_of_query
 from bnstudio.documents.tree import Block, Figure, Math, Name, Paragraph, Space
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.cost import Cost
-from bnstudio.inference.event import event_probability
-from bnstudio.inference.methods import log_evidence_of
+from bnstudio.inference.methods import event_probability, log_evidence_of
 from bnstudio.inference.query import Query
 from bnstudio.model.exercise import Exercise
 from bnstudio.model.network import Network

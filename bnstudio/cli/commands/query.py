@@ -11,8 +11,7 @@ from bnstudio.errors import InvalidQuery, TooCostly, UnfinishedRow
 from bnstudio.formats.export.csv_tables import joint_csv, posteriors_csv, probability_csv
 from bnstudio.inference.answers import Beliefs, probability_text
 from bnstudio.inference.catalogue import METHODS
-from bnstudio.inference.event import event_probability
-from bnstudio.inference.methods import joint_answer, posteriors_of
+from bnstudio.inference.methods import event_probability, joint_answer, posteriors_of
 from bnstudio.inference.notation import is_notation
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions

@@ -4,7 +4,7 @@ The buckets are Dechter's: "Bucket elimination: a unifying framework for reasoni
 Intelligence 113, 1999.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from bnstudio.errors import TooCostly
@@ -14,6 +14,14 @@ _MOST_LISTED = 2_000_000
 
 Scope = tuple[int, ...]
 """A factor's variables, by number."""
+
+
+class Factors(NamedTuple):
+    """What ordering needs to know of a query. Variables are numbered in declaration order."""
+
+    sizes: Sequence[int]
+    scopes: Sequence[Scope]
+    hidden: Collection[int]
 
 
 class Bucket(NamedTuple):

@@ -4,11 +4,11 @@ This is the planner's hot loop, so it keeps each score up to date edge by edge a
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-from bnstudio.graph.ordering.buckets import Scope
+from bnstudio.graph.ordering.buckets import Factors, Scope
 from bnstudio.jobs import UNWATCHED, Job
 
 _LOG_UNIT = 2**20
@@ -43,14 +43,10 @@ class Ordering(NamedTuple):
 
 
 def greedy_order(
-    sizes: Sequence[int],
-    scopes: Sequence[Collection[int]],
-    hidden: Collection[int],
-    rule: Rule,
-    give_up_above: float = math.inf,
-    job: Job = UNWATCHED,
+    factors: Factors, rule: Rule, give_up_above: float = math.inf, job: Job = UNWATCHED
 ) -> Ordering:
-    """Eliminate `hidden` by `rule`, unless the products' entries pass `give_up_above`."""
+    """The order that `rule` gives, unless the products' entries pass `give_up_above`."""
+    sizes, scopes, hidden = factors
     count = len(sizes)
     weights = rule.weights
     weight_of = weights.__getitem__ if max(weights, default=0) > 1 else None

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.errors import TooCostly
-from bnstudio.graph.ordering.search import Factors
+from bnstudio.graph.ordering.buckets import Factors
 from bnstudio.jobs import UNWATCHED, Job
 
 MOST_HIDDEN = 22
@@ -101,7 +101,6 @@ class _Subsets:
             for bit in range(self._count):
                 gone = layer[layer >> bit & 1 == 0]
                 after = gone | 1 << bit
-                costs[after] = np.minimum(
-                    costs[after], combine(costs[gone], self.product(bit, gone))
-                )
+                through = combine(costs[gone], self.product(bit, gone))
+                costs[after] = np.minimum(costs[after], through)
         return costs

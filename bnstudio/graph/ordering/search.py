@@ -2,10 +2,9 @@
 
 import math
 import random
-from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
-from bnstudio.graph.ordering.buckets import Scope
+from bnstudio.graph.ordering.buckets import Factors
 from bnstudio.graph.ordering.greedy import Ordering, Rule, greedy_order, log_sizes
 from bnstudio.jobs import UNWATCHED, Job
 
@@ -15,14 +14,6 @@ _ENTRIES_PER_VARIABLE_AND_TRY = 20_000
 MOST_TRIES = 100
 HOPELESS_ENTRIES = 10**13
 """No machine could run an order this costly, so it is not worth polishing."""
-
-
-class Factors(NamedTuple):
-    """What ordering needs to know of a query. Variables are numbered in declaration order."""
-
-    sizes: Sequence[int]
-    scopes: Sequence[Scope]
-    hidden: Collection[int]
 
 
 GREEDY_RULES: dict[str, Callable[[Sequence[int]], Rule]] = {
@@ -41,7 +32,7 @@ def search_order(
 ) -> Ordering:
     """The cheapest of several greedy orders. A cheap problem gets one try, a costly one many."""
     rules = _varied_rules(factors.sizes)
-    best = greedy_order(*factors, next(rules), give_up_above, job)
+    best = greedy_order(factors, next(rules), give_up_above, job)
     price = _ENTRIES_PER_VARIABLE_AND_TRY * len(factors.hidden)
     for tries in range(1, most_tries):
         hopeless = not best.complete or best.entries > HOPELESS_ENTRIES
@@ -49,7 +40,7 @@ def search_order(
             break
         job.check()
         bound = min(best.entries, give_up_above)
-        found = greedy_order(*factors, next(rules), bound, job)
+        found = greedy_order(factors, next(rules), bound, job)
         if found.complete:
             best = found
     return best

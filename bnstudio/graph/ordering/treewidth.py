@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-from bnstudio.graph.ordering.buckets import Scope, fill_buckets
+from bnstudio.graph.ordering.buckets import Factors, Scope, fill_buckets
 from bnstudio.graph.ordering.optimal import optimal_order
-from bnstudio.graph.ordering.search import Factors, search_order
+from bnstudio.graph.ordering.search import search_order
 from bnstudio.jobs import UNWATCHED, Job
 
 _MOST_FOR_EXACT = 18

@@ -36,10 +36,9 @@ class Audit:
     @cached_property
     def _exact(self) -> Result | None:
         limit = min(self._question.settings.memory_limit or _CHEAP_BYTES, _CHEAP_BYTES)
+        cheaply = replace(self._question, settings=InferenceOptions(memory_limit=limit))
         try:
-            return final(
-                elimination(replace(self._question, settings=InferenceOptions(memory_limit=limit)))
-            )
+            return final(elimination(cheaply))
         except TooCostly:
             return None
 
@@ -71,30 +70,27 @@ class Audit:
             rarer = np.minimum(opinion.flat, 1 - opinion.flat)
             leeway = 1e-9 if exact else np.minimum(_LOOPY_LEEWAY, rarer / 2 + 0.002)
             if (gaps > _SUSPICIOUS_ERRORS * errors + leeway).any():
-                notice = (
-                    f"{_MISSED} {self._difference(result, opinion)} The errors are widened "
-                    "to match."
-                )
-                return _with_notices(result, notice)._replace(errors=np.maximum(errors, gaps))
+                difference = self._difference(result, opinion)
+                notice = f"{_MISSED} {difference} The errors are widened to match."
+                return result.noting(notice)._replace(errors=np.maximum(errors, gaps))
             shortfall = opinion.report.log_evidence - result.report.log_evidence
             noise = _SUSPICIOUS_ERRORS / math.sqrt(result.report.effective_samples or 1)
             if shortfall > noise + (0.1 if exact else 1):
                 right = probability_from_log(opinion.report.log_evidence)
                 if exact:
-                    return _with_notices(
-                        result, f"The estimate of P(e) is far too low: it is exactly {right}."
+                    return result.noting(
+                        f"The estimate of P(e) is far too low: it is exactly {right}."
                     )
                 unsure = np.where(errors > 0, np.maximum(result.flat, 1 - result.flat), 0)
                 notice = f"{_MISSED} Belief propagation puts P(e) far higher, at {right}."
-                return _with_notices(result, notice)._replace(errors=unsure)
+                return result.noting(notice)._replace(errors=unsure)
             if exact:
                 return result
         if log_unseen_share > math.log(_WORRYING_SHARE):
-            return _with_notices(
-                result,
+            return result.noting(
                 "The evidence is so unlikely that the samples could have missed a rare explanation "
                 "of it, and no exact answer is at hand to check them. The errors assume "
-                "they did not.",
+                "they did not."
             )
         return result
 
@@ -106,7 +102,7 @@ class Audit:
         if caution:
             measured = f" {self._difference(result, self._exact)}" if self._exact else ""
             notices.append(caution + measured)
-        return _with_notices(result, *notices)
+        return result.noting(*notices)
 
     def require_possible(self) -> None:
         _ = self._opinion
@@ -123,7 +119,7 @@ class Audit:
 
 def audited_loopy(question: SolverInput) -> Iterator[Result]:
     caution = "Belief propagation has no error bound on a network with loops."
-    audit, looped = Audit(question), loopy.has_loop(FactorGraph(question))
+    audit, looped = Audit(question), FactorGraph(question).has_loop
     for result in loopy.propagate(question):
         if not (looped or result.report.converged) and result.progress == 1:
             # Sent all at once, messages go one step an iteration. In order, one pass each way does.
@@ -139,8 +135,3 @@ def audited_mean_field(question: SolverInput) -> Iterator[Result]:
     audit.require_possible()
     for result in mean_field.ascend(question):
         yield audit.unbounded(result, caution)
-
-
-def _with_notices(result: Result, *notices: str) -> Result:
-    report = result.report
-    return result._replace(report=report._replace(notices=(*report.notices, *notices)))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.errors import ImpossibleEvidence, TooCostly
-from bnstudio.inference.answers import Diagnostics, starts_of
+from bnstudio.errors import ImpossibleEvidence
+from bnstudio.graph.dag import groups_joined_by
+from bnstudio.inference.answers import starts_of
 from bnstudio.inference.approximate.forward import own_table
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.solver import Result, Solver, SolverInput, final
@@ -42,7 +43,7 @@ class FactorGraph:
         self._question = question
         compiled = question.compiled
         self._known = known = compiled.known
-        self.free = [variable for variable in question.relevant if variable not in known]
+        self.free = [variable for variable in compiled.relevant if variable not in known]
         self.sizes = np.array([compiled.sizes[variable] for variable in self.free], dtype=np.intp)
         *starts, self.length = starts_of(self.sizes.tolist())
         self.starts = np.array(starts, dtype=np.intp)
@@ -50,7 +51,7 @@ class FactorGraph:
         self.scopes: list[list[int]] = []
         self.log_constant = 0.0
         by_shape: dict[tuple[int, ...], tuple[list[Array], list[list[int]]]] = {}
-        for variable in question.relevant:
+        for variable in compiled.relevant:
             family, whole = own_table(compiled, variable)
             table = whole[(*[known.get(member, slice(None)) for member in family], ...)]
             if scope := [member for member in family if member not in known]:
@@ -69,6 +70,13 @@ class FactorGraph:
             )
             for shape, (tables, firsts) in by_shape.items()
         ]
+
+    @property
+    def has_loop(self) -> bool:
+        """Whether the tables make more joins than a tree over each connected group would."""
+        group_of = groups_joined_by(self.scopes)
+        joins = sum(len(scope) - 1 for scope in self.scopes)
+        return joins > len(group_of) - len(set(group_of.values()))
 
     def impossible(self) -> ImpossibleEvidence:
         return self._question.compiled.impossible()
@@ -101,13 +109,8 @@ class FactorGraph:
                 flat[start + self._known[target]] = 1
             else:
                 flat[start:end] = beliefs[self._start_of[target] :][: end - start]
-        report = Diagnostics(
-            min(log_evidence, 0.0) if question.findings else 0.0,
-            question.settings.method,
-            exact=False,
-            iterations=iteration,
-            converged=converged,
-        )
+        report = question.report(log_evidence, exact=False)
+        report = report._replace(iterations=iteration, converged=converged)
         return Result(flat, report, progress=1 if converged else iteration / MOST_ITERATIONS)
 
 
@@ -118,22 +121,18 @@ def with_joints(marginals: Solver) -> Solver:
         if len(question.targets) < 2 or not question.joint:
             yield from marginals(question)
             return
-        first, *rest = question.targets
-        runs = math.prod(question.compiled.sizes[target] for target in question.targets[:-1])
+        compiled, (first, *rest) = question.compiled, question.targets
+        runs = math.prod(compiled.sizes[target] for target in question.targets[:-1])
         if runs > _MOST_CONDITIONED_RUNS:
-            raise TooCostly(
+            raise question.too_costly(
                 f"This method would have to run {runs:,} times for a joint query over these "
-                "targets. Ask about fewer at once, or use a sampler.",
-                question.starts[-1],
-                question.compiled.names(question.targets),
+                "targets. Ask about fewer at once, or use a sampler."
             )
         head = final(marginals(replace(question, joint=False)))
-        table = np.zeros(
-            (question.compiled.sizes[first], question.starts[-1] // question.compiled.sizes[first])
-        )
+        table = np.zeros(question.starts[-1]).reshape(compiled.sizes[first], -1)
         converged = head.report.converged
         for state in np.flatnonzero(head.flat[: len(table)]).tolist():
-            given = replace(question, compiled=question.compiled.observing({first: state}, rest))
+            given = replace(question, compiled=compiled.observing({first: state}, rest))
             try:
                 tail = final(solver(given))
             except ImpossibleEvidence:
@@ -141,7 +140,7 @@ def with_joints(marginals: Solver) -> Solver:
             table[state] = head.flat[state] * tail.flat
             converged = converged and tail.report.converged
         if not table.any():
-            raise question.compiled.impossible()
+            raise compiled.impossible()
         yield Result(table.ravel() / table.sum(), head.report._replace(converged=converged))
 
     return solver

@@ -12,16 +12,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bnstudio.inference.answers import Diagnostics, starts_of
+from bnstudio.inference.answers import starts_of
+from bnstudio.inference.approximate import tally
 from bnstudio.inference.approximate.audit import Audit
 from bnstudio.inference.approximate.forward import ForwardSampler, States, own_table
-from bnstudio.inference.approximate.tally import (
-    few_samples_notices,
-    outcomes,
-    require_countable,
-    standard_errors,
-)
-from bnstudio.inference.catalogue import GIBBS_SAMPLES
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
@@ -30,13 +24,16 @@ _SWEEPS_WANTED = 200
 _FEWEST_CHAINS, _MOST_CHAINS = 32, 512
 _MOST_STARTING_DRAWS = 200_000
 _LARGEST_R_HAT = 1.1
+_NOT_CONVERGED = (
+    "The Gibbs chains have not converged: they still disagree with each other, so the errors given "
+    "are their whole spread. Draw more samples, or use another method."
+)
 
 
 def gibbs(question: SolverInput) -> Iterator[Result]:
-    require_countable(question)
-    wanted = question.settings.samples or GIBBS_SAMPLES
-    count = min(max(wanted // _SWEEPS_WANTED, _FEWEST_CHAINS), _MOST_CHAINS)
-    sweeps = max(2, math.ceil(wanted / count))
+    tally.require_countable(question)
+    count = min(max(question.samples // _SWEEPS_WANTED, _FEWEST_CHAINS), _MOST_CHAINS)
+    sweeps = max(2, math.ceil(question.samples / count))
     audit, chains = Audit(question), _Chains(question, count)
     if not chains.start():
         raise audit.nothing_fitted(chains.proposals)
@@ -46,7 +43,7 @@ def gibbs(question: SolverInput) -> Iterator[Result]:
     each_chain = np.arange(count)
     for sweep in range(1, sweeps + 1):
         chains.sweep()
-        for span, outcome in outcomes(question, chains.slot_of, chains.states):
+        for span, outcome in tally.outcomes(question, chains.slot_of, chains.states):
             visits[outcome + span.start, each_chain] += 1
         if sweep == sweeps or sweep % 10 == 0 or sweep in (2, 4):
             result = _result(question, visits / sweep, sweep, chains.log_evidence)
@@ -62,34 +59,22 @@ def _result(question: SolverInput, means: Array, sweeps: int, log_evidence: floa
     stuck = float((between / np.maximum(variance, 0.02)).max(initial=0))
     converged = stuck < 1 - _LARGEST_R_HAT**-2
     effective = count / min(max(stuck, 1 / sweeps), 1)
-    notices = few_samples_notices(effective)
-    if not converged:
-        notices += (
-            "The Gibbs chains have not converged: they still disagree with each other, so the "
-            "errors given are their whole spread. Draw more samples, or use another method.",
-        )
+    report = tally.sampled_report(question, log_evidence, count * sweeps, effective)
     measured = np.sqrt(between / count if converged else between)
-    report = Diagnostics(
-        log_evidence,
-        question.settings.method,
-        exact=False,
-        notices=notices,
-        samples=count * sweeps,
-        effective_samples=effective,
-        converged=converged,
-    )
-    return Result(flat, report, standard_errors(question, flat, measured, count * sweeps))
+    errors = tally.standard_errors(question, flat, measured, count * sweeps)
+    result = Result(flat, report._replace(converged=converged), errors)
+    return result if converged else result.noting(_NOT_CONVERGED)
 
 
 class _Chains:
     """The Markov chains. The tables lie end to end, and each chain knows its cell in each."""
 
     def __init__(self, question: SolverInput, count: int) -> None:
-        compiled, variables = question.compiled, question.relevant
+        compiled, variables = question.compiled, question.compiled.relevant
         self._count = count
         self._job = question.job
         self._rng = np.random.default_rng(question.settings.seed)
-        self._sampler = ForwardSampler(compiled, variables, question.findings)
+        self._sampler = ForwardSampler(compiled, variables, compiled.findings)
         self.slot_of = slot_of = self._sampler.slot_of
         self.proposals = 0
         self._log_proposed = -math.inf
@@ -108,16 +93,16 @@ class _Chains:
         self._free = [
             (slot, np.arange(compiled.sizes[variable]).reshape(-1, 1, 1) * self._members[slot][1])
             for variable, slot in slot_of.items()
-            if variable not in question.findings
+            if variable not in compiled.findings
         ]
-        self._observed = [slot_of[variable] for variable in question.findings]
+        self._observed = [slot_of[variable] for variable in compiled.findings]
         self.states: States = np.zeros((len(variables), count), dtype=np.intp)
         self._cells = self.states.copy()
 
     @property
     def log_evidence(self) -> float:
         """The mean weight of the cases proposed."""
-        return min(self._log_proposed - math.log(self.proposals), 0.0)
+        return self._log_proposed - math.log(self.proposals)
 
     @property
     def log_unseen_share(self) -> float:
@@ -131,9 +116,8 @@ class _Chains:
             states, log_weights = self._propose(count * each)
             keys = (log_weights + self._rng.gumbel(size=count * each)).reshape(count, each)
             better = keys.max(axis=1) > best
-            self.states[:, better] = states[
-                :, (np.arange(count) * each + keys.argmax(axis=1))[better]
-            ]
+            picked = np.arange(count) * each + keys.argmax(axis=1)
+            self.states[:, better] = states[:, picked[better]]
             best = np.maximum(best, keys.max(axis=1))
         fitted = np.flatnonzero(best > -math.inf)
         if not fitted.size:

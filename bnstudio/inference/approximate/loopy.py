@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bnstudio.inference.approximate.factor_graph import MOST_ITERATIONS, FactorGraph, with_joints
+from bnstudio.inference.exact.arithmetic import log_sum
 from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
@@ -15,22 +16,11 @@ _SMALLEST_LOG = -1e7
 """A loop of zeros can drive a message down for ever, until subtraction loses its digits."""
 
 
-def has_loop(graph: FactorGraph) -> bool:
-    from networkx.utils import UnionFind
-
-    joined: UnionFind[int] = UnionFind()
-    for scope in graph.scopes:
-        if len({joined[variable] for variable in scope}) < len(scope):
-            return True
-        joined.union(*scope)
-    return False
-
-
 @with_joints
 def propagate(question: SolverInput) -> Iterator[Result]:
     """The beliefs after each iteration. A zero is a true zero, so it can prove impossibility."""
     graph = FactorGraph(question)
-    looped = has_loop(graph)
+    looped = graph.has_loop
     messages = [np.zeros(cells.shape) for stack in graph.stacks for cells in stack.cells]
     beliefs = np.zeros(graph.length)
     for iteration in range(1, MOST_ITERATIONS + 1):
@@ -76,17 +66,11 @@ def _from_tables(
         for axis in range(len(received)):
             others = stack.other_axes(axis)
             terms = sum((stack.along(other, received[other]) for other in others), stack.logs)
-            message = _log_sum(terms, others)
+            message = log_sum(terms, others)
             if axis == 0:
-                log_tables += float(_log_sum(message + received[0], (0,)).sum())
+                log_tables += float(log_sum(message + received[0], (0,)).sum())
             if log_tables == -math.inf:
                 raise graph.impossible()
             message -= message.max(axis=0)
             sent.append(np.where(message > -math.inf, np.maximum(message, floor), message))
     return sent, log_tables
-
-
-def _log_sum(logs: Array, axes: tuple[int, ...]) -> Array:
-    largest = np.maximum(logs.max(axis=axes, keepdims=True), -1e300)
-    with np.errstate(divide="ignore"):
-        return np.asarray(np.log(np.exp(logs - largest).sum(axis=axes)) + largest.squeeze(axes))

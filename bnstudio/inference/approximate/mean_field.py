@@ -42,9 +42,8 @@ def ascend(question: SolverInput) -> Iterator[Result]:
 
         energy = sum(_expected(s, beliefs, tuple(range(len(s.cells)))).sum() for s in stacks)
         entropy = -beliefs[beliefs > 0] @ np.log(beliefs[beliefs > 0])
-        yield graph.result(
-            beliefs, graph.log_constant + float(energy + entropy), iteration, converged
-        )
+        bound = graph.log_constant + float(energy + entropy)
+        yield graph.result(beliefs, bound, iteration, converged)
         if converged:
             return
 

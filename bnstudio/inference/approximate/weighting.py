@@ -5,16 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bnstudio.inference.answers import Diagnostics
+from bnstudio.inference.approximate import tally
 from bnstudio.inference.approximate.audit import Audit
 from bnstudio.inference.approximate.forward import ForwardSampler, States
-from bnstudio.inference.approximate.tally import (
-    few_samples_notices,
-    outcomes,
-    require_countable,
-    standard_errors,
-)
-from bnstudio.inference.catalogue import DRAWN_CASES
 from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.model.node import Array
 
@@ -22,43 +15,33 @@ _FIRST_BATCH = 128
 _HARMLESS_SHARE = 0.002
 
 
-def rejection(question: SolverInput) -> Iterator[Result]:
-    return _sample(question, clamp=False)
-
-
-def likelihood_weighting(question: SolverInput) -> Iterator[Result]:
-    return _sample(question, clamp=True)
-
-
-def _sample(question: SolverInput, *, clamp: bool) -> Iterator[Result]:
-    require_countable(question)
-    findings, wanted = question.findings, question.settings.samples or DRAWN_CASES
-    sampler = ForwardSampler(question.compiled, question.relevant, findings if clamp else {})
+def sample(question: SolverInput, *, clamp: bool) -> Iterator[Result]:
+    """Likelihood weighting if the findings are clamped, and rejection sampling if not."""
+    tally.require_countable(question)
+    compiled, wanted = question.compiled, question.samples
+    sampler = ForwardSampler(compiled, compiled.relevant, compiled.findings if clamp else {})
     rng = np.random.default_rng(question.settings.seed)
-    tally, audit = _WeightedTally(question, sampler), Audit(question)
+    sums, audit = _WeightedSums(question, sampler), Audit(question)
     drawn = 0
     while drawn < wanted:
         count = min(max(drawn, _FIRST_BATCH), sampler.batch, wanted - drawn)
         states, log_weights = sampler.draw(count, rng, question.job)
         if not clamp:
-            for variable, state in findings.items():
+            for variable, state in compiled.findings.items():
                 log_weights[states[sampler.slot_of[variable]] != state] = -math.inf
-        tally.add(states, log_weights)
+        sums.add(states, log_weights)
         drawn += count
-        if tally.total:
-            result = tally.result(drawn)._replace(progress=drawn / wanted)
+        if sums.total:
+            result = sums.result(drawn)._replace(progress=drawn / wanted)
             # One unseen case of the greatest possible weight would take this share of the total.
-            log_share = sampler.largest_log_weight - tally.log_total
-            yield (
-                audit.checked(result, log_share)
-                if clamp and log_share > math.log(_HARMLESS_SHARE)
-                else result
-            )
-    if not tally.total:
+            log_share = sampler.largest_log_weight - sums.log_total
+            doubtful = clamp and log_share > math.log(_HARMLESS_SHARE)
+            yield audit.checked(result, log_share) if doubtful else result
+    if not sums.total:
         raise audit.nothing_fitted(drawn)
 
 
-class _WeightedTally:
+class _WeightedSums:
     """Sums of weights and of their squares, relative to the greatest weight so far."""
 
     def __init__(self, question: SolverInput, sampler: ForwardSampler) -> None:
@@ -84,7 +67,7 @@ class _WeightedTally:
         self._total_square = self._total_square * shrink**2 + squares.sum()
         self._weights *= shrink
         self._squares *= shrink**2
-        for span, outcome in outcomes(self._question, self._slot_of, states):
+        for span, outcome in tally.outcomes(self._question, self._slot_of, states):
             self._weights[span] += np.bincount(outcome, weights, span.stop - span.start)
             self._squares[span] += np.bincount(outcome, squares, span.stop - span.start)
 
@@ -94,12 +77,5 @@ class _WeightedTally:
         elsewhere = np.maximum(self._total_square - self._squares, 0)
         measured = np.sqrt(self._squares * (1 - flat) ** 2 + elsewhere * flat**2) / self.total
         effective = float(self.total**2 / self._total_square)
-        report = Diagnostics(
-            min(self.log_total - math.log(drawn), 0.0),
-            question.settings.method,
-            exact=False,
-            notices=few_samples_notices(effective),
-            samples=drawn,
-            effective_samples=effective,
-        )
-        return Result(flat, report, standard_errors(question, flat, measured, effective))
+        report = tally.sampled_report(question, self.log_total - math.log(drawn), drawn, effective)
+        return Result(flat, report, tally.standard_errors(question, flat, measured, effective))

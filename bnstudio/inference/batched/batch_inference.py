@@ -123,11 +123,8 @@ class BatchInference:
             return None
         hub = max(saved, key=saved.__getitem__)
         have: NDArray[np.bool_] = self._cases.codes[self._columns == hub][0][cases] != MISSING
-        planning = (
-            len(_GROUP_SIZES)
-            * _WORK_OF_PLANNING_A_STEP
-            * (len(plan.steps) + _STEPS_BESIDE_THE_PLAN)
-        )
+        steps = len(plan.steps) + _STEPS_BESIDE_THE_PLAN
+        planning = len(_GROUP_SIZES) * _WORK_OF_PLANNING_A_STEP * steps
         worthwhile = saved[hub] > _SHARE_OF_A_HUB * sum(plan.entries)
         return have if worthwhile and saved[hub] * have.sum() > 2 * planning else None
 

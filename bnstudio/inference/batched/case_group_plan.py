@@ -5,7 +5,7 @@ So is a childless one, whose table drops out of a case that lacks it. The rest a
 sums over them, and a finding on one is a factor of 0s and a 1.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,14 +17,11 @@ from bnstudio.inference.batched.case_vectors import (
     BUNDLED_FLOATS,
     BUNDLED_LOGARITHMS,
     bundled,
-    log_sum,
     unbundled,
 )
 from bnstudio.inference.batched.flat_tables import FlatTables, Indices
-from bnstudio.inference.exact.arithmetic import SMALLEST_TRUSTED, Arithmetic
-from bnstudio.inference.exact.budget import Budget
+from bnstudio.inference.exact.arithmetic import SMALLEST_TRUSTED, Arithmetic, log_sum
 from bnstudio.inference.exact.execution import Execution
-from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import BYTES_PER_ENTRY
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Job
@@ -47,18 +44,6 @@ class Tally(NamedTuple):
 
     counts: Array
     weights: Array
-
-
-class _Opened(FactorSet):
-    """The tables that hold an open variable, and then a factor for each one with findings."""
-
-    def __init__(
-        self, cells: FlatTables, tables: list[int], opened: set[int], found: list[int]
-    ) -> None:
-        sliced = dict.fromkeys(cells.slot_of.keys() - opened, 0)
-        super().__init__(cells.compiled, tables, sliced)
-        scopes = [*self.factors.scopes, *[(variable,) for variable in found]]
-        self.factors = self.factors._replace(scopes=scopes)
 
 
 class CaseGroupPlan:
@@ -89,11 +74,12 @@ class CaseGroupPlan:
         self._leaves = self._slots([v for v in variables if v not in opened and v not in always])
         self._in_logs = False
 
-        factor_set = _Opened(cells, self._planned, opened, self.found)
-        factors = factor_set.factors._replace(hidden=sorted(opened - kept))
+        # The tables that hold an open variable, and then a factor for each one with findings.
+        tables = compiled.factors(self._planned, dict.fromkeys(cells.slot_of.keys() - opened, 0))
+        scopes = [*tables.scopes, *[(variable,) for variable in self.found]]
+        factors = tables._replace(scopes=scopes, hidden=sorted(opened - kept))
         ordering = search_order(factors, give_up_above, job=job)
-        planner = Planner(compiled, Budget(), job)
-        self.plan = planner.part(factor_set, ordering, reverse=target is None).plan
+        self.plan = Planner(compiled, job).plan(factors, ordering, reverse=target is None)
         each = self.plan.peak_bytes(reverse=True) + 2 * BYTES_PER_ENTRY * len(cells.variables)
         self.chunk = min(max(_CHUNK_BYTES // max(each, 1), 1), _LARGEST_CHUNK)
         """How many cases to run at once."""
@@ -198,21 +184,16 @@ class CaseGroupPlan:
 
     def _cells_of(self, factor: int, picked: Indices) -> Indices:
         """A factor's cells, in the plan's layout, with a last axis for the cases if they differ."""
-        offsets, slot, shared = self._layouts[factor]
-        cells: Indices = np.add(offsets, picked[slot, :1] if shared else picked[slot], order="C")
+        variable, offsets = self._planned[factor], self._offsets[factor]
+        own = picked[self._cells.slot_of[variable]]
+        unsliced = offsets.ndim > len(self._cells.shapes[variable])
+        cells: Indices = np.add(offsets, own[:1] if unsliced else own, order="C")
         return cells
 
     @cached_property
-    def _layouts(self) -> Sequence[tuple[Indices, int, bool]]:
-        cells = self._cells
-        return [
-            (
-                cells.offsets(v, layout)[..., None],
-                cells.slot_of[v],
-                len(layout) == len(cells.shapes[v]),
-            )
-            for v, layout in zip(self._planned, self.plan.layouts)
-        ]
+    def _offsets(self) -> list[Indices]:
+        layouts = zip(self._planned, self.plan.layouts)
+        return [self._cells.offsets(variable, layout)[..., None] for variable, layout in layouts]
 
     @cached_property
     def _arrows_upward(self) -> list[tuple[int, int]]:

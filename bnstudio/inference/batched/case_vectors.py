@@ -7,7 +7,7 @@ The cases lie side by side in memory, which keeps the inner loops long however s
 
 import numpy as np
 
-from bnstudio.inference.exact.arithmetic import FLOATS, LOGARITHMS, Product
+from bnstudio.inference.exact.arithmetic import FLOATS, LOGARITHMS, Product, log_sum
 from bnstudio.model.node import Array
 
 _WORTH_MOVING = 3
@@ -59,13 +59,6 @@ def _log_product(left: Array, right: Array) -> Array:
     starts = range(0, left.shape[-2], step)
     sums = [log_sum(a[..., at : at + step, :, :, :] + b, axis=-3) for at in starts]
     return bundled(np.concatenate(sums, axis=-3))
-
-
-def log_sum(logs: Array, axis: int) -> Array:
-    """The logarithm of a sum, from its terms' logarithms. Far faster than numpy's logaddexp."""
-    largest = np.maximum(logs.max(axis, keepdims=True), np.finfo(float).min)
-    total: Array = LOGARITHMS.lift(np.exp(logs - largest).sum(axis)) + largest.squeeze(axis)
-    return total
 
 
 BUNDLED_FLOATS = FLOATS._replace(product=_float_product)

@@ -8,8 +8,7 @@ import numpy as np
 
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.graph.dag import Dag, reachable
-from bnstudio.graph.ordering.buckets import Scope
-from bnstudio.graph.ordering.search import Factors
+from bnstudio.graph.ordering.buckets import Factors, Scope
 from bnstudio.model.conditions import (
     NOTHING_GIVEN,
     Conditions,

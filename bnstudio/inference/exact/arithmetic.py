@@ -41,6 +41,13 @@ def _log_of(probabilities: Array) -> Array:
         return np.asarray(np.log(probabilities))
 
 
+def log_sum(logs: Array, axis: int | tuple[int, ...]) -> Array:
+    """The logarithm of a sum, from its terms' logarithms. Far faster than numpy's logaddexp."""
+    largest = np.maximum(logs.max(axis, keepdims=True), -1e300)
+    total: Array = _log_of(np.exp(logs - largest).sum(axis)) + largest.squeeze(axis)
+    return total
+
+
 def _log_product(left: Array, right: Array, out: Array | None = None) -> Array:
     inner = left.shape[-1]
     if inner == 1:

@@ -1,12 +1,5 @@
 """The memory guard: a plan that would not fit is refused before anything is allocated."""
 
-import math
-
-from bnstudio.errors import TooCostly
-from bnstudio.graph.ordering.buckets import Scope
-from bnstudio.inference.compile.compiled import Compiled
-from bnstudio.text import big_number, byte_size, names
-
 _NEVER_A_RISK = 32 * 10**6
 _SHARE_OF_FREE_MEMORY = 0.5
 
@@ -27,14 +20,3 @@ class Budget:
 
     def allows(self, size: int) -> bool:
         return (self._limit is None and size < _NEVER_A_RISK) or size <= self.limit
-
-    def refusal(self, compiled: Compiled, widest: Scope, size: int) -> TooCostly:
-        variables = compiled.names(sorted(widest))
-        entries = math.prod(compiled.sizes[variable] for variable in widest)
-        return TooCostly(
-            f"An exact answer is too costly: it needs at least {byte_size(size)} of memory, and "
-            f"the limit is {byte_size(self.limit)}. Elimination reaches a table of "
-            f"{len(variables)} variables and {big_number(entries)} numbers: {names(variables, 4)}.",
-            entries,
-            variables,
-        )

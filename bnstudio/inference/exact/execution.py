@@ -5,7 +5,7 @@ Nothing is divided, so zeros are safe. This is Darwiche's differential approach 
 approach to inference in Bayesian networks", Journal of the ACM 50(3), 2003).
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -162,6 +162,12 @@ class Execution:
         """An array that is laid out as the tensor is used, with its axes back in scope order."""
         scope, layout = self.plan.scopes[tensor], self.plan.layouts[tensor]
         return array if scope == layout else self._transposed(array, layout, scope)
+
+    def as_floats(self, tensor: int, array: Array, axes: Sequence[int]) -> tuple[Array, float]:
+        """Floats in proportion to a tensor's array, and the logarithm of its largest entry."""
+        table = self._transposed(array, self.plan.layouts[tensor], tuple(axes))
+        largest, one = float(table.max()), self.arithmetic.lift(np.ones(()))
+        return self.arithmetic.weigh(table, one, largest), self.arithmetic.log(largest)
 
     @cached_property
     def _consumer(self) -> list[int]:

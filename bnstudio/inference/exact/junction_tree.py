@@ -6,16 +6,13 @@ and the derivative by that tensor is the message that comes back.
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
-
-import numpy as np
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import StateTable
-from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.conflict import narrowing
-from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import ContractionPlan
@@ -35,22 +32,24 @@ class Clique(NamedTuple):
     """The variables whose tables, and findings, are multiplied in here."""
 
 
+@dataclass(eq=False, repr=False)
 class Message(StateTable):
     """The table that one clique sends to another, not normalised.
 
     Its true values are these times exp(`log_scale`), which is 1 unless they would underflow.
     """
 
-    log_scale = 0.0
+    log_scale: float = 0.0
 
 
 class JunctionTree:
     """A tree of cliques and its messages. A clique is known by its place; the last is the root."""
 
-    def __init__(self, compiled: Compiled, budget: Budget, job: Job) -> None:
+    def __init__(self, planner: Planner) -> None:
+        compiled, job = planner.compiled, planner.job
         self._compiled, self.notices = compiled, compiled.notices
         factor_set = FactorSet(compiled, compiled.relevant, compiled.certain)
-        part = Planner(compiled, budget, job).part(factor_set, reverse=True)
+        part = planner.part(factor_set, reverse=True)
         run = part.solve(compiled, job, keep=True)
         self.log_evidence = run.arithmetic.log(run.total) if compiled.findings else 0.0
 
@@ -89,18 +88,12 @@ class JunctionTree:
         return f"{text_table(rows)}\n{counted(len(self.cliques), 'clique')}"
 
     def _message(self, run: Execution, tensor: int, array: Array) -> Message:
-        layout = run.plan.layouts[tensor]
-        table = array.reshape([run.plan.sizes[v] for v in layout]).transpose(np.argsort(layout))
-        largest = float(table.max())
-        log_largest = run.arithmetic.log(largest)
-        weights = run.arithmetic.weigh(table, run.arithmetic.lift(np.ones(())), largest)
-        in_range = log_largest > -600
-        values = weights / weights.max() * (math.exp(log_largest) if in_range else 1)
-        message = Message(
-            self._compiled.plain_network, self._compiled.names(sorted(layout)), values
-        )
-        message.log_scale = 0.0 if in_range else log_largest
-        return message
+        variables = sorted(run.plan.layouts[tensor])
+        weights, log_largest = run.as_floats(tensor, array, variables)
+        network, named = self._compiled.plain_network, self._compiled.names(variables)
+        if log_largest > -600:
+            return Message(network, named, weights / weights.max() * math.exp(log_largest))
+        return Message(network, named, weights / weights.max(), log_largest)
 
 
 def junction_tree_of(
@@ -112,7 +105,7 @@ def junction_tree_of(
     """The cliques and separators of the whole network, with the messages under the conditions."""
     compiled = compile_network(network, given, purpose=Purpose.FEW_HELPERS)
     with narrowing(network, compiled.conditions, job):
-        return JunctionTree(compiled, Budget(memory_limit), job)
+        return JunctionTree(Planner(compiled, job, memory_limit))
 
 
 def _cliques_of(

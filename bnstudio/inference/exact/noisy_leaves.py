@@ -6,6 +6,7 @@ P(e). An unobserved leaf therefore needs no place in any plan.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,33 +28,28 @@ _MOST_ENTRIES = 10**11
 """Past this the passes would take minutes."""
 
 
-class PeeledMarginals:
+class PeeledMarginals(NamedTuple):
     """The targets' posteriors: the `leaves`' from runs of `core`, and the others' from `rest`."""
 
-    def __init__(
-        self,
-        targets: Sequence[int],
-        leaves: dict[int, NoisyMax],
-        core: PlannedQuery,
-        rest: PlannedMarginals,
-    ) -> None:
-        self._targets, self._leaves, self._core, self._rest = targets, leaves, core, rest
+    targets: Sequence[int]
+    leaves: dict[int, NoisyMax]
+    core: PlannedQuery
+    rest: PlannedMarginals
 
     def suits(self, _: Compiled) -> bool:
         """False: it holds the leaves' numbers, and is quick to make again."""
         return False
 
     def compute(self, compiled: Compiled, job: Job) -> tuple[Array, float]:
-        others, log_evidence = self._rest.compute(compiled, job)
-        sizes = [compiled.sizes[target] for target in self._targets]
+        others, log_evidence = self.rest.compute(compiled, job)
+        sizes = [compiled.sizes[target] for target in self.targets]
         flat = np.empty(sum(sizes))
-        flat[np.repeat([target not in self._leaves for target in self._targets], sizes)] = others
-        passes = PerturbedRuns(self._core, compiled, job)
-        for target, start, size in zip(self._targets, starts_of(sizes), sizes):
-            if target in self._leaves:
-                flat[start : start + size] = _posterior(
-                    self._leaves[target], _parents(compiled, target), passes
-                )
+        flat[np.repeat([target not in self.leaves for target in self.targets], sizes)] = others
+        passes = PerturbedRuns(self.core, compiled, job)
+        for target, start, size in zip(self.targets, starts_of(sizes), sizes):
+            if target in self.leaves:
+                parents = _parents(compiled, target)
+                flat[start : start + size] = _posterior(self.leaves[target], parents, passes)
         return flat, log_evidence
 
 
@@ -79,7 +75,8 @@ def plan_marginals(planner: Planner, *, reusable: bool) -> Planned:
             part = planner.part(core, ordering, reverse=False, reusable=True)
             rest = PlannedMarginals(compiled, others, parts)
             return PeeledMarginals(targets, leaves, part, rest)
-    parts = planner.parts_for_marginals(variables, reusable=reusable)
+    general = planner.parts_for_any_evidence() if reusable else []
+    parts = general or planner.parts_for_marginals(variables, reusable=reusable)
     return PlannedMarginals(compiled, targets, parts)
 
 

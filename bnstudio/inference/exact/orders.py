@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.graph.ordering.buckets import fill_buckets
+from bnstudio.graph.ordering.buckets import Factors, fill_buckets
 from bnstudio.graph.ordering.greedy import greedy_order
 from bnstudio.graph.ordering.optimal import optimal_order
-from bnstudio.graph.ordering.search import GREEDY_RULES, Factors, search_order
+from bnstudio.graph.ordering.search import GREEDY_RULES, search_order
 from bnstudio.graph.polytree import leaves_inward, require_polytree
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.jobs import Job
@@ -27,7 +27,7 @@ def heuristic_order(
     """The heuristic's order for `factors`: the tables of `variables`, summed down to `targets`."""
     if heuristic in GREEDY_RULES:
         rule = GREEDY_RULES[heuristic](factors.sizes)
-        return greedy_order(*factors, rule, job=job).order
+        return greedy_order(factors, rule, job=job).order
     if heuristic == "auto":
         return search_order(factors, job=job).order
     if heuristic == "topological":

@@ -26,7 +26,7 @@ class PerturbedRuns:
     """
 
     def __init__(self, part: PlannedQuery, compiled: Compiled, job: Job) -> None:
-        self.factor_set, self._job = part.factor_set, job
+        self.factor_set, self.job = part.factor_set, job
         self._run = part.solve(compiled, job, keep=False)
         self._arithmetic = arithmetic = self._run.arithmetic
         self.in_logs = arithmetic is not FLOATS
@@ -54,7 +54,7 @@ class PerturbedRuns:
 
     def run(self, changes: Changes, *, keep: bool = False) -> Execution:
         """A forward pass with the changes, valid until the next. `keep` allows a reverse pass."""
-        self._job.check()
+        self.job.check()
         run, factors, before = self._run, self._factors, self._changed
         if run.record:
             restored = {n: factors[n] for n in before if n not in changes}
@@ -63,7 +63,7 @@ class PerturbedRuns:
             return run
         run = Execution(run.plan, run.arithmetic, record=False)
         changed = (changes.get(number, factor) for number, factor in enumerate(factors))
-        run.forward(changed, keep=keep, job=self._job)
+        run.forward(changed, keep=keep, job=self.job)
         return run
 
     def summed(self, numbers: Array) -> float:

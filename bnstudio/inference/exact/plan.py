@@ -11,8 +11,7 @@ from heapq import heapify, heappop, heapreplace
 from itertools import chain, combinations
 from typing import NamedTuple
 
-from bnstudio.graph.ordering.buckets import Scope, fill_buckets
-from bnstudio.graph.ordering.search import Factors
+from bnstudio.graph.ordering.buckets import Factors, Scope, fill_buckets
 
 BYTES_PER_ENTRY = 8
 

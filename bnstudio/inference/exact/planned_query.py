@@ -1,9 +1,6 @@
 """A planned computation on a network's tables, which picks its arithmetic by the evidence."""
 
-import math
-from collections.abc import Sequence
-
-import numpy as np
+from dataclasses import dataclass, field
 
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.exact.arithmetic import (
@@ -17,22 +14,19 @@ from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.jobs import Job
-from bnstudio.model.node import Array
 
 
+@dataclass
 class PlannedQuery:
     """A plan with the factors that it runs on.
 
     With `record` it keeps its runs, and the next redoes only what has changed.
     """
 
-    def __init__(
-        self, factor_set: FactorSet, plan: ContractionPlan, *, record: bool = False
-    ) -> None:
-        self.factor_set = factor_set
-        self.plan = plan
-        self._record = record
-        self._recordings: dict[Arithmetic, tuple[Execution, Compiled]] = {}
+    factor_set: FactorSet
+    plan: ContractionPlan
+    record: bool = False
+    _recordings: dict[Arithmetic, tuple[Execution, Compiled]] = field(default_factory=dict)
 
     def solve(self, compiled: Compiled, job: Job, *, keep: bool) -> Execution:
         """A finished forward pass that no underflow has harmed."""
@@ -60,21 +54,10 @@ class PlannedQuery:
             stale = {factor_set.factor_of[variable] for variable in changed}
             run.update({n: factor_set.factor(n, compiled, arithmetic) for n in stale})
         else:
-            run = Execution(self.plan, arithmetic, record=self._record)
+            run = Execution(self.plan, arithmetic, record=self.record)
             numbers = range(self.plan.factor_count)
             factors = (factor_set.factor(n, compiled, arithmetic) for n in numbers)
-            run.forward(factors, keep=keep or self._record, job=job)
-        if self._record:
+            run.forward(factors, keep=keep or self.record, job=job)
+        if self.record:
             self._recordings[arithmetic] = run, compiled
         return run
-
-
-def joint_of(run: Execution, variables: Sequence[int]) -> tuple[Array, float]:
-    """The root of a forward pass as a distribution with an axis per variable, and log P(e)."""
-    plan = run.plan
-    scope, root = plan.scopes[plan.root], run.values[plan.root]
-    largest = float(root.max())
-    weights = run.arithmetic.weigh(root, run.arithmetic.lift(np.ones(())), largest)
-    log_total = run.arithmetic.log(largest) + math.log(weights.sum() / weights.max())
-    table = weights.reshape([plan.sizes[variable] for variable in scope]) / weights.sum()
-    return table.transpose([scope.index(variable) for variable in variables]), log_total
