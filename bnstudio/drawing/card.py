@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
-from bnstudio.drawing.card_look import Bars, CardLook
+from bnstudio.drawing.card_look import CardLook
 from bnstudio.drawing.card_shape import PADDING, CardShape, row_font, title_font
 from bnstudio.drawing.colours import Colours
 from bnstudio.drawing.marks import paint_badge, paint_mark, paint_outline, paint_tag
@@ -20,12 +20,7 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 def paint_card(
-    painter: QPainter,
-    shape: CardShape,
-    look: CardLook,
-    bars: Bars | None,
-    colours: Colours,
-    zoom: float,
+    painter: QPainter, shape: CardShape, look: CardLook, colours: Colours, zoom: float
 ) -> None:
     tone = look.tag.tone if look.tag else "plain"
     toned = tones[0] if look.tag and (tones := colours.of_tone(tone)) else None
@@ -37,10 +32,10 @@ def paint_card(
     if zoom < ZOOM_FOR_BARS:
         painter.fillRect(shape.rect, edge or look.tint or colours.arrow)
     elif zoom < ZOOM_FOR_ROWS:
-        _paint_distant(painter, shape, look, bars, colours, zoom, edge)
+        _paint_distant(painter, shape, look, colours, zoom, edge)
     else:
         _paint_frame(painter, shape, look, colours, edge)
-        _paint_rows(painter, shape, look, bars, colours)
+        _paint_rows(painter, shape, look, colours)
         paint_mark(painter, shape, look, colours)
         if badge := shape.view.badge:
             paint_badge(painter, shape.inner, badge, colours)
@@ -54,7 +49,6 @@ def _paint_distant(
     painter: QPainter,
     shape: CardShape,
     look: CardLook,
-    bars: Bars | None,
     colours: Colours,
     zoom: float,
     edge: QColor | None,
@@ -69,7 +63,7 @@ def _paint_distant(
         paint_outline(painter, shape.rect, shape.view.shape)
     else:
         painter.drawRect(shape.rect)
-    if bars:
+    if bars := look.bars:
         painter.setPen(_NO_PEN)
         painter.setBrush(colours.track if look.stale else look.bar_colour(colours))
         painter.drawRects(bars.distant_rects)
@@ -111,9 +105,7 @@ def _paint_frame(
         painter.drawStaticText(at, line)
 
 
-def _paint_rows(
-    painter: QPainter, shape: CardShape, look: CardLook, bars: Bars | None, colours: Colours
-) -> None:
+def _paint_rows(painter: QPainter, shape: CardShape, look: CardLook, colours: Colours) -> None:
     washes = (look.hovered_state, colours.accent_wash), (look.finding, look.finding_wash(colours))
     for state, wash in washes:
         if state is not None and state < shape.shown:
@@ -126,7 +118,7 @@ def _paint_rows(
     painter.drawRects(shape.tracks)
     if look.weights:
         _paint_weights(painter, shape, look, colours)
-    if bars is None:
+    if (bars := look.bars) is None:
         return
     opacity = painter.opacity()
     painter.setOpacity(opacity * 0.3 if look.stale else opacity)

@@ -27,6 +27,7 @@ class CardLook(Marks):
     outline: QColor | None = None
     """Picks the card out, as part of a cycle, say."""
     tag: Tag | None = None
+    bars: "Bars | None" = None
     stale: bool = False
     """Whether its bars are out of date."""
     hovered: bool = False

@@ -72,7 +72,8 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
         if isinstance(shape, _PlainBox):
             shape.paint(painter, look)
         else:
-            paint_card(painter, shape, look, bars_of(node, shape, look, beliefs), LIGHT, zoom=1)
+            look.bars = bars_of(node, shape, look, beliefs)
+            paint_card(painter, shape, look, LIGHT, zoom=1)
 
     notes = (note_rect(text).translated(*at) for text, at in diagram.notes)
     curves = (arrow.boundingRect() for arrow, _ in arrows)

@@ -60,8 +60,7 @@ class FinderRequests(QObject):
 
 
 def _shown_windows() -> list[MainWindow]:
-    widgets = QApplication.topLevelWidgets()
-    return [widget for widget in widgets if isinstance(widget, MainWindow) and widget.isVisible()]
+    return [window for window in MainWindow.all() if window.isVisible()]
 
 
 def start_application() -> QApplication:

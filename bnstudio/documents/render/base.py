@@ -57,6 +57,9 @@ class Renderer(ABC):
     def shelf(self, shelf: tree.Shelf) -> str:
         return self.body(shelf.tables)
 
+    def bullets(self, items: list[str]) -> str:
+        return "\n".join(f"- {item}".replace("\n", "\n  ") for item in items)
+
     def prose(self, paragraph: tree.Paragraph) -> str:
         return "".join(map(self.inline, paragraph.parts))
 
@@ -115,9 +118,6 @@ class Renderer(ABC):
 
     @abstractmethod
     def formula(self, formula: tree.Formula) -> str: ...
-
-    @abstractmethod
-    def bullets(self, items: list[str]) -> str: ...
 
     @abstractmethod
     def table(self, table: tree.Table, cells: list[list[str]], rest: str) -> str:

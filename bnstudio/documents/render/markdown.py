@@ -29,9 +29,6 @@ class Markdown(Renderer):
     def formula(self, formula: Formula) -> str:
         return "  \n".join(f"> {self.math(line).strip()}" for line in formula.lines)
 
-    def bullets(self, items: list[str]) -> str:
-        return "\n".join(f"- {item}" for item in items)
-
     def table(self, table: Table, cells: list[list[str]], rest: str) -> str:
         rule = [":--" if at < table.labels else "--:" for at in range(len(cells[0]))]
         lines = (f"| {' | '.join(row)} |" for row in (cells[0], rule, *cells[1:]))

@@ -37,9 +37,6 @@ class Text(Renderer):
     def formula(self, formula: Formula) -> str:
         return "\n".join(f"    {self.math(line)}" for line in formula.lines)
 
-    def bullets(self, items: list[str]) -> str:
-        return "\n".join(f"- {item}".replace("\n", "\n  ") for item in items)
-
     def table(self, table: Table, cells: list[list[str]], rest: str) -> str:
         return textwrap.indent(f"{text_table(cells)}\n{rest}".rstrip(), "    ")
 

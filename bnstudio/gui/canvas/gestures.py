@@ -1,16 +1,22 @@
 """One small object for each thing that the mouse can do. The document changes only on release."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem
 
+from bnstudio.drawing.arrow import arrow_path
 from bnstudio.edits.diagram import snapped
-from bnstudio.gui.canvas.items import CardItem
+from bnstudio.graph.dag import trace
+from bnstudio.gui.canvas.arrows import BOLD
+from bnstudio.gui.canvas.items import CardItem, colour_arrow
 from bnstudio.gui.canvas.scene import NetworkScene
 from bnstudio.gui.document import Selection
+from bnstudio.gui.editing import editing
+from bnstudio.layout.routing import Box
+from bnstudio.text import quoted
 
 
 class Gesture:
@@ -166,6 +172,68 @@ class Band(Gesture):
         shown = (note for note in self._scene.notes if note.isVisible())
         notes = (note.number for note in shown if touches(note.sceneBoundingRect()))
         return _joined(self._kept, Selection(nodes, notes=frozenset(notes)))
+
+
+@dataclass
+class DrawArrow(Gesture):
+    """From a handle to another card, or to empty canvas for a new child."""
+
+    scene: NetworkScene
+    source: CardItem
+    explain: Callable[[str], None]
+    """Is told beforehand why the arrow would be refused."""
+    add_child: Callable[[QPointF], None]
+    _line: QGraphicsPathItem = field(default_factory=QGraphicsPathItem)
+    _target: CardItem | None = None
+    _objection: str = ""
+
+    def click(self) -> None:
+        self.scene.document.select([self.source.name])
+
+    def drag(self, point: QPointF) -> None:
+        scene, target = self.scene, self.scene.hit(point).card
+        if target is not self._target or not self._line.scene():
+            self._aim_at(target)
+        if not self._line.scene():
+            scene.addItem(self._line)
+        end = target.box if target else Box(point.x(), point.y())
+        # Bowed, so as not to hide the arrows that it would close a cycle with.
+        refused = bool(self._objection)
+        bend = 90 if refused else 0
+        self._line.setPath(arrow_path(self.source.box, end, bend, BOLD, dashed=refused))
+
+    def drop(self, point: QPointF) -> None:
+        self.cancel()
+        document, source, target = self.scene.document, self.source, self._target
+        if self._objection:
+            document.refused.emit(self._objection)
+        elif target is None:
+            self.add_child(point)
+        elif target is not source:
+            editing.add_arrow(document, source.name, target.name)
+
+    def cancel(self) -> None:
+        if self._line.scene():
+            self.scene.removeItem(self._line)
+        self.scene.outline([], self.scene.stage.colours.accent)
+        self.explain("")
+
+    def _aim_at(self, target: CardItem | None) -> None:
+        network, parent = self.scene.document.network, self.source.name
+        self._target, self._objection = target, ""
+        lit = [target.name] if target and target is not self.source else []
+        if lit and parent in network.parents(lit[0]):
+            ends = f"from {quoted(parent)} to {quoted(lit[0])}"
+            self._objection = f"There is already an arrow {ends}."
+        elif lit and (cycle := network.dag.path(lit[0], parent)):
+            self._objection = f"That arrow would close a cycle: {trace([*cycle, cycle[0]])}."
+            lit = cycle
+        colours = self.scene.stage.colours
+        colour = colours.problem if self._objection else colours.accent
+        self.scene.outline(lit, colour, as_path=True)
+        colour_arrow(self._line, colour, BOLD)
+        self._line.setZValue(2)
+        self.explain(self._objection)
 
 
 def _joined(one: Selection, other: Selection) -> Selection:

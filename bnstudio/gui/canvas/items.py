@@ -77,10 +77,10 @@ class CardItem(QGraphicsRectItem):
 
     def paint(self, painter: QPainter, *_: object) -> None:
         stage, look = self._stage, self.look
-        bars = self.bars if stage.zoom >= ZOOM_FOR_BARS else None
+        look.bars = self.bars if stage.zoom >= ZOOM_FOR_BARS else None
         look.tag = stage.tags.get(self.name) or stage.beyond.get(self.name)
         look.stale = stage.stale
-        paint_card(painter, self.card, look, bars, stage.colours, stage.zoom)
+        paint_card(painter, self.card, look, stage.colours, stage.zoom)
         if stage.zoom >= ZOOM_FOR_ROWS and (look.hovered or not look.tag):
             paint_handle(painter, self.card, stage.colours, lit=look.hovered)
 

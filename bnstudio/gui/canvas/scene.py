@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import reduce
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor
@@ -68,17 +69,11 @@ class NetworkScene(QGraphicsScene):
     def hit(self, point: QPointF) -> Hit:
         return hit_at(self, self.backdrop.groups, point, self.stage.zoom)
 
-    def set_zoom(self, zoom: float) -> None:
-        self.stage.zoom = zoom
-        self.arrow_layer.suit_zoom()
-
     def bounds(self) -> QRectF:
-        united = QRectF()
         curves = (arrow for arrow in self.arrows.values() if arrow.bend)
         others = (item for item in (*curves, *self.backdrop.items) if item.isVisible())
-        for item in (*self.shown.values(), *others):
-            united |= item.sceneBoundingRect()
-        return united
+        rects = (item.sceneBoundingRect() for item in (*self.shown.values(), *others))
+        return reduce(QRectF.united, rects, QRectF())
 
     def weigh_arrows(self, strengths: Mapping[Arrow, float]) -> None:
         """Draw these arrows by their strength, from 0 to 1, and the rest as usual."""

@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from bnstudio.edits.diagram import GRID, snapped
 from bnstudio.edits.invalidation import Invalidation
-from bnstudio.gui.canvas.draw_arrow import DrawArrow
-from bnstudio.gui.canvas.gestures import Band, Carry, Gesture, Pan
+from bnstudio.gui.canvas.gestures import Band, Carry, DrawArrow, Gesture, Pan
 from bnstudio.gui.canvas.hits import Hit, selection_for_menu, selection_of
 from bnstudio.gui.canvas.items import CardItem
 from bnstudio.gui.canvas.name_editor import NameEditor

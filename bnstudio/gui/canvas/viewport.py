@@ -151,7 +151,8 @@ class ZoomingView(QGraphicsView):
 
     def _set_zoom(self, zoom: float) -> None:
         zoom = min(max(zoom, _LEAST_ZOOM), _MOST_ZOOM)
-        self.network_scene.set_zoom(zoom)
+        self.network_scene.stage.zoom = zoom
+        self.network_scene.arrow_layer.suit_zoom()
         small = len(self.network_scene.cards) < 300
         self.setRenderHint(QPainter.RenderHint.Antialiasing, small or zoom >= ZOOM_FOR_ROWS)
         self.setTransform(QTransform.fromScale(zoom, zoom))

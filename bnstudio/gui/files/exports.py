@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from bnstudio.drawing.export import export
 from bnstudio.errors import Error
@@ -20,6 +20,7 @@ from bnstudio.gui.jobs.relay import Relay
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.jobs.worker import LatestJobWorker, Value
 from bnstudio.gui.shell.banners import Banners
+from bnstudio.gui.widgets.basic import check_box, combo
 from bnstudio.gui.widgets.dialogs import choose_destination, confirm, fill_in, tell
 from bnstudio.inference.answers import Beliefs
 from bnstudio.jobs import Job
@@ -69,12 +70,10 @@ class Exports(QObject):
     def diagram(self) -> None:
         project, beliefs = self._document.project, self._current_beliefs()
         kinds = PICTURES | {".tex": "TikZ", ".dot": "Graphviz"}
-        kind, bars = QComboBox(), QCheckBox("Draw the bars")
+        kind, bars = combo("Format", kinds), check_box("Draw the bars", checked=beliefs is not None)
         dpi = QSpinBox(minimum=10, maximum=2400, value=300, singleStep=50, suffix=" dots per inch")
+        dpi.setEnabled(kind.currentData() == ".png")
         kind.currentIndexChanged.connect(lambda: dpi.setEnabled(kind.currentData() == ".png"))
-        for extension, name in kinds.items():
-            kind.addItem(name, extension)
-        bars.setChecked(beliefs is not None)
         bars.setEnabled(beliefs is not None)
         chosen: list[tuple[str, Beliefs | None, int]] = []
         fields: dict[str, QWidget] = {"Format": kind, "": bars, "Resolution": dpi}

@@ -54,7 +54,7 @@ def holds_cases(path: Path) -> bool:
         return True
 
 
-def _set_recent(paths: list[Path]) -> None:
+def set_recent(paths: list[Path]) -> None:
     QSettings().setValue("recent", [str(path) for path in dict.fromkeys(paths)][:_MOST_RECENT])
 
 
@@ -111,7 +111,7 @@ class Files(QObject):
         def show(reading: Reading, native: bool) -> None:
             self._document.replace(reading.project, Source(path.name, path.absolute(), native))
             self._stamp = stamp
-            _set_recent([path.absolute(), *recent_files()])
+            set_recent([path.absolute(), *recent_files()])
 
         self._read(path, path.name, show, encoding)
 
@@ -155,11 +155,8 @@ class Files(QObject):
             return False
         self._document.mark_saved(path)
         self._stamp = _stamp_of(path)
-        _set_recent([path, *recent_files()])
+        set_recent([path, *recent_files()])
         return True
-
-    def clear_recent(self) -> None:
-        _set_recent([])
 
     def may_discard(self) -> bool:
         finish_typing(self._window)

@@ -38,8 +38,9 @@ MENU = [
 
 def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[str, Command]:
     document, exports = context.document, context.exports
+    has_current, has_nodes = document.has_current, document.has_nodes
 
-    def when(test: Callable[[Node], object] = bool) -> Callable[[], bool]:
+    def when(test: Callable[[Node], object]) -> Callable[[], bool]:
         return lambda: bool(document.current and test(document.node))
 
     def in_sight(act: Callable[[], object]) -> Callable[[], None]:
@@ -55,7 +56,7 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
         return Command(
             _MENU_TEXTS.get(kind.kind, kind.kind),
             in_sight(lambda: slot.panel.set_kind(kind)),
-            enabled=when(),
+            enabled=has_current,
             checked=when(lambda node: type(node.definition) is kind),
             one_of="kind",
         )
@@ -93,8 +94,7 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
 
     slot.filled.connect(connect)
     describe = partial(properties.edit_table_source, context.window, document)
-    has_nodes, unfinished = document.has_nodes, when(lambda node: node.unfinished_rows)
-    has_parents = when(lambda node: node.parents)
+    unfinished = when(lambda node: node.unfinished_rows)
     has_rows = when(lambda node: node.parents or len(document.network.sheet(node.name)))
     return {
         **{name: make(kind) for name, kind in _KINDS.items()},
@@ -118,12 +118,12 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
         "filter rows": Command(
             "Filter &Rows…",
             in_sight(lambda: slot.panel.tools.filter.showMenu()),
-            enabled=has_parents,
+            enabled=when(lambda node: node.parents),
         ),
         "shade": Command(
             "S&hade Cells by Value",
             lambda: slot.panel.tools.shade.toggle(),
-            enabled=when(),
+            enabled=has_current,
             checked=lambda: slot.shaded,
         ),
         "copy table": Command(
@@ -131,8 +131,10 @@ def table_commands(context: Context, tabs: QTabWidget, slot: TableSlot) -> dict[
             lambda: slot.panel.view.copy_with_headings(),
             enabled=has_rows,
         ),
-        "state numbers": Command("N&umbers or Intervals of States…", number_states, enabled=when()),
-        "table source": Command("Description and &Source…", describe, enabled=when()),
+        "state numbers": Command(
+            "N&umbers or Intervals of States…", number_states, enabled=has_current
+        ),
+        "table source": Command("Description and &Source…", describe, enabled=has_current),
         "export workbook": Command(
             "&Export Tables as a Workbook…", exports.workbook, enabled=has_nodes
         ),

@@ -20,18 +20,16 @@ def fill_rows(view: TableView) -> None:
     grid, sheet = view.grid, view.grid.sheet
     selected, left = view.selected_cells().any(axis=1), unfilled(grid.rows)
     scopes = {f"All {counted(grid.length, 'row')} shown": np.ones_like(left)}
-    scope = narrow_combo("Rows to fill")
     if left.any() and not left.all():
         scopes[f"The {counted(int(left.sum()), 'row')} not filled in"] = left
     usual = len(scopes) - 1
     if 0 < (count := int(selected.sum())) < grid.length:
         scopes[f"The {counted(count, 'selected row')}"] = np.asarray(selected)
-    scope.addItems(list(scopes))
+    scope = narrow_combo("Rows to fill", list(scopes))
     scope.setCurrentIndex(len(scopes) - 1 if count > 1 else usual)
     lines: list[list[QWidget | str]]
     if sheet.certain:
-        outcome = narrow_combo(grid.last_title)
-        outcome.addItems(list(sheet.states))
+        outcome = narrow_combo(grid.last_title, sheet.states)
         lines = [[grid.last_title, outcome]]
     else:
         typed = _RowFields(sheet, grid.values(max(view.currentIndex().row(), 0)))

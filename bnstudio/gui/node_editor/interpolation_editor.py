@@ -6,19 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDoubleSpinBox,
-    QGridLayout,
-    QPushButton,
-    QScrollArea,
-    QWidget,
-)
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QPushButton, QScrollArea
 
 from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.kind_editor import KindEditor
 from bnstudio.gui.node_editor.ordering import ask_order, show_order
-from bnstudio.gui.widgets.basic import button, column, label, row
+from bnstudio.gui.widgets.basic import button, column, combo, holding, label, row
 from bnstudio.gui.widgets.dialogs import name_label
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.model.definitions.interpolated import BLENDS, Blend, Influence, Interpolated
@@ -26,17 +19,15 @@ from bnstudio.model.definitions.state_order import settled_order, state_numbers
 from bnstudio.text import listing, quoted, short_number
 
 _TITLES: Mapping[Blend, str] = {"mix": "Mix", "slide": "Slide", "log": "Logarithmic"}
-_EVERY_DECIMAL = 323
+_EVERY_DECIMAL, _LARGEST = 323, sys.float_info.max
 _SLIDE_QUESTION = "The chances slide along the states. Click them in order, from either end."
 
 
 class InterpolationEditor(KindEditor[Interpolated]):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.blend = QComboBox()
-        self.blend.setAccessibleName("Blend")
-        for at, (blend, meaning) in enumerate(BLENDS.items()):
-            self.blend.addItem(_TITLES[blend])
+        self.blend = combo("Blend", [_TITLES[blend] for blend in BLENDS])
+        for at, meaning in enumerate(BLENDS.values()):
             self.blend.setItemData(at, meaning, Qt.ItemDataRole.ToolTipRole)
         self.blend.activated.connect(lambda at: self._set_blend(list(BLENDS)[at]))
         self.along = button("", self._choose_slide, "The order in which the chances slide")
@@ -86,9 +77,7 @@ class InterpolationEditor(KindEditor[Interpolated]):
         lines.setVerticalSpacing(1)
         lines.setContentsMargins(2, 2, 2, 0)
         for place, parent in enumerate(self._listed):
-            weight = _WeightBox(
-                decimals=_EVERY_DECIMAL, maximum=sys.float_info.max, prefix="Weight "
-            )
+            weight = _WeightBox(decimals=_EVERY_DECIMAL, maximum=_LARGEST, prefix="Weight ")
             weight.setAccessibleName(f"Weight of {parent}")
             weight.valueChanged.connect(partial(self._set_weight, place))
             order = button("", partial(self._choose_order, place))
@@ -99,8 +88,7 @@ class InterpolationEditor(KindEditor[Interpolated]):
             for across, widget in enumerate(line):
                 lines.addWidget(widget, place, across)
         lines.setColumnStretch(3, 1)
-        (content := QWidget()).setLayout(column(lines, None))
-        self._area.setWidget(content)
+        self._area.setWidget(holding(column(lines, None)))
 
     def _with_influence(self, place: int, influence: Influence) -> Interpolated:
         parts = list(self.definition.influences)

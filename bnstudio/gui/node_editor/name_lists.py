@@ -17,6 +17,7 @@ from bnstudio.gui.widgets.basic import column, icon_button, row
 from bnstudio.gui.widgets.typed_text import Editable, finish_typing
 from bnstudio.jobs import Job
 from bnstudio.model.intervals import interval_name
+from bnstudio.model.node import Node
 from bnstudio.model.project import Project
 from bnstudio.text import unused_name
 
@@ -75,6 +76,7 @@ class NameList(QWidget):
     """Shows names that belong to the document's current node."""
 
     fewest = 0
+    reordered: Callable[[Project, str, list[str]], Project]
 
     def __init__(self, document: Document, theme: Theme, noun: str, *extra: QToolButton) -> None:
         super().__init__()
@@ -97,16 +99,13 @@ class NameList(QWidget):
     def at(self) -> int:
         return self.view.currentIndex().row()
 
-    def names_of(self, node: str) -> Sequence[str]:
+    def names_of(self, node: Node) -> Sequence[str]:
         raise NotImplementedError
 
     def rename(self, at: int, name: str) -> None:
         raise NotImplementedError
 
     def without(self, node: str, name: str, project: Project, job: Job) -> Project:
-        raise NotImplementedError
-
-    def reordered(self, node: str, names: list[str], project: Project) -> Project:
         raise NotImplementedError
 
     def remove(self) -> None:
@@ -121,13 +120,14 @@ class NameList(QWidget):
         names = self.names.stringList()
         if (node := self.document.current) and self.at >= 0 and 0 <= place < len(names):
             names.insert(place, names.pop(self.at))
-            self.document.attempt(f"Reorder {self._noun}s", partial(self.reordered, node, names))
+            label = f"Reorder {self._noun}s"
+            self.document.attempt(label, lambda was: self.reordered(was, node, names))
             self.view.setCurrentIndex(self.names.index(place))
             self.view.setFocus()
 
     def follow(self) -> None:
-        node, at = self.document.current, self.at
-        names = list(self.names_of(node)) if node else []
+        document, at = self.document, self.at
+        names = list(self.names_of(document.node)) if document.current else []
         if names != self.names.stringList():
             self.names.setStringList(names)
             self.view.setCurrentIndex(self.names.index(min(max(at, 0), len(names) - 1)))
@@ -145,6 +145,7 @@ class NameList(QWidget):
 
 class StateList(NameList):
     fewest = 1
+    reordered = staticmethod(edits.reorder_states)
     numbers_wanted = Signal()
 
     def __init__(self, document: Document, theme: Theme) -> None:
@@ -159,7 +160,7 @@ class StateList(NameList):
         finish_typing(self.window())
         if (node := self.document.current) is None:
             return
-        states = self.names_of(node)
+        states = self.document.node.states
         state = unused_name(f"state {len(states) + 1}", states)
         if self.document.restructure(_ADD_STATE, lambda p, _: edits.add_state(p, node, state)):
             self._just_added = self.document.project
@@ -170,20 +171,18 @@ class StateList(NameList):
         self.view.setCurrentIndex(self.names.index(at))
         self.view.edit(self.names.index(at))
 
-    def names_of(self, node: str) -> Sequence[str]:
-        return self.document.network.states(node)
+    def names_of(self, node: Node) -> Sequence[str]:
+        return node.states
 
     def follow(self) -> None:
-        node = self.document.current
-        intervals = self.document.network.node(node).intervals if node else {}
+        intervals = self.document.node.intervals if self.document.current else {}
         spelled = {state: interval_name(ends) for state, ends in intervals.items()}
         self.names.details = {state: text for state, text in spelled.items() if text != state}
         self.view.viewport().update()
         super().follow()
 
     def rename(self, at: int, name: str) -> None:
-        node, states = self.document.current, self.names.stringList()
-        assert node
+        node, states = self.document.node.name, self.names.stringList()
         adding = self._just_added is self.document.project and at == len(states) - 1
         self.document.attempt(
             _ADD_STATE if adding else "Rename State",
@@ -194,20 +193,16 @@ class StateList(NameList):
     def without(self, node: str, name: str, project: Project, job: Job) -> Project:
         return edits.remove_state(project, node, name)
 
-    def reordered(self, node: str, names: list[str], project: Project) -> Project:
-        return edits.reorder_states(project, node, names)
-
 
 class ParentList(NameList):
+    reordered = staticmethod(edits.reorder_parents)
+
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "parent")
         self.view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
 
-    def names_of(self, node: str) -> Sequence[str]:
-        return self.document.network.parents(node)
+    def names_of(self, node: Node) -> Sequence[str]:
+        return node.parents
 
     def without(self, node: str, name: str, project: Project, job: Job) -> Project:
         return edits.remove(project, arrows=[(name, node)], job=job)
-
-    def reordered(self, node: str, names: list[str], project: Project) -> Project:
-        return edits.reorder_parents(project, node, names)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
 
 from bnstudio.errors import Error
-from bnstudio.gui.widgets.basic import button, label, menu_text, row
+from bnstudio.gui.widgets.basic import button, holding, label, menu_text, row
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.model.definitions.family import Variable
 from bnstudio.text import counted
@@ -55,14 +55,10 @@ def ask_order(
     # Of an order that lacks a state, Enter would put that one last unasked.
     pick(present if len(present) == count else ())
     states.itemSelectionChanged.connect(follow_clicks)
-    shortcuts = (
-        button("&As Listed", lambda: pick(range(count))),
-        button("&Reverse", lambda: pick((picked if len(picked) > 1 else range(count))[::-1])),
-    )
-    for each in shortcuts:
-        each.setAutoDefault(False)
-    (buttons := QWidget()).setLayout(row(*shortcuts, None))
-    fields = [("", part) for part in (label(question, wrap=True), states, buttons)]
+    as_listed = button("&As Listed", lambda: pick(range(count)))
+    reverse = button("&Reverse", lambda: pick((picked if len(picked) > 1 else range(count))[::-1]))
+    parts = label(question, wrap=True), states, holding(row(as_listed, reverse, None))
+    fields = [("", part) for part in parts]
     fill_in(parent.window(), f"Order of the States of {node.name}", fields, accept)
     return answers[0] if answers else None
 

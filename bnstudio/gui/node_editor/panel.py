@@ -19,7 +19,7 @@ from bnstudio.gui.node_editor.ordering import ask_order
 from bnstudio.gui.node_editor.tools import Tools
 from bnstudio.gui.node_editor.view import TableView
 from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import Line, button, column, row, set_role
+from bnstudio.gui.widgets.basic import Line, button, column, holding, row, set_role
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.jobs import Job
 from bnstudio.model.definitions.base import Definition
@@ -62,9 +62,8 @@ class TablePanel(QWidget):
         self.lists.addTab(self.states, "States")
         self.lists.addTab(self.parents, "Parents")
         self.lists.setFixedWidth(self.lists.tabBar().sizeHint().width() + 34)
-        self._halves, self._left = QSplitter(childrenCollapsible=False), QWidget()
         self._settings, self._sheet_column = row(), column((view, 1), spacing=0)
-        self._left.setLayout(self._sheet_column)
+        self._halves, self._left = QSplitter(childrenCollapsible=False), holding(self._sheet_column)
         self._halves.addWidget(self._left)
         self._halves.addWidget(self.preview)
         self._halves.setStretchFactor(1, 1)

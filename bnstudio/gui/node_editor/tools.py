@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from bnstudio.gui.node_editor.model import TableModel
 from bnstudio.gui.shell.actions import add_tick
-from bnstudio.gui.widgets.basic import menu_text, row, tooltip
+from bnstudio.gui.widgets.basic import combo, menu_text, row, tooltip
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.model.definitions.registry import KINDS
 from bnstudio.model.node import Node
@@ -20,10 +20,8 @@ class Tools(QWidget):
     def __init__(self, table: TableModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._table = table
-        self.kind = QComboBox()
-        self.kind.setAccessibleName("Kind of node")
-        self.kind.setToolTip("How the node's numbers are given")
-        self.kind.addItems([kind.kind for kind in KINDS])
+        kinds = [kind.kind for kind in KINDS]
+        self.kind = combo("Kind of node", kinds, "How the node's numbers are given")
         self.fill = self._dropping("Fill")
         self.filter = self._dropping("Filter", self.fill_filter_menu)
         self.filter.setToolTip("Show only the rows with certain parent states")
@@ -32,7 +30,7 @@ class Tools(QWidget):
         self.shade.setCheckable(True)
         self.shade.setChecked(table.shaded)
         self.setLayout(row(self.kind, self.fill, self.filter, self.shade, self.about, spacing=4))
-        self.layout().setContentsMargins(0, 2, 6, 0)  # type: ignore[union-attr]
+        self.setContentsMargins(0, 2, 6, 0)
 
     def show_node(self, node: Node) -> None:
         self.kind.setCurrentIndex(KINDS.index(type(node.definition)))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from bnstudio.bundled import bundled
-from bnstudio.gui.widgets.basic import Field, button, column, row
+from bnstudio.gui.widgets.basic import Field, button, column, holding, row
 
 PAGES = (
     *("editor", "tutorial", "modelling", "analysis", "data", "classroom", "lectures", "switching"),
@@ -43,9 +43,9 @@ class Manual(QDialog):
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.browser.setAccessibleName("Page")
         self.browser.document().setDocumentMargin(20)
-        back, side = button("Back", self.browser.backward), QWidget()
+        back = button("Back", self.browser.backward)
         back.setAutoDefault(False)
-        side.setLayout(column(self.search, (self.contents, 1), back))
+        side = holding(column(self.search, (self.contents, 1), back))
         side.setFixedWidth(200)
         self.setLayout(row(side, (self.browser, 1), margin=8))
 

@@ -13,7 +13,7 @@ from bnstudio.gui.canvas import commands as canvas
 from bnstudio.gui.canvas.hits import Hit
 from bnstudio.gui.context import Context
 from bnstudio.gui.editing import evidence, grouping
-from bnstudio.gui.files.files import recent_files
+from bnstudio.gui.files.files import recent_files, set_recent
 from bnstudio.gui.node_editor import commands as tables
 from bnstudio.gui.pages.panel import Panel
 from bnstudio.gui.shell import windows
@@ -142,7 +142,7 @@ def _fill_recent(context: Context, menu: QMenu) -> None:
         text = f"{menu_text(path.name)}  —  {menu_text(path.parent.name)}"
         menu.addAction(text, partial(windows.open_path, context, path))
     menu.addSeparator()
-    menu.addAction("Clear List", context.files.clear_recent).setEnabled(bool(paths))
+    menu.addAction("Clear List", partial(set_recent, [])).setEnabled(bool(paths))
 
 
 def _fill_examples(context: Context, menu: QMenu) -> None:
