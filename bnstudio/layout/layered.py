@@ -1,7 +1,6 @@
 """Tidy positions for boxes joined by arrows: in layers, with parents above their children."""
 
 import math
-import statistics
 from collections.abc import Mapping
 
 import numpy as np
@@ -101,6 +100,8 @@ def _layers_of_parts(dag: Dag) -> list[list[list[tuple[float, str]]]]:
 
 def _place_layers(layers: list[list[tuple[float, str]]], sizes: Sizes) -> dict[str, Point]:
     """A drawing far wider than it is tall has each layer folded into several rows."""
+    import statistics
+
     members = [node for layer in layers for _, node in layer]
     pitch = statistics.median(sizes[node][0] for node in members) + _GAP_ACROSS
     columns = max(layer[-1][0] for layer in layers) - min(layer[0][0] for layer in layers) + 1

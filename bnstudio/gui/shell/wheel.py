@@ -2,17 +2,10 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import (
-    QAbstractSpinBox,
-    QApplication,
-    QComboBox,
-    QProxyStyle,
-    QSlider,
-    QTabBar,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QProxyStyle, QWidget
 
-_CONTROLS = QComboBox, QAbstractSpinBox, QSlider, QTabBar
+_CONTROLS = "QComboBox", "QAbstractSpinBox", "QSlider", "QTabBar"
+"""By name, since PySide takes time to build each class that is imported."""
 _WHEEL = QEvent.Type.Wheel
 
 
@@ -21,7 +14,7 @@ class WheelSafeStyle(QProxyStyle):
 
     def polish(self, target: QWidget | QApplication | QPalette) -> None:  # type: ignore[override]
         super().polish(target)
-        if isinstance(target, _CONTROLS):
+        if isinstance(target, QWidget) and any(map(target.inherits, _CONTROLS)):
             target.installEventFilter(self)
             if target.focusPolicy() == Qt.FocusPolicy.WheelFocus:
                 target.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
