@@ -105,7 +105,8 @@ def groups_joined_by(scopes: Iterable[Iterable[int]]) -> dict[int, int]:
     """Gives the same number to all variables that a chain of scopes joins."""
     groups: dict[int, list[int]] = {}
     for scope in scopes:
-        joined = {id(group): group for v in scope for group in [groups.setdefault(v, [v])]}
+        met = (groups.setdefault(variable, [variable]) for variable in scope)
+        joined = {id(group): group for group in met}
         largest = max(joined.values(), key=len, default=[])
         for group in joined.values():
             if group is not largest:

@@ -44,7 +44,7 @@ def solver_of(method: str) -> Solver:
             "auto": exact.elimination,
             "enumeration": enumeration.enumeration,
             "elimination": exact.elimination,
-            "junction-tree": exact.junction_tree,
+            "junction-tree": partial(exact.elimination, both_ways=True),
             "sum-product": exact.sum_product,
         }
     else:

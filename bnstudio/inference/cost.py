@@ -117,8 +117,7 @@ def elimination_cost(
     if order is None:
         chosen = heuristic_order(compiled, variables, targets, factors, heuristic, job)
     else:
-        required = () if partial else [v for v in factors.hidden if v < len(network)]
-        chosen, notices = given_order(compiled, factors, order, required, job)
+        chosen, notices = given_order(compiled, factors, order, variables if partial else (), job)
 
     size_of = compiled.sizes.__getitem__
     sources: list[str | int] = [*compiled.names(variables), *range(len(chosen))]

@@ -88,8 +88,8 @@ def event_probability(
     network: Network, query: Query, settings: InferenceOptions = EXACT, job: Job = UNWATCHED
 ) -> EventProbability:
     """The probability of the query's event: if exact, P(event, e) / P(e), with no joint table."""
-    for variable, state in query.event.items():
-        network.state_number(variable, state)
+    event = Conditions(query.event)
+    event.check(network)
     method = METHODS.get(settings.method)
     if len(query.event) == 1 or not (method and method.exact):
         answer = joint_answer(network, list(query.event), query.conditions, settings, job)
@@ -99,8 +99,7 @@ def event_probability(
     conditions = query.conditions
     given = posteriors_of(network, (), conditions, replace(settings, order=None), job)
     try:
-        with_event = conditions & Conditions(query.event)
-        both = posteriors_of(network, (), with_event, settings, job, narrow=False)
+        both = posteriors_of(network, (), conditions & event, settings, job, narrow=False)
     except ImpossibleEvidence:
         notices = compile_network(network, conditions, targets=list(query.event)).notices
         return EventProbability(0.0, given.report._replace(notices=notices))

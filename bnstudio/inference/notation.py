@@ -10,7 +10,7 @@ from functools import reduce
 
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.query import Query
-from bnstudio.model.conditions import Conditions, ruling_out
+from bnstudio.model.conditions import NOTHING_GIVEN, Conditions, ruling_out
 from bnstudio.model.network import Network
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.text import assignments, listing, quoted
@@ -61,13 +61,11 @@ def parse_query(network: Network, text: str) -> Query:
         raise NotationError('A query starts with "P(", as in P(Rain | Wet=yes).', 0, len(text))
     reader = _Reader(network, text, opening.end())
     asked = reader.targets()
-    query = Query(tuple(asked), event={name: s for name, s in asked.items() if s is not None})
-    if given := reader.skip("|"):
-        query = reader.conditions(query)
+    given = reader.conditions() if reader.skip("|") else None
     if not reader.skip(")"):
         raise reader.unexpected('a comma or ")"' if given else 'a comma, "|" or ")"')
     reader.finish()
-    return query
+    return Query(tuple(asked), given, {name: s for name, s in asked.items() if s is not None})
 
 
 def with_first_states(network: Network, text: str) -> tuple[str, list[str]]:
@@ -208,8 +206,8 @@ class _Reader:
             raise NotationError(str(error), start, self.position) from None
 
     def skip(self, sign: str) -> bool:
-        found = self.text.startswith(sign, self.position)
-        self.position += found
+        if found := self.text.startswith(sign, self.position):
+            self.position += len(sign)
         return found
 
     def finish(self) -> None:
@@ -242,12 +240,12 @@ class _Reader:
                 raise NotationError(message, start, self.position)
         return terms
 
-    def conditions(self, query: Query) -> Query:
-        while True:
+    def conditions(self) -> Conditions:
+        given = NOTHING_GIVEN
+        while not given or self.skip(","):
             with self.locating():
-                query = with_conditions(query, *self._condition())
-            if not self.skip(","):
-                return query
+                given = reduce(operator.and_, self._condition(), given)
+        return given
 
     def _condition(self) -> list[Conditions]:
         if opening := _DO.match(self.text, self.position):

@@ -52,7 +52,9 @@ class Effects(NamedTuple):
 
     def __repr__(self) -> str:
         def shown(number: float | None, sign: str = "") -> str:
-            return "undefined" if number is None else f"{number:{sign}.6g}" if number else "0"
+            if number is None:
+                return "undefined"
+            return f"{number:{sign}.6g}" if number else "0"
 
         rows = [
             [e.finding, shown(e.change, "+"), shown(e.without), shown(e.alone)]
@@ -106,14 +108,10 @@ def effects_on(
         single = conditions.only(name)
         rest = without[name] if name in without else chance(conditions.without([name]))
         own = alone[name] if name in alone else chance(single)
-        change = _change(rest, posterior, max(rounding, _ROUNDING))
+        change = None if rest is None else posterior - rest
+        if change and abs(change) <= max(rounding, _ROUNDING) * posterior:
+            change = 0.0
         effects.append(Effect(name, ", ".join(single.terms(network)), rest, own, change))
     effects.sort(key=lambda effect: -float(f"{abs(effect.change or 0):.10g}"))
     # Every table left after pruning is used: by the prior, or once an intervention is lifted.
     return Effects(target, state, prior, posterior, effects, compile_network(pruned).notices)
-
-
-def _change(before: float | None, after: float, rounding: float) -> float | None:
-    if before is None:
-        return None
-    return after - before if abs(after - before) > rounding * after else 0.0

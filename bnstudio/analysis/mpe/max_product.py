@@ -4,12 +4,11 @@ Sums must come before maxima. So each connected group of summed variables gets a
 which leaves one factor over the maximised variables around it. One more plan maximises.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from bnstudio.graph.dag import groups_joined_by
-from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES, search_order
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.exact.arithmetic import (
@@ -35,6 +34,7 @@ class Maximiser:
         self._compiled, self._job, findings = compiled, job, compiled.known
         kept = _with_determined(compiled, {*compiled.targets, *findings}) - findings.keys()
         self._factor_set = _WithSums(planner, kept)
+        self.scopes = self._factor_set.factors.scopes
         self._part = planner.part(self._factor_set, reverse=True)
 
     def log_evidence(self) -> float:
@@ -60,10 +60,6 @@ class Maximiser:
                 if holder.get(variable) == tensor:
                     found[variable] = logs.swapaxes(0, axis).reshape(sizes[variable], -1).max(1)
         return found, total
-
-    @property
-    def scopes(self) -> Sequence[Scope]:
-        return self._factor_set.factors.scopes
 
     def _run(self) -> Execution:
         run = self._part.run(MAXIMA, self._compiled, self._job, keep=True)

@@ -39,8 +39,7 @@ def settled_families(compiled: Compiled, job: Job, memory_limit: float | None) -
     """
     network, conditions = compiled.network, compiled.conditions
     separated = separated_nodes(network, conditions.evidence)
-    noisy = [node for node in network.compact_nodes if isinstance(node.definition, NoisyMax)]
-    joining = [node for node in noisy if node.name not in separated]
+    joining = [node for node in network.compact_nodes if node.name not in separated]
     chosen = set(compiled.targets)
     wide = [node for node in joining if _is_wide(network, node, conditions, chosen)]
     if not wide:
@@ -59,8 +58,9 @@ def settled_families(compiled: Compiled, job: Job, memory_limit: float | None) -
         supposed = detached.observing(tried)
         maximiser = Maximiser(supposed, job, memory_limit)
         weights, total = maximiser.best_with_each_state(set(members) - tried.keys())
-        score = total
-        for node, family in zip(wide, families if total > -math.inf else ()):
+        if (score := total) == -math.inf:
+            continue
+        for node, family in zip(wide, families):
             *of_parents, own = (
                 weights[v] - total
                 if v in weights
@@ -81,7 +81,8 @@ def _is_wide(network: Network, node: Node, conditions: Conditions, chosen: set[i
     family = (*node.parents, node.name)
     free = [v for v in family if v not in conditions.evidence and v not in conditions.interventions]
     return (
-        node.name not in conditions.interventions
+        isinstance(node.definition, NoisyMax)
+        and node.name not in conditions.interventions
         and all(network.numbers[name] in chosen for name in free)
         and math.prod(len(network.states(name)) for name in free) > MOST_EXPANDED
     )

@@ -43,7 +43,7 @@ class Audit:
             return None
 
     @cached_property
-    def _opinion(self) -> Result | None:
+    def opinion(self) -> Result | None:
         """The exact answer, or else belief propagation's. Either may raise `ImpossibleEvidence`."""
         try:
             return self._exact or final(loopy.propagate(self._question))
@@ -51,7 +51,7 @@ class Audit:
             return None
 
     def nothing_fitted(self, drawn: int) -> NoEstimate:
-        known = self._opinion is not None and self._opinion.report.exact
+        known = self.opinion is not None and self.opinion.report.exact
         advice = "It is possible, but rare: use an exact method." if known else "Try loopy."
         return NoEstimate(
             f"None of {counted(drawn, 'sample')} fitted the evidence, so there is no estimate. "
@@ -63,7 +63,7 @@ class Audit:
 
         One more case of the greatest possible weight would outweigh the rest by the share given.
         """
-        opinion, errors = self._opinion, result.errors
+        opinion, errors = self.opinion, result.errors
         assert errors is not None
         if opinion is not None:
             exact, gaps = opinion.report.exact, np.abs(result.flat - opinion.flat)
@@ -104,9 +104,6 @@ class Audit:
             notices.append(caution + measured)
         return result.noting(*notices)
 
-    def require_possible(self) -> None:
-        _ = self._opinion
-
     def _difference(self, result: Result, opinion: Result) -> str:
         question, gaps = self._question, np.abs(result.flat - opinion.flat)
         if gaps.max(initial=0) < 1e-6:
@@ -132,6 +129,6 @@ def audited_loopy(question: SolverInput) -> Iterator[Result]:
 def audited_mean_field(question: SolverInput) -> Iterator[Result]:
     caution = "Mean-field has no error bound, and is often far too sure of itself."
     audit = Audit(question)
-    audit.require_possible()
+    _ = audit.opinion  # Mean-field cannot tell that the evidence is impossible, but this can.
     for result in mean_field.ascend(question):
         yield audit.unbounded(result, caution)

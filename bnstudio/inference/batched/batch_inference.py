@@ -1,7 +1,7 @@
 """Exact inference on many cases: which of them share a plan, and in what chunks they run."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -128,20 +128,17 @@ class BatchInference:
         worthwhile = saved[hub] > _SHARE_OF_A_HUB * sum(plan.entries)
         return have if worthwhile and saved[hub] * have.sum() > 2 * planning else None
 
-    def _batches(self, number: int, group: Indices) -> Iterator[tuple[CaseGroupPlan, Indices]]:
+    def _batches(self, number: int, group: Indices) -> Iterable[tuple[CaseGroupPlan, Indices]]:
         """The group's batch; or, if that would not fit in memory, one for each of its cases."""
         try:
             batch = self._kept.get(number) or self._batch(group)
         except TooCostly:
-            batch = None
-        if batch is None:
-            yield from ((self._alone(case), case) for case in group[:, None])
-            return
+            return ((self._alone(case), case) for case in group[:, None])
         if self._target is None and number not in self._kept:
             self._steps_kept += len(batch.plan.steps)
             if self._steps_kept < _MOST_STEPS_KEPT:
                 self._kept[number] = batch
-        yield batch, group
+        return [(batch, group)]
 
     def _alone(self, case: Indices) -> CaseGroupPlan:
         try:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bnstudio.inference.answers import starts_of
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.model.node import Array
 
@@ -28,7 +28,7 @@ class FlatTables:
         """Each variable's row, in an array that has one for each."""
         self.shapes = {v: [sizes[member] for member in families[v]] for v in self.variables}
         entries = list(map(math.prod, self.shapes.values()))
-        *starts, self.spare = accumulate(entries, initial=0)
+        *starts, self.spare = starts_of(entries)
         self.spans = {v: slice(at, at + n) for v, at, n in zip(self.variables, starts, entries)}
         self._starts = np.array(starts, dtype=np.intp)[:, None]
         self._counting = np.arange(max(entries, default=0))

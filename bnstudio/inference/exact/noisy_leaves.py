@@ -100,12 +100,8 @@ def _parents(compiled: Compiled, variable: int) -> list[int]:
 
 def _posterior(noisy: NoisyMax, parents: list[int], passes: PerturbedRuns) -> Array:
     weakest_first = list(noisy.ranking[::-1])
-
-    def at_most(rows: Array) -> Array:
-        running = rows[..., weakest_first].cumsum(axis=-1)
-        return np.asarray(running / running[..., -1:])
-
-    *causes, cumulative = map(at_most, noisy.draws)
+    running = (rows[..., weakest_first].cumsum(axis=-1) for rows in noisy.draws)
+    *causes, cumulative = (at_most / at_most[..., -1:] for at_most in running)
     for level in range(len(weakest_first) - 1):
         terms = {parent: cause[:, level] for parent, cause in zip(parents, causes)}
         cumulative[level] *= passes.share(passes.run(passes.weighted(terms)))

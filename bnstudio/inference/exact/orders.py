@@ -46,22 +46,19 @@ def heuristic_order(
 
 
 def given_order(
-    compiled: Compiled,
-    factors: Factors,
-    order: Sequence[str],
-    required: Collection[int],
-    job: Job,
+    compiled: Compiled, factors: Factors, order: Sequence[str], optional: Collection[int], job: Job
 ) -> tuple[list[int], tuple[str, ...]]:
     """The user's order with any other hidden variables after it, and a notice of names skipped.
 
-    It must name all of `required`.
+    It must name each of the user's hidden variables that is not `optional`.
     """
     if isinstance(order, str):
         raise InvalidQuery("An order is a list of variables, not one text.")
     typed = compiled.numbers(order)
     if repeated := [name for name, count in Counter(order).items() if count > 1]:
         raise InvalidQuery(f"The order names {names(repeated)} more than once.")
-    if missing := sorted(set(required) - set(typed)):
+    required = {variable for variable in factors.hidden if variable < len(compiled.network)}
+    if missing := sorted(required.difference(typed, optional)):
         raise InvalidQuery(f"The order leaves out {names(compiled.names(missing))}.")
     hidden = set(factors.hidden)
     first = [variable for variable in typed if variable in hidden]

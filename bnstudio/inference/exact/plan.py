@@ -86,7 +86,7 @@ class ContractionPlan:
             heapreplace(heap, (entries[product], product))
         left = [tensor for _, tensor in sorted(heap)]
         while len(left) > 1:
-            pair = min(combinations(left, 2), key=self._result_entries) if left[2:] else left
+            pair = min(combinations(left, 2), key=self._result_entries) if len(left) > 2 else left
             left = [self._contract(*pair), *(tensor for tensor in left if tensor not in pair)]
         return left[0]
 

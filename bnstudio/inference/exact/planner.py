@@ -1,4 +1,7 @@
-"""Chooses what to slice, what to prune and in which order to eliminate the rest."""
+"""Chooses what to slice, what to prune and in which order to eliminate the rest.
+
+A plan that would not fit in memory is refused before anything is allocated.
+"""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +12,6 @@ from bnstudio.graph.ordering.buckets import Factors, Scope
 from bnstudio.graph.ordering.greedy import Ordering
 from bnstudio.graph.ordering.search import HOPELESS_ENTRIES, MOST_TRIES, search_order
 from bnstudio.inference.compile.compiled import Compiled
-from bnstudio.inference.exact.budget import Budget
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import BYTES_PER_ENTRY, ContractionPlan
 from bnstudio.inference.exact.planned_query import PlannedQuery
@@ -21,6 +23,26 @@ _QUICK_ENTRIES = 5 * 10**7
 """Up to this, one plan for any evidence answers each click faster than planning again would."""
 _ENTRIES_PER_PLANNED_VARIABLE = 20_000
 _LARGEST_RECORDING = 600 * 10**6
+_NEVER_A_RISK = 32 * 10**6
+_SHARE_OF_FREE_MEMORY = 0.5
+
+
+class Budget:
+    """A limit in bytes; by default half of the memory that is free."""
+
+    def __init__(self, limit: float | None = None) -> None:
+        self._limit = limit
+
+    @property
+    def limit(self) -> int:
+        if self._limit is None:
+            import psutil
+
+            self._limit = psutil.virtual_memory().available * _SHARE_OF_FREE_MEMORY
+        return int(min(self._limit, 2**62))
+
+    def allows(self, size: int) -> bool:
+        return (self._limit is None and size < _NEVER_A_RISK) or size <= self.limit
 
 
 class Planner:

@@ -15,23 +15,19 @@ from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.solver import Result, SolverInput
 
 
-def elimination(question: SolverInput) -> Iterator[Result]:
-    """Variable elimination. For several posteriors, a reverse pass follows."""
-    yield _by_plan(question, heuristic=None)
-
-
-def junction_tree(question: SolverInput) -> Iterator[Result]:
-    """Messages inward and then outward, which are the forward and the reverse pass."""
-    yield _by_plan(question, heuristic=None, both_ways=True)
-
-
 def sum_product(question: SolverInput) -> Iterator[Result]:
     dag = question.compiled.dag
     require_polytree(dag, dag.parents, "Sum-product")
-    yield _by_plan(question, heuristic="polytree", both_ways=True)
+    yield from elimination(question, heuristic="polytree", both_ways=True)
 
 
-def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = False) -> Result:
+def elimination(
+    question: SolverInput, *, heuristic: str | None = None, both_ways: bool = False
+) -> Iterator[Result]:
+    """Variable elimination. For several posteriors, or with `both_ways`, a reverse pass follows.
+
+    The forward and the reverse pass are a junction tree's messages inward and outward.
+    """
     compiled, targets, job = question.compiled, question.targets, question.job
     planner = Planner(compiled, job, question.settings.memory_limit)
     one_group = len(question.groups) == 1 and not (both_ways and len(targets) == 1)
@@ -53,7 +49,7 @@ def _by_plan(question: SolverInput, heuristic: str | None, *, both_ways: bool = 
     else:
         flat, log_evidence = plan_marginals(planner, reusable=False).compute(compiled, job)
     result = Result(flat, question.report(log_evidence, exact=True))
-    return result.noting(*notices) if notices else result
+    yield result.noting(*notices) if notices else result
 
 
 def _chosen_order(
@@ -65,8 +61,7 @@ def _chosen_order(
         return None, ()
     factors = compiled.factors(compiled.relevant, sliced, kept)
     if typed is not None:
-        required = {v for v in factors.hidden if v < len(compiled.network)} - set(question.targets)
-        order, notices = given_order(compiled, factors, typed, required, job)
+        order, notices = given_order(compiled, factors, typed, question.targets, job)
     else:
         assert heuristic
         order = heuristic_order(compiled, compiled.relevant, kept, factors, heuristic, job)
