@@ -38,7 +38,7 @@ _FONT = '<font color="000000" name="Arial" size="8" />'
 def write(project: Project, _options: WriteOptions) -> Writing:
     fit, notices = with_identifiers(project, _NAMES, _NAMES)
     orders, expanded = {}, []
-    for node in fit.network.nodes:
+    for node in fit.network.compact_nodes:
         if noisy := writable_noisy(node):
             ranked = tuple(node.states[number] for number in noisy.ranking)
             if ranked != node.states:
@@ -62,12 +62,13 @@ def _is_known(node: Node) -> bool:
 
 def _definition(network: Network, node: Node) -> tuple[str, list[str]]:
     """A node's tag, and the lines that give its numbers."""
-    if noisy := writable_noisy(node):
-        return "noisymax", list(parameter_lines(noisy))
+    if not node.definition.table_is_parameters:
+        if noisy := writable_noisy(node):
+            return "noisymax", list(parameter_lines(noisy))
+        if node.filled_in and isinstance(node.definition, _DETERMINISTIC):
+            outcomes = " ".join(node.states[n] for n in network.rows(node.name).argmax(axis=1))
+            return "deterministic", [f"<resultingstates>{outcomes}</resultingstates>"]
     rows = network.rows(node.name)
-    if node.filled_in and isinstance(node.definition, _DETERMINISTIC):
-        outcomes = " ".join(node.states[number] for number in rows.argmax(axis=1))
-        return "deterministic", [f"<resultingstates>{outcomes}</resultingstates>"]
     return "cpt", [f"<probabilities>{' '.join(row_texts(rows, ' '))}</probabilities>"]
 
 

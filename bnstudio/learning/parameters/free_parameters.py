@@ -115,9 +115,10 @@ class FreeParameters:
 
     def rows(self, name: str, cells: NDArray[Any]) -> NDArray[Any]:
         """A node's part of an array over the cells, laid out as its sheet."""
-        parts = [cells[self._cells.spans[variable]] for variable in self._holders[name]]
+        spans, variables = self._cells.spans, self._holders[name]
+        parts = [cells[spans[variable]] for variable in variables]
         flat = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        return flat.reshape(-1, len(self._network.states(name)))
+        return flat.reshape(-1, self._cells.shapes[variables[0]][-1])
 
     def start(self, number: int, seed: int) -> Array:
         """Tables near the present ones, for EM to start from.

@@ -52,11 +52,13 @@ class Credit(NamedTuple):
         old, cases = node.words.table_source, self.cases
         if node.name in self.hidden:
             cases += ", none of which records this node"
+        if not old:
+            return f"{'Updated' if self.updating else 'Learnt'} from {cases}"
         if self.updating:
-            return f"{old}; updated from {cases}" if old else f"Updated from {cases}"
+            return f"{old}; updated from {cases}"
         if old.casefold().endswith(f"learnt from {cases}".casefold()):
             return old
-        return f"{old}; replaced by numbers learnt from {cases}" if old else f"Learnt from {cases}"
+        return f"{old}; replaced by numbers learnt from {cases}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
