@@ -1,6 +1,5 @@
 """Changes of a node's kind. They happen only when the user asks for one."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +27,7 @@ def converted(
         return Converted(node, 0)
     require_finished_rows(network, [variable])
     if node.definition.blank:
-        return Converted(replace(node, definition=kind.nearest(family, None, order)), 0)
+        return Converted(node.defined(kind.nearest(family, None, order)), 0)
     if not (kind.needs_full_table or fits_in_a_table(family.shape)):
         # With no table to go by, it starts afresh.
         return Converted(node.recomputed(kind.nearest(family, None, order)), 1)
@@ -37,5 +36,5 @@ def converted(
     gaps = np.abs(np.nan_to_num(definition.given_table(family), nan=2) - before)
     moved = min(float(np.nan_to_num(gaps).max()), 1)
     if moved < 1e-9:
-        return Converted(replace(node, definition=definition), 0)
+        return Converted(node.defined(definition), 0)
     return Converted(node.recomputed(definition), moved)

@@ -30,4 +30,4 @@ EMPTY: FrozenMap[Any] = FrozenMap({})
 
 
 def frozen(items: Mapping[str, Value]) -> Mapping[str, Value]:
-    return items if isinstance(items, FrozenMap) else FrozenMap(items) if items else EMPTY
+    return items if type(items) is FrozenMap else FrozenMap(items) if items else EMPTY

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -172,7 +171,7 @@ class Network:
         return self.made_of((self._nodes | {node.name: node for node in nodes}).values())
 
     def with_definition(self, variable: str, definition: Definition) -> "Network":
-        return self.with_nodes(replace(self.node(variable), definition=definition))
+        return self.with_nodes(self.node(variable).defined(definition))
 
     def node_with_rows(self, variable: str, numbers: Any, rows: ArrayLike) -> Node:
         """The node, with `rows` in the rows of its sheet that `numbers` index. It keeps its kind.
@@ -190,7 +189,7 @@ class Network:
                 f"takes {counted(len(node.states), 'number')}.",
                 variable,
             ) from None
-        return replace(node, definition=node.definition.with_sheet(self.family(variable), given))
+        return node.defined(node.definition.with_sheet(self.family(variable), given))
 
     def with_rows(self, variable: str, numbers: Any, rows: ArrayLike) -> "Network":
         return self.with_nodes(self.node_with_rows(variable, numbers, rows))
@@ -241,7 +240,7 @@ def nodes_by_name(nodes: Iterable[Node]) -> dict[str, Node]:
 
 
 def family_of(node: Node, nodes: Mapping[str, Node]) -> Family:
-    return Family(node, tuple([nodes[parent] for parent in node.parents]))
+    return Family(node, tuple(map(nodes.__getitem__, node.parents)))
 
 
 def family_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
@@ -258,14 +257,13 @@ def family_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
 
 def table_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
     """The shape that `node`'s table must have among `nodes`, if one of that size can be held."""
-    shape = family_shape(node, nodes)
-    require_room(node, shape)
+    require_room(node, shape := family_shape(node, nodes))
     return shape
 
 
 def require_room(node: Node, shape: tuple[int, ...]) -> None:
     """Raises if the node's kind needs a full table, and one of this shape cannot be held."""
-    if node.definition.needs_full_table and not fits_in_a_table(shape):
+    if not fits_in_a_table(shape) and node.definition.needs_full_table:
         raise InvalidNetwork(
             f"The table of {quoted(node.name)} is too large to hold: with "
             f"{counted(len(shape) - 1, 'parent')} it has {big_number(math.prod(shape))} "
@@ -279,4 +277,4 @@ def _fitted(node: Node, nodes: Mapping[str, Node]) -> Node:
     """The node, with a definition in the shape of its family."""
     if table_shape(node, nodes) == (shape := node.definition.shape) or shape is None:
         return node
-    return replace(node, definition=node.definition.fitted(family_of(node, nodes)))
+    return node.defined(node.definition.fitted(family_of(node, nodes)))

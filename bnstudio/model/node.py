@@ -33,7 +33,7 @@ class Words(NamedTuple):
     state_labels: Mapping[str, str] = EMPTY
 
 
-_NO_WORDS, _BLANK = Words(), Table()
+NO_WORDS, _BLANK, _NOTHING_SAID = Words(), Table(), (None,) * len(Words._fields)
 
 
 @dataclass(frozen=True, init=False)
@@ -73,14 +73,14 @@ class Node:
         *,
         definition: Definition = _BLANK,
         state_moments: Mapping[str, tuple[float, float]] = EMPTY,
-        words: Words = _NO_WORDS,
+        words: Words = NO_WORDS,
     ) -> None:
         if not isinstance(name, str) or not name:
             raise InvalidNetwork(f"A node's name must be text that is not empty, not {name!r}.")
         if table is not None or noisy is not None or deterministic:
             definition = _definition_of(name, table, noisy, deterministic)
         said = label, description, source, table_description, table_source, state_labels
-        if said.count(None) < len(said):
+        if said != _NOTHING_SAID:
             words = Words._make(old if new is None else new for old, new in zip(words, said))
         vars(self).update(
             name=name,
@@ -89,11 +89,11 @@ class Node:
             definition=definition,
             intervals=frozen(intervals),
             state_moments=frozen(state_moments),
-            words=words if words is _NO_WORDS else _checked_words(name, words),
+            words=words if words is NO_WORDS else _checked_words(name, words),
         )
         if not self.states:
             raise InvalidNetwork(f"{quoted(name)} has no states; it needs at least one.", name)
-        if intervals or state_moments or words is not _NO_WORDS:
+        if intervals or state_moments or words is not NO_WORDS:
             self._check_state_details()
         if (shape := definition.shape) and shape[-1] != len(self.states):
             raise InvalidNetwork(
@@ -183,6 +183,12 @@ class Node:
     def same_model(self, other: "Node") -> bool:
         """Whether the two differ in nothing but their words."""
         return self is other or self._values[:-1] == other._values[:-1]
+
+    def defined(self, definition: Definition) -> "Node":
+        """The same node with another definition, which its network will check."""
+        node = object.__new__(Node)
+        vars(node).update(vars(self), definition=definition)
+        return node
 
     def worded(self, **words: Any) -> "Node":
         """The same node with some other words, as in `worded(label="Rain today")`."""

@@ -63,9 +63,10 @@ def read_only(numbers: Array) -> Array:
     return numbers
 
 
-def frozen_rows(rows: object, what: str, width: int, node: str | None = None) -> Array:
+def frozen_rows(rows: Any, what: str, width: int = 0, node: str | None = None) -> Array:
     """A read-only copy of given rows, in which a row of None or NaN is not filled in."""
-    if isinstance(rows, list | tuple):
+    if type(rows) in (list, tuple) and any(row is None for row in rows):
+        width = width or max(map(np.size, rows))
         rows = [[math.nan] * width if row is None else row for row in rows]
     return frozen_numbers(rows, what, node, gaps=True)
 

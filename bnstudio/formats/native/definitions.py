@@ -1,5 +1,6 @@
 """Each kind of node in the project's own JSON format: its keys, read and written."""
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.definitions.state_order import required_order
 from bnstudio.model.definitions.table import Table
-from bnstudio.model.tables import Array, unfilled
+from bnstudio.model.tables import Array
 from bnstudio.text import counted, names, quoted, suggestion
 
 Keys = dict[str, Any]
@@ -70,7 +71,11 @@ def _read_table(entry: NodeEntry, family: Family) -> Table:
 
 
 def _write_table(table: Table, family: Family) -> Keys:
-    return {} if table.blank else {"table": _rows(table.sheet(family).given)}
+    return (
+        {}
+        if table.given is None
+        else {"table": _rows(table.given.reshape(-1, table.given.shape[-1]))}
+    )
 
 
 def _write_outcomes(outcomes: Outcomes, family: Family) -> Keys:
@@ -173,10 +178,7 @@ FORMS: Mapping[type[Definition], Form] = {
 
 
 def _rows(given: Array) -> list[list[float] | None]:
-    rows: list[list[float] | None] = given.tolist()
-    for number in np.flatnonzero(unfilled(given)):
-        rows[number] = None
-    return rows
+    return [None if math.isnan(row[0]) else row for row in given.tolist()]
 
 
 def _order(variable: Variable, listed: Sequence[str] | None, key: str) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -28,7 +28,7 @@ from bnstudio.formats.native.entries import (
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.exercise import Exercise
 from bnstudio.model.network import Network, family_of, family_shape, nodes_by_name
-from bnstudio.model.node import Node, Words
+from bnstudio.model.node import NO_WORDS, Node, Words
 from bnstudio.model.project import Diagram, Group, Note, Project
 from bnstudio.text import quoted, suggestion
 
@@ -40,6 +40,9 @@ _ENTRIES: dict[str, type[msgspec.Struct]] = {
     "groups": GroupEntry,
     "notes": NoteEntry,
 }
+
+
+_words_of = attrgetter(*Words._fields)
 
 
 def read(text: str) -> Reading:
@@ -121,7 +124,7 @@ def _nodes(entries: list[NodeEntry]) -> Iterator[Node]:
     by_name = nodes_by_name(bare)
     for entry, node in zip(entries, bare):
         family_shape(node, by_name)  # Names a parent that is missing.
-        yield replace(node, definition=read_definition(entry, family_of(node, by_name)))
+        yield node.defined(read_definition(entry, family_of(node, by_name)))
 
 
 def _bare_node(entry: NodeEntry) -> Node:
@@ -129,14 +132,14 @@ def _bare_node(entry: NodeEntry) -> Node:
         state: (-math.inf if low is None else low, math.inf if high is None else high)
         for state, (low, high) in entry.intervals.items()
     }
-    words = Words._make(getattr(entry, key) for key in Words._fields)
+    words = _words_of(entry)
     return Node(
         entry.name,
         entry.states,
         entry.parents,
         intervals=intervals,
         state_moments=entry.state_moments,
-        words=words,
+        words=Words(*words) if any(words) else NO_WORDS,
     )
 
 

@@ -19,6 +19,8 @@ from bnstudio.model.exercise import Exercise
 from bnstudio.model.node import Node
 from bnstudio.model.project import Point, Project
 
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def write(project: Project, _: WriteOptions) -> Writing:
     """One table row to a line, so that versions of a file compare well."""
@@ -83,10 +85,6 @@ def _exercise_entry(exercise: Exercise) -> ExerciseEntry:
     return ExerciseEntry(
         exercise.kind, targets, event, evidence, order, exercise.prune, exercise.text
     )
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _node_text(project: Project, node: Node) -> str:

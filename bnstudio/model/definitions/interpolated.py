@@ -74,14 +74,13 @@ class Interpolated(Definition):
     """For sliding, the node's state numbers in order."""
 
     def __post_init__(self) -> None:
-        width = max(map(np.size, self.ends), default=0)
         parts = [Influence(_weight(w), size, tuple(order)) for w, size, order in self.influences]
         vars(self).update(
-            ends=frozen_rows(self.ends, "the best and worst rows", width),
+            ends=frozen_rows(self.ends, "the best and worst rows"),
             influences=tuple(parts),
             slide_along=tuple(self.slide_along) if self.blend == "slide" else (),
         )
-        if self.ends.shape != (2, width):
+        if self.ends.shape != (2, width := self.ends.shape[-1]):
             raise InvalidNetwork("Interpolation needs two rows: the best and the worst.")
         if self.blend not in get_args(Blend):
             raise InvalidNetwork(f"The blend must be {listing(BLENDS, conjunction='or')}.")

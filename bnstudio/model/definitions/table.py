@@ -46,23 +46,22 @@ class Table(Definition):
 
     def __init__(self, given: Any = None, *, node: str | None = None) -> None:
         """`node` serves only to name a faulty table."""
-        vars(self).update(given=None)
-        if given is None:
-            return
-        what = f"the table of {quoted(node)}" if node else "the table"
-        given = frozen_rows(given, what, _width(given), node)
-        if not given.size:
-            raise InvalidNetwork(f"T{what[1:]} has the wrong shape: it is empty.", node)
-        sums = row_sums(given)
-        if np.abs(sums - 1).max() <= 1e-15:
-            vars(self).update(given=given, ready=given, filled_in=True, unfinished_rows=())
-        elif not np.isnan(sums).all():
-            vars(self).update(given=given)
-            if not self.unfinished_rows:
-                shares = self._table / row_sums(self._table).reshape(*given.shape[:-1], 1)
-                vars(self).update(ready=read_only(shares))
+        if given is not None:
+            what = f"the table of {quoted(node)}" if node else "the table"
+            given = frozen_rows(given, what, node=node)
+            if not given.size:
+                raise InvalidNetwork(f"T{what[1:]} has the wrong shape: it is empty.", node)
+            sums = row_sums(given)
+            if np.abs(sums - 1).max() <= 1e-15:
+                known = {"shape": given.shape, "filled_in": True, "unfinished_rows": ()}
+                vars(self).update(known, given=given, ready=given)
+                return
+        vars(self).update(given=None if given is None or np.isnan(sums).all() else given)
+        if self.given is not None and not self.unfinished_rows:
+            shares = self._table / row_sums(self._table).reshape(*given.shape[:-1], 1)
+            vars(self).update(ready=read_only(shares))
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...] | None:
         return None if self.given is None else self.given.shape
 
@@ -89,7 +88,11 @@ class Table(Definition):
         name, shape, found = family.node.name, family.shape, self.given.shape
         rows, width = math.prod(shape[:-1]), shape[-1]
         if found == (rows, width) or (rows == 1 and found == (width,)):
-            return type(self)(self.given.reshape(shape))
+            # The numbers were checked already, and a file's every table comes this way.
+            table = object.__new__(type(self))
+            arrays = {k: v.reshape(shape) for k, v in vars(self).items() if type(v) is np.ndarray}
+            vars(table).update(vars(self), **arrays, shape=shape)
+            return table
         why = f"one for each combination of {names(family.parent_names)}"
         has = f"the shape {found}" if len(found) > 2 else counted(math.prod(found[:-1]), "row")
         raise InvalidNetwork(
@@ -113,7 +116,7 @@ class Table(Definition):
     def table(self, family: Family) -> Array:
         if self.given is None:
             return np.broadcast_to(1 / len(family.node.states), family.shape)
-        return self._table
+        return self.given if self.filled_in else self._table
 
     def given_table(self, family: Family) -> Array:
         return np.broadcast_to(np.nan, family.shape) if self.given is None else self.given
@@ -147,9 +150,3 @@ class Table(Definition):
     def _table(self) -> Array:
         assert self.given is not None
         return uniform_where_unfilled(self.given)
-
-
-def _width(rows: Any) -> int:
-    """The length of the first row that is given, for the rows of None to match."""
-    listed = rows if isinstance(rows, list | tuple) else ()
-    return next((len(row) for row in listed if isinstance(row, list | tuple | np.ndarray)), 1)
