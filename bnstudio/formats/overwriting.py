@@ -2,13 +2,14 @@
 
 import contextlib
 import os
+import re
 from pathlib import Path
 
 from bnstudio.errors import FileError
+from bnstudio.formats import registry
 from bnstudio.formats.common.reading import Omission, Reading
 from bnstudio.formats.common.writing import LAID_OUT
 from bnstudio.formats.disk import is_file, read_bytes, read_text
-from bnstudio.formats.registry import FORMATS, NATIVE, format_by_start, format_named_by, read_file
 from bnstudio.model.project import Diagram
 from bnstudio.text import listing
 
@@ -18,8 +19,10 @@ def require_nothing_lost(path: Path, advice: str, *, network_alone: bool = False
 
     With `network_alone`, those include all that a project has beside its network.
     """
-    named = format_named_by(path)
-    if named not in FORMATS or not is_file(path) or (named is NATIVE and not network_alone):
+    named = registry.format_named_by(path)
+    if named not in registry.FORMATS or not is_file(path):
+        return
+    if not network_alone and _loses_nothing(path, named):
         return
     if (reading := _reading_of(path, advice)) is None:
         return
@@ -49,16 +52,33 @@ def require_source_kept(source: Path, destination: Path) -> None:
         require_nothing_lost(destination, "Write to another file.")
 
 
+def _loses_nothing(path: Path, named: registry.Format) -> bool:
+    """Whether it is plain, without parsing the file, that a project can hold all that it has."""
+    if named not in (registry.BIF, registry.UAI):
+        return named is registry.NATIVE
+    try:
+        text = read_bytes(path).decode("latin-1").lower()
+    except FileError:
+        return False
+    if named is registry.UAI:
+        from bnstudio.formats.uai.evidence import findings_file
+
+        # Of several cases in the file of findings, only the first is read.
+        return text.startswith("bayes") and findings_file(path) is None
+    # A variable of any other type is left out.
+    return registry.format_by_start(text) is named and not re.search(r"type\s++(?!discrete)", text)
+
+
 def _reading_of(path: Path, advice: str) -> Reading | None:
     """What the file holds, if it is a network. Raises if it starts like one but cannot be read."""
     fault = None
     # Latin-1 stands in for an encoding that was named.
     for encoding in (None, "latin-1"):
         try:
-            return read_file(path, encoding)[0]
+            return registry.read_file(path, encoding)[0]
         except FileError as error:
             with contextlib.suppress(FileError):
-                if not fault and format_by_start(read_text(path, encoding)[:100_000]):
+                if not fault and registry.format_by_start(read_text(path, encoding)):
                     fault = error
     if fault:
         raise FileError(f"{fault} Saving would erase this file, which cannot be read. {advice}")

@@ -123,14 +123,16 @@ _NET = (
 _DNE = r".{0,400}?//\s*~->\[DNET-1\]->~|(?:\s|//[^\r\n]*|/\*.*?\*/)*+bnet\s"
 
 NATIVE = Format("BN Studio", (".bnjson", ".json"), _native, r"\s*[{\[]")
+UAI = Format("UAI", (".uai",), _uai, r"(?:\s|#[^\r\n]*)*+(?:BAYES|MARKOV)\b")
+BIF = Format("BIF", (".bif",), _bif, r"\s*+network\s[^{}]*+\{|.*?\btype\s++discrete\s*+\[")
 FORMATS = (
     NATIVE,
     Format("XMLBIF", (".xml", ".bifxml", ".xmlbif", ".xbif"), _xmlbif, rf"{_XML}(?:\w+:)?BIF\b"),
     Format("GeNIe", (".xdsl",), _genie, rf"{_XML}smile\b"),
     Format("Hugin", (".net",), _hugin, _NET),
     Format("Netica", (".dne", ".dnet"), _netica, _DNE),
-    Format("UAI", (".uai",), _uai, r"(?:\s|#[^\r\n]*)*+(?:BAYES|MARKOV)\b"),
-    Format("BIF", (".bif",), _bif, r"\s*+network\s[^{}]*+\{|.*?\btype\s++discrete\s*+\["),
+    UAI,
+    BIF,
 )
 """Those that are read and written."""
 FIGURES = (Format("Graphviz", (".dot", ".gv"), _dot), Format("TikZ", (".tex",), _tikz))
@@ -147,7 +149,8 @@ def format_named_by(path: Path) -> Format | None:
 
 
 def format_by_start(text: str) -> Format | None:
-    return next((known for known in FORMATS if re.match(known.signature, text, re.I | re.S)), None)
+    start = text[:100_000]
+    return next((known for known in FORMATS if re.match(known.signature, start, re.I | re.S)), None)
 
 
 def read_file(path: PathLike, encoding: str | None = None) -> tuple[Reading, Format]:
@@ -239,7 +242,7 @@ def _format_to_write(path: Path) -> Format:
 def _format_of(path: Path, text: str) -> Format:
     if not text or text.isspace():
         raise FileError(f"{path}: the file is empty.")
-    found = format_by_start(text[:100_000]) or format_named_by(path)
+    found = format_by_start(text) or format_named_by(path)
     if found is None or found in EXPORTS:
         formats = listing([known.name for known in FORMATS], limit=20)
         raise FileError(f"{path}: not a network that BN Studio can read. It reads {formats} files.")

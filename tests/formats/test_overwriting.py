@@ -107,3 +107,29 @@ def test_a_network_that_cannot_be_read_is_not_erased(name, old, new):
 def test_bars_need_posteriors(name):
     with pytest.raises(bnstudio.Error, match="not True"):
         bnstudio.save(ASIA, name, posteriors=True)
+
+
+@pytest.mark.parametrize("name", ["a.bif", "a.uai", "a.bif.gz"])
+def test_a_project_replaces_a_plain_file_without_parsing_it(name, monkeypatch):
+    bnstudio.save(bnstudio.example("burglary"), name)
+    with monkeypatch.context() as patch:
+        patch.delattr("bnstudio.formats.registry.read_file")
+        bnstudio.save(Project(ASIA), name)
+    assert len(bnstudio.load(name)) == len(ASIA)
+
+
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [
+        ("a.bif", {"a.bif": SAMPLES["bif"] + "variable X { TYPE continuous; }"}),
+        ("a.bif", {"a.bif": SAMPLES["xdsl"].replace("</nodes>", '<decision id="D"/></nodes>')}),
+        ("a.uai", {"a.uai": "MARKOV 1 2 1 1 0 2 1 3"}),
+        ("a.uai", {"a.uai": "BAYES 1 2 1 1 0 2 0.5 0.5", "a.uai.evid": "2\n1 0 0\n1 0 1"}),
+    ],
+)
+def test_a_project_does_not_erase_what_bif_and_uai_files_leave_out(name, files):
+    for file, text in files.items():
+        Path(file).write_text(text, "utf-8")
+    with pytest.raises(FileError, match="would erase"):
+        bnstudio.save(Project(ASIA), name)
+    assert {file: Path(file).read_text("utf-8") for file in files} == files

@@ -13,8 +13,7 @@ from bnstudio.model.project import Project
 
 def with_findings(reading: Reading, path: Path) -> Reading:
     """The network stands without its findings, so a fault in them is only a notice."""
-    source = next(filter(is_file, _beside(path)), None)
-    if source is None:
+    if (source := findings_file(path)) is None:
         return reading
     try:
         findings, cases = _findings(unix_lines(read_text(source)), reading.project.network)
@@ -29,17 +28,21 @@ def with_findings(reading: Reading, path: Path) -> Reading:
 
 def write_findings(project: Project, path: Path) -> tuple[str, ...]:
     """Written even if there are none, where an older file would otherwise be taken for them."""
-    places, network = _beside(path), project.network
-    if not project.evidence and not any(map(is_file, places)):
+    place, network = _beside(path)[0], project.network
+    if not (project.evidence or findings_file(path)):
         return ()
     pairs = [
         f"{network.numbers[name]} {network.state_number(name, state)}"
         for name, state in project.evidence.items()
     ]
-    write_atomically(places[0], " ".join([str(len(pairs)), *pairs]).encode() + b"\n")
+    write_atomically(place, " ".join([str(len(pairs)), *pairs]).encode() + b"\n")
     if pairs:
-        return (f"The findings are in {places[0].name}.",)
-    return (f"{places[0].name} now says that there are no findings.",)
+        return (f"The findings are in {place.name}.",)
+    return (f"{place.name} now says that there are no findings.",)
+
+
+def findings_file(path: Path) -> Path | None:
+    return next(filter(is_file, _beside(path)), None)
 
 
 def _beside(path: Path) -> list[Path]:
