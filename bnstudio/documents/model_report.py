@@ -173,7 +173,7 @@ def _tables(sheet: Sheet) -> Iterator[Table]:
         return part(headings[states], lambda row: [f"{value:.6g}" for value in row[states]])
 
     if sheet.certain:
-        yield part(["Outcome"], lambda row: [sheet.states[row.argmax()]])
+        yield part([sheet.choice], lambda row: [sheet.states[row.argmax()]])
         return
     headings = [f"P({state})" for state in sheet.states]
     beside = sum(max(map(len, column)) + 3 for column in zip(keys, *labels))

@@ -10,6 +10,8 @@ import pytest
 
 import bnstudio
 from bnstudio import Conditions, FileError, Gate, Interpolated, Network, Node, Project
+from bnstudio.documents.model_report import report_of
+from bnstudio.documents.render import render
 from bnstudio.formats.registry import read_file, write_file
 from bnstudio.formats.workbook.clipboard import numbers_text, read_block, table_text
 from bnstudio.formats.workbook.read import read_workbook
@@ -165,3 +167,9 @@ def test_faulty_parameters_do_not_leave_as_a_sound_table(extension):
     with pytest.raises(FileError, match=r'Row 1 \(Best\) of "C" sums to 0.6'):
         write_file(Project(network), f"a.{extension}")
     assert bnstudio.to_networkx(network).nodes["C"]["table"] is None
+
+
+def test_the_report_heads_a_gates_choices_as_the_workbook_does():
+    network = Network([*ROOTS, Node("C", NO_YES, ["A", "B"], definition=DEFINITIONS[3])])
+    text = render(report_of(Project(network)).blocks, "text")
+    assert "Counts towards" in text and "Outcome" not in text
