@@ -16,7 +16,7 @@ from bnstudio.drawing.picture import Picture
 from bnstudio.inference.answers import Beliefs
 from bnstudio.layout.nesting import nested
 from bnstudio.layout.node_view import NodeView, view_in
-from bnstudio.layout.routing import Box, clear_bends
+from bnstudio.layout.routing import clear_bends
 from bnstudio.model.project import Project
 
 _MARGIN = 8
@@ -56,7 +56,7 @@ def diagram_picture(project: Project, beliefs: Beliefs | None) -> Picture:
     shapes = {
         n: _PlainBox(view) if beliefs is None else CardShape(view) for n, view in views.items()
     }
-    boxes = {n: Box(*diagram.positions[n], *shape.box[2:]) for n, shape in shapes.items()}
+    boxes = {n: shape.box.at(*diagram.positions[n]) for n, shape in shapes.items()}
     placed = {name: rect_of_box(box) for name, box in boxes.items()}
     ends, forced = network.dag.arrows, project.interventions if beliefs else {}
     arrows = [

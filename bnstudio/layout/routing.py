@@ -1,7 +1,7 @@
 """Where an arrow between two boxes runs."""
 
 import math
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -31,6 +31,9 @@ class Box(NamedTuple):
     bevel: float = 0
     """The share of each half side that is cut off at a corner. 1 makes a diamond."""
 
+    def at(self, x: float, y: float) -> "Box":
+        return Box(x, y, *self[2:])
+
     @property
     def size(self) -> tuple[float, float]:
         return 2 * self.half_width, 2 * self.half_height
@@ -49,9 +52,9 @@ class Box(NamedTuple):
         return [(self.x + x * self.half_width, self.y + y * self.half_height) for x, y in shares]
 
 
-def enclosing(parts: Iterable[Edges], margin: float = 0, above: float = 0) -> Box:
+def enclosing(parts: Collection[Edges], margin: float = 0, above: float = 0) -> Box:
     """The box around all the parts, with a margin on each side and more room above."""
-    lefts, tops, rights, bottoms = zip(*parts)
+    lefts, tops, rights, bottoms = zip(*parts or [(0, 0, 0, 0)])
     left, top, right, bottom = min(lefts), min(tops) - above, max(rights), max(bottoms)
     across, down = (right - left) / 2, (bottom - top) / 2
     return Box(left + across, top + down, across + margin, down + margin)

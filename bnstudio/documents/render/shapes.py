@@ -41,4 +41,4 @@ def shapes_of(figure: Figure) -> tuple[list[Box], list[Stroke], Box]:
         if points := route(boxes[link.start], boxes[link.end], bend):
             strokes.append(Stroke(link, *points))
     labels = [Box(*each.middle, line_width(each.link.label) / 2 + 4, 9) for each in strokes]
-    return boxes, strokes, enclosing([box.edges for box in boxes + labels or [Box(0, 0)]], 3)
+    return boxes, strokes, enclosing([box.edges for box in boxes + labels], 3)

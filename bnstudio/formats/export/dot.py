@@ -8,7 +8,8 @@ from bnstudio.formats.common.writing import WriteOptions, Writing
 from bnstudio.formats.export.figure import BAR_WIDTH, Bar, Card, figure_of
 from bnstudio.layout.inks import PAPER
 from bnstudio.layout.node_view import ROUNDED
-from bnstudio.model.project import Point, Project
+from bnstudio.layout.routing import Box
+from bnstudio.model.project import Project
 
 # Graphviz keeps names that start with % for its own use.
 _NAMES = Rules(rf'[^"\\{UNPRINTABLE}]', "[^%]", longest=1000)
@@ -28,7 +29,7 @@ def _lines(project: Project, options: WriteOptions) -> Iterator[str]:
     wanted += [f"group\n{number}" for number in range(1, len(figure.frames) + 1)]
     keys = [f'"{key}"' for key in identifiers([*network.variables, *wanted], _NAMES)]
     # A group is drawn as a large node behind its members, and no arrow can be routed round that.
-    routed = str(len(network.dag.arrows) <= _MOST_ARROWS_ROUTED and not figure.frames).lower()
+    routed = str(len(figure.arrows) <= _MOST_ARROWS_ROUTED and not figure.frames).lower()
     yield "digraph network {"
     yield "  // Remove the next line to let dot lay the nodes out afresh."
     yield f"  graph [layout=neato, inputscale=72, splines={routed}];"
@@ -36,27 +37,26 @@ def _lines(project: Project, options: WriteOptions) -> Iterator[str]:
     yield '        fontsize=9, width=0, height=0, margin="0.08,0.05"];'
     yield f'  edge [color="{_LINE}", arrowsize=0.7];'
     for key, frame in zip(keys[len(network) + len(figure.captions) :], figure.frames):
-        centre, (width, height) = frame.box[:2], frame.box.size
+        pinned, (width, height) = _pinned(frame.box), frame.box.size
         size = f"fixedsize=true, width={width / 72:.3f}, height={height / 72:.3f}"
         style = f'color="{frame.colour}", fillcolor="{frame.colour}1a", labelloc=t, margin=0'
-        yield f"  {key} [{_pinned(centre)}, {size}, {style}, label=<<b>{_text(frame.title)}</b>>];"
-    for key, (card, centre) in zip(keys, figure.cards):
+        yield f"  {key} [{pinned}, {size}, {style}, label=<<b>{_text(frame.title)}</b>>];"
+    for key, card in zip(keys, figure.cards):
         style = f'fillcolor="{card.fill}", fontcolor="{card.ink}", {card.shape.graphviz}'
         if card.marks.finding is not None:
             style += ", penwidth=2"
-        yield f"  {key} [{_pinned(centre)}, {style}, label=<{_label(card)}>];"
-    for key, (caption, centre) in zip(keys[len(network) :], figure.captions):
+        yield f"  {key} [{_pinned(card.box)}, {style}, label=<{_label(card)}>];"
+    for key, caption in zip(keys[len(network) :], figure.captions):
         label = "".join(f'{_text(line)}<br align="left"/>' for line in caption.lines)
-        yield f"  {key} [{_pinned(centre)}, shape=plain, style=solid, label=<{label}>];"
-    for parent, child in network.dag.arrows:
-        tail, head = network.numbers[parent], network.numbers[child]
-        style = _CUT if figure.cards[head][0].marks.forced else ""
+        yield f"  {key} [{_pinned(caption.box)}, shape=plain, style=solid, label=<{label}>];"
+    for tail, head in figure.arrows:
+        style = _CUT if figure.cards[head].marks.forced else ""
         yield f"  {keys[tail]} -> {keys[head]}{style};"
     yield "}"
 
 
-def _pinned(centre: Point) -> str:
-    return f'pos="{centre[0]:.0f},{0 - centre[1]:.0f}!"'
+def _pinned(box: Box) -> str:
+    return f'pos="{box.x:.0f},{0 - box.y:.0f}!"'
 
 
 def _label(card: Card) -> str:

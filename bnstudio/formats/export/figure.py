@@ -12,10 +12,10 @@ from bnstudio.layout.inks import PAPER
 from bnstudio.layout.lettering import shortened, text_width
 from bnstudio.layout.nesting import frames, nested
 from bnstudio.layout.node_view import Marks, Shape, view_in
-from bnstudio.layout.routing import Box, Edges
+from bnstudio.layout.routing import Box
 from bnstudio.model.moments import moments
 from bnstudio.model.node import Node
-from bnstudio.model.project import Point, Project
+from bnstudio.model.project import Project
 from bnstudio.text import on_one_line, percentage, quoted
 
 # All lengths are in points, for text of 9 points.
@@ -37,22 +37,9 @@ class Card(NamedTuple):
     bars: list[Bar]
     remarks: list[str]
     """Lines under the bars."""
-
-    @property
-    def state_width(self) -> float:
-        return max(_width(bar.state) for bar in self.bars)
-
-    @property
-    def content(self) -> tuple[float, float]:
-        """The width and height of what lies within the outline."""
-        row = self.state_width + PADDING + BAR_WIDTH + NUMBER_WIDTH if self.bars else 18
-        lines = len(self.bars) + len(self.remarks)
-        width = max(row, *map(_width, (self.title, *self.remarks))) + 2 * PADDING
-        return width, TITLE_HEIGHT + LINE_HEIGHT * lines + (PADDING / 2 if lines else 0)
-
-    @property
-    def size(self) -> tuple[float, float]:
-        return self.shape.box((0, 0), self.content).size
+    content: tuple[float, float]
+    """The width and height of what lies within the outline."""
+    box: Box
 
     @property
     def ink(self) -> str:
@@ -71,10 +58,7 @@ class Caption(NamedTuple):
     """A note, broken into lines."""
 
     lines: list[str]
-
-    @property
-    def size(self) -> tuple[float, float]:
-        return max(*map(_width, self.lines), 1), LINE_HEIGHT * len(self.lines)
+    box: Box
 
 
 class Frame(NamedTuple):
@@ -86,42 +70,43 @@ class Frame(NamedTuple):
 
 
 class Figure(NamedTuple):
-    """The parts of a diagram. A card or a caption comes with its centre, and y runs downward."""
+    """The parts of a diagram, in which y runs downward."""
 
-    cards: list[tuple[Card, Point]]
-    captions: list[tuple[Caption, Point]]
+    cards: list[Card]
+    arrows: list[tuple[int, int]]
+    """By the numbers of their cards."""
+    captions: list[Caption]
     frames: list[Frame]
     """The outer ones first."""
 
 
 def figure_of(project: Project, options: WriteOptions) -> Figure:
-    network, diagram = project.network, project.diagram
+    network, diagram, numbers = project.network, project.diagram, project.network.numbers
     cards = [_card(project, node, options) for node in network.nodes]
-    captions = [Caption(_wrapped(note.text)) for note in diagram.notes]
+    captions = [_caption(note.text) for note in diagram.notes]
     # Notes are kept clear of the cards by being arranged with them, so all go by number.
     parts: list[Card | Caption] = [*cards, *captions]
-    sizes = {str(number): part.size for number, part in enumerate(parts)}
+    sizes = {str(number): part.box.size for number, part in enumerate(parts)}
     parents: dict[str, tuple[str, ...]] = dict.fromkeys(sizes, ())
     for key, node in zip(sizes, network.nodes):
-        parents[key] = tuple(str(network.numbers[parent]) for parent in node.parents)
+        parents[key] = tuple(str(numbers[parent]) for parent in node.parents)
     wanted = [*map(diagram.positions.get, network), *(note.position for note in diagram.notes)]
     given = {key: at for key, at in zip(sizes, wanted) if at}
     placed = arranged(Dag(parents), sizes, given, apart=True)
-    centres = [placed[key] for key in sizes]
-    drawn = list(zip(cards, centres))
-
-    def edges_of(name: str) -> Edges:
-        card, centre = drawn[network.numbers[name]]
-        return card.shape.box(centre, card.content).edges
+    boxes = [part.box.at(*placed[key]) for key, part in zip(sizes, parts)]
 
     nesting = nested([group.nodes for group in diagram.groups])
-    boxes = frames(nesting, edges_of, PADDING, LINE_HEIGHT)
+    around = frames(nesting, lambda name: boxes[numbers[name]].edges, PADDING, LINE_HEIGHT)
     framed = [
         Frame(_one_line(group.title), group.colour or PAPER["arrow"], box)
-        for group, box in zip(diagram.groups, boxes)
+        for group, box in zip(diagram.groups, around)
     ]
-    outer_first = [framed[nest.number] for nest in reversed(nesting)]
-    return Figure(drawn, list(zip(captions, centres[len(cards) :])), outer_first)
+    return Figure(
+        [card._replace(box=box) for card, box in zip(cards, boxes)],
+        [(numbers[parent], numbers[child]) for parent, child in network.dag.arrows],
+        [caption._replace(box=box) for caption, box in zip(captions, boxes[len(cards) :])],
+        [framed[nest.number] for nest in reversed(nesting)],
+    )
 
 
 def _card(project: Project, node: Node, options: WriteOptions) -> Card:
@@ -141,7 +126,17 @@ def _card(project: Project, node: Node, options: WriteOptions) -> Card:
         if view.compact:
             bars = [max(bars, key=lambda bar: bar.share)]
     fill = project.diagram.colours.get(node.name, PAPER["surface"])
-    return Card(_one_line(view.title), view.shape, fill, marks, bars, remarks)
+    title = _one_line(view.title)
+    content = _content(title, bars, remarks)
+    box = view.shape.box((0, 0), content)
+    return Card(title, view.shape, fill, marks, bars, remarks, content, box)
+
+
+def _content(title: str, bars: list[Bar], remarks: list[str]) -> tuple[float, float]:
+    rows = [_width(bar.state) + PADDING + BAR_WIDTH + NUMBER_WIDTH for bar in bars]
+    width = max(18, *rows, *map(_width, (title, *remarks))) + 2 * PADDING
+    lines = len(bars) + len(remarks)
+    return width, TITLE_HEIGHT + LINE_HEIGHT * lines + (PADDING / 2 if lines else 0)
 
 
 def _bars(node: Node, posterior: Mapping[str, float], exact: bool) -> list[Bar]:
@@ -158,9 +153,10 @@ def _one_line(text: str) -> str:
     return shortened(on_one_line(text), _LONGEST_NAME)
 
 
-def _wrapped(text: str) -> list[str]:
+def _caption(text: str) -> Caption:
     paragraphs = map(on_one_line, text.split("\n"))
-    return [line for part in paragraphs for line in textwrap.wrap(part, _NOTE_COLUMNS) or [""]]
+    lines = [line for part in paragraphs for line in textwrap.wrap(part, _NOTE_COLUMNS) or [""]]
+    return Caption(lines, Box(0, 0, max(*map(_width, lines), 1) / 2, LINE_HEIGHT * len(lines) / 2))
 
 
 def _width(text: str) -> float:

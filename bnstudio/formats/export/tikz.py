@@ -7,7 +7,7 @@ from bnstudio.formats.export import figure as look
 from bnstudio.formats.export.figure import Card, Figure, Frame, figure_of
 from bnstudio.formats.export.latex_text import escaped, preamble
 from bnstudio.layout.inks import PAPER
-from bnstudio.layout.routing import Box, enclosing, route
+from bnstudio.layout.routing import enclosing, route
 from bnstudio.model.project import Point, Project
 
 _LARGEST_PAGE, _MARGIN = 5000, 6
@@ -24,13 +24,11 @@ _STYLES = r"""  font=\sffamily\fontsize{9}{11}\selectfont, every node/.style={in
 
 def write(project: Project, options: WriteOptions) -> Writing:
     figure = figure_of(project, options)
-    parts = [card.shape.box(at, card.content) for card, at in figure.cards]
-    parts += [Box(*at, note.size[0] / 2, note.size[1] / 2) for note, at in figure.captions]
-    parts += [frame.box for frame in figure.frames]
-    whole = enclosing([part.edges for part in parts or [Box(0, 0)]], _MARGIN)
+    parts = figure.cards + figure.captions + figure.frames
+    whole = enclosing([part.box.edges for part in parts], _MARGIN)
     (left, top, _, _), (width, height) = whole.edges, whole.size
     scale = min(1, _LARGEST_PAGE / max(width, height))
-    body = "\n".join(_Picture((left, top), scale).lines(project, figure))
+    body = "\n".join(_Picture((left, top), scale).lines(figure))
     page = f"paperwidth={width * scale + 2:.0f}pt, paperheight={height * scale + 2:.0f}pt"
     lines = [
         r"\documentclass{article}",
@@ -51,7 +49,7 @@ def write(project: Project, options: WriteOptions) -> Writing:
             "pdflatex shows some of the characters as code points. LuaLaTeX prints them, given a "
             "font that has them."
         )
-    if sum(1 + 2 * len(card.bars) for card, _ in figure.cards) > _MOST_TEXTS_FOR_PDFLATEX:
+    if sum(1 + 2 * len(card.bars) for card in figure.cards) > _MOST_TEXTS_FOR_PDFLATEX:
         notices.append("A picture this large may exhaust pdflatex's memory. If so, use LuaLaTeX.")
     return Writing("\n".join(lines), tuple(notices))
 
@@ -63,15 +61,14 @@ class _Picture:
         self.origin = origin
         self.scale = scale
 
-    def lines(self, project: Project, figure: Figure) -> Iterator[str]:
-        network = project.network
+    def lines(self, figure: Figure) -> Iterator[str]:
         colours = {
             "ink": PAPER["text"],
             "line": PAPER["arrow"],
             "intervention": PAPER["intervention"],
         }
         colours |= {_named(frame.colour): frame.colour for frame in figure.frames}
-        for card, _ in figure.cards:
+        for card in figure.cards:
             colours |= {_named(colour): colour for colour in (card.fill, card.ink, card.bar_colour)}
         for name, colour in colours.items():
             yield rf"\definecolor{{{name}}}{{HTML}}{{{colour[1:].upper()}}}"
@@ -79,25 +76,22 @@ class _Picture:
             yield rf"\tikzset{{every node/.append style={{scale={max(self.scale, 0.01):.4f}}}}}"
         for frame in figure.frames:
             yield from self._frame(frame)
-        for number, (card, centre) in enumerate(figure.cards):
-            yield from self._card(f"n{number}", card, centre)
-        for arrow in network.dag.arrows:
-            tail, head = (network.numbers[name] for name in arrow)
-            ends = [f"(n{tail})", f"(n{head})"]
-            if self.scale < 1:  # TikZ overflows in finding a shrunken node's border.
-                pair = figure.cards[tail], figure.cards[head]
-                start, end = (card.shape.box(at, card.content) for card, at in pair)
-                curve = route(start, end)
-                ends = [self._at(*point) for point in curve[::2]] if curve else ends
-            if figure.cards[head][0].marks.forced:
-                yield rf"\draw[arrow, cut] {ends[0]} -- node[sloped] {{//}} {ends[1]};"
+        for number, card in enumerate(figure.cards):
+            yield from self._card(f"n{number}", card)
+        for tail, head in figure.arrows:
+            start, end = f"(n{tail})", f"(n{head})"
+            # TikZ overflows in finding a shrunken node's border.
+            if self.scale < 1 and (curve := route(figure.cards[tail].box, figure.cards[head].box)):
+                start, end = self._at(*curve[0]), self._at(*curve[2])
+            if figure.cards[head].marks.forced:
+                yield rf"\draw[arrow, cut] {start} -- node[sloped] {{//}} {end};"
             else:
-                yield rf"\draw[arrow] {ends[0]} -- {ends[1]};"
-        for caption, (x, y) in figure.captions:
-            width, height = caption.size
-            for number, line in enumerate(caption.lines, 1):
-                baseline = y - height / 2 + number * look.LINE_HEIGHT - 3
-                yield self._text("state, ink", (x - width / 2, baseline), width, line)
+                yield rf"\draw[arrow] {start} -- {end};"
+        for lines, box in figure.captions:
+            left, top, _, _ = box.edges
+            for number, line in enumerate(lines, 1):
+                baseline = top + number * look.LINE_HEIGHT - 3
+                yield self._text("state, ink", (left, baseline), box.size[0], line)
 
     def _frame(self, frame: Frame) -> Iterator[str]:
         (left, top, right, bottom), colour = frame.box.edges, _named(frame.colour)
@@ -109,8 +103,8 @@ class _Picture:
         start = left + look.PADDING, top + look.LINE_HEIGHT
         yield self._text("state, title, ink", start, right - left - 2 * look.PADDING, frame.title)
 
-    def _card(self, key: str, card: Card, centre: Point) -> Iterator[str]:
-        (x, y), (width, height) = centre, card.size
+    def _card(self, key: str, card: Card) -> Iterator[str]:
+        (x, y), (width, height) = card.box[:2], card.box.size
         style = f"card, {card.shape.tikz}" + ("" if card.marks.finding is None else ", observed")
         size = f"minimum width={width:g}pt, minimum height={min(height, _LARGEST_PAGE):g}pt"
         yield rf"\node[{style}, fill={_named(card.fill)}, {size}] ({key}) at {self._at(x, y)} {{}};"
