@@ -87,10 +87,9 @@ class _RichText(Html):
         self.tables.append(table)
         heading = list(map(self.inline, _fitted_heading(table, self._characters)))
         rows = [[cell or "&nbsp;" * 14 for cell in row] for row in (heading, *cells[1:])]
+        if rest and self._unfoldable:
+            rest = f'<a class="link" href="unfold:">{rest}</a>'
         return super().table(table, rows, rest)
-
-    def rest_of(self, table: Table, rest: str) -> str:
-        return f'<a class="link" href="unfold:">{rest}</a>' if self._unfoldable else rest
 
     def shelf(self, shelf: Shelf) -> str:
         parts = []

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QTextTable
 
 from bnstudio.documents.tree import Block, Heading, Shelf, Table
 from bnstudio.drawing.pages import Pages, shelf_rows
-from bnstudio.drawing.picture import in_memory, pdf_writer, require_application
+from bnstudio.drawing.picture import pdf_writer, require_application
 from bnstudio.jobs import Steps
 from bnstudio.layout.inks import PAPER
 
@@ -121,27 +121,28 @@ class _Flow:
 
 def write_pdf(result: bytearray, blocks: Sequence[Block], most_rows: int) -> Steps:
     require_application()
-    with in_memory(result) as device:
-        title = next((block.text for block in blocks if isinstance(block, Heading)), "")
-        writer = pdf_writer(device, title)
-        writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-        writer.setPageMargins(QMarginsF(20, 18, 20, 12), QPageLayout.Unit.Millimeter)
-        width, height = writer.width(), writer.height() - _FOOT
-        flow, font = _Flow(width, height, most_rows), QFont()
-        for section in _sections(blocks):
-            yield from flow.add_section(section)
-        font.setPixelSize(_TEXT_SIZE)
-        with QPainter(writer) as painter:
-            for number, page in enumerate(flow.pages, 1):
-                if number > 1:
-                    writer.newPage()
-                for placed in page:
-                    yield
-                    _paint(painter, placed, width)
-                painter.setFont(font)
-                painter.setPen(PAPER["muted"])
-                foot, text = QRectF(0, height, width, _FOOT), f"{number} / {len(flow.pages)}"
-                painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, text)
+    device = QBuffer()
+    title = next((block.text for block in blocks if isinstance(block, Heading)), "")
+    writer = pdf_writer(device, title)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(20, 18, 20, 12), QPageLayout.Unit.Millimeter)
+    width, height = writer.width(), writer.height() - _FOOT
+    flow, font = _Flow(width, height, most_rows), QFont()
+    for section in _sections(blocks):
+        yield from flow.add_section(section)
+    font.setPixelSize(_TEXT_SIZE)
+    with QPainter(writer) as painter:
+        for number, page in enumerate(flow.pages, 1):
+            if number > 1:
+                writer.newPage()
+            for placed in page:
+                yield
+                _paint(painter, placed, width)
+            painter.setFont(font)
+            painter.setPen(PAPER["muted"])
+            foot, text = QRectF(0, height, width, _FOOT), f"{number} / {len(flow.pages)}"
+            painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, text)
+    result += device.data().data()
 
 
 def _sections(blocks: Iterable[Block]) -> Iterator[list[Block]]:

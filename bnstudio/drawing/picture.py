@@ -1,10 +1,9 @@
 """Anything that can paint itself, as SVG, PDF or PNG. It needs no window and no display."""
 
-import contextlib
 import math
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -29,17 +28,9 @@ def require_application() -> None:
         QApplication(["bnstudio", *platform])
 
 
-@contextlib.contextmanager
-def in_memory(result: bytearray) -> Iterator[QBuffer]:
-    """A device to paint into, whose bytes end up in `result`."""
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    yield buffer
-    result += buffer.data().data()
-
-
 def pdf_writer(device: QBuffer, title: str) -> QPdfWriter:
     """One that measures in the screen's pixels."""
+    device.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(device)
     writer.setResolution(_SCREEN_DPI)
     writer.setCreator("BN Studio")
@@ -54,27 +45,24 @@ class Picture(NamedTuple):
     title: str = ""
 
     def svg(self) -> bytes:
-        result = bytearray()
-        with in_memory(result) as device:
-            generator = QSvgGenerator()
-            generator.setOutputDevice(device)
-            generator.setResolution(_SCREEN_DPI)
-            generator.setSize(self.size.toSize())
-            generator.setViewBox(QRectF(0, 0, self.size.width(), self.size.height()))
-            generator.setTitle(self.title)
-            generator.setDescription("")
-            self._paint_on(generator, 1)
-        return _NOT_IN_XML.sub(b" ", result)
+        device, generator = QBuffer(), QSvgGenerator()
+        generator.setOutputDevice(device)
+        generator.setResolution(_SCREEN_DPI)
+        generator.setSize(self.size.toSize())
+        generator.setViewBox(QRectF(0, 0, self.size.width(), self.size.height()))
+        generator.setTitle(self.title)
+        generator.setDescription("")
+        self._paint_on(generator, 1)
+        return _NOT_IN_XML.sub(b" ", device.data().data())
 
     def pdf(self) -> bytes:
-        result, scale = bytearray(), min(1, _LONGEST_PDF_SIDE / self._longest_side)
-        with in_memory(result) as device:
-            writer = pdf_writer(device, self.title)
-            inches, exact = self.size * scale / _SCREEN_DPI, QPageSize.SizeMatchPolicy.ExactMatch
-            writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
-            writer.setPageMargins(QMarginsF())
-            self._paint_on(writer, scale)
-        return bytes(result)
+        device, scale = QBuffer(), min(1, _LONGEST_PDF_SIDE / self._longest_side)
+        writer = pdf_writer(device, self.title)
+        inches, exact = self.size * scale / _SCREEN_DPI, QPageSize.SizeMatchPolicy.ExactMatch
+        writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
+        writer.setPageMargins(QMarginsF())
+        self._paint_on(writer, scale)
+        return bytes(device.data().data())
 
     @property
     def most_dpi(self) -> int:
@@ -96,17 +84,13 @@ class Picture(NamedTuple):
         image.setDotsPerMeterY(round(dpi / 0.0254))
         return image
 
-    def png(self, dpi: int) -> bytes:
-        result = bytearray()
-        with in_memory(result) as device:
-            QImageWriter(device, b"png").write(self.image(dpi))
-        return bytes(result)
-
     def encoded(self, suffix: str, dpi: int | None) -> bytes:
         """With no `dpi`, a PNG gets 300, or as many as its size allows."""
-        if suffix == ".png":
-            return self.png(min(300, self.most_dpi) if dpi is None else dpi)
-        return self.svg() if suffix == ".svg" else self.pdf()
+        if suffix != ".png":
+            return self.svg() if suffix == ".svg" else self.pdf()
+        device, image = QBuffer(), self.image(min(300, self.most_dpi) if dpi is None else dpi)
+        QImageWriter(device, b"png").write(image)
+        return bytes(device.data().data())
 
     @property
     def _longest_side(self) -> float:

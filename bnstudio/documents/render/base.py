@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from bnstudio.documents import tree
+from bnstudio.text import on_one_line
 
 MOST_ROWS = 64
 _MOST_SUMS_TIED = 3
@@ -110,8 +111,8 @@ class Renderer(ABC):
         )
         return part(ratio.numerator) + ("/" if whole else self.OVER) + part(ratio.denominator)
 
-    @abstractmethod
-    def escape(self, text: str) -> str: ...
+    def escape(self, text: str) -> str:
+        return on_one_line(text)
 
     @abstractmethod
     def heading(self, heading: tree.Heading) -> str: ...

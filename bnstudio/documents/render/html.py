@@ -75,14 +75,11 @@ class Html(Renderer):
 
         lines = [f"<thead>{line(cells[0], 'th')}</thead>", *(line(row, "td") for row in cells[1:])]
         if rest:
-            lines.append(f'<tr><td colspan="{len(cells[0])}">{self.rest_of(table, rest)}</td></tr>')
+            lines.append(f'<tr><td colspan="{len(cells[0])}">{rest}</td></tr>')
         return self.TABLE.format("\n".join(lines))
 
     def shelf(self, shelf: Shelf) -> str:
         return f'<div class="shelf">{self.body(shelf.tables)}</div>'
-
-    def rest_of(self, table: Table, rest: str) -> str:
-        return rest
 
     def figure(self, figure: Figure) -> str:
         return as_svg(figure, PAPER).text

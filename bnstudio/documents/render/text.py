@@ -4,7 +4,7 @@ import textwrap
 
 from bnstudio.documents.render.base import Renderer
 from bnstudio.documents.tree import Atom, Figure, Formula, Heading, Inline, Paragraph, Script, Table
-from bnstudio.text import on_one_line, text_table
+from bnstudio.text import text_table
 
 _WIDTH = 100
 _LOWERED = str.maketrans("−0123456789", "₋₀₁₂₃₄₅₆₇₈₉")
@@ -13,9 +13,6 @@ _RAISED = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 class Text(Renderer):
     BELOW, ABOVE = "[{}]", "^{}"
-
-    def escape(self, text: str) -> str:
-        return on_one_line(text)
 
     def atom(self, atom: Atom) -> str:
         """Scripts that are digits have characters of their own."""

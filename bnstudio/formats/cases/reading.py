@@ -16,7 +16,7 @@ from bnstudio.formats.cases.records import SPACES, Records
 from bnstudio.formats.cases.values import needs_decimal_comma, unescaped
 from bnstudio.formats.cases.widths import Widths, has_row_names
 from bnstudio.formats.disk import read_text
-from bnstudio.formats.workbook.worksheets import WORKBOOK_EXTENSIONS, Sheet, read_sheets
+from bnstudio.formats.workbook.worksheets import WORKBOOK_EXTENSIONS, Worksheet, read_sheets
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.network import Network
 from bnstudio.text import counted, names, quoted
@@ -58,7 +58,7 @@ def read_case_file(
 
 def _from_workbook(path: Path, wanted: str | None, expected: Collection[str], job: Job) -> CaseFile:
     """The sheet that is wanted, or whose header has the most expected names, or the longest."""
-    found: dict[str, tuple[tuple[int, int], Sheet, Iterator[Row]]] = {}
+    found: dict[str, tuple[tuple[int, int], Worksheet, Iterator[Row]]] = {}
     for sheet in read_sheets(path):
         job.report(0)
         rows = (row for row in enumerate(sheet.rows, 1) if any(map(str.strip, row[1])))

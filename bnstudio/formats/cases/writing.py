@@ -5,6 +5,7 @@ import math
 import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeGuard
@@ -56,13 +57,7 @@ def write_cases(
         headings.append(free[0] if free else "Number of cases")
         columns.append(cases.weights)
 
-    def blocks(text: Callable[[str], Any], number: Callable[[float], Any]) -> Iterator[Any]:
-        step = max(1, _CELLS_AT_ONCE // max(1, len(headings)))
-        rows = _Rows(cases, columns, text, number, mark_all=extension == ".cas")
-        for start in range(0, len(cases), step):
-            job.report(start / len(cases))
-            yield rows.within(slice(start, start + step))
-
+    blocks = partial(_blocks, cases, columns, mark_all=extension == ".cas", job=job)
     if extension == ".xlsx":
         check_sheet_size("Cases", len(cases) + 1, len(headings))
         body: Iterator[Sequence[Cell]] = itertools.chain.from_iterable(blocks(str, float))
@@ -100,40 +95,39 @@ def _holds_numbers(column: Array | Sequence[str]) -> TypeGuard[Array]:
     return isinstance(column, np.ndarray) and column.dtype.kind in "fiu"
 
 
-class _Rows:
-    """A missing value is an empty cell, but a row with no value at all would pass for blank."""
+def _blocks(
+    cases: Cases,
+    extra: Sequence[Array | Sequence[str]],
+    text: Callable[[str], Any],
+    number: Callable[[float], Any],
+    mark_all: bool,
+    job: Job,
+) -> Iterator[Iterator[tuple[Any, ...]]]:
+    """The rows, some at a time, with their cells made by `text` and `number`.
 
-    def __init__(
-        self,
-        cases: Cases,
-        extra: Sequence[Array | Sequence[str]],
-        text: Callable[[str], Any],
-        number: Callable[[float], Any],
-        mark_all: bool,
-    ) -> None:
-        self._codes, self._extra, self._text, self._number = cases.codes, extra, text, number
-        self._cells = []
-        for states in cases.states.values():
-            taken = set(map(folded, states))
-            marks = ("*", *MISSING_MARKS) if mark_all else MISSING_MARKS
-            mark = next((mark for mark in marks if folded(mark) not in taken), "")
-            # The codes -2 and -1 pick these from the end.
-            cells = [*map(text, states), mark, mark if mark_all else ""]
-            self._cells.append(np.array(cells, dtype=object))
+    A missing value is an empty cell, but a row with no value at all would pass for blank.
+    """
 
-    def within(self, part: slice) -> Iterator[tuple[Any, ...]]:
-        codes = self._codes[:, part]
+    def numeric(value: float) -> Any:
+        if math.isfinite(value):
+            return number(value)
+        return "" if math.isnan(value) else text(str(value))
+
+    marks, cells = ("*", *MISSING_MARKS) if mark_all else MISSING_MARKS, []
+    for states in cases.states.values():
+        taken = set(map(folded, states))
+        mark = next((mark for mark in marks if folded(mark) not in taken), "")
+        # The codes -2 and -1 pick these from the end.
+        cells.append(np.array([*map(text, states), mark, mark if mark_all else ""], dtype=object))
+    step = max(1, _CELLS_AT_ONCE // max(1, len(cells) + len(extra)))
+    for start in range(0, len(cases), step):
+        job.report(start / len(cases))
+        codes = cases.codes[:, start : start + step]
         codes = codes - (codes == MISSING).all(axis=0)
-        columns = [cells.take(row).tolist() for cells, row in zip(self._cells, codes)]
-        for values in self._extra:
+        columns = [own.take(row).tolist() for own, row in zip(cells, codes)]
+        for values in (column[start : start + step] for column in extra):
             if _holds_numbers(values):
-                numbers = values[part].tolist()
-                columns.append([self._finite(number) for number in numbers])
+                columns.append(list(map(numeric, values.tolist())))
             else:
-                columns.append([self._text(str(value)) for value in values[part]])
-        return zip(*columns)
-
-    def _finite(self, number: float) -> Any:
-        if math.isfinite(number):
-            return self._number(number)
-        return "" if math.isnan(number) else self._text(str(number))
+                columns.append([text(str(value)) for value in values])
+        yield zip(*columns)

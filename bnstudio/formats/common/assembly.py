@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.definitions.table import Table
 from bnstudio.model.intervals import interval_name
 from bnstudio.model.network import Network, family_shape, table_shape
-from bnstudio.model.node import Array, Interval, Node, Words
+from bnstudio.model.node import NO_WORDS, Array, Interval, Node, Words
 from bnstudio.model.project import FARTHEST_POSITION, Diagram, Note, Point, Project
 from bnstudio.text import counted, quoted, suggestion
 
@@ -94,19 +94,17 @@ class Draft:
     finding: str | int | None = None
 
 
-class Assembly:
+class Assembly(Repairs):
     """`fault` makes an error from a message and a place in the file."""
 
     def __init__(self, fault: Callable[[str, int], Malformed], *, weights: bool = False) -> None:
+        super().__init__(weights=weights)
         self.fault = fault
         self.drafts: dict[str, Draft] = {}
         self.name = ""
         self.remarks: list[str] = []
         self.notes: list[Note] = []
         self.scenarios: dict[str, dict[str, str]] = {}
-        self.repairs = Repairs()
-        self.note, self.omit = self.repairs.note, self.repairs.omit
-        self._weights = weights
         self._state_count = 0
 
     def add(self, draft: Draft) -> Draft:
@@ -159,7 +157,7 @@ class Assembly:
         except InvalidNetwork as error:
             raise self.fault(str(error), at) from None
         try:
-            words = parts_of_comment(_paragraphs(self.remarks))
+            words = _parts_of(self.remarks)
             description, source = words.pop("description"), "\n".join(words.values())
             network = Network(nodes, _one_line(self.name), description, source)
         except InvalidNetwork as error:
@@ -167,7 +165,7 @@ class Assembly:
         findings = self._findings({draft.name: draft.finding for draft in drafts}, network)
         scenarios = {n: Conditions(self._findings(s, network)) for n, s in self.scenarios.items()}
         project = Project(network, self._diagram(drafts), findings, scenarios=scenarios)
-        return Reading(project, self.repairs.notices)
+        return Reading(project, self.notices)
 
     def _require_room(self, states: int, draft: Draft) -> None:
         if self._state_count + states > MOST_STATES:
@@ -182,9 +180,9 @@ class Assembly:
             if needed := next((others[name] for name in draft.parents if name in others), None):
                 consequence = f", and {quoted(draft.name)} depends on it"
                 raise self.refusal(needed.name, needed.unsupported, needed.at, consequence)
+        if not kept and (first := next(iter(others.values()), None)):
+            raise self.refusal(first.name, first.unsupported, first.at)
         for name, draft in others.items():
-            if not kept:
-                raise self.refusal(name, draft.unsupported, draft.at)
             self.omit(f"Left out {{}}: BN Studio has no {draft.unsupported}.", name)
         return kept
 
@@ -200,9 +198,9 @@ class Assembly:
         titles = {states[n]: text for n, text in labels if text not in ("", states[n])}
         intervals = {states[n]: ends for n, ends in draft.intervals.items() if n < len(states)}
         label = "" if label == draft.name else label
-        if not (label or titles or any(draft.remarks)):  # A node without words is quicker to make.
-            return Node(draft.name, states, draft.parents, intervals=intervals)
-        words = Words(label, **parts_of_comment(_paragraphs(draft.remarks)), state_labels=titles)
+        words = NO_WORDS  # A node without words is quicker to make.
+        if label or titles or any(draft.remarks):
+            words = Words(label, **_parts_of(draft.remarks), state_labels=titles)
         return Node(draft.name, states, draft.parents, intervals=intervals, words=words)
 
     def _filled_in(self, draft: Draft, shape: tuple[int, ...], bare: dict[str, Node]) -> Node:
@@ -213,9 +211,9 @@ class Assembly:
             self.note("The file has no table for {}: not filled in.", node.name)
             return node
         if not isinstance(rows, Definition):
-            self.repairs.scale(node.name, rows, weights=self._weights)
+            self.scale(node.name, rows)
             rows = Table(rows.reshape(shape), node=node.name)
-        return replace(node, definition=rows)
+        return node.defined(rows)
 
     def _diagram(self, drafts: list[Draft]) -> Diagram:
         positions = {}
@@ -256,5 +254,5 @@ def _one_line(text: str) -> str:
     return " ".join(filter(None, map(str.strip, text.split("\n")))) if "\n" in text else text
 
 
-def _paragraphs(remarks: list[str]) -> str:
-    return "\n".join(remark for remark in remarks if remark.strip())
+def _parts_of(remarks: list[str]) -> dict[str, str]:
+    return parts_of_comment("\n".join(filter(str.strip, remarks)))

@@ -52,9 +52,13 @@ def require_few_parts(count: int, noun: str) -> None:
 
 
 class Repairs:
-    """Collects what an import had to mend or leave out, to report each kind once."""
+    """Collects what an import had to mend or leave out, to report each kind once.
 
-    def __init__(self) -> None:
+    With `weights`, a row may have any sum but zero.
+    """
+
+    def __init__(self, *, weights: bool) -> None:
+        self._weights = weights
         self._nodes: dict[str, dict[str, None]] = {}
         self._omissions: set[str] = set()
 
@@ -67,11 +71,8 @@ class Repairs:
         self._omissions.add(template)
         self.note(template, node)
 
-    def scale(self, node: str, rows: Array, *, weights: bool = False) -> None:
-        """Mend `rows` in place. With `weights`, a row may have any sum but zero.
-
-        A row of NaN is one that the file does not give.
-        """
+    def scale(self, node: str, rows: Array) -> None:
+        """Mend `rows` in place. A row of NaN is one that the file does not give."""
         lowest, highest = rows.min(), rows.max()
         if math.isnan(lowest):
             self.note("The file has no numbers for some rows of {}: not filled in.", node)
@@ -86,7 +87,7 @@ class Repairs:
         if not off.any():
             return
         rounded = off & (np.abs(sums - 1) <= ROUNDING_TOLERANCE + 1e-12)
-        scaled = off & (sums > 0) if weights else rounded
+        scaled = off & (sums > 0) if self._weights else rounded
         rows[scaled] /= sums[scaled, None]
         if (scaled & ~rounded).any():
             self.note("Rows of weights were scaled to a sum of 1, in {}.", node)

@@ -4,9 +4,8 @@ import re
 from dataclasses import replace
 
 from bnstudio.model.network import Network
-from bnstudio.model.node import Node, Words
+from bnstudio.model.node import NO_WORDS, Node, Words
 
-_NO_WORDS = Words()
 _HEADINGS = {"source": "Source", "table_description": "Table", "table_source": "Table source"}
 _HEADING = re.compile(rf"(?:\A|\n)\[({'|'.join(_HEADINGS.values())})\] ")
 
@@ -21,7 +20,7 @@ def with_single_comments(network: Network) -> Network:
 
 def words_in(network: Network) -> list[Words]:
     """The words of the nodes that have any."""
-    return [node.words for node in network.nodes if node.words != _NO_WORDS]
+    return [node.words for node in network.nodes if node.words != NO_WORDS]
 
 
 def has_sources(network: Network) -> bool:

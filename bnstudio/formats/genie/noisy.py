@@ -27,7 +27,7 @@ def read_parameters(assembly: Assembly, node: Element, numbers: Array, family: F
     strengths = listed.numbers() if listed else np.array([n for s in sizes for n in range(s)])
     family.require(sum(sizes), strengths.size, "strength")
     rows, causes, start = numbers.reshape(-1, family.width), [], 0
-    assembly.repairs.scale(name, rows)
+    assembly.scale(name, rows)
     for size in sizes:
         state_of_row = strengths[start : start + size]
         row_of_state = np.argsort(state_of_row)

@@ -3,9 +3,9 @@
 import csv
 import io
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ from bnstudio.model.node import Array
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.model.rows import Cells
 from bnstudio.text import counted, quoted
+
+Found = TypeVar("Found")
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _MOST_TITLE_ROWS = 10
@@ -99,9 +101,15 @@ def read_block(network: Network, variable: str, text: str) -> Block:
         columns = list(range(len(keys), len(body[0])))
         if not keys and len(body) == len(lines) != len(sheet):
             body = every  # Only its place says which row a number is for, so empty rows count.
-    values = _numbers([[line[across] for across in columns] for line in body])
-    labels = [[line[across] for across in keys] for line in body]
-    return Block(values, _row_numbers(RowFinder(network, sheet), labels) if keys else None)
+    number = cache(lambda cell: parse_probability(cell) if cell else np.nan)
+    values = np.array(_each_row(body, lambda line: [number(line[at]) for at in columns]))
+    if not keys:
+        return Block(values)
+    find_row = RowFinder(network, sheet)
+    rows = _each_row(body, lambda line: find_row([line[at] for at in keys]))
+    if repeats := len(rows) - len(set(rows)):
+        raise Error(f"The pasted block repeats the labels of {counted(repeats, 'row')}.")
+    return Block(values, np.array(rows, dtype=np.intp))
 
 
 def inert(text: str) -> str:
@@ -157,25 +165,12 @@ def _is_heading(sheet: Sheet, line: list[str], rows_below: int) -> bool:
     return not any(map(_is_number, line))
 
 
-def _row_numbers(find_row: RowFinder, labels: list[list[str]]) -> NDArray[np.intp]:
-    rows = []
-    for number, label in enumerate(labels, 1):
+def _each_row(lines: list[list[str]], read: Callable[[list[str]], Found]) -> list[Found]:
+    """What is read from each line. An error says which."""
+    found = []
+    for number, line in enumerate(lines, 1):
         try:
-            rows.append(find_row(label))
+            found.append(read(line))
         except Error as error:
             raise Error(f"Pasted row {number}: {error}") from None
-    if repeats := len(rows) - len(set(rows)):
-        raise Error(f"The pasted block repeats the labels of {counted(repeats, 'row')}.")
-    return np.array(rows, dtype=np.intp)
-
-
-def _numbers(rows: list[list[str]]) -> Array:
-    known = {"": np.nan}
-    for number, row in enumerate(rows, 1):
-        for cell in row:
-            if cell not in known:
-                try:
-                    known[cell] = parse_probability(cell)
-                except BadNumber as error:
-                    raise Error(f"Pasted row {number}: {error}") from None
-    return np.array([[known[cell] for cell in row] for row in rows])
+    return found

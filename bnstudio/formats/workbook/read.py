@@ -1,6 +1,5 @@
 """Reads a workbook of tables back into its network. If anything is at fault, nothing is changed."""
 
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -128,8 +127,9 @@ def _worded(node: Node, said: dict[str, str]) -> Node:
 
     description = newer(DESCRIPTION, node.words.table_description)
     source = newer(SOURCE, node.words.table_source)
-    words = node.words._replace(table_description=description, table_source=source)
-    return node if words == node.words else replace(node, words=words)
+    if (description, source) == (node.table_description, node.table_source):
+        return node
+    return node.worded(table_description=description, table_source=source)
 
 
 def _moved(before: Sheet, after: Sheet) -> tuple[int, float]:

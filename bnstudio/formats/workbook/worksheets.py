@@ -27,7 +27,7 @@ _BARE_FORMULA = re.compile(
 _IN_ITS_PLACE = rb'<c \1 t="inlineStr"><is><t>a formula with no saved value</t></is></c>'
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     name: str
     height: int
     rows: Iterator[list[str]]
@@ -41,7 +41,7 @@ class _InFull(float):
         return short_number(self)
 
 
-def read_sheets(path: Path) -> Iterator[Sheet]:
+def read_sheets(path: Path) -> Iterator[Worksheet]:
     """The sheets that are not hidden, each loaded when its turn comes."""
     import python_calamine as calamine
 
@@ -58,7 +58,8 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
             visible = about.visible == calamine.SheetVisibleEnum.Visible
             if visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
-                yield Sheet(about.name, sheet.end[0] + 1 if sheet.end else 0, _rows(sheet, merges))
+                height = sheet.end[0] + 1 if sheet.end else 0
+                yield Worksheet(about.name, height, _rows(sheet, merges))
     except calamine.PasswordError:
         raise FileError(f"{path}: is protected by a password. Save a copy without one.") from None
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
