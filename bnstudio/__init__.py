@@ -23,10 +23,10 @@ else:
         offered = []
         probed = name != "__all__" and (name.startswith("_") or find_spec(f"bnstudio.{name}"))
         for subject in () if probed else import_module("bnstudio.api").SUBJECTS:
-            module = import_module(f"bnstudio.api.{subject}")
-            if name in module.__all__:
-                return globals().setdefault(name, getattr(module, name))
-            offered += module.__all__
+            members = vars(import_module(f"bnstudio.api.{subject}"))
+            offered += members.get("__all__") or [n for n in members if not n.startswith("_")]
+            if name in offered:
+                return globals().setdefault(name, members[name])
         if name != "__all__":
             raise AttributeError(f"module 'bnstudio' has no attribute {name!r}")
         return sorted(offered)

@@ -1,3 +1,3 @@
-"""Everything that `import bnstudio` offers, by subject. Each module lists its own names."""
+"""Everything that `import bnstudio` offers, by subject. Each offers what `import *` takes."""
 
 SUBJECTS = ("core", "queries", "classroom", "analysis", "cases", "learning", "modelling", "editing")

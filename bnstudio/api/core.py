@@ -1,60 +1,31 @@
-"""Networks, their files, and the errors."""
+"""Networks, their files, and the errors. Every name here is offered."""
 
-from bnstudio.drawing.export import save
-from bnstudio.errors import (
-    Error,
-    FileError,
-    ImpossibleEvidence,
-    InvalidNetwork,
-    InvalidQuery,
-    NoEstimate,
-    Notice,
-    TooCostly,
-    UnfinishedRow,
-    UnsettledOrder,
-)
-from bnstudio.formats.examples import example
-from bnstudio.formats.export.networkx_graph import to_networkx
-from bnstudio.formats.registry import load, load_project
-from bnstudio.inference.answers import Answer, Beliefs
-from bnstudio.inference.engine import Engine
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.definitions.noisy_max import NoisyMax
-from bnstudio.model.exercise import Exercise
-from bnstudio.model.markov import hidden_markov_model
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
-from bnstudio.model.problems import problems
-from bnstudio.model.project import Diagram, Group, Note, Project
-
-__all__ = [
-    "Answer",
-    "Beliefs",
-    "Conditions",
-    "Diagram",
-    "Engine",
-    "Error",
-    "Exercise",
-    "FileError",
-    "Group",
-    "ImpossibleEvidence",
-    "InvalidNetwork",
-    "InvalidQuery",
-    "Network",
-    "NoEstimate",
-    "Node",
-    "NoisyMax",
-    "Note",
-    "Notice",
-    "Project",
-    "TooCostly",
-    "UnfinishedRow",
-    "UnsettledOrder",
-    "example",
-    "hidden_markov_model",
-    "load",
-    "load_project",
-    "problems",
-    "save",
-    "to_networkx",
-]
+from bnstudio.drawing.export import save as save
+from bnstudio.errors import Error as Error
+from bnstudio.errors import FileError as FileError
+from bnstudio.errors import ImpossibleEvidence as ImpossibleEvidence
+from bnstudio.errors import InvalidNetwork as InvalidNetwork
+from bnstudio.errors import InvalidQuery as InvalidQuery
+from bnstudio.errors import NoEstimate as NoEstimate
+from bnstudio.errors import Notice as Notice
+from bnstudio.errors import TooCostly as TooCostly
+from bnstudio.errors import UnfinishedRow as UnfinishedRow
+from bnstudio.errors import UnsettledOrder as UnsettledOrder
+from bnstudio.formats.examples import example as example
+from bnstudio.formats.export.networkx_graph import to_networkx as to_networkx
+from bnstudio.formats.registry import load as load
+from bnstudio.formats.registry import load_project as load_project
+from bnstudio.inference.answers import Answer as Answer
+from bnstudio.inference.answers import Beliefs as Beliefs
+from bnstudio.inference.engine import Engine as Engine
+from bnstudio.model.conditions import Conditions as Conditions
+from bnstudio.model.definitions.noisy_max import NoisyMax as NoisyMax
+from bnstudio.model.exercise import Exercise as Exercise
+from bnstudio.model.markov import hidden_markov_model as hidden_markov_model
+from bnstudio.model.network import Network as Network
+from bnstudio.model.node import Node as Node
+from bnstudio.model.problems import problems as problems
+from bnstudio.model.project import Diagram as Diagram
+from bnstudio.model.project import Group as Group
+from bnstudio.model.project import Note as Note
+from bnstudio.model.project import Project as Project

@@ -117,13 +117,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run_command(name: str, arguments: list[str]) -> None:
+    from bnstudio.cli.common import TERMINAL
+
     command = _load(name)
     parser = argparse.ArgumentParser(f"bnstudio {name}", description=command.__doc__)
     command.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--encoding", help="of a file that is not Unicode or Western European")
     options = parser.parse_intermixed_args(arguments)
-    output = command.run(options)
+    with TERMINAL:
+        output = command.run(options)
     if isinstance(output, str):
         print(output)
     elif output and options.json:

@@ -4,12 +4,11 @@ import argparse
 from collections.abc import Container
 from pathlib import Path
 
-from bnstudio.cli.common import TerminalJob, add_repeated, notify
+from bnstudio.cli.common import TERMINAL, add_repeated, notify
 from bnstudio.errors import FileError
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.formats.cases.matching import Matching, match
 from bnstudio.formats.cases.reading import read_case_file
-from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
 from bnstudio.text import quoted
 
@@ -32,14 +31,9 @@ def add_case_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read_file_of_cases(options: argparse.Namespace, network: Network | None = None) -> CaseFile:
-    with TerminalJob() as job:
-        return read_case_file(
-            options.cases, network, encoding=options.encoding, sheet=options.sheet, job=job
-        )
-
-
-def read_cases(options: argparse.Namespace, network: Network) -> Cases:
-    return match_cases(options, network).cases()
+    return read_case_file(
+        options.cases, network, encoding=options.encoding, sheet=options.sheet, job=TERMINAL
+    )
 
 
 def match_cases(options: argparse.Namespace, network: Network) -> Matching:

@@ -10,6 +10,8 @@ from bnstudio.formats.registry import read_file
 from bnstudio.jobs import Job
 from bnstudio.model.project import Project
 
+DOCUMENTS = ".pdf, .html, .md, .tex or .txt"
+
 Output = dict[str, Any] | str | None
 """What a command has to print: an object, which is only for --json; or text; or nothing."""
 
@@ -27,6 +29,7 @@ def read_project(options: argparse.Namespace) -> Project:
 
 def notify(notices: Iterable[str], file: object = None) -> None:
     """Print notices, each after the name of the `file` that it is about, if there is one."""
+    TERMINAL.clear()
     about = "" if file is None else f"{file}: "
     for notice in notices:
         print(f"bnstudio: notice: {about}{notice}", file=sys.stderr)
@@ -39,19 +42,24 @@ def given_fields(record: NamedTuple) -> dict[str, Any]:
 class TerminalJob(Job):
     """Shows on a terminal the share of the work that is done, or else the seconds so far.
 
-    It is a context manager, which wipes its line on leaving.
+    It is a context manager, which clears its line on leaving.
     """
 
     def __init__(self) -> None:
-        self._on_terminal = sys.stderr.isatty()
-        self._start = time.monotonic()
-        self._share: float | None = None
         self._shown = ""
+        self.clear()
 
     def __enter__(self) -> Self:
+        self.clear()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def clear(self) -> None:
+        """Wipes the line, and starts afresh for the next piece of work."""
+        self._on_terminal, self._start = sys.stderr.isatty(), time.monotonic()
+        self._share: float | None = None
         self._show("")
 
     def check(self) -> None:
@@ -66,3 +74,7 @@ class TerminalJob(Job):
         if self._on_terminal and text != self._shown:
             print(f"\r{' ' * len(self._shown)}\r{text}", end="", file=sys.stderr, flush=True)
             self._shown = text
+
+
+TERMINAL = TerminalJob()
+"""The job for all of a command's work. Notices share its line, so `notify` clears it."""

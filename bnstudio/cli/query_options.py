@@ -1,11 +1,10 @@
 """The arguments of every command that takes a query or evidence."""
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Protocol, TypeVar
 
-from bnstudio.cli.common import TerminalJob, add_repeated, notify, read_project
+from bnstudio.cli.common import add_repeated, notify, read_project
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.exact.orders import HEURISTICS
 from bnstudio.inference.notation import (
@@ -19,19 +18,10 @@ from bnstudio.inference.notation import (
     with_conditions,
 )
 from bnstudio.inference.query import Query
-from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 from bnstudio.text import listing, names, quoted, suggestion
-
-
-class _Noticed(Protocol):
-    @property
-    def notices(self) -> tuple[str, ...]: ...
-
-
-Result = TypeVar("Result", bound=_Noticed)
 
 
 def add_query_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,6 +51,12 @@ def add_order_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-prune", action="store_true", help="keep the variables that the query does not need"
     )
+
+
+def read_query(options: argparse.Namespace) -> tuple[Network, Query]:
+    """The network in the command's file, and the query that its arguments put to it."""
+    project = read_project(options)
+    return project.network, query_of(project, options)
 
 
 def query_of(project: Project, options: argparse.Namespace) -> Query:
@@ -109,14 +105,3 @@ def _with_options(project: Project, query: Query, options: argparse.Namespace) -
 
 def order_of(network: Network, options: argparse.Namespace) -> Sequence[str] | None:
     return None if options.order is None else parse_order(network, options.order)
-
-
-def analysed(
-    analysis: Callable[[Network, Query, None, Job], Result], options: argparse.Namespace
-) -> Result:
-    """The analysis's result for the command's file and query. Its notices are printed."""
-    project = read_project(options)
-    with TerminalJob() as job:
-        found = analysis(project.network, query_of(project, options), None, job)
-    notify(found.notices)
-    return found

@@ -2,8 +2,8 @@
 
 import argparse
 
-from bnstudio.cli.case_options import add_case_arguments, read_cases
-from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.case_options import add_case_arguments, match_cases
+from bnstudio.cli.common import TERMINAL, Output, notify, read_project
 from bnstudio.learning.independence.check_structure import check_structure
 from bnstudio.learning.independence.g_test import LEVEL
 
@@ -19,9 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> Output:
     network = read_project(options).network
-    cases = read_cases(options, network)
-    with TerminalJob() as job:
-        found = check_structure(network, cases, options.level, job)
+    cases = match_cases(options, network).cases()
+    found = check_structure(network, cases, options.level, TERMINAL)
     notify(found.notices)
     if not options.json:
         return found.text(len(found.tests)) if options.all else found.text()

@@ -7,12 +7,12 @@ from pathlib import Path
 from bnstudio.cli.case_options import (
     add_case_arguments,
     check_output,
-    read_cases,
+    match_cases,
     read_file_of_cases,
     split_at,
 )
 from bnstudio.cli.commands.learn import PRIOR_HELP
-from bnstudio.cli.common import Output, TerminalJob, add_repeated, notify
+from bnstudio.cli.common import TERMINAL, Output, add_repeated, notify
 from bnstudio.cli.rewriting import read_for_output
 from bnstudio.drawing.export import export
 from bnstudio.errors import InvalidQuery
@@ -61,8 +61,9 @@ def run(options: argparse.Namespace) -> Output:
         options.sample_size,
         options.seed,
     )
-    with TerminalJob() as job:
-        found = discover(start.network, cases, search, options.prior, job, Path(options.cases).name)
+    found = discover(
+        start.network, cases, search, options.prior, TERMINAL, Path(options.cases).name
+    )
     notify(found.notices)
     notify(export(found.applied_to(start), Path(options.out)), options.out)
     if not options.json:
@@ -84,7 +85,7 @@ def _started(options: argparse.Namespace) -> tuple[Project, Cases]:
             )
         project = read_for_output(options)
         options.column += [f"{column}=" for column in options.leave_out]
-        return project, read_cases(options, project.network)
+        return project, match_cases(options, project.network).cases()
     if options.column or options.value:
         raise InvalidQuery(
             "--column and --value match the cases to a network, so they need --start."

@@ -16,22 +16,11 @@ from bnstudio.text import on_one_line, quoted
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument(
-        "--reverse",
-        dest="steps",
-        action="append",
-        type=lambda text: partial(_reverse, text),
-        metavar="A,B",
-        help="turn the arrow from A to B round",
-    )
-    parser.add_argument(
-        "--absorb",
-        dest="steps",
-        action="append",
-        type=lambda text: partial(_absorb, text),
-        metavar="X",
-        help="sum X out; or several, as X,Y",
-    )
+    # Both go into one list, which keeps their order.
+    add_step = partial(parser.add_argument, dest="steps", action="append")
+    turning, summing = "turn the arrow from A to B round", "sum X out; or several, as X,Y"
+    add_step("--reverse", type=lambda text: partial(_reverse, text), metavar="A,B", help=turning)
+    add_step("--absorb", type=lambda text: partial(_absorb, text), metavar="X", help=summing)
     parser.add_argument("-o", "--out", required=True, metavar="OUT", help="in any format")
 
 

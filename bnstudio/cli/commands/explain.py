@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from bnstudio.classroom.solutions.solving import METHODS, solve
-from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.common import DOCUMENTS, TERMINAL, Output, notify, read_project
 from bnstudio.cli.query_options import add_order_arguments, add_query_arguments, order_of, query_of
 from bnstudio.drawing.publish import publish
 
@@ -20,27 +20,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fractions", action="store_true", help="work in exact fractions")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--format", choices=("text", "markdown", "latex", "html"), default="text")
-    output.add_argument(
-        "-o", "--out", type=Path, help="write a .pdf, .html, .md, .tex or .txt file"
-    )
+    output.add_argument("-o", "--out", type=Path, help=f"write a {DOCUMENTS} file")
 
 
 def run(options: argparse.Namespace) -> Output:
     project = read_project(options)
     network, query = project.network, query_of(project, options)
-    with TerminalJob() as job:
-        solution = solve(
-            network,
-            query,
-            options.method or ("elimination" if options.heuristic else None),
-            order_of(network, options),
-            options.heuristic or "auto",
-            prune=not options.no_prune,
-            fractions=options.fractions,
-            job=job,
-        )
-        if options.out:
-            publish(solution.blocks, options.out, job)
+    solution = solve(
+        network,
+        query,
+        options.method or ("elimination" if options.heuristic else None),
+        order_of(network, options),
+        options.heuristic or "auto",
+        prune=not options.no_prune,
+        fractions=options.fractions,
+        job=TERMINAL,
+    )
+    if options.out:
+        publish(solution.blocks, options.out, TERMINAL)
     notify(solution.notices)
     if not options.json:
         return None if options.out else solution.render(options.format).removesuffix("\n")

@@ -6,15 +6,13 @@ from pathlib import Path
 
 from bnstudio.classroom.practice.generating import generate
 from bnstudio.classroom.practice.handout import make_handout
-from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.common import DOCUMENTS, TERMINAL, Output, notify, read_project
 from bnstudio.drawing.publish import publish
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument(
-        "-o", "--out", type=Path, required=True, help=".pdf, .html, .md, .tex or .txt"
-    )
+    parser.add_argument("-o", "--out", type=Path, required=True, help=DOCUMENTS)
     parser.add_argument("--answers", action="store_true", help="write the answer key")
     parser.add_argument("--fractions", action="store_true", help="work in exact fractions")
     parser.add_argument(
@@ -25,19 +23,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> Output:
     project, seed = read_project(options), options.seed
-    with TerminalJob() as job:
-        if options.generate is not None:
-            exercises = generate(project.network, options.generate, seed, job=job)
-            project = replace(project, exercises=tuple(exercises))
-        made = make_handout(
-            project,
-            job,
-            answers=options.answers,
-            fractions=options.fractions,
-            file_name=Path(options.file).name,
-            seed=seed,
-        )
-        publish(made.blocks, options.out, job)
+    if options.generate is not None:
+        exercises = generate(project.network, options.generate, seed, job=TERMINAL)
+        project = replace(project, exercises=tuple(exercises))
+    made = make_handout(
+        project,
+        TERMINAL,
+        answers=options.answers,
+        fractions=options.fractions,
+        file_name=Path(options.file).name,
+        seed=seed,
+    )
+    publish(made.blocks, options.out, TERMINAL)
     notify(made.notices)
     if made.questions < (options.generate or 0):
         notify([f"This network gives only {made.questions} different questions."])

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterable
 
 from bnstudio.classroom.independence import of_pair
-from bnstudio.cli.case_options import add_case_arguments, read_cases
+from bnstudio.cli.case_options import add_case_arguments, match_cases
 from bnstudio.cli.common import Output, notify, read_project
 from bnstudio.inference.notation import parse_order, parse_query, variable_named
 from bnstudio.learning.independence.g_test import LEVEL, g_test
@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> Output:
     found = of_pair(network, one, other, list(dict.fromkeys(given)))
     test = None
     if options.cases is not None:
-        test = g_test(read_cases(options, network), one, other, given)
+        test = g_test(match_cases(options, network).cases(), one, other, given)
         notify([test.caution] if test.caution else [])
     if options.json:
         paths = [

@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from bnstudio.cli.case_options import add_case_arguments, check_output, read_cases
-from bnstudio.cli.common import Output, TerminalJob, add_repeated, notify
+from bnstudio.cli.case_options import add_case_arguments, check_output, match_cases
+from bnstudio.cli.common import TERMINAL, Output, add_repeated, notify
 from bnstudio.cli.rewriting import read_for_output
 from bnstudio.errors import FileError
 from bnstudio.formats.registry import format_named_by, write_file
 from bnstudio.inference.notation import variable_named
-from bnstudio.jobs import Job
 from bnstudio.learning.data.align import ImpossibleCases
 from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
@@ -69,11 +68,10 @@ def learning_options(network: Network, options: argparse.Namespace) -> LearningO
 
 
 @contextmanager
-def learning_job(options: argparse.Namespace) -> Iterator[Job]:
-    """The terminal's job, which also names the flag that gets past impossible cases."""
+def advising_to_skip(options: argparse.Namespace) -> Iterator[None]:
+    """A context whose error names the flag that gets past impossible cases."""
     try:
-        with TerminalJob() as job:
-            yield job
+        yield
     except ImpossibleCases as error:
         advice = f"{options.cases}: {error} For that, use --skip-impossible."
         raise ImpossibleCases(advice, error.rows) from None
@@ -85,9 +83,9 @@ def run(options: argparse.Namespace) -> Output:
         raise FileError(f"{options.out}: end the name in a network's extension, such as .bnjson.")
     project = read_for_output(options)
     network = project.network
-    choices, cases = learning_options(network, options), read_cases(options, network)
-    with learning_job(options) as job:
-        learnt = learn_tables(network, cases, choices, job, Path(options.cases).name)
+    choices, cases = learning_options(network, options), match_cases(options, network).cases()
+    with advising_to_skip(options):
+        learnt = learn_tables(network, cases, choices, TERMINAL, Path(options.cases).name)
     notify(learnt.notices)
     notify(write_file(replace(project, network=learnt.network), options.out), options.out)
     if not options.json:

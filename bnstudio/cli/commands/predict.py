@@ -3,8 +3,8 @@
 import argparse
 
 from bnstudio.cli.case_options import add_case_arguments, check_output, match_cases
-from bnstudio.cli.commands.learn import add_learning_arguments, learning_job, learning_options
-from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.commands.learn import add_learning_arguments, advising_to_skip, learning_options
+from bnstudio.cli.common import TERMINAL, Output, notify, read_project
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.cases.writing import check_destination
 from bnstudio.inference.notation import variable_named
@@ -37,15 +37,14 @@ def run(options: argparse.Namespace) -> Output:
         raise InvalidQuery("The options for learning need --folds, or the tables stay as they are.")
     source = match_cases(options, network)
     cases = source.cases()
-    with learning_job(options) as job:
+    with advising_to_skip(options):
         if options.folds is None:
-            predictions = predict(network, cases, target, job)
+            predictions = predict(network, cases, target, TERMINAL)
         else:
-            predictions = cross_validate(network, cases, target, options.folds, choices, job)
+            predictions = cross_validate(network, cases, target, options.folds, choices, TERMINAL)
     notify(predictions.notices)
     if options.out:
-        with TerminalJob() as job:
-            write_predictions(predictions, options.out, job, source=source)
+        write_predictions(predictions, options.out, TERMINAL, source=source)
     if options.json:
         impossible = predictions.cases.row_numbers[~predictions.possible]
         rest = {"impossible_rows": sorted(set(impossible.tolist())), "notices": predictions.notices}

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from bnstudio.cli.common import Output, TerminalJob, given_fields, notify, read_project
-from bnstudio.cli.query_options import add_query_arguments, order_of, query_of
+from bnstudio.cli.common import TERMINAL, Output, given_fields, notify
+from bnstudio.cli.query_options import add_query_arguments, order_of, read_query
 from bnstudio.errors import InvalidQuery, TooCostly, UnfinishedRow
 from bnstudio.formats.export.csv_tables import joint_csv, posteriors_csv, probability_csv
 from bnstudio.inference.answers import Beliefs, probability_text
@@ -36,9 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Output:
     if options.csv and options.json:
         raise InvalidQuery("Give --csv or --json, not both.")
-    project = read_project(options)
-    network = project.network
-    query = query_of(project, options)
+    network, query = read_query(options)
     order, limit = order_of(network, options), options.memory_limit
     settings = InferenceOptions(options.method, order, options.samples, options.seed, limit)
     try:
@@ -60,14 +58,12 @@ def _megabytes(text: str) -> int:
 def _answer(
     network: Network, query: Query, settings: InferenceOptions, options: argparse.Namespace
 ) -> Output:
-    with TerminalJob() as job:
-        beliefs = posteriors_of(network, query.targets or None, query.conditions, settings, job)
+    beliefs = posteriors_of(network, query.targets or None, query.conditions, settings, TERMINAL)
     notices, content = beliefs.report.notices, _content(beliefs) if options.json else {}
     as_text: Callable[[], str] = beliefs.text
     as_csv = partial(posteriors_csv, beliefs)
     if query.asks_one_number:
-        with TerminalJob() as job:
-            event = event_probability(network, query, settings, job)
+        event = event_probability(network, query, settings, TERMINAL)
         content["probability"] = event.value
         if event.error is not None:
             content["probability_standard_error"] = event.error
@@ -80,8 +76,7 @@ def _answer(
         as_csv = partial(probability_csv, str(query), event.value, event.error, exact=beliefs.exact)
         notices = notices if beliefs.exact else event.report.notices
     elif len(query.targets) > 1 and is_notation(network, options.targets[0]):
-        with TerminalJob() as job:
-            joint = joint_answer(network, query.targets, query.conditions, settings, job)
+        joint = joint_answer(network, query.targets, query.conditions, settings, TERMINAL)
         if options.json:
             content["joint"] = [
                 {"states": dict(zip(joint.variables, states)), "probability": joint[states]}

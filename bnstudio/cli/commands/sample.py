@@ -2,7 +2,7 @@
 
 import argparse
 
-from bnstudio.cli.common import Output, TerminalJob, add_repeated, notify, read_project
+from bnstudio.cli.common import TERMINAL, Output, add_repeated, notify, read_project
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.cases.writing import check_destination, write_cases
 from bnstudio.inference.notation import parse_finding, variable_named, with_conditions
@@ -38,12 +38,11 @@ def run(options: argparse.Namespace) -> Output:
         raise InvalidQuery("Every node is hidden, so there is nothing to write.")
     each = (Conditions(interventions=dict([parse_finding(network, text)])) for text in options.do)
     interventions = with_conditions(Query(), *each).conditions.interventions
-    with TerminalJob() as job:
-        given = options.count, options.seed, options.missing, interventions
-        cases, notices = simulate(network, *given, job.stage(0, 0.5))
-        if hidden:
-            cases = cases.only(name for name in network if name not in hidden)
-        write_cases(cases, options.out, job=job.stage(0.5, 1))
+    given = options.count, options.seed, options.missing, interventions
+    cases, notices = simulate(network, *given, TERMINAL.stage(0, 0.5))
+    if hidden:
+        cases = cases.only(name for name in network if name not in hidden)
+    write_cases(cases, options.out, job=TERMINAL.stage(0.5, 1))
     notify(notices)
     if options.json:
         return {"written": options.out, "cases": len(cases), "notices": notices}

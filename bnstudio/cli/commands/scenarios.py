@@ -9,7 +9,7 @@ from bnstudio.analysis.scenarios import (
     with_scenario_renamed,
     without_scenario,
 )
-from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.common import TERMINAL, Output, notify, read_project
 from bnstudio.cli.query_options import add_query_arguments, conditions_of, query_of, scenario_named
 from bnstudio.drawing.export import export
 from bnstudio.errors import InvalidQuery
@@ -49,10 +49,9 @@ def run(options: argparse.Namespace) -> Output:
         return _list(edited or project, options.json)
     query = query_of(project, options)
     chosen = {name: scenario_named(project, name) for name in options.only or project.scenarios}
-    with TerminalJob() as job:
-        found = comparison_of(
-            project.network, chosen, query.targets, None, job, also=query.conditions
-        )
+    found = comparison_of(
+        project.network, chosen, query.targets, None, TERMINAL, also=query.conditions
+    )
     notify(found.notices)
     if not options.json:
         return found.csv().removesuffix("\n") if options.csv else str(found)

@@ -4,8 +4,8 @@ import argparse
 
 from bnstudio.analysis.sensitivity.compute import sensitivity_of
 from bnstudio.analysis.sensitivity.result import MOST_PRINTED
-from bnstudio.cli.common import Output, given_fields
-from bnstudio.cli.query_options import add_query_arguments, analysed
+from bnstudio.cli.common import TERMINAL, Output, given_fields, notify
+from bnstudio.cli.query_options import add_query_arguments, read_query
 from bnstudio.model.numbers import parse_probability
 
 
@@ -24,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> Output:
     wanted = None if options.reach is None else parse_probability(options.reach)
-    found = analysed(sensitivity_of, options)
+    found = sensitivity_of(*read_query(options), job=TERMINAL)
+    notify(found.notices)
     listed = found.parameters if wanted is None else found.reach(wanted, distinct=not options.json)
     if options.json:
         rows = [given_fields(parameter) for parameter in listed[: options.top]]

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from bnstudio.cli.common import Output, TerminalJob, notify, read_project
+from bnstudio.cli.common import TERMINAL, Output, notify, read_project
 from bnstudio.drawing.export import export
 from bnstudio.errors import Error
 from bnstudio.formats.overwriting import require_source_kept
@@ -30,12 +30,10 @@ def run(options: argparse.Namespace) -> Output:
         raise Error("Name the workbook to write with -o BOOK.xlsx, or one to read with --read.")
     project, written = read_project(options), options.out and str(options.out)
     if not options.read:
-        with TerminalJob() as job:
-            left_out = write_workbook(project.network, options.out, job)
+        left_out = write_workbook(project.network, options.out, TERMINAL)
         notify(left_out)
         return {"written": written}
-    with TerminalJob() as job:
-        reading = read_workbook(project.network, options.read, job)
+    reading = read_workbook(project.network, options.read, TERMINAL)
     notify(reading.notices, options.read)
     if options.out:
         require_source_kept(Path(options.file), options.out)

@@ -4,8 +4,8 @@ import argparse
 
 from bnstudio.analysis.arrow_strength import strengths_of
 from bnstudio.analysis.finding_effects.effects import effects_on
-from bnstudio.cli.common import Output, TerminalJob, notify, read_project
-from bnstudio.cli.query_options import add_query_arguments, query_of
+from bnstudio.cli.common import TERMINAL, Output, notify
+from bnstudio.cli.query_options import add_query_arguments, read_query
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.conflict import conflict_in
 from bnstudio.inference.query import Query
@@ -23,24 +23,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Output:
-    project = read_project(options)
-    query = query_of(project, options)
+    network, query = read_query(options)
     if (options.arrows or options.conflict) == bool(query.targets):
         raise InvalidQuery("Give one of a target, --arrows and --conflict.")
     if options.arrows:
-        return _arrows(project.network, query, options.json)
+        return _arrows(network, query, options.json)
     if options.conflict:
-        return _conflict(project.network, query, options.json)
-    with TerminalJob() as job:
-        found = effects_on(project.network, query, None, job)
+        return _conflict(network, query, options.json)
+    found = effects_on(network, query, None, TERMINAL)
     notify(found.notices)
     effects = [effect._asdict() for effect in found.effects]
     return found._asdict() | {"effects": effects} if options.json else str(found)
 
 
 def _arrows(network: Network, query: Query, as_json: bool) -> Output:
-    with TerminalJob() as job:
-        found = strengths_of(network, query.conditions.interventions, job)
+    found = strengths_of(network, query.conditions.interventions, TERMINAL)
     notify(found.notices)
     heading = "parent", "child", "strength"
     if as_json:
@@ -49,8 +46,7 @@ def _arrows(network: Network, query: Query, as_json: bool) -> Output:
 
 
 def _conflict(network: Network, query: Query, as_json: bool) -> Output:
-    with TerminalJob() as job:
-        found = conflict_in(network, query.conditions, job)
+    found = conflict_in(network, query.conditions, TERMINAL)
     if not found:
         return {"possible": True, "conflict": []} if as_json else "The evidence is possible."
     proved = {"smallest": found.smallest, "irreducible": found.irreducible}
