@@ -21,12 +21,12 @@ else:
     def __getattr__(name):
         # `from bnstudio import edits` asks here first, and must not load every subject.
         offered = []
-        probed = name != "__all__" and (name.startswith("_") or find_spec(f"bnstudio.{name}"))
-        for subject in () if probed else import_module("bnstudio.api").SUBJECTS:
-            members = vars(import_module(f"bnstudio.api.{subject}"))
-            offered += members.get("__all__") or [n for n in members if not n.startswith("_")]
-            if name in offered:
-                return globals().setdefault(name, members[name])
+        if name == "__all__" or not (name.startswith("_") or find_spec(f"bnstudio.{name}")):
+            for subject in import_module("bnstudio.api").SUBJECTS:
+                members = vars(import_module(f"bnstudio.api.{subject}"))
+                offered += members.get("__all__") or [n for n in members if not n.startswith("_")]
+                if name in offered:
+                    return globals().setdefault(name, members[name])
         if name != "__all__":
             raise AttributeError(f"module 'bnstudio' has no attribute {name!r}")
         return sorted(offered)

@@ -109,7 +109,7 @@ def comparison_of(
         try:
             beliefs = posteriors_of(network, targets, conditions & also, settings, job)
             found[name] = beliefs
-            notices += beliefs.report.notices
+            notices += beliefs.notices
         except ImpossibleEvidence as error:
             problems[name] = "impossible"
             notices.append(f"{quoted(name)}: {error}")

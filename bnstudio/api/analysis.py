@@ -13,7 +13,7 @@ from bnstudio.analysis.sensitivity.parameters import Parameter
 from bnstudio.analysis.sensitivity.result import Sensitivity
 from bnstudio.api.contents import as_project, warned
 from bnstudio.api.queries import Targets, query_from
-from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.arguments import one_or_several, require_network
 from bnstudio.inference.conflict import Conflict, conflict_in
 from bnstudio.model.conditions import Evidence, Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
@@ -135,5 +135,4 @@ def compare_scenarios(
     project = as_project(project)
     chosen = project.scenarios if scenarios is None else scenarios
     conditions = {name: as_conditions(given) for name, given in chosen.items()}
-    variables = [targets] if isinstance(targets, str) else list(targets)
-    return warned(comparison_of(project.network, conditions, variables, memory_limit))
+    return warned(comparison_of(project.network, conditions, one_or_several(targets), memory_limit))

@@ -13,7 +13,7 @@ from bnstudio.formats.cases.reading import read_case_file
 from bnstudio.formats.cases.writing import Extra, write_cases
 from bnstudio.formats.examples import example_named
 from bnstudio.formats.registry import PathLike, load
-from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.arguments import one_or_several, require_network
 from bnstudio.jobs import Job
 from bnstudio.learning.data.discretise import Cut, parse_cut
 from bnstudio.learning.data.nodes_from_columns import start_from
@@ -118,8 +118,7 @@ def start_from_cases(
         column: parse_cut(how) if isinstance(how, str) else Cut("points", points=tuple(how))
         for column, how in cuts.items()
     }
-    unwanted = [leave_out] if isinstance(leave_out, str) else leave_out
-    network, cases, notices = start_from(file, parsed, unwanted, counts)
+    network, cases, notices = start_from(file, parsed, one_or_several(leave_out), counts)
     warn([f"{file.path}: {notice}" for notice in notices])
     return network, cases
 
@@ -164,9 +163,7 @@ def example_cases(name: str) -> Cases:
 
 def g_test(cases: Data, one: str, other: str, given: Iterable[str] = ()) -> GTest:
     """Test whether two variables are independent in the cases, given others."""
-    test = independence.g_test(as_cases(cases), one, other, given)
-    warn([test.caution] if test.caution else [])
-    return test
+    return warned(independence.g_test(as_cases(cases), one, other, given))
 
 
 def check_structure(

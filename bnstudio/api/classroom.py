@@ -6,7 +6,7 @@ from pathlib import Path
 from bnstudio.api.contents import as_project, warned
 from bnstudio.api.queries import Targets, query_from
 from bnstudio.classroom.independence import Independence, of_pair
-from bnstudio.classroom.practice.generating import generate
+from bnstudio.classroom.practice.generating import generate as exercises
 from bnstudio.classroom.practice.handout import make_handout
 from bnstudio.classroom.practice.kinds import pose
 from bnstudio.classroom.solutions.solution import Solution
@@ -15,10 +15,9 @@ from bnstudio.drawing.publish import publish
 from bnstudio.errors import warn
 from bnstudio.formats.registry import PathLike
 from bnstudio.graph import separation
-from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.arguments import one_or_several, require_network
 from bnstudio.inference.temporal import filtering as chains
 from bnstudio.model.conditions import Given
-from bnstudio.model.exercise import Exercise, ExerciseKind
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 
@@ -52,12 +51,13 @@ def solution(
 
 def independent(network: Network, one: str, other: str, given: Iterable[str] = ()) -> Independence:
     """True if the two are d-separated. It prints as the reason, path by path."""
-    return of_pair(require_network(network), one, other, _listed(given))
+    return of_pair(require_network(network), one, other, one_or_several(given))
 
 
 def separated_from(network: Network, variable: str, given: Iterable[str] = ()) -> tuple[str, ...]:
     """The variables that are d-separated from one, given others."""
-    known = {require_network(network).node(name).name for name in (variable, *_listed(given))}
+    require_network(network)
+    known = {network.node(name).name for name in (variable, *one_or_several(given))}
     joined = separation.connected_to(network.dag, variable, known)
     return tuple(name for name in network if name not in joined and name not in known)
 
@@ -73,13 +73,6 @@ def over_time(network: Network, evidence: Given | None = None) -> chains.OverTim
     return warned(chains.over_time(network, evidence))
 
 
-def exercises(
-    network: Network, count: int = 5, *, seed: int = 0, kinds: Sequence[ExerciseKind] | None = None
-) -> list[Exercise]:
-    """Made-up questions, small enough to do by hand. A seed always gives the same ones."""
-    return generate(require_network(network), count, seed, kinds)
-
-
 def handout(
     content: Project | Network, path: PathLike, *, answers: bool = False, fractions: bool = False
 ) -> None:
@@ -87,7 +80,3 @@ def handout(
     made = make_handout(as_project(content), answers=answers, fractions=fractions)
     publish(made.blocks, Path(path))
     warn(made.notices)
-
-
-def _listed(names: Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names))

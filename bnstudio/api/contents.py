@@ -3,7 +3,7 @@
 from typing import Protocol, TypeVar, cast
 
 from bnstudio.errors import warn
-from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.arguments import require_network
 from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 

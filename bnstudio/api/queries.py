@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from bnstudio.api.contents import warned
 from bnstudio.errors import InvalidQuery, warn
-from bnstudio.graph.ordering.treewidth import Treewidth
 from bnstudio.inference.answers import Answer, Beliefs
-from bnstudio.inference.compile.compiled import gathered, require_network
-from bnstudio.inference.cost import Cost, elimination_cost, treewidth_of
-from bnstudio.inference.exact.junction_tree import JunctionTree, junction_tree_of
+from bnstudio.inference.arguments import one_or_several, require_network
+from bnstudio.inference.compile.compiled import gathered
+from bnstudio.inference.cost import Cost, elimination_cost
+from bnstudio.inference.cost import treewidth_of as treewidth
+from bnstudio.inference.exact.junction_tree import JunctionTree
 from bnstudio.inference.methods import event_probability, joint_answer, posteriors_of
 from bnstudio.inference.notation import is_notation, parse_query, with_conditions
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.model.conditions import Given, GivenWeights, as_conditions
+from bnstudio.model.conditions import Evidence, Given, GivenWeights, as_conditions
 from bnstudio.model.network import Network
-from bnstudio.model.project import Evidence
 
 __all__ = ["ask", "cost", "junction_tree", "posteriors", "probability", "treewidth"]
 
@@ -40,9 +40,7 @@ def ask(
     """The posterior of one variable, or the joint posterior of several, keyed by tuples."""
     query = query_from(network, target, as_conditions(evidence, likelihoods, do))
     settings = InferenceOptions(method, order, samples, seed, memory_limit)
-    answer = joint_answer(network, query.targets, query.conditions, settings)
-    warn(answer.report.notices)
-    return answer
+    return warned(joint_answer(network, query.targets, query.conditions, settings))
 
 
 def posteriors(
@@ -61,9 +59,7 @@ def posteriors(
     """The posterior of each of `variables`; by default of every variable, observed ones too."""
     targets = None if variables is None else query_from(network, variables, None).targets
     settings = InferenceOptions(method, order, samples, seed, memory_limit)
-    beliefs = posteriors_of(network, targets, gathered(evidence, likelihoods, do), settings)
-    warn(beliefs.report.notices)
-    return beliefs
+    return warned(posteriors_of(network, targets, gathered(evidence, likelihoods, do), settings))
 
 
 def probability(
@@ -103,16 +99,11 @@ def junction_tree(
     network: Network, evidence: Given | None = None, *, memory_limit: float | None = None
 ) -> JunctionTree:
     """The cliques and separators of the whole network, with the messages under `evidence`."""
-    return warned(junction_tree_of(network, as_conditions(evidence), memory_limit))
-
-
-def treewidth(network: Network) -> Treewidth:
-    """A lower and an upper bound on the treewidth of the moral graph."""
-    return treewidth_of(network)
+    return warned(JunctionTree(network, as_conditions(evidence), memory_limit))
 
 
 def query_from(network: Network, target: Targets, given: Given | None) -> Query:
     require_network(network)
     if isinstance(target, str) and is_notation(network, target):
         return with_conditions(parse_query(network, target), as_conditions(given))
-    return Query((target,) if isinstance(target, str) else tuple(target), given)
+    return Query(one_or_several(target), given)

@@ -45,6 +45,7 @@ class Independence:
 def of_pair(
     network: Network, one: str, other: str, given: Collection[str], job: Job = UNWATCHED
 ) -> Independence:
+    given = list(dict.fromkeys(given))
     for name in (one, other, *given):
         network.node(name)
     if one == other:

@@ -64,6 +64,10 @@ class _Reported:
         return self.report.exact
 
     @property
+    def notices(self) -> tuple[str, ...]:
+        return self.report.notices
+
+    @property
     def effective_samples(self) -> float | None:
         return self.report.effective_samples
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bnstudio.errors import TooCostly
 from bnstudio.graph.ordering.buckets import fill_buckets
 from bnstudio.graph.ordering.treewidth import Treewidth, treewidth_bounds
-from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.arguments import require_network
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.compile.rewording import rewording
 from bnstudio.inference.exact.orders import given_order, heuristic_order

@@ -5,7 +5,8 @@ from typing import Any
 
 from bnstudio.errors import ImpossibleEvidence, warn
 from bnstudio.inference.answers import Beliefs, Diagnostics, starts_of
-from bnstudio.inference.compile.compiled import Compiled, gathered, parted, require_network
+from bnstudio.inference.arguments import require_network
+from bnstudio.inference.compile.compiled import Compiled, gathered, parted
 from bnstudio.inference.compile.compiler import compile_network, separated_nodes
 from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals

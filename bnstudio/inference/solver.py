@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
-from bnstudio.errors import InvalidQuery, TooCostly
+from bnstudio.errors import TooCostly
 from bnstudio.inference.answers import Diagnostics, normalised, starts_of
+from bnstudio.inference.arguments import whole_number
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.jobs import Job
 from bnstudio.model.node import Array
@@ -28,15 +28,9 @@ class InferenceOptions:
     memory_limit: float | None = None
 
     def __post_init__(self) -> None:
-        for name, least in (("samples", 1), ("seed", 0)):
-            value = getattr(self, name)
-            if (value is None and name == "samples") or (type(value) is int and value >= least):
-                continue
-            if not isinstance(value, Real) or not float(value) >= least or float(value) % 1:
-                raise InvalidQuery(
-                    f"The value of {name} must be a whole number, at least {least}, not {value}."
-                )
-            vars(self)[name] = int(value)  # type: ignore[call-overload]
+        if self.samples is not None:
+            vars(self)["samples"] = whole_number(self.samples, "value of samples", 1)
+        vars(self)["seed"] = whole_number(self.seed, "value of seed", 0)
 
 
 EXACT = InferenceOptions()

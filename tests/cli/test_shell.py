@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from bnstudio.cli import COMMANDS, main
-from bnstudio.cli.common import TerminalJob
+from bnstudio.cli.common import TERMINAL, TerminalJob, notify
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -41,3 +41,12 @@ def test_a_terminal_sees_seconds_until_a_share_is_reported(terminal, capsys, mon
     shown = [line for line in written.split("\r") if line.strip()]
     assert shown == (["Working… 2 s", "Working… 75%"] if terminal else [])
     assert written.endswith(" \r") == terminal
+
+
+def test_a_notice_wipes_the_progress_from_its_line(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with TERMINAL:
+        TERMINAL.report(0.5)
+        notify(["Look."])
+    wipe = f"\r{' ' * len('Working… 50%')}\r"
+    assert capsys.readouterr().err.endswith(f"Working… 50%{wipe}bnstudio: notice: Look.\n")

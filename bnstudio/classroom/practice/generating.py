@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from bnstudio.classroom.practice.kinds import KINDS
 from bnstudio.classroom.practice.posed import Draft, Posed
 from bnstudio.errors import Error, InvalidQuery
+from bnstudio.inference.arguments import require_network
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model.exercise import Exercise, ExerciseKind
 from bnstudio.model.network import Network
@@ -18,18 +19,21 @@ _MOST_EXERCISES = 200
 
 def generate(
     network: Network,
-    count: int,
+    count: int = 5,
     seed: int = 0,
     kinds: Sequence[ExerciseKind] | None = None,
     job: Job = UNWATCHED,
 ) -> list[Exercise]:
-    """Made-up exercises, whose kinds take turns. A network that runs out of them gives fewer."""
+    """Made-up questions, small enough to do by hand. A seed always gives the same ones.
+
+    The kinds take turns. A network that runs out of questions gives fewer.
+    """
     open_kinds = list(KINDS if kinds is None else kinds)
     if not set(open_kinds) <= KINDS.keys():
         raise InvalidQuery(f"The kinds of exercise are {names(KINDS)}.")
     if not 1 <= count <= _MOST_EXERCISES:
         raise InvalidQuery(f"Ask for 1 to {_MOST_EXERCISES} exercises, not {count}.")
-    require_finished_rows(network)
+    require_finished_rows(require_network(network))
     rng, made = random.Random(seed), list[Exercise]()
     while open_kinds and len(made) < count and len(network):
         kind = open_kinds.pop(0)

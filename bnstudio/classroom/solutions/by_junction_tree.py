@@ -25,7 +25,7 @@ from bnstudio.documents.tree import (
 )
 from bnstudio.errors import TooCostly
 from bnstudio.graph.dag import Dag
-from bnstudio.inference.exact.junction_tree import JunctionTree, junction_tree_of
+from bnstudio.inference.exact.junction_tree import JunctionTree
 from bnstudio.inference.textbook import junction_tree as textbook
 from bnstudio.inference.textbook.factor import Factor, pointwise_product, unit_factor
 from bnstudio.layout.layered import layered
@@ -37,7 +37,7 @@ _MOST_CLIQUES_DRAWN = 12
 def by_junction_tree(setting: WorkedProblem) -> Working:
     """The cliques are the engine's own, as `bnstudio.junction_tree` lists them."""
     try:
-        tree = junction_tree_of(setting.network, job=setting.job)
+        tree = JunctionTree(setting.network, job=setting.job)
     except TooCostly as error:
         refusal = Paragraph(f"There is no tree to show. {error}")
         return Working([Step("The cliques", lambda: [refusal])], joint_by_any_means(setting), {})

@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> Output:
     if with_bars:
         project = project.under(conditions_of(project, options))
         beliefs = posteriors_of(project.network, None, project.conditions)
-        notify(beliefs.report.notices)
+        notify(beliefs.notices)
     library = options.library or LIBRARIES[0]
     notices = export(project, Path(options.out), beliefs, library, options.dpi)
     notify(notices, options.out)

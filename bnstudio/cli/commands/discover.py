@@ -61,9 +61,8 @@ def run(options: argparse.Namespace) -> Output:
         options.sample_size,
         options.seed,
     )
-    found = discover(
-        start.network, cases, search, options.prior, TERMINAL, Path(options.cases).name
-    )
+    origin = Path(options.cases).name
+    found = discover(start.network, cases, search, options.prior, TERMINAL, origin)
     notify(found.notices)
     notify(export(found.applied_to(start), Path(options.out)), options.out)
     if not options.json:

@@ -35,11 +35,11 @@ def run(options: argparse.Namespace) -> Output:
     network = read_project(options).network
     given = [name for text in options.given for name in _variables_in(network, text)]
     one, other = (variable_named(network, name) for name in (options.one, options.other))
-    found = of_pair(network, one, other, list(dict.fromkeys(given)))
+    found = of_pair(network, one, other, given)
     test = None
     if options.cases is not None:
         test = g_test(match_cases(options, network).cases(), one, other, given)
-        notify([test.caution] if test.caution else [])
+        notify(test.notices)
     if options.json:
         paths = [
             {

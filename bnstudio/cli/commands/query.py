@@ -59,7 +59,7 @@ def _answer(
     network: Network, query: Query, settings: InferenceOptions, options: argparse.Namespace
 ) -> Output:
     beliefs = posteriors_of(network, query.targets or None, query.conditions, settings, TERMINAL)
-    notices, content = beliefs.report.notices, _content(beliefs) if options.json else {}
+    notices, content = beliefs.notices, _content(beliefs) if options.json else {}
     as_text: Callable[[], str] = beliefs.text
     as_csv = partial(posteriors_csv, beliefs)
     if query.asks_one_number:
@@ -83,7 +83,7 @@ def _answer(
                 for states in joint.outcomes(query.event)
             ]
         as_text, as_csv = partial(joint.text, query.event), partial(joint_csv, joint, query.event)
-        notices = joint.report.notices
+        notices = joint.notices
     notify(notices)
     if options.json:
         return content | {"notices": notices}

@@ -42,6 +42,7 @@ class FactorGraph:
     def __init__(self, question: SolverInput) -> None:
         self._question = question
         compiled = question.compiled
+        self.impossible = compiled.impossible
         self._known = known = compiled.known
         self.free = [variable for variable in compiled.relevant if variable not in known]
         self.sizes = np.array([compiled.sizes[variable] for variable in self.free], dtype=np.intp)
@@ -77,9 +78,6 @@ class FactorGraph:
         group_of = groups_joined_by(self.scopes)
         joins = sum(len(scope) - 1 for scope in self.scopes)
         return joins > len(group_of) - len(set(group_of.values()))
-
-    def impossible(self) -> ImpossibleEvidence:
-        return self._question.compiled.impossible()
 
     def gather(self, per_axis: Sequence[Array]) -> Array:
         """Adds up, for each state, values that are laid out as the stacks' `cells` are."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bnstudio.errors import ImpossibleEvidence, InvalidQuery
+from bnstudio.errors import ImpossibleEvidence
 from bnstudio.graph.dag import Dag, reachable
 from bnstudio.graph.ordering.buckets import Factors, Scope
 from bnstudio.model.conditions import (
@@ -241,10 +241,3 @@ def impossible_under(network: Network, conditions: Conditions) -> ImpossibleEvid
     fault = "has probability 0" if len(terms) == 1 else "cannot hold together"
     message = f"The evidence is impossible: {listing(terms)} {fault}."
     return ImpossibleEvidence(message, seen.variables)
-
-
-def require_network(network: Network) -> Network:
-    if not isinstance(network, Network):
-        kind = type(network).__name__
-        raise InvalidQuery(f"A Network is needed, as load() gives, and this is a {kind}.")
-    return network

@@ -11,7 +11,8 @@ from enum import Enum, auto
 
 import numpy as np
 
-from bnstudio.inference.compile.compiled import Compiled, Derived, Origin, parted, require_network
+from bnstudio.inference.arguments import require_network
+from bnstudio.inference.compile.compiled import Compiled, Derived, Origin, parted
 from bnstudio.model.conditions import NOTHING_GIVEN, Evidence, Given, Weights
 from bnstudio.model.network import Network
 from bnstudio.model.node import Node

@@ -45,12 +45,19 @@ class Message(StateTable):
 class JunctionTree:
     """A tree of cliques and its messages. A clique is known by its place; the last is the root."""
 
-    def __init__(self, planner: Planner) -> None:
-        compiled, job = planner.compiled, planner.job
+    def __init__(
+        self,
+        network: Network,
+        given: Given = NOTHING_GIVEN,
+        memory_limit: float | None = None,
+        job: Job = UNWATCHED,
+    ) -> None:
+        compiled = compile_network(network, given, purpose=Purpose.FEW_HELPERS)
         self._compiled, self.notices = compiled, compiled.notices
         factor_set = FactorSet(compiled, compiled.relevant, compiled.certain)
-        part = planner.part(factor_set, reverse=True)
-        run = part.solve(compiled, job, keep=True)
+        part = Planner(compiled, job, memory_limit).part(factor_set, reverse=True)
+        with narrowing(network, compiled.conditions, job):
+            run = part.solve(compiled, job, keep=True)
         self.log_evidence = run.arithmetic.log(run.total) if compiled.findings else 0.0
 
         scopes, tables, edges = _cliques_of(part.plan)
@@ -94,18 +101,6 @@ class JunctionTree:
         if log_largest > -600:
             return Message(network, named, weights / weights.max() * math.exp(log_largest))
         return Message(network, named, weights / weights.max(), log_largest)
-
-
-def junction_tree_of(
-    network: Network,
-    given: Given = NOTHING_GIVEN,
-    memory_limit: float | None = None,
-    job: Job = UNWATCHED,
-) -> JunctionTree:
-    """The cliques and separators of the whole network, with the messages under the conditions."""
-    compiled = compile_network(network, given, purpose=Purpose.FEW_HELPERS)
-    with narrowing(network, compiled.conditions, job):
-        return JunctionTree(Planner(compiled, job, memory_limit))
 
 
 def _cliques_of(

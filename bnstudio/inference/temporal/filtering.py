@@ -55,7 +55,7 @@ def over_time(network: Network, given: Given | None, job: Job = UNWATCHED) -> Ov
     beliefs = posteriors_of(network, chain, compiled.conditions, job=job.stage(0, 0.9))
     smoothed = np.array([beliefs[variable].array for variable in chain])
     filtered = np.array(list(_filtered(compiled, compiled.numbers(chain), job)))
-    return OverTime(chain, network.states(chain[0]), filtered, smoothed, beliefs.report.notices)
+    return OverTime(chain, network.states(chain[0]), filtered, smoothed, beliefs.notices)
 
 
 def _filtered(compiled: Compiled, chain: list[int], job: Job) -> Iterator[Array]:

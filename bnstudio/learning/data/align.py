@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from bnstudio.inference.arguments import require_network
 from bnstudio.model.cases import MISSING, Cases, InvalidCases, code_type, require_cases
 from bnstudio.model.network import Network
 from bnstudio.text import listing, names, quoted, suggestion
@@ -20,6 +21,7 @@ class ImpossibleCases(InvalidCases):
 
 def fitted(network: Network, cases: Cases) -> tuple[Cases, tuple[str, ...]]:
     """The columns that are nodes, with states numbered as the nodes number them; and notices."""
+    require_network(network)
     if not require_cases(cases).total:
         raise InvalidCases("There are no cases.")
     states = {name: network.states(name) for name in cases.variables if name in network}

@@ -6,10 +6,10 @@ import numpy as np
 
 from bnstudio.errors import InvalidQuery, TooCostly
 from bnstudio.inference.approximate.forward import ForwardSampler
+from bnstudio.inference.arguments import require_between, whole_number
 from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.inference.exact.planner import Budget
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.learning.parameters.options import require_between, whole_number
 from bnstudio.model.cases import MISSING, Cases, code_type
 from bnstudio.model.conditions import Conditions, Evidence
 from bnstudio.model.frozen import EMPTY

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.inference.compile.compiled import require_network
+from bnstudio.inference.arguments import require_network, whole_number
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import fitted
 from bnstudio.learning.evaluation.predict import Predictions, predict
 from bnstudio.learning.parameters.learn import learn_tables
-from bnstudio.learning.parameters.options import LearningOptions, whole_number
+from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import cases_text
 from bnstudio.model.cases import MISSING, Cases, InvalidCases
 from bnstudio.model.network import Network

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.learning.parameters.options import whole_number
+from bnstudio.inference.arguments import whole_number
 from bnstudio.learning.parameters.result import cases_text, count_text
 from bnstudio.model.cases import Codes
 from bnstudio.model.node import Array

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.inference.batched.batch_inference import BatchInference
-from bnstudio.inference.compile.compiled import require_network
 from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import fitted, in_rows
@@ -90,8 +89,8 @@ class Predictions:
 
 def predict(network: Network, cases: Cases, target: str, job: Job = UNWATCHED) -> Predictions:
     """Each case's posterior for `target`, given its other values."""
-    states = require_network(network).states(target)
     cases, notices = fitted(network, cases)
+    states = network.states(target)
     merged, places = distinct(cases)
     observed = [name for name in merged.variables if merged.column(name).max() > MISSING]
     compiled = compile_network(network, targets=[target, *observed])

@@ -10,7 +10,6 @@ import numpy as np
 from bnstudio.errors import InvalidQuery
 from bnstudio.graph.dag import Dag
 from bnstudio.graph.separation import connected_to
-from bnstudio.inference.compile.compiled import require_network
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import fitted
 from bnstudio.learning.data.counting import distinct
@@ -82,7 +81,7 @@ def check_structure(
     """
     if not 0 < level < 1:
         raise InvalidQuery(f"The level must be above 0 and below 1, as 0.05 is, not {level}.")
-    cases, unused = fitted(require_network(network), cases)
+    cases, unused = fitted(network, cases)
     seen = {name for name in cases.variables if cases.column(name).max() >= 0}
     if len(seen) > MOST_VARIABLES:
         raise InvalidCases(f"A structure can be checked on at most {MOST_VARIABLES:,} columns.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnstudio.errors import InvalidQuery
+from bnstudio.inference.arguments import one_or_several
 from bnstudio.learning.data.counting import cell_numbers, counts_in
 from bnstudio.learning.parameters.result import cases_text
 from bnstudio.model.cases import MISSING, Cases, Codes, InvalidCases
@@ -59,6 +60,10 @@ class GTest:
         return ""
 
     @property
+    def notices(self) -> tuple[str, ...]:
+        return (self.caution,) if self.caution else ()
+
+    @property
     def verdict(self) -> str:
         if not self.degrees_of_freedom:
             return f"The cases say nothing on whether {self.claim}."
@@ -86,7 +91,7 @@ class GTest:
         }
 
     def text(self) -> str:
-        return "\n".join(filter(None, [self.figures(), self.verdict, self.caution]))
+        return "\n".join([self.figures(), self.verdict, *self.notices])
 
     __repr__ = text
 
@@ -105,7 +110,7 @@ def g_test(cases: Cases, one: str, other: str, given: Iterable[str] = ()) -> GTe
     Each combination of the given states is a stratum. It adds (r − 1)(c − 1) degrees of freedom,
     where r and c count the states of the two variables that occur in it.
     """
-    given = (given,) if isinstance(given, str) else tuple(dict.fromkeys(given))
+    given = tuple(dict.fromkeys(one_or_several(given)))
     if one == other or one in given or other in given:
         twice = other if other in given else one
         raise InvalidQuery(f"{quoted(twice)} can have only one part in a test of independence.")

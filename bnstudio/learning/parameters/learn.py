@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.inference.batched.batch_inference import BatchInference
-from bnstudio.inference.compile.compiled import require_network
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.align import ImpossibleCases, fitted, in_rows
@@ -42,7 +41,7 @@ def learn_tables(
 
     Each `Iteration` of EM is reported to the job.
     """
-    cases, notices = fitted(require_network(network), cases)
+    cases, notices = fitted(network, cases)
     if cases.weights is not None and not cases.weights.all():
         cases = cases.take(cases.weights > 0)
     try:

@@ -1,11 +1,10 @@
 """The choices in learning tables."""
 
-import math
 from collections.abc import Collection
 from dataclasses import dataclass
-from numbers import Real
 
 from bnstudio.errors import InvalidQuery
+from bnstudio.inference.arguments import one_or_several, require_between, whole_number
 
 _LARGEST_COUNT = 1e15
 
@@ -33,21 +32,8 @@ class LearningOptions:
             if count is not None:
                 require_between(count, what, 0, _LARGEST_COUNT)
         vars(self).update(
-            locked=(self.locked,) if isinstance(self.locked, str) else tuple(self.locked),
+            locked=one_or_several(self.locked),
             seed=whole_number(self.seed, "seed", 0),
             starts=whole_number(self.starts, "number of starts", 1),
             most_iterations=whole_number(self.most_iterations, "number of iterations", 1),
         )
-
-
-def require_between(value: float, what: str, least: float, most: float) -> None:
-    if not isinstance(value, Real) or not least <= value <= most:
-        raise InvalidQuery(
-            f"The {what} must be a number from {least:g} to {most:g}, not {value!r}."
-        )
-
-
-def whole_number(value: float, what: str, least: int) -> int:
-    if not isinstance(value, Real) or not least <= value < math.inf or value % 1:
-        raise InvalidQuery(f"The {what} must be a whole number, at least {least}, not {value!r}.")
-    return int(value)

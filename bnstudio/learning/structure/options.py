@@ -8,7 +8,7 @@ import numpy as np
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.graph.dag import Dag
-from bnstudio.learning.parameters.options import require_between, whole_number
+from bnstudio.inference.arguments import require_between, whole_number
 from bnstudio.learning.structure.cpdag import Arrow
 from bnstudio.learning.structure.family_scores import LARGEST_TABLE
 from bnstudio.learning.structure.tabu import Arrows, Rules
