@@ -287,16 +287,21 @@ class _Reader:
 
     def term(self, *, given: bool) -> tuple[str, str | None]:
         start = self.position
-        with self.locating():
-            word = self.name("a variable")
+        word = self.name("a variable")
+        try:
             if word == "do" and self.text.startswith("(", self.position):
                 raise InvalidQuery('An intervention goes after the "|", as in P(Y | do(X=x)).')
             if not self.text.startswith("=", self.position):
                 return self._shorthand(word, start, given=given)
             variable = self.variable_or_initial(word)
-        self.skip("=")
-        with self.locating():
-            return variable, self._state_of(variable)
+            self.skip("=")
+            start = self.position
+            state = self._state_of(variable)
+        except NotationError:
+            raise
+        except InvalidQuery as error:
+            raise NotationError(str(error), start, self.position) from None
+        return variable, state
 
     def _shorthand(self, word: str, start: int, *, given: bool) -> tuple[str, str | None]:
         """A variable, a state that only one variable has, or a variable with a sign."""
