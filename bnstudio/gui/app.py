@@ -12,13 +12,13 @@ from types import TracebackType
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from bnstudio.bundled import bundled
 from bnstudio.gui.shell.preloading import preload
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.shell.windows import open_path
-from bnstudio.gui.widgets.dialogs import message_box
+from bnstudio.gui.widgets.dialogs import Icon, message_box
 from bnstudio.gui.window import MainWindow
 from bnstudio.version import __version__
 
@@ -100,7 +100,7 @@ def _show_fault(error: BaseException, details: str) -> None:
             windows[0],
             "Something went wrong in BN Studio. Your network is unharmed, and you can save it "
             f"and go on.\n\n{type(error).__name__}: {str(error)[:300]}",
-            QMessageBox.Icon.Warning,
+            Icon.Warning,
         )
         box.setObjectName("fault")
         box.setDetailedText(details)

@@ -1,7 +1,6 @@
 """The parts of a window that its pages and commands may use."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from PySide6.QtWidgets import QMainWindow
 
@@ -17,22 +16,21 @@ from bnstudio.gui.shell.docks import Docks
 from bnstudio.gui.shell.theme import Theme
 
 
-@dataclass(frozen=True, eq=False)
 class Context:
-    window: QMainWindow
-    """The parent for dialogs, shortcuts and workers."""
-    document: Document
-    theme: Theme
-    inference: LiveInference
-    canvas: Canvas
-    banners: Banners
-    files: Files
-    exports: Exports
-    docks: Docks
-    commands: Actions
-    open_another: Callable[[bool], "Context"]
-    """Opens a new window; if given true, with the page that this one shows."""
-
-    @property
-    def scene(self) -> NetworkScene:
-        return self.canvas.network_scene
+    def __init__(
+        self, window: QMainWindow, theme: Theme, open_another: Callable[[bool], "Context"]
+    ) -> None:
+        self.window = window
+        """The parent for dialogs, shortcuts and workers."""
+        self.open_another = open_another
+        """Opens a new window; if given true, with the page that this one shows."""
+        self.theme = theme
+        self.document = Document(window)
+        self.inference = LiveInference(self.document)
+        self.scene = NetworkScene(self.document, self.inference, theme)
+        self.canvas = Canvas(self.scene)
+        self.banners = Banners(self.canvas, theme)
+        self.files = Files(window, self.document, self.banners)
+        self.exports = Exports(self)
+        self.docks = Docks(window)
+        self.commands = Actions(window, self.canvas, theme)

@@ -140,10 +140,13 @@ class Document(QObject):
         try:
             project = edit(self.project)
         except Error as error:
-            self.refused.emit(str(error))
+            self.refuse(error)
             return False
         self.apply(label, project, select, amend=amend)
         return True
+
+    def refuse(self, error: Error) -> None:
+        self.refused.emit(str(error))
 
     def restructure(
         self, label: str, edit: Callable[[Project, Job], Project], select: Select = None

@@ -11,24 +11,16 @@ from bnstudio.gui.analysis.panel import SCENARIOS, Analysis
 from bnstudio.gui.canvas.commands import arranging_commands, looking_commands, selecting_commands
 from bnstudio.gui.canvas.neighbourhood import Neighbourhood
 from bnstudio.gui.canvas.overview import Overview
-from bnstudio.gui.canvas.scene import NetworkScene
-from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.classroom.panel import PRACTICE, Classroom
 from bnstudio.gui.context import Context
 from bnstudio.gui.data.panel import Data
-from bnstudio.gui.document import Document, Source
+from bnstudio.gui.document import Source
 from bnstudio.gui.editing.editing import NODE_KINDS
-from bnstudio.gui.files.exports import Exports
-from bnstudio.gui.files.files import Files
-from bnstudio.gui.jobs.live_inference import LiveInference
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.node_editor.commands import table_commands
 from bnstudio.gui.node_editor.slot import TableSlot
 from bnstudio.gui.shell import windows
-from bnstudio.gui.shell.actions import Actions
-from bnstudio.gui.shell.banners import Banners
 from bnstudio.gui.shell.commands import commands_of
-from bnstudio.gui.shell.docks import Docks
 from bnstudio.gui.shell.menus import build_menus
 from bnstudio.gui.shell.status import Status
 from bnstudio.gui.shell.theme import Theme
@@ -44,32 +36,15 @@ if TYPE_CHECKING:
 class MainWindow(QMainWindow):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme = theme
-        self.document = document = Document(self)
-        self.inference = LiveInference(document)
-        self.canvas = Canvas(NetworkScene(document, self.inference, theme))
-        self.banners = Banners(self.canvas, theme)
+        self.context = context = Context(self, theme, self._open_another)
+        self.document = document = context.document
+        self.theme, self.canvas, self.banners = theme, context.canvas, context.banners
+        self.inference, self.files, self.exports = context.inference, context.files, context.exports
+        self.docks, self.commands = context.docks, context.commands
         self.overview = Overview(self.canvas, theme)
-        self.neighbourhood = Neighbourhood(self.canvas, self.banners)
-        self.files = Files(self, document, self.banners)
+        self.neighbourhood = Neighbourhood(context)
         self.welcome = Welcome(self.canvas, self.files.open_example)
-        self.status = Status(self.statusBar(), self.canvas, self.banners, self.inference)
-        self.exports = Exports(self, document, self.inference, self.files, self.banners)
-        self.docks = Docks(self)
-        self.commands = Actions(self, self.canvas, theme)
-        self.context = context = Context(
-            self,
-            document,
-            theme,
-            self.inference,
-            self.canvas,
-            self.banners,
-            self.files,
-            self.exports,
-            self.docks,
-            self.commands,
-            self._open_another,
-        )
+        self.status = Status(context)
         self.nodes = NodesPanel(document, theme)
         self.table_slot = TableSlot(document, theme)
         self.problems = ProblemsPanel(document)

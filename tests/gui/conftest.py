@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from bnstudio.gui.files import files, recovery
 from bnstudio.gui.jobs import waiting
 from bnstudio.gui.shell.theme import Theme
+from bnstudio.gui.shell.wheel import WheelSafeStyle
 from bnstudio.gui.widgets import dialogs
 from bnstudio.gui.window import MainWindow
 from tests.gui.driver import PATIENCE, Driver
@@ -32,6 +33,7 @@ def new_editor(qtbot, qapp, tmp_path, monkeypatch):
     # As in the application: a collection on a worker thread would destroy widgets there.
     gc.disable()
     theme = Theme()
+    qapp.setStyle(WheelSafeStyle("Fusion"))
     sit_out = waiting._sit_out
 
     def sit_out_and_return_the_focus(*given):

@@ -6,6 +6,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDoubleSpinBox, QSlider, QSpinBox, QTabBar
 
+from bnstudio.gui.shell.preloading import preload
 from bnstudio.gui.widgets.dialogs import scrolling
 from tests.gui.driver import PLAIN
 
@@ -47,3 +48,15 @@ def test_the_wheel_over_a_number_scrolls_the_form(editor, qtbot, kind):
     QTest.wheelEvent(area.windowHandle(), QPointF(middle), QPoint(0, -120))
     assert (boxes[1].value(), boxes[1].hasFocus()) == (5, False)
     assert area.verticalScrollBar().value() > 0
+
+
+def test_preloading_guards_the_controls_that_are_showing_already(editor, qtbot, qapp):
+    qapp.setStyle("Fusion")
+    box = QSpinBox(editor.window, value=5)
+    box.show()
+    turn_wheel(box, 1)
+    assert box.value() == 6
+    timer = preload(box)
+    qtbot.waitUntil(lambda: not timer.isActive())
+    turn_wheel(box, 1)
+    assert box.value() == 6

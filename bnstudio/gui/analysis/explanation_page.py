@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtGui import QHideEvent
 
 from bnstudio.analysis.mpe.mpe import Explanation, most_probable
 from bnstudio.documents.focus import Focus, Tag
@@ -59,10 +58,6 @@ class ExplanationPage(AnalysisPage):
         self.table.fill(Content())
         self.table.hide()
         self.observe_button.setEnabled(False)
-        self.context.scene.show_focus(Focus())
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
         self.context.scene.show_focus(Focus())
 
     def _follow_selection(self) -> None:

@@ -5,9 +5,8 @@ from PySide6.QtCore import QObject
 from bnstudio.drawing.placement import gathered
 from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.canvas.selecting import children, parents
-from bnstudio.gui.canvas.view import Canvas
+from bnstudio.gui.context import Context
 from bnstudio.gui.jobs.worker import LatestJobWorker
-from bnstudio.gui.shell.banners import Banners
 from bnstudio.jobs import Job
 from bnstudio.model.project import Point
 from bnstudio.text import counted, names
@@ -16,10 +15,10 @@ _TOPIC = "neighbourhood"
 
 
 class Neighbourhood(QObject):
-    def __init__(self, canvas: Canvas, banners: Banners) -> None:
-        super().__init__(canvas)
-        self._canvas, self._banners = canvas, banners
-        self._scene, self._document = canvas.network_scene, canvas.document
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.canvas)
+        self._canvas, self._banners = context.canvas, context.banners
+        self._scene, self._document = context.scene, context.document
         self._lane = LatestJobWorker(self)
         self._centres: tuple[str, ...] = ()
         self._diagram = self._document.project.diagram
@@ -27,7 +26,7 @@ class Neighbourhood(QObject):
         self._document.changed.connect(self._follow)
         self._document.selection_changed.connect(self._follow_selection)
         self._document.replaced.connect(self.leave)
-        canvas.escaped.connect(self.leave)
+        self._canvas.escaped.connect(self.leave)
 
     @property
     def active(self) -> bool:
@@ -80,7 +79,7 @@ class Neighbourhood(QObject):
             self._announce()
             self._document.status_changed.emit()
 
-        self._lane.perform(work, receive, lambda error: self._document.refused.emit(str(error)))
+        self._lane.perform(work, receive, self._document.refuse)
 
     def _announce(self) -> None:
         network = self._document.network

@@ -3,11 +3,11 @@
 import re
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from bnstudio.drawing.card_shape import shape_of
 from bnstudio.errors import Error
-from bnstudio.gui.editing.properties import text_box
+from bnstudio.gui.editing.properties import TextBox
 from bnstudio.gui.files.files import MOST_NODES
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.model.markov import hidden_markov_model
@@ -24,8 +24,8 @@ def ask_for_model(parent: QWidget) -> Project | None:
     length = QSpinBox(minimum=1, maximum=MOST_NODES // 2 - 1, value=5)
     hidden, states = QLineEdit("Rain"), QLineEdit("true, false")
     reading, readings = QLineEdit("Umbrella"), QLineEdit("true, false")
-    start = text_box("0.5 0.5")
-    transition, emission = text_box("0.7 0.3\n0.3 0.7"), text_box("0.9 0.1\n0.2 0.8")
+    start = TextBox("0.5 0.5")
+    transition, emission = TextBox("0.7 0.3\n0.3 0.7"), TextBox("0.9 0.1\n0.2 0.8")
     for box, lines in ((start, 1), (transition, 4), (emission, 4)):
         box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 12)
     seen = QLineEdit(placeholderText="Optional: a state for each step, or ? for none")
@@ -81,7 +81,7 @@ def _names(text: str) -> list[str]:
     ]
 
 
-def _rows(title: str, box: QPlainTextEdit, count: int, width: int) -> Array:
+def _rows(title: str, box: TextBox, count: int, width: int) -> Array:
     cells = [
         re.split(r",?[\s;]+", line.strip())
         for line in box.toPlainText().splitlines()

@@ -1,9 +1,7 @@
 """A page of the classroom, which follows the lesson."""
 
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox
 
-from bnstudio.documents.focus import Focus
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.pages.page import NO_NODES, Page
 from bnstudio.gui.side_panels.cost import PRUNE_TIP
@@ -36,7 +34,3 @@ class ClassroomPage(Page):
         box.clicked.connect(lambda checked: lesson.choose(prune=checked))
         lesson.changed.connect(lambda: box.setChecked(lesson.choices.prune))
         return box
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self.context.scene.show_focus(Focus())

@@ -8,7 +8,7 @@ from bnstudio.classroom.practice.kinds import KINDS, pose
 from bnstudio.errors import InvalidQuery
 from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.document import Document
-from bnstudio.gui.editing.properties import edited, text_box
+from bnstudio.gui.editing.properties import TextBox
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.widgets.basic import check_box, combo, label
 from bnstudio.gui.widgets.dialogs import fill_in
@@ -51,7 +51,7 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
     kind.setCurrentIndex(kind.findData(earlier.kind))
     prune = check_box("Variables may be pruned", checked=earlier.prune)
     query = QLineEdit(query_text(Query(earlier.targets, earlier.evidence, earlier.event)))
-    order, words = QLineEdit(", ".join(map(written, earlier.order))), text_box(earlier.text)
+    order, words = QLineEdit(", ".join(map(written, earlier.order))), TextBox(earlier.text)
 
     def follow_kind() -> None:
         advice.setText(_ADVICE[kind.currentData()])
@@ -73,7 +73,7 @@ def edit_question(parent: QWidget, lesson: Lesson, at: int) -> None:
             asked.event,
             tuple(steps),
             prune.isChecked(),
-            edited(words, earlier.text),
+            words.text,
         )
         wait_for("Checking the question", lambda _: pose(document.network, exercise))
         set_exercises(

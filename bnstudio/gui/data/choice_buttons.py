@@ -10,16 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from bnstudio.gui.data.cases.choices import renamed
 from bnstudio.gui.document import Arrow, Document
-from bnstudio.gui.widgets.basic import (
-    button,
-    column,
-    holding,
-    label,
-    menu_text,
-    named,
-    narrow_combo,
-    row,
-)
+from bnstudio.gui.widgets.basic import button, column, label, menu_text, named, narrow_combo, row
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.model.frozen import EMPTY
 from bnstudio.text import listing
@@ -99,10 +90,8 @@ class ArrowsButton(ChoiceButton[Arrow]):
     def _ask(self) -> None:
         names, arrows = list(self._names), list(self.chosen)
         listed = named(QListWidget(), self._title)
-        tail, head = (
-            narrow_combo("From", [*names, "Any node"]),
-            narrow_combo("To", [*names, "Any node"]),
-        )
+        nodes = [*names, "Any node"]
+        tail, head = narrow_combo("From", nodes), narrow_combo("To", nodes)
         head.setCurrentIndex(min(1, len(names)))
 
         def show(now: Iterable[Arrow]) -> None:
@@ -127,8 +116,8 @@ class ArrowsButton(ChoiceButton[Arrow]):
                 lambda: adding.setEnabled(tail.currentIndex() != head.currentIndex())
             )
         ends = row((tail, 1), label("→"), (head, 1), adding)
-        holder = holding(column(ends, listed, row(copying, button("Remove", remove), None)))
-        fill_in(self.window(), self._title, [holder], lambda: self.choose(arrows))
+        fields = column(ends, listed, row(copying, button("Remove", remove), None))
+        fill_in(self.window(), self._title, [fields], lambda: self.choose(arrows))
 
 
 def _names_in(item: str | Arrow) -> tuple[str, ...]:
@@ -169,4 +158,4 @@ def ask_to_tick(
     listed.setMinimumHeight(listed.sizeHintForRow(0) * min(len(lines), _MOST_IN_SIGHT) + 8)
     every = {"All": lambda: list(lines), "None": lambda: list[Listed](), **groups}
     shortcuts = [button(text, partial(tick, group)) for text, group in every.items()]
-    fill_in(parent, title, [listed, holding(row(*shortcuts, None))], submit)
+    fill_in(parent, title, [listed, row(*shortcuts, None)], submit)

@@ -9,7 +9,7 @@ from bnstudio.errors import Error
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing import editing
 from bnstudio.gui.shell.actions import add_tick, fill_choices
-from bnstudio.gui.widgets.basic import label, menu_text
+from bnstudio.gui.widgets.basic import label, menu_text, named
 from bnstudio.gui.widgets.dialogs import fill_in, name_label, scrolling
 from bnstudio.model.conditions import ruling_out
 from bnstudio.model.numbers import parse_probability, typed_text
@@ -45,7 +45,8 @@ def toggle_intervention(document: Document, variable: str, state: str) -> None:
 def edit_likelihood(parent: QWidget, document: Document) -> None:
     node = document.node
     weights = document.project.likelihoods.get(node.name, (1.0,) * len(node.states))
-    boxes = [QLineEdit(typed_text(weight)) for weight in weights]
+    titles = node.state_titles
+    boxes = [named(QLineEdit(typed_text(weight)), state) for state, weight in zip(titles, weights)]
     advice = label(
         f"How likely is what you saw, in each state of {quoted(node.title)}? Only the ratios "
         "matter. A 0 rules a state out, and equal numbers say nothing.",
@@ -55,7 +56,7 @@ def edit_likelihood(parent: QWidget, document: Document) -> None:
 
     def accept() -> None:
         typed = []
-        for state, box in zip(node.state_titles, boxes):
+        for state, box in zip(titles, boxes):
             try:
                 typed.append(parse_probability(box.text()))
             except Error as error:
@@ -64,10 +65,8 @@ def edit_likelihood(parent: QWidget, document: Document) -> None:
         document.apply("Likelihood", edits.weigh(document.project, node.name, tuple(typed)))
 
     boxes[0].selectAll()
-    for state, box in zip(node.state_titles, boxes):
-        box.setAccessibleName(state)
-    body = scrolling([[name_label(state), box] for state, box in zip(node.state_titles, boxes)])
-    fill_in(parent, "Likelihood", [("", advice), ("", body)], accept)
+    body = scrolling([[name_label(state), box] for state, box in zip(titles, boxes)])
+    fill_in(parent, "Likelihood", [advice, body], accept)
 
 
 def fill_findings(document: Document, menu: QMenu) -> None:

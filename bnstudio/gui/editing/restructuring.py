@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QPlainTextEdit
 
 from bnstudio import edits
 from bnstudio.drawing.placement import laid_out, positioned
-from bnstudio.errors import Error
 from bnstudio.gui.canvas.view import Canvas
 from bnstudio.gui.context import Context
 from bnstudio.gui.document import Document, EditWithNotices, Selection
+from bnstudio.gui.editing.properties import TextBox
 from bnstudio.gui.jobs.worker import LatestJobWorker
-from bnstudio.gui.widgets.basic import label
+from bnstudio.gui.widgets.basic import label, named
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.jobs import Job
 from bnstudio.model.project import Project
@@ -34,13 +33,14 @@ class Layout(QObject):
         self.lane = LatestJobWorker(self)
         self._slow = QTimer(self, singleShot=True, interval=100)
         self._slow.timeout.connect(self._offer_to_cancel)
-        context.document.replaced.connect(self._stop)
+        self.lane.settled.connect(self._slow.stop)
+        self.lane.settled.connect(lambda: context.banners.hide("layout"))
+        context.document.replaced.connect(self.lane.cancel)
 
     def start(self) -> None:
         document, project = self._context.document, self._context.document.project
 
         def receive(tidy: Project) -> None:
-            self._stop()
             spots = {n: at for n, at in tidy.diagram.positions.items() if n in document.network}
             moved = edits.move(document.project, spots)
             if moved.diagram.notes == project.diagram.notes:
@@ -48,20 +48,12 @@ class Layout(QObject):
             document.apply("Lay Out", moved)
             self._context.canvas.fit()
 
-        def fail(error: Error) -> None:
-            self._stop()
-            document.refused.emit(str(error))
-
         self._slow.start()
-        self.lane.perform(lambda _: laid_out(project), receive, fail)
+        self.lane.perform(lambda _: laid_out(project), receive, document.refuse)
 
     def _offer_to_cancel(self) -> None:
-        self._context.banners.show("layout", "Laying out…", {"Cancel": self._stop}, closable=False)
-
-    def _stop(self) -> None:
-        self.lane.cancel()
-        self._slow.stop()
-        self._context.banners.hide("layout")
+        cancel = {"Cancel": self.lane.cancel}
+        self._context.banners.show("layout", "Laying out…", cancel, closable=False)
 
 
 def turn_arrow(document: Document) -> None:
@@ -94,8 +86,7 @@ def add_from_list(canvas: Canvas) -> None:
     """Add nodes and arrows from a typed list, which is quicker than drawing thirty of them."""
     from bnstudio.edits.outline import with_outline
 
-    document, box = canvas.document, QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
-    box.setAccessibleName("Nodes, one to a line")
+    document, box = canvas.document, named(TextBox("", _EXAMPLE), "Nodes, one to a line")
     box.setMinimumSize(620, 300)
 
     def accept() -> None:
@@ -104,5 +95,4 @@ def add_from_list(canvas: Canvas) -> None:
         document.apply("Add Nodes", positioned(grown), added[-1:] or None)
         canvas.fit()
 
-    advice = label(_ADVICE, "muted", wrap=True)
-    fill_in(canvas, "Add Nodes from a List", [("", advice), ("", box)], accept)
+    fill_in(canvas, "Add Nodes from a List", [label(_ADVICE, "muted", wrap=True), box], accept)

@@ -68,7 +68,7 @@ def _insert(document: Document, label: str, copied: Project, offset: QPoint) -> 
         place = partial(edits.paste, document.project, copied, (across, down))
         grown, added = wait_for("Adding the copies", place)
     except Error as error:
-        document.refused.emit(str(error))
+        document.refuse(error)
         return
     notes = range(len(document.project.diagram.notes), len(grown.diagram.notes))
     document.apply(label, grown, Selection(tuple(added), notes=frozenset(notes)))

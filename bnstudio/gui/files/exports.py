@@ -13,13 +13,9 @@ from bnstudio.drawing.export import export
 from bnstudio.errors import Error
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import CSV_TABLES, FORMATS, PICTURES
-from bnstudio.gui.document import Document
-from bnstudio.gui.files.files import Files
-from bnstudio.gui.jobs.live_inference import LiveInference
 from bnstudio.gui.jobs.relay import Relay
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.jobs.worker import LatestJobWorker, Value
-from bnstudio.gui.shell.banners import Banners
 from bnstudio.gui.widgets.basic import check_box, combo
 from bnstudio.gui.widgets.dialogs import choose_destination, confirm, fill_in, tell
 from bnstudio.inference.answers import Beliefs
@@ -29,9 +25,10 @@ from bnstudio.text import quoted
 if TYPE_CHECKING:
     from bnstudio.documents.tree import Block
     from bnstudio.drawing.picture import Picture
+    from bnstudio.gui.context import Context
 
-Writer = Callable[[Path, Job], Iterable[str]]
-"""Writes a file, and gives its notices."""
+Writer = Callable[[Path, Job], Iterable[str] | None]
+"""Writes a file, and gives its notices if it can have any."""
 
 _UNNOTICED_SECONDS = 0.1
 _REPLACE_ORIGINAL = (
@@ -41,20 +38,15 @@ _REPLACE_ORIGINAL = (
 
 
 class Exports(QObject):
-    def __init__(
-        self,
-        window: QWidget,
-        document: Document,
-        inference: LiveInference,
-        files: Files,
-        banners: Banners,
-    ) -> None:
-        super().__init__(window)
-        self._window, self._document, self._inference = window, document, inference
-        self._files, self._banners = files, banners
+    def __init__(self, context: "Context") -> None:
+        super().__init__(context.window)
+        self._window, self._document, self._files = context.window, context.document, context.files
+        self._inference, self._banners = context.inference, context.banners
         self.lane = LatestJobWorker(self)
         self._relay = Relay(self)
-        document.changed.connect(lambda: None if self.lane.busy else banners.hide("export"))
+        hide_banner = partial(self._banners.hide, "export")
+        self.lane.settled.connect(hide_banner)
+        self._document.changed.connect(lambda: None if self.lane.busy else hide_banner())
 
     def network(self) -> None:
         """For another tool, or as its tables."""
@@ -75,15 +67,13 @@ class Exports(QObject):
         dpi.setEnabled(kind.currentData() == ".png")
         kind.currentIndexChanged.connect(lambda: dpi.setEnabled(kind.currentData() == ".png"))
         bars.setEnabled(beliefs is not None)
-        chosen: list[tuple[str, Beliefs | None, int]] = []
         fields: dict[str, QWidget] = {"Format": kind, "": bars, "Resolution": dpi}
 
-        def accept() -> None:
-            chosen.append((kind.currentData(), beliefs if bars.isChecked() else None, dpi.value()))
+        def choices() -> tuple[str, Beliefs | None, int]:
+            return kind.currentData(), beliefs if bars.isChecked() else None, dpi.value()
 
-        fill_in(self._window, "Export Diagram", fields, accept)
-        if chosen:
-            [(first, drawn, dots)] = chosen
+        if chosen := fill_in(self._window, "Export Diagram", fields, choices):
+            first, drawn, dots = chosen
             offered = {first: kinds[first]} | kinds
             self.export("Diagram", offered, lambda path, _: export(project, path, drawn, dpi=dots))
 
@@ -153,7 +143,7 @@ class Exports(QObject):
         question = f"{quoted(path.name)} is the file that you opened. {_REPLACE_ORIGINAL}"
         if path != self._document.source.path or confirm(self._window, question):
             doing, done = f"Writing {quoted(path.name)}…", partial(self._done, path)
-            self.start(doing, lambda job: list(write(path, job)), done, self._fail)
+            self.start(doing, lambda job: list(write(path, job) or ()), done, self._fail)
 
     def start(
         self,
@@ -164,12 +154,8 @@ class Exports(QObject):
     ) -> None:
         """Run `work` under a banner with Cancel, unless another file is being written."""
 
-        def cancel() -> None:
-            self.lane.cancel()
-            self._banners.hide("export")
-
         if self._is_free():
-            self._banners.show("export", doing, {"Cancel": cancel}, closable=False)
+            self._banners.show("export", doing, {"Cancel": self.lane.cancel}, closable=False)
             self.lane.perform(work, receive, fail)
 
     def may_abandon(self) -> bool:

@@ -77,6 +77,7 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._document, self._banners = window, document, banners
         self.lane = LatestJobWorker(self)
+        self.lane.settled.connect(lambda: self._announce(""))
         self.recovery = Recovery(document)
         self.recovery.failed.connect(lambda text: banners.show("recovery", text, problem=True))
         self.opening = ""
@@ -88,7 +89,7 @@ class Files(QObject):
 
     def new(self) -> None:
         if self.may_discard():
-            self.cancel_opening()
+            self.lane.cancel()
             self._document.replace(Project(), Source())
 
     def choose_file(self) -> Path | None:
@@ -228,7 +229,6 @@ class Files(QObject):
             return reading._replace(project=project), found is NATIVE
 
         def receive(read: tuple[Reading, bool]) -> None:
-            self.cancel_opening()
             document, had_changes = self._document, self._document.modified
             if not self.may_discard():
                 return
@@ -238,18 +238,10 @@ class Files(QObject):
                 show(*read)
                 self._banners.show("file", "\n".join(read[0].notices))
 
-        def fail(error: Error) -> None:
-            self.cancel_opening()
-            tell(self._window, str(error))
-
         self._announce(title)
-        self.lane.perform(work, receive, fail)
-
-    def cancel_opening(self) -> None:
-        self.lane.cancel()
-        self._announce("")
+        self.lane.perform(work, receive, lambda error: tell(self._window, str(error)))
 
     def _announce(self, title: str) -> None:
-        self.opening, cancel = title, {"Cancel": self.cancel_opening}
+        self.opening, cancel = title, {"Cancel": self.lane.cancel}
         self._banners.show("opening", title and f"Opening {title}…", cancel, closable=False)
         self._document.status_changed.emit()

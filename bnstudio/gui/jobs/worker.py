@@ -60,6 +60,8 @@ def workers_paused() -> Iterator[None]:
 class LatestJobWorker(QThread):
     """Its owner must call `stop`, since Qt aborts if a running thread is destroyed."""
 
+    settled = Signal()
+    """The work has ended or been cancelled. It comes before the result or the error."""
     reported = Signal(object, float, object)
     _ended = Signal(object, object, object)
 
@@ -95,7 +97,9 @@ class LatestJobWorker(QThread):
 
     def cancel(self) -> None:
         with self._turn:
-            self.wanted = self._waiting = None
+            was_busy, self.wanted, self._waiting = self.busy, None, None
+        if was_busy:
+            self.settled.emit()
 
     def wait_until_idle(self, most_seconds: float | None = None) -> bool:
         """Whether it is idle in the end."""
@@ -140,6 +144,7 @@ class LatestJobWorker(QThread):
         if request is not self.wanted:
             return
         self.wanted = None
+        self.settled.emit()
         if error is None:
             request.receive(result)
         elif isinstance(error, Error):

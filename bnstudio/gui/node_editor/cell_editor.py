@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QWidget
 
-from bnstudio.gui.node_editor.model import Index
+from bnstudio.gui.widgets.roles import Index
 from bnstudio.model.numbers import BadNumber, parse_probability
 
 _MOVES = {

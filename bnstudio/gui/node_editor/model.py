@@ -3,36 +3,21 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QObject,
-    QPersistentModelIndex,
-    QSettings,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor
 
 from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.grids import Filter, Grid
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import tooltip
+from bnstudio.gui.widgets.roles import ALIGN, DISPLAY, EDIT, INK, PAPER, RIGHT, TIP, Index
 from bnstudio.model.network import Network
 from bnstudio.model.node import Array, Node
 from bnstudio.model.numbers import typed_text
 
-Index = QModelIndex | QPersistentModelIndex
-
-# Looked up once: each lookup of a Qt enum costs more than the rest of data() does.
-_Role = Qt.ItemDataRole
-_DISPLAY, _EDIT, _TIP = _Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole
-_INK, _PAPER, _ALIGN = _Role.ForegroundRole, _Role.BackgroundRole, _Role.TextAlignmentRole
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 # Labels are selectable too, or Qt would search through all of them for a selected cell that is.
 _LABEL = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _NUMBER = _LABEL | Qt.ItemFlag.ItemIsEditable
-_NO_PARENT = QModelIndex()
 _SHADED = "table/shaded"
 
 
@@ -70,61 +55,61 @@ class GridModel(QAbstractTableModel):
         elif grid and grid.length:
             last_cell = self.index(self._row_count - 1, len(titles) - 1)
             first_cell = self.index(0, self.state_columns.start)
-            self.dataChanged.emit(first_cell, last_cell, [_DISPLAY, _PAPER])
+            self.dataChanged.emit(first_cell, last_cell, [DISPLAY, PAPER])
 
     def shade(self, shaded: bool) -> None:
         self.shaded = shaded
         QSettings().setValue(_SHADED, shaded)
         self.show(self.grid, self._cases)
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index | None = None) -> int:
         return self._row_count
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index | None = None) -> int:
         return len(self.titles)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         typed = self.grid and index.column() - self.state_columns.start in self.grid.typed_states
         return _NUMBER if typed else _LABEL
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         grid = self.grid
-        if grid is None or role not in (_DISPLAY, _TIP):
+        if grid is None or role not in (DISPLAY, TIP):
             return None
         if orientation == Qt.Orientation.Vertical:
-            return str(grid.number(section) + 1) if role == _DISPLAY else tooltip(grid.tip(section))
-        return self.titles[section] if role == _DISPLAY else tooltip(self.titles[section])
+            return str(grid.number(section) + 1) if role == DISPLAY else tooltip(grid.tip(section))
+        return self.titles[section] if role == DISPLAY else tooltip(self.titles[section])
 
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
         grid, row, column = self.grid, index.row(), index.column()
         if grid is None:
             return None
         colours, state = self._theme.colours, column - self.state_columns.start
         if state < 0:
-            return grid.label(row)[column] if role == _DISPLAY else None
+            return grid.label(row)[column] if role == DISPLAY else None
         is_state = column < self.state_columns.stop
-        if role == _DISPLAY and is_state:
+        if role == DISPLAY and is_state:
             value = grid.values(row)[state]
             if grid.sheet.certain:
                 return "●" if value > 0 else "○"
             return grid.text(value) if grid.filled(row) else ""
-        if role == _DISPLAY:
+        if role == DISPLAY:
             if self._cases is None or column < len(self.titles) - 1:
                 return grid.last_text(row)
             return f"{self._cases[grid.number(row)]:,.1f}".removesuffix(".0")
-        if role == _ALIGN:
-            return _RIGHT
-        if role == _PAPER and grid.unfinished(row):
+        if role == ALIGN:
+            return RIGHT
+        if role == PAPER and grid.unfinished(row):
             return colours.problem_wash
-        shaded = role == _PAPER and is_state and self.shaded
+        shaded = role == PAPER and is_state and self.shaded
         if shaded and grid.filled(row) and not grid.faint(row, state):
             # Green, since blue is the selection and amber a finding.
             return QColor(0, 158, 115, round(140 * min(grid.values(row)[state], 1)))
-        if role == _INK:
+        if role == INK:
             is_outcome = grid.sheet.certain and grid.filled(row)
             if grid.faint(row, state) if is_state else not is_outcome:
                 return colours.problem if grid.unfinished(row) else colours.muted
-        if role == _EDIT and is_state:
+        if role == EDIT and is_state:
             return typed_text(grid.values(row)[state]) if grid.filled(row) else ""
         return None
 

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QAbstractItemView, QListView, QToolButton, QWidget
 from bnstudio import edits
 from bnstudio.edits.intervals import rename_state
 from bnstudio.gui.document import Document
-from bnstudio.gui.node_editor.model import Index
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import column, icon_button, row
+from bnstudio.gui.widgets.roles import DISPLAY, EDIT, Index
 from bnstudio.gui.widgets.typed_text import Editable, finish_typing
 from bnstudio.jobs import Job
 from bnstudio.model.intervals import interval_name
@@ -33,13 +33,13 @@ class _Names(QStringListModel):
         self.details: dict[str, str] = {}
         """Shown after a name, but no part of it."""
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
         found = super().data(index, role)
-        if role == Qt.ItemDataRole.DisplayRole and found in self.details:
+        if role == DISPLAY and found in self.details:
             return f"{found}  ({self.details[found]})"
         return found
 
-    def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
+    def setData(self, index: Index, value: object, role: int = EDIT) -> bool:
         if (typed := str(value).strip()) and value != self.stringList()[index.row()]:
             self._rename(index.row(), typed)
         return False

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
 
 from bnstudio.errors import Error
-from bnstudio.gui.widgets.basic import button, holding, label, menu_text, row
+from bnstudio.gui.widgets.basic import button, label, menu_text, named, row
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.model.definitions.family import Variable
 from bnstudio.text import counted
@@ -21,14 +21,12 @@ def ask_order(
 
     All are wanted, unless `count` is fewer. The last of all needs no click.
     """
-    states, count = QListWidget(), count or len(node.states)
-    states.setAccessibleName("States in order")
+    states, count = named(QListWidget(), "States in order"), count or len(node.states)
     states.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
     states.addItems(node.states)
     states.setSpacing(3)
     states.setFixedHeight((states.sizeHintForRow(0) + 6) * min(len(node.states), 14) + 8)
     picked: list[int] = []
-    answers: list[Numbers] = []
 
     def pick(numbers: Sequence[int]) -> None:
         picked[:] = numbers
@@ -45,22 +43,20 @@ def ask_order(
         kept = [number for number in before if number not in clicked]
         pick(kept + [number for number in clicked if number not in before])
 
-    def accept() -> None:
+    def accept() -> Numbers:
         left = [number for number in range(len(node.states)) if number not in picked]
         order = (*picked, *left) if len(picked) == count - 1 and len(left) == 1 else (*picked,)
         if len(order) != count:
             raise Error(f"Click {counted(count, 'state')} in order. A second click takes one back.")
-        answers.append(order)
+        return order
 
     # Of an order that lacks a state, Enter would put that one last unasked.
     pick(present if len(present) == count else ())
     states.itemSelectionChanged.connect(follow_clicks)
     as_listed = button("&As Listed", lambda: pick(range(count)))
     reverse = button("&Reverse", lambda: pick((picked if len(picked) > 1 else range(count))[::-1]))
-    parts = label(question, wrap=True), states, holding(row(as_listed, reverse, None))
-    fields = [("", part) for part in parts]
-    fill_in(parent.window(), f"Order of the States of {node.name}", fields, accept)
-    return answers[0] if answers else None
+    fields = label(question, wrap=True), states, row(as_listed, reverse, None)
+    return fill_in(parent.window(), f"Order of the States of {node.name}", fields, accept)
 
 
 def show_order(shown: QPushButton, node: Variable, order: Sequence[int], sign: str) -> None:

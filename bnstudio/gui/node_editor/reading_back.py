@@ -2,15 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox
-
 from bnstudio import edits
 from bnstudio.errors import Error
 from bnstudio.formats.workbook.read import WorkbookReading, read_workbook
 from bnstudio.formats.workbook.worksheets import WORKBOOK_EXTENSIONS
 from bnstudio.gui.context import Context
-from bnstudio.gui.widgets.dialogs import message_box, tell
+from bnstudio.gui.widgets.dialogs import Icon, tell
 from bnstudio.text import quoted
 
 _MOST_LISTED = 10
@@ -26,19 +23,14 @@ def read_back(context: Context) -> None:
         if document.network is not network:
             fail(Error("The network was edited while the workbook was being read. Read it again."))
             return
-        context.banners.hide("export")
         nodes = [reading.network.node(change.node) for change in reading.changes]
         document.apply("Read Tables", edits.with_nodes(document.project, *nodes))
         lists = [*map(str, reading.changes)], reading.notices
         text = "\n\n".join(filter(None, (reading.summary, *map(_listed, lists))))
-        box = message_box(context.window, text, QMessageBox.Icon.Information)
-        if max(map(len, lists)) > _MOST_LISTED:
-            box.setDetailedText("\n".join([*lists[0], *lists[1]]))
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+        details = "\n".join([*lists[0], *lists[1]]) if max(map(len, lists)) > _MOST_LISTED else ""
+        tell(context.window, text, Icon.Information, details)
 
     def fail(error: Error) -> None:
-        context.banners.hide("export")
         tell(context.window, f"{error}\n\nNo table was changed.")
 
     work = partial(read_workbook, network, path)

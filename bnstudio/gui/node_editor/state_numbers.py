@@ -84,7 +84,7 @@ def edit_state_numbers(parent: QWidget, document: Document) -> None:
         advice = f"These are read from the states' names: OK accepts them. {advice}"
     parts = scrolling(lines), lacking, label(advice, "muted", wrap=True)
     explain()
-    fill_in(parent, f"Numbers of {node.name}", [("", part) for part in parts], accept)
+    fill_in(parent, f"Numbers of {node.name}", parts, accept)
 
 
 def _number(text: str) -> float:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from bnstudio.documents.focus import Focus
 from bnstudio.errors import Error
 from bnstudio.gui.context import Context
 from bnstudio.gui.jobs.progress import ProgressRow
@@ -111,6 +112,7 @@ class Page(QWidget):
     def hideEvent(self, _: QHideEvent) -> None:
         if not self.on_request:
             self.stop()
+            self.context.scene.show_focus(Focus())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.lane.busy:

@@ -2,16 +2,9 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QLabel,
-    QListWidget,
-    QPlainTextEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainTextEdit, QWidget
 
-from bnstudio.gui.widgets.basic import column, label, row
+from bnstudio.gui.widgets.basic import column, label, named, row
 from bnstudio.version import versions
 
 _SUMMARY = (
@@ -23,7 +16,7 @@ _SUMMARY = (
 def show_about(parent: QWidget) -> None:
     dialog, buttons = _dialog(parent, "About BN Studio")
     release, _, built_on = versions().partition("\n")
-    icon, title, details = QLabel(), label(release), label(built_on)
+    icon, title, details = label(), label(release), label(built_on)
     icon.setPixmap(parent.windowIcon().pixmap(64))
     icon.setAlignment(Qt.AlignmentFlag.AlignTop)
     title.setStyleSheet("font-size: 20px; font-weight: bold")
@@ -41,13 +34,12 @@ def _show_licences(parent: QWidget) -> None:
     from bnstudio.licences import licences
 
     dialog, buttons = _dialog(parent, "Licences")
-    texts, titles, page = licences(), QListWidget(), QPlainTextEdit(readOnly=True)
-    titles.setAccessibleName("Parts of BN Studio")
+    texts, titles = licences(), named(QListWidget(), "Parts of BN Studio")
+    page = named(QPlainTextEdit(readOnly=True), "Licence")
     titles.setFixedWidth(220)
     titles.addItems(list(texts))
     titles.currentTextChanged.connect(lambda title: page.setPlainText(texts[title]))
     titles.setCurrentRow(0)
-    page.setAccessibleName("Licence")
     page.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     dialog.setLayout(column((row(titles, (page, 1)), 1), buttons, margin=12))
     dialog.resize(960, 600)

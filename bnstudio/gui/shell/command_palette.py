@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
-    QApplication,
     QDialog,
     QHeaderView,
     QMainWindow,
@@ -17,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bnstudio.gui.widgets.basic import Field, column
+from bnstudio.gui.widgets.basic import Field, column, named
 from bnstudio.gui.widgets.searching import searchable
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -56,9 +55,8 @@ class CommandPalette(QDialog):
         self.setWindowTitle("Command Palette")
         self._entries = list({e.action: e for e in entries_of(window.menuBar())}.values())
         self.search = Field("Find a command", "Type a few letters of any command")
-        self.list = QTreeWidget(columnCount=3)
+        self.list = named(QTreeWidget(columnCount=3), "Commands")
         self.list.setRootIsDecorated(False)
-        self.list.setAccessibleName("Commands")
         self.list.setHeaderHidden(True)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         header = self.list.header()
@@ -70,7 +68,7 @@ class CommandPalette(QDialog):
         self.resize(640, 400)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._run)
-        self.search.installEventFilter(self)
+        self.search.take_key = self._take_key
         self.list.itemClicked.connect(self._run)
         self._filter("")
 
@@ -79,12 +77,11 @@ class CommandPalette(QDialog):
         row = self.list.currentIndex().row()
         return self._found[row].action if row >= 0 and self._found[row].action.isEnabled() else None
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = event.type() == QEvent.Type.KeyPress
-        if pressed and isinstance(event, QKeyEvent) and event.key() in _LIST_KEYS:
-            QApplication.sendEvent(self.list, event)
-            return True
-        return False
+    def _take_key(self, event: QKeyEvent) -> bool:
+        if for_the_list := event.key() in _LIST_KEYS:
+            self.list.keyPressEvent(event)
+            event.accept()
+        return for_the_list
 
     def _run(self) -> None:
         if self.chosen:

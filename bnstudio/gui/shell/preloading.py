@@ -18,6 +18,10 @@ def preload(parent: QObject) -> QTimer:
 
 
 def _steps() -> Iterator[object]:
+    from bnstudio.gui.shell.wheel import WheelSafeStyle
+
+    QtWidgets.QApplication.setStyle(style := WheelSafeStyle("Fusion"))
+    yield style
     # pyqtgraph names every class of these, which is a third of its time.
     yield from map(inspect.getmembers, (QtCore, QtGui, QtWidgets))
     from bnstudio.gui.jobs import live_solver

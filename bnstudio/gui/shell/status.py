@@ -1,14 +1,13 @@
 """Reports on inference: P(e) and the time in the status bar, and any obstacle in a banner."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QProgressBar
 
 from bnstudio.errors import Error, ImpossibleEvidence, TooCostly, UnfinishedRow
-from bnstudio.gui.canvas.view import Canvas
+from bnstudio.gui.context import Context
 from bnstudio.gui.editing import editing
-from bnstudio.gui.jobs.live_inference import LiveInference
-from bnstudio.gui.shell.banners import Banners, Remedies
-from bnstudio.gui.widgets.basic import Line, button, label
+from bnstudio.gui.shell.banners import Remedies
+from bnstudio.gui.widgets.basic import Line, button, label, named
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.model.problems import unfilled_notices
@@ -18,18 +17,16 @@ _TOPIC = "inference"
 
 
 class Status(QObject):
-    def __init__(
-        self, bar: QStatusBar, canvas: Canvas, banners: Banners, inference: LiveInference
-    ) -> None:
+    def __init__(self, context: Context) -> None:
+        bar, canvas, inference = context.window.statusBar(), context.canvas, context.inference
         super().__init__(bar)
-        self._canvas, self._banners, self._inference = canvas, banners, inference
-        self._document = canvas.document
+        self._canvas, self._banners, self._inference = canvas, context.banners, inference
+        self._document = context.document
         self._in_banner: object = None
         self.line, self.size = Line(), label(role="muted")
         self.line.setContentsMargins(6, 0, 0, 0)
-        self.progress = QProgressBar(textVisible=False)
+        self.progress = named(QProgressBar(textVisible=False), "Progress of inference")
         self.progress.setFixedSize(140, 10)
-        self.progress.setAccessibleName("Progress of inference")
         self.cancel_button = button(
             "Cancel", inference.cancel, "Stop, and keep the estimate so far"
         )

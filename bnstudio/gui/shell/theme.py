@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from bnstudio.bundled import bundled
 from bnstudio.drawing.colours import DARK, LIGHT, Colours
-from bnstudio.gui.shell.wheel import WheelSafeStyle
 
 CHOICES = ("system", "light", "dark")
 
@@ -71,7 +70,7 @@ class Theme(QObject):
         self.choice = str(saved) if saved in CHOICES else "system"
         self.colours = LIGHT
         self._icons: dict[str, QIcon] = {}
-        QApplication.setStyle(WheelSafeStyle("Fusion"))
+        QApplication.setStyle("Fusion")
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
 

@@ -3,17 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from PySide6.QtCore import (
-    QEvent,
-    QItemSelection,
-    QItemSelectionModel,
-    QMimeData,
-    QObject,
-    QSize,
-    QStringListModel,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QItemSelection, QMimeData, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QListView, QListWidget, QListWidgetItem, QWidget
 
@@ -85,7 +75,7 @@ class NodesPanel(QWidget):
 
         self._following = False
         self.search.textChanged.connect(self._filter)
-        self.search.installEventFilter(self)
+        self.search.take_key = self._take_key
         self.list.activated.connect(self.found)
         self.list.clicked.connect(self._select_listed)
         self.list.selectionModel().selectionChanged.connect(self._select_listed)
@@ -100,10 +90,8 @@ class NodesPanel(QWidget):
     def select_matches(self) -> None:
         self._document.select(match.name for match in reversed(self._found))
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+    def _take_key(self, event: QKeyEvent) -> bool:
         """While one types, Up and Down go through what is found."""
-        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
-            return False
         key, row = event.key(), self.list.currentIndex().row()
         if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self._reveal(row + 1 if key == Qt.Key.Key_Down else row - 1)
@@ -170,11 +158,11 @@ class NodesPanel(QWidget):
 
     def _mark(self, rows: list[int]) -> None:
         """The last becomes the current row."""
-        marked, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
+        marked, selection = QItemSelection(), self.list.selectionModel()
         for _, pairs in itertools.groupby(enumerate(sorted(rows)), lambda pair: pair[1] - pair[0]):
             run = [row for _, row in pairs]
             marked.select(self._texts.index(run[0]), self._texts.index(run[-1]))
         self._following = True
         self.list.setCurrentIndex(self._texts.index(rows[-1] if rows else -1))
-        self.list.selectionModel().select(marked, flags.ClearAndSelect)
+        selection.select(marked, selection.SelectionFlag.ClearAndSelect)
         self._following = False

@@ -106,11 +106,17 @@ class Field(QLineEdit):
 
     def __init__(self, name: str, placeholder: str = "") -> None:
         super().__init__(placeholderText=placeholder or name, maxLength=2**24)
+        self.take_key: Callable[[QKeyEvent], bool] | None = None
+        """Is offered each key first, and says whether it used it."""
         self.setAccessibleName(name)
 
     @property
     def has_history(self) -> bool:
         return self.isUndoAvailable() or self.isRedoAvailable()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (self.take_key and self.take_key(event)):
+            super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
         asked = event.type() == QEvent.Type.ShortcutOverride

@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -24,12 +25,11 @@ from bnstudio.gui.widgets.basic import Line, column, holding, label
 from bnstudio.text import quoted
 
 Button = QMessageBox.StandardButton
+Icon = QMessageBox.Icon
 Answer = TypeVar("Answer")
 
 
-def message_box(
-    parent: QWidget, text: str, icon: QMessageBox.Icon, buttons: Button = Button.Ok
-) -> QMessageBox:
+def message_box(parent: QWidget, text: str, icon: Icon, buttons: Button = Button.Ok) -> QMessageBox:
     box = QMessageBox(icon, "BN Studio", "", buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
@@ -37,7 +37,7 @@ def message_box(
 
 
 def choose(parent: QWidget, text: str, buttons: Button, default: Button) -> Button:
-    box = message_box(parent, text, QMessageBox.Icon.Question, buttons)
+    box = message_box(parent, text, Icon.Question, buttons)
     box.setDefaultButton(default)
     answer = Button(box.exec())
     box.deleteLater()
@@ -48,8 +48,9 @@ def confirm(parent: QWidget, question: str) -> bool:
     return choose(parent, question, Button.Yes | Button.No, Button.No) == Button.Yes
 
 
-def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
+def tell(parent: QWidget, text: str, icon: Icon = Icon.Warning, details: str = "") -> None:
     box = message_box(parent, text, icon)
+    box.setDetailedText(details)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 
@@ -57,7 +58,7 @@ def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.W
 def fill_in(
     parent: QWidget,
     title: str,
-    fields: Mapping[str, QWidget] | Sequence[tuple[str, QWidget] | QWidget],
+    fields: Mapping[str, QWidget] | Sequence[QWidget | QBoxLayout],
     accept: Callable[[], Answer],
 ) -> Answer | None:
     """What `accept` makes of a form, or None if it is cancelled.
@@ -66,9 +67,8 @@ def fill_in(
     """
     dialog, form, complaint = QDialog(parent), QFormLayout(), label(role="problem", wrap=True)
     dialog.setWindowTitle(title)
-    for entry in fields.items() if isinstance(fields, Mapping) else fields:
-        name, field = entry if isinstance(entry, tuple) else ("", entry)
-        if name:
+    for name, field in fields.items() if isinstance(fields, Mapping) else [("", f) for f in fields]:
+        if name and isinstance(field, QWidget):
             form.addRow(name, field)
             field.setAccessibleName(field.accessibleName() or name.replace("&", ""))
         else:

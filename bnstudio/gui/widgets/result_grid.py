@@ -3,36 +3,21 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QEvent,
-    QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    Qt,
-    QTimer,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from bnstudio.documents.focus import Tone
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import tooltip
+from bnstudio.gui.widgets.roles import ALIGN, DISPLAY, INK, PAPER, RIGHT, TIP, Index
 from bnstudio.gui.widgets.typed_text import Editable
 from bnstudio.learning.parameters.result import count_text
 from bnstudio.text import on_one_line
 
-Index = QModelIndex | QPersistentModelIndex
 Item = TypeVar("Item")
 
-# Looked up once: each lookup of a Qt enum costs more than the rest of data() does.
-_Role = Qt.ItemDataRole
-_DISPLAY, _TIP = _Role.DisplayRole, _Role.ToolTipRole
-_INK, _PAPER, _ALIGN = _Role.ForegroundRole, _Role.BackgroundRole, _Role.TextAlignmentRole
-_ANSWERED = frozenset(map(int, (_DISPLAY, _TIP, _INK, _PAPER, _ALIGN)))
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_NO_PARENT = QModelIndex()
+_ANSWERED = frozenset(map(int, (DISPLAY, TIP, INK, PAPER, ALIGN)))
 _WIDEST_COLUMN = 190
 _MOST_COLUMNS_IN_SIGHT = 5
 _MOST_MEASURED = 600
@@ -75,38 +60,38 @@ class _Model(QAbstractTableModel):
         super().__init__(parent)
         self.content, self._theme = Content(), theme
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index | None = None) -> int:
         return self.content.rows
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index | None = None) -> int:
         return len(self.content.headings)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         content = self.content
         if orientation == Qt.Orientation.Vertical:
-            shown = role == _DISPLAY and section < content.rows
+            shown = role == DISPLAY and section < content.rows
             return _short(content.row_heading(section)) if shown and content.row_heading else None
-        if role not in (_DISPLAY, _TIP, _INK, _ALIGN) or section >= len(content.headings):
+        if role not in (DISPLAY, TIP, INK, ALIGN) or section >= len(content.headings):
             return None
-        if role == _ALIGN:
+        if role == ALIGN:
             numeric = content.rows and _as_cell(content.cell(0, section)).right
             return Qt.AlignmentFlag.AlignCenter if numeric else None
         heading = _as_cell(content.headings[section])
-        if role == _INK:
+        if role == INK:
             return self._inks(heading.tone)[0]
-        return heading.text if role == _DISPLAY else tooltip(heading.tip or heading.text)
+        return heading.text if role == DISPLAY else tooltip(heading.tip or heading.text)
 
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role not in _ANSWERED:
             return None
         text, tone, tip, right = _as_cell(self.content.cell(index.row(), index.column()))
-        if role == _DISPLAY:
+        if role == DISPLAY:
             return _short(text)
-        if role == _TIP:
+        if role == TIP:
             return tooltip(tip or text) if tip or text else None
-        if role == _ALIGN:
-            return _RIGHT if right else None
-        if role == _INK:
+        if role == ALIGN:
+            return RIGHT if right else None
+        if role == INK:
             return self._theme.colours.muted if tone == "muted" else None
         return self._inks(tone)[1]
 
@@ -215,10 +200,8 @@ class ResultGrid(QTableView, Editable):
             self._fit_height()
 
     def _go_along(self, row: int, column: int) -> None:
-        self.selectionModel().setCurrentIndex(
-            self._model.index(max(row, 0), max(column, 0)),
-            QItemSelectionModel.SelectionFlag.ClearAndSelect,
-        )
+        selection, cell = self.selectionModel(), self._model.index(max(row, 0), max(column, 0))
+        selection.setCurrentIndex(cell, selection.SelectionFlag.ClearAndSelect)
 
     def _fit_rows(self) -> None:
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)

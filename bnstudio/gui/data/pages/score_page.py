@@ -1,8 +1,6 @@
 """How well the network predicts one node of each case from the others."""
 
-from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QTabWidget
 
@@ -131,15 +129,9 @@ class ScorePage(DataPage[Predictions]):
         self._plot()
 
     def export(self) -> None:
-        predictions, source = self.result, self.book.matching
-        if predictions is None:
-            return
-
-        def write(path: Path, job: Job) -> Sequence[str]:
-            write_predictions(predictions, path, job, source=source)
-            return ()
-
-        self.context.exports.export("Posteriors", WRITTEN_KINDS, write, "predictions")
+        if self.result is not None:
+            write = partial(write_predictions, self.result, source=self.book.matching)
+            self.context.exports.export("Posteriors", WRITTEN_KINDS, write, "predictions")
 
     def _plot(self) -> None:
         if not (self.result and (score := self.result.score)):

@@ -1,8 +1,7 @@
 """Draws cases from the network, for a file or for the panel."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from bnstudio.formats.cases.writing import write_cases
 from bnstudio.gui.data.cases.casebook import WRITTEN_KINDS, Casebook
@@ -12,7 +11,6 @@ from bnstudio.gui.data.pages.page import DataPage, Model
 from bnstudio.gui.pages.page import NO_NODES
 from bnstudio.gui.widgets.basic import button, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid
-from bnstudio.jobs import Job
 from bnstudio.learning.data.simulate import Simulated, simulate
 from bnstudio.model.cases import MISSING, Cases
 from bnstudio.model.conditions import Conditions
@@ -65,14 +63,11 @@ class SimulatePage(DataPage[Simulated]):
             self._show_cases().take(self.result.cases, f"Simulated with seed {self.seed.value()}")
 
     def save(self) -> None:
-        if (simulated := self.result) is None:
-            return
-
-        def write(path: Path, job: Job) -> Sequence[str]:
-            write_cases(simulated.cases, path, job=job)
-            return ()
-
-        self.context.exports.export("Cases", WRITTEN_KINDS, write, "cases")
+        if self.result is not None:
+            write = partial(write_cases, self.result.cases)
+            self.context.exports.export(
+                "Cases", WRITTEN_KINDS, lambda path, job: write(path, job=job), "cases"
+            )
 
 
 def _content(cases: Cases) -> Content:

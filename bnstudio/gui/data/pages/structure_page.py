@@ -200,7 +200,7 @@ class StructurePage(DataPage[Structure]):
                 QTimer.singleShot(0, self.context.canvas, self.context.canvas.fit)
 
         self.progress.begin()
-        self.lane.perform(work, receive, lambda error: document.refused.emit(str(error)))
+        self.lane.perform(work, receive, document.refuse)
 
     def _accept_reversed(self) -> None:
         [suggestion] = self._current()
