@@ -53,7 +53,7 @@ def random_edit(editor, chance):
     choices = [
         (8, type_a_cell),
         (10 if any(bnstudio.problems(network)) else 0, mend_a_row),
-        (6, lambda: len(rows) < 30 and editing.add_arrow(document, other, name)),
+        (6, lambda: len(rows) < 30 and editing.add_arrows(document, [other, name])),
         (6, lambda: editing.toggle_finding(document, name, state)),
         (6, lambda: [document.history.undo() for _ in range(chance.choice([1, 1, 4]))]),
         (3, lambda: [document.history.redo() for _ in range(chance.choice([1, 1, 4]))]),

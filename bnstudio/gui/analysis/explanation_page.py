@@ -7,8 +7,8 @@ from PySide6.QtCore import QModelIndex
 from bnstudio.analysis.mpe.mpe import Explanation, most_probable
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.gui.analysis.page import AnalysisPage
-from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.widgets.basic import button, column, label, narrow_combo, row
+from bnstudio.gui.widgets.basic import button, label, narrow_combo
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.gui.widgets.result_grid import Cell, Cells, Content, ResultGrid
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.methods import posteriors_of
@@ -26,8 +26,7 @@ _SCOPES = "all the nodes", "the selected nodes, with the rest summed out"
 class ExplanationPage(AnalysisPage):
     uses_target = uses_state = False
 
-    def __init__(self, target: Target) -> None:
-        super().__init__(target)
+    def build(self) -> None:
         self.states: dict[str, str] = {}
         self.scope = narrow_combo("Nodes to explain", _SCOPES)
         self.table = ResultGrid("Most probable states", self.theme, wide=3)

@@ -5,8 +5,7 @@ from functools import partial
 from bnstudio.analysis.information import Information, information_about
 from bnstudio.gui.analysis.page import AnalysisPage
 from bnstudio.gui.analysis.rows import Bar, Row, RowsView
-from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.widgets.basic import column
+from bnstudio.gui.widgets.layouts import column
 from bnstudio.model.node import Node
 from bnstudio.text import counted, percentage
 
@@ -16,8 +15,7 @@ _MOST_BARS = 60
 class InformationPage(AnalysisPage):
     uses_state = False
 
-    def __init__(self, target: Target) -> None:
-        super().__init__(target)
+    def build(self) -> None:
         self.view = RowsView("Mutual information with the target", self.theme)
         self.setLayout(column(*self.report, (self.view, 1)))
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout
 
-from bnstudio.gui.analysis.target import Target
+from bnstudio.gui.analysis.panel import Analysis
 from bnstudio.gui.jobs.worker import Value
 from bnstudio.gui.pages.page import NO_NODES, Page
 from bnstudio.gui.widgets.basic import Message
@@ -20,15 +20,16 @@ class AnalysisPage(Page):
     uses_target = True
     uses_state = True
 
-    def __init__(self, target: Target) -> None:
-        super().__init__(target.context)
-        self.target = target
+    def __init__(self, panel: Analysis) -> None:
+        super().__init__(panel.context)
+        self.target = target = panel.target
         self.notices = Message()
         self.notices.hide()
         self.report += (self.notices,)
         self._show_again: Callable[[], None] | None = None
         target.changed.connect(self.refresh_if_shown)
         target.reworded.connect(self._reword)
+        self.build()
 
     @property
     def query(self) -> Query:

@@ -22,31 +22,31 @@ if TYPE_CHECKING:
 def _why(panel: "Analysis") -> "AnalysisPage":
     from bnstudio.gui.analysis.why_page import WhyPage
 
-    return WhyPage(panel.target)
+    return WhyPage(panel)
 
 
 def _information(panel: "Analysis") -> "AnalysisPage":
     from bnstudio.gui.analysis.information_page import InformationPage
 
-    return InformationPage(panel.target)
+    return InformationPage(panel)
 
 
 def _sensitivity(panel: "Analysis") -> "SensitivityPage":
     from bnstudio.gui.analysis.sensitivity_page import SensitivityPage
 
-    return SensitivityPage(panel.target)
+    return SensitivityPage(panel)
 
 
 def _explanation(panel: "Analysis") -> "AnalysisPage":
     from bnstudio.gui.analysis.explanation_page import ExplanationPage
 
-    return ExplanationPage(panel.target)
+    return ExplanationPage(panel)
 
 
 def _scenarios(panel: "Analysis") -> "ScenariosPage":
     from bnstudio.gui.analysis.scenarios_page import ScenariosPage
 
-    return ScenariosPage(panel.target)
+    return ScenariosPage(panel)
 
 
 WHY = PageSpec("why", "Why", "&Why Did It Move?", _why)
@@ -65,7 +65,7 @@ class Analysis(Panel):
 
     @cached_property
     def target(self) -> Target:
-        return Target(self.context)
+        return Target(self.context.document)
 
     def commands(self) -> dict[str, Command]:
         document = self.context.document

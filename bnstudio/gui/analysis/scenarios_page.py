@@ -18,10 +18,10 @@ from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.export.csv_tables import for_spreadsheets
 from bnstudio.gui.analysis.page import AnalysisPage
 from bnstudio.gui.analysis.rows import Bar, Row, RowsView
-from bnstudio.gui.analysis.target import Target
 from bnstudio.gui.side_panels.posterior import posterior_text
-from bnstudio.gui.widgets.basic import button, column, row
+from bnstudio.gui.widgets.basic import button
 from bnstudio.gui.widgets.dialogs import fill_in
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.gui.widgets.result_grid import Cell, Cells, ResultGrid, listed
 from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
@@ -37,8 +37,7 @@ _MOST_STATE_COLUMNS = 100
 class ScenariosPage(AnalysisPage):
     uses_state = False
 
-    def __init__(self, target: Target) -> None:
-        super().__init__(target)
+    def build(self) -> None:
         self._names: list[str] = []
         self._listed = self.document.project.scenarios
         self._chosen: str | None = None

@@ -10,17 +10,8 @@ from bnstudio.analysis.sensitivity.result import Sensitivity, Swing
 from bnstudio.errors import Error
 from bnstudio.gui.analysis.page import AnalysisPage, chance_text
 from bnstudio.gui.analysis.rows import Bar, Row, RowsView
-from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.widgets.basic import (
-    Field,
-    Line,
-    Message,
-    button,
-    column,
-    label,
-    narrow_combo,
-    row,
-)
+from bnstudio.gui.widgets.basic import Field, Line, Message, button, label, narrow_combo
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.gui.widgets.result_grid import Cells, ResultGrid, listed, number
 from bnstudio.jobs import Job
 from bnstudio.model.node import Node
@@ -33,8 +24,7 @@ _KEY = "Solid: raised. Hatched: lowered."
 
 
 class SensitivityPage(AnalysisPage):
-    def __init__(self, target: Target) -> None:
-        super().__init__(target)
+    def build(self) -> None:
         self.found: Sensitivity | None = None
         self._changes: list[Parameter] = []
         self.spread = narrow_combo("How far each parameter varies", _SPREADS, _SPREAD_TIP)

@@ -4,8 +4,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.edits.invalidation import Invalidation
-from bnstudio.gui.context import Context
-from bnstudio.gui.widgets.basic import button, label, narrow_combo, row
+from bnstudio.gui.document import Document
+from bnstudio.gui.widgets.basic import button, label, narrow_combo
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.inference.query import Query
 from bnstudio.model.node import Node
 
@@ -17,9 +18,8 @@ class Target(QWidget):
     reworded = Signal()
     """Labels or descriptions differ, and no answer does."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self.context, document = context, context.document
         self._document = document
         self._name: str | None = None
         self._state = ""

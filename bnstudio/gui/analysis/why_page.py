@@ -6,8 +6,8 @@ from bnstudio.analysis.finding_effects.effects import Effect, Effects, effects_o
 from bnstudio.errors import ImpossibleEvidence
 from bnstudio.gui.analysis.page import AnalysisPage, chance_text
 from bnstudio.gui.analysis.rows import Bar, Row, RowsView
-from bnstudio.gui.analysis.target import Target
-from bnstudio.gui.widgets.basic import check_box, column, label
+from bnstudio.gui.widgets.basic import check_box, label
+from bnstudio.gui.widgets.layouts import column
 from bnstudio.inference.conflict import Conflict, conflict_in
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
@@ -23,8 +23,7 @@ _KEY = (
 
 
 class WhyPage(AnalysisPage):
-    def __init__(self, target: Target) -> None:
-        super().__init__(target)
+    def build(self) -> None:
         self.view = RowsView("Effects of the findings", self.theme)
         self._key = label(_KEY, "muted", wrap=True)
         strengths = self.context.commands["arrow strengths"]

@@ -210,7 +210,7 @@ class DrawArrow(Gesture):
         elif target is None:
             self.add_child(point)
         elif target is not source:
-            editing.add_arrow(document, source.name, target.name)
+            editing.add_arrows(document, [source.name, target.name])
 
     def cancel(self) -> None:
         if self._line.scene():

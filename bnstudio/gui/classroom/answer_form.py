@@ -6,8 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QRadioButton, QScrollArea
 
 from bnstudio.classroom.practice.posed import Posed
-from bnstudio.gui.widgets.basic import Field, holding, row, set_role
+from bnstudio.gui.widgets.basic import Field, set_role
 from bnstudio.gui.widgets.dialogs import name_label
+from bnstudio.gui.widgets.layouts import holding, row
 
 _MOST_ROWS_IN_SIGHT = 6
 

@@ -6,10 +6,10 @@ from bnstudio.classroom.independence import of_one, of_pair
 from bnstudio.classroom.solutions.solution import Step
 from bnstudio.documents.focus import Focus
 from bnstudio.documents.tree import Block, Heading, Paragraph
-from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
-from bnstudio.gui.widgets.basic import column, label, narrow_combo, offer, row
+from bnstudio.gui.widgets.basic import label, narrow_combo, offer
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.jobs import Job
 from bnstudio.model.conditions import Conditions
@@ -18,8 +18,7 @@ _HINT = "Click a heading to see it on the canvas. Click states to change what is
 
 
 class IndependencePage(ClassroomPage):
-    def __init__(self, lesson: Lesson) -> None:
-        super().__init__(lesson)
+    def build(self) -> None:
         self.steps: Sequence[Step] = ()
         self._place: tuple[int, int] = 0, 0
         self.one, self.other = narrow_combo("First node"), narrow_combo("Second node")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from bnstudio.edits.invalidation import Invalidation
-from bnstudio.gui.context import Context
+from bnstudio.gui.document import Document
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
 from bnstudio.model.network import Network
@@ -36,10 +36,9 @@ class Lesson(QObject):
 
     changed = Signal()
 
-    def __init__(self, context: Context) -> None:
-        document = context.document
+    def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.context, self.document = context, document
+        self.document = document
         self.choices = Choices()
         self._labels = labels_of(document.network)
         self.asked: Query | None = None

@@ -7,16 +7,8 @@ from PySide6.QtGui import QColor, QDropEvent, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from bnstudio.errors import Error
-from bnstudio.gui.widgets.basic import (
-    Field,
-    Message,
-    column,
-    label,
-    named,
-    narrow_combo,
-    row,
-    tooltip,
-)
+from bnstudio.gui.widgets.basic import Field, Message, label, named, narrow_combo, tooltip
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.inference.cost import Cost
 from bnstudio.inference.exact.orders import HEURISTICS
 from bnstudio.inference.notation import parse_order, written

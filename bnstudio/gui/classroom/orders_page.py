@@ -1,6 +1,5 @@
 """The order lab: two orders side by side, against the naive sum and the best possible."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -10,11 +9,12 @@ from PySide6.QtGui import QMouseEvent
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.errors import Error
 from bnstudio.graph.polytree import loop
-from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.order_column import OrderColumn, with_power
 from bnstudio.gui.classroom.page import NO_QUERY, ClassroomPage
+from bnstudio.gui.classroom.panel import SOLUTION
 from bnstudio.gui.classroom.plots import OrdersPlot
-from bnstudio.gui.widgets.basic import Line, button, column, holding, label, row
+from bnstudio.gui.widgets.basic import Line, button, label
+from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.inference.cost import Cost, best_cost, elimination_cost, treewidth_of
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
@@ -34,8 +34,7 @@ class _Background(NamedTuple):
 
 
 class OrdersPage(ClassroomPage):
-    def __init__(self, lesson: Lesson, work_out: Callable[[], object]) -> None:
-        super().__init__(lesson)
+    def build(self) -> None:
         self._second: _Choice | None = None
         """Until one is chosen, the first backwards, which gives something to compare."""
         self._background: _Background | None = None
@@ -49,8 +48,10 @@ class OrdersPage(ClassroomPage):
             OrderColumn(title, lambda: self.document.network) for title in ("First", "Second")
         ]
         self.prune = self.prune_box()
-        self.work_button = button("Work the First Out", lambda: lesson.choose(method="elimination"))
-        self.work_button.clicked.connect(work_out)
+        self.work_button = button(
+            "Work the First Out", lambda: self.lesson.choose(method="elimination")
+        )
+        self.work_button.clicked.connect(lambda: self.room.show(SOLUTION))
         controls = holding(row(self.prune, self.work_button))
         controls.setObjectName("controls")
         top = row((self.heading, 1), (self.progress, 1), controls)
@@ -58,7 +59,7 @@ class OrdersPage(ClassroomPage):
         self.setLayout(column(top, self.message, self.facts, (self.plot.widget, 2), (orders, 3)))
 
         self.columns[0].chosen.connect(
-            lambda heuristic, order: lesson.choose(heuristic=heuristic, order=order)
+            lambda heuristic, order: self.lesson.choose(heuristic=heuristic, order=order)
         )
         self.columns[1].chosen.connect(lambda *choice: self._choose_second(choice))
         for at, each in enumerate(self.columns):

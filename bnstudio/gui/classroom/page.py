@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from bnstudio.gui.classroom.lesson import Lesson
+from bnstudio.gui.classroom.panel import Classroom
 from bnstudio.gui.pages.page import NO_NODES, Page
 from bnstudio.gui.side_panels.cost import PRUNE_TIP
 from bnstudio.gui.widgets.basic import check_box
@@ -11,10 +11,11 @@ NO_QUERY = "Type a query in the bar above, or click a node's name."
 
 
 class ClassroomPage(Page):
-    def __init__(self, lesson: Lesson) -> None:
-        super().__init__(lesson.context)
-        self.lesson = lesson
-        lesson.changed.connect(self.refresh_if_shown)
+    def __init__(self, room: Classroom) -> None:
+        super().__init__(room.context)
+        self.room, self.lesson = room, room.lesson
+        self.lesson.changed.connect(self.refresh_if_shown)
+        self.build()
 
     def invite(self, advice: str) -> None:
         """Say what to do for something to show."""

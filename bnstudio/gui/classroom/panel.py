@@ -27,31 +27,31 @@ if TYPE_CHECKING:
 def _solution(room: "Classroom") -> "SolutionPage":
     from bnstudio.gui.classroom.solution_page import SolutionPage
 
-    return SolutionPage(room.lesson, room.projector, room.add_question)
+    return SolutionPage(room)
 
 
 def _orders(room: "Classroom") -> "ClassroomPage":
     from bnstudio.gui.classroom.orders_page import OrdersPage
 
-    return OrdersPage(room.lesson, partial(room.show, SOLUTION))
+    return OrdersPage(room)
 
 
 def _independence(room: "Classroom") -> "ClassroomPage":
     from bnstudio.gui.classroom.independence_page import IndependencePage
 
-    return IndependencePage(room.lesson)
+    return IndependencePage(room)
 
 
 def _time(room: "Classroom") -> "ClassroomPage":
     from bnstudio.gui.classroom.time_page import TimePage
 
-    return TimePage(room.lesson, room.build_model)
+    return TimePage(room)
 
 
 def _practice(room: "Classroom") -> "PracticePage":
     from bnstudio.gui.classroom.practice_page import PracticePage
 
-    return PracticePage(room.lesson, room.export_handout)
+    return PracticePage(room)
 
 
 SOLUTION = PageSpec("solution", "Solution", "Worked &Solution", _solution)
@@ -68,7 +68,7 @@ class Classroom(Panel):
         specs = SOLUTION, ORDERS, INDEPENDENCE, TIME, PRACTICE
         super().__init__(context, "Classroom", "&Classroom", "F9", specs)
         self._analysis, self._data = analysis, data
-        self.lesson = Lesson(context)
+        self.lesson = Lesson(context.document)
         self.ask_bar = AskBar(self.lesson, lambda: self._shows(ORDERS))
         self.projector = Projector(context, self.ask_bar, self.dock, [analysis.dock, data.dock])
         keys: dict[str, Callable[[], object]] = {

@@ -1,6 +1,5 @@
 """Practice: the file's questions and made-up ones, marked as they are answered."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
@@ -12,7 +11,7 @@ from bnstudio.classroom.practice.posed import Posed
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.documents.tree import Heading
 from bnstudio.gui.classroom.answer_form import AnswerForm
-from bnstudio.gui.classroom.lesson import Lesson, labels_of
+from bnstudio.gui.classroom.lesson import labels_of
 from bnstudio.gui.classroom.page import ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.classroom.questions import (
@@ -21,15 +20,8 @@ from bnstudio.gui.classroom.questions import (
     set_exercises,
     swap_exercises,
 )
-from bnstudio.gui.widgets.basic import (
-    Message,
-    button,
-    column,
-    icon_button,
-    named,
-    narrow_combo,
-    row,
-)
+from bnstudio.gui.widgets.basic import Message, button, icon_button, named, narrow_combo
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.inference.query import Query
 from bnstudio.model.exercise import Exercise
 
@@ -37,8 +29,7 @@ _SEED_TIP = "The same seed and kind always make up the same question"
 
 
 class PracticePage(ClassroomPage):
-    def __init__(self, lesson: Lesson, export: Callable[[], None]) -> None:
-        super().__init__(lesson)
+    def build(self) -> None:
         self.posed: Posed | None = None
         self._made_up: Exercise | None = None
         self._at = 0
@@ -58,8 +49,8 @@ class PracticePage(ClassroomPage):
         self.solution_button = button("Show Solution", self._show_solution)
         self.next_button = button("Next ›", self._next)
         self.keep_button = button("Keep in File", self._keep, "Save this question with the network")
-        self.edit_button = button("Edit…", lambda: edit_question(self, lesson, self._at))
-        self.export_button = button("Export Handout…", export)
+        self.edit_button = button("Edit…", lambda: edit_question(self, self.lesson, self._at))
+        self.export_button = button("Export Handout…", self.room.export_handout)
         self.remove_button = button("Remove", self._remove)
         self.earlier_button, self.later_button = (
             icon_button(self.theme, icon, f"Move the question {way}", partial(self._move, by))

@@ -1,7 +1,5 @@
 """A worked solution, one step at a time, with the canvas following along."""
 
-from collections.abc import Callable
-
 from PySide6.QtWidgets import QBoxLayout
 
 from bnstudio.classroom.solutions.solution import Solution
@@ -9,35 +7,21 @@ from bnstudio.classroom.solutions.solving import METHODS
 from bnstudio.documents.focus import Focus
 from bnstudio.documents.tree import Block, Heading, Paragraph
 from bnstudio.errors import Error
-from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import NO_QUERY, ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
-from bnstudio.gui.classroom.projector import Projector
-from bnstudio.gui.widgets.basic import (
-    Field,
-    Line,
-    button,
-    check_box,
-    column,
-    combo,
-    holding,
-    label,
-    narrow_combo,
-    row,
-)
+from bnstudio.gui.widgets.basic import Field, Line, button, check_box, combo, label, narrow_combo
+from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.inference.exact.orders import skipping_notices
 from bnstudio.inference.notation import parse_order, written
 
 
 class SolutionPage(ClassroomPage):
-    def __init__(self, lesson: Lesson, projector: Projector, keep: Callable[[], None]) -> None:
-        super().__init__(lesson)
+    def build(self) -> None:
         self.solution: Solution | None = None
         self._place: tuple[object, int] = None, 0
         self._about_order: tuple[str, ...] = ()
-        self.keep_button = button(
-            "Keep as Question…", keep, "Save this query in the file, as a question for Practice"
-        )
+        keeping = "Save this query in the file, as a question for Practice"
+        self.keep_button = button("Keep as Question…", self.room.add_question, keeping)
         self.method = combo("Method of working", {name: m.title for name, m in METHODS.items()})
         self.steps = narrow_combo("Step")
         self.order = Field("Order of the solution", "A, B, C")
@@ -57,14 +41,14 @@ class SolutionPage(ClassroomPage):
         self.setLayout(column(self.options, heading, stepping, *self.report, (self.view, 1)))
         self.setFocusProxy(self.view)
 
-        self.method.activated.connect(lambda: lesson.choose(method=self.method.currentData()))
-        self.fractions.clicked.connect(lambda checked: lesson.choose(fractions=checked))
+        self.method.activated.connect(lambda: self.lesson.choose(method=self.method.currentData()))
+        self.fractions.clicked.connect(lambda checked: self.lesson.choose(fractions=checked))
         self.order.textEdited.connect(self._use_typed_order)
         self.order.returnPressed.connect(self.view.setFocus)
         self.steps.activated.connect(self._show_step)
         self.view.stepped.connect(self.step_by)
-        projector.toggled.connect(lambda: self.project(projector.on))
-        self.project(projector.on)
+        self.room.projector.toggled.connect(self._follow_projector)
+        self._follow_projector()
 
     def step_by(self, count: int) -> None:
         at = self.steps.currentIndex() + count
@@ -75,8 +59,8 @@ class SolutionPage(ClassroomPage):
         if not self.view.scroll_on(count):
             self.step_by(count)
 
-    def project(self, on: bool) -> None:
-        ways = QBoxLayout.Direction
+    def _follow_projector(self) -> None:
+        on, ways = self.room.projector.on, QBoxLayout.Direction
         self._option_rows.setDirection(ways.LeftToRight if on else ways.TopToBottom)
         self.keep_button.setVisible(not on)
         self.view.fills_the_screen = on

@@ -1,29 +1,27 @@
 """Filtering and smoothing over time, where the network is a hidden Markov model."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QPoint
 
 from bnstudio.documents.tree import Table
 from bnstudio.errors import Error
-from bnstudio.gui.classroom.lesson import Lesson
 from bnstudio.gui.classroom.page import ClassroomPage
 from bnstudio.gui.classroom.page_view import PageView
 from bnstudio.gui.classroom.plots import TimePlot
-from bnstudio.gui.widgets.basic import button, column, label, narrow_combo, offer, row
+from bnstudio.gui.widgets.basic import button, label, narrow_combo, offer
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.inference.temporal.filtering import OverTime, over_time
 
 _KEY = "Dashed: filtered, given the evidence up to each time.\nSolid: smoothed, given all of it."
 
 
 class TimePage(ClassroomPage):
-    def __init__(self, lesson: Lesson, build: Callable[[], None]) -> None:
-        super().__init__(lesson)
+    def build(self) -> None:
         self.found: OverTime | None = None
         self.state, self.plot = narrow_combo("State to plot"), TimePlot(self.theme)
         self.view = PageView("Probabilities over time", self.theme)
         self.plot.tip_at = self._tip_at
-        top = row(label("State"), (self.state, 1), button("New Hidden Markov Model…", build))
+        new = button("New Hidden Markov Model…", self.room.build_model)
+        top = row(label("State"), (self.state, 1), new)
         self.setLayout(column(top, *self.report, (self.plot.widget, 100), (self.view, 90), None))
         self.state.activated.connect(self._draw)
 

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from bnstudio.gui.data.cases.choices import renamed
 from bnstudio.gui.document import Arrow, Document
-from bnstudio.gui.widgets.basic import button, column, label, menu_text, named, narrow_combo, row
+from bnstudio.gui.widgets.basic import button, label, menu_text, named, narrow_combo
 from bnstudio.gui.widgets.dialogs import fill_in
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.model.frozen import EMPTY
 from bnstudio.text import listing
 

@@ -36,43 +36,43 @@ ShowRowCounts = Callable[[Network, Mapping[str, Array]], None]
 def _cases(panel: "Data") -> "CasesPage":
     from bnstudio.gui.data.pages.cases_page import CasesPage
 
-    return CasesPage(panel.book, panel.start_tutorial)
+    return CasesPage(panel)
 
 
 def _test(panel: "Data") -> "IndependencePage":
     from bnstudio.gui.data.pages.independence_page import IndependencePage
 
-    return IndependencePage(panel.book)
+    return IndependencePage(panel)
 
 
 def _check(panel: "Data") -> "CheckPage":
     from bnstudio.gui.data.pages.check_page import CheckPage
 
-    return CheckPage(panel.book)
+    return CheckPage(panel)
 
 
 def _structure(panel: "Data") -> "StructurePage":
     from bnstudio.gui.data.pages.structure_page import StructurePage
 
-    return StructurePage(panel.book)
+    return StructurePage(panel)
 
 
 def _tables(panel: "Data") -> "TablesPage":
     from bnstudio.gui.data.pages.tables_page import TablesPage
 
-    return TablesPage(panel.book, panel.show_row_counts)
+    return TablesPage(panel)
 
 
 def _score(panel: "Data") -> "ScorePage":
     from bnstudio.gui.data.pages.score_page import ScorePage
 
-    return ScorePage(panel.book, panel.page(TABLES))
+    return ScorePage(panel)
 
 
 def _simulate(panel: "Data") -> "SimulatePage":
     from bnstudio.gui.data.pages.simulate_page import SimulatePage
 
-    return SimulatePage(panel.book, lambda: panel.show(CASES))
+    return SimulatePage(panel)
 
 
 CASES = PageSpec("cases", "Cases", "&Cases", _cases)

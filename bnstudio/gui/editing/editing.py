@@ -1,6 +1,6 @@
 """The edits that the canvas, the palette and the menus share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bnstudio import edits
@@ -66,13 +66,9 @@ def _signed(name: str) -> tuple[str, str]:
     return f"+{name.lower()}", f"-{name.lower()}"
 
 
-def add_arrow(document: Document, parent: str, child: str) -> None:
-    document.restructure("Add Arrow", lambda was, _: edits.add_arrow(was, parent, child), [child])
-
-
-def connect_selection(document: Document) -> None:
-    """Each selected node becomes a parent of the one selected last."""
-    *parents, child = document.selection.nodes
+def add_arrows(document: Document, nodes: Sequence[str]) -> None:
+    """Each of the nodes becomes a parent of the last."""
+    *parents, child = nodes
 
     def connect(project: Project, job: Job) -> Project:
         for parent in parents:

@@ -78,8 +78,7 @@ class Files(QObject):
         self._window, self._document, self._banners = window, document, banners
         self.lane = LatestJobWorker(self)
         self.lane.settled.connect(lambda: self._announce(""))
-        self.recovery = Recovery(document)
-        self.recovery.failed.connect(lambda text: banners.show("recovery", text, problem=True))
+        self.recovery = Recovery(document, banners)
         self.opening = ""
         """The title of the file that is being read, if any."""
         document.replaced.connect(lambda: banners.hide("file"))

@@ -4,13 +4,14 @@ import contextlib
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from bnstudio.errors import Error, FileError
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.registry import write_file
 from bnstudio.gui.document import Document, Source
 from bnstudio.gui.jobs.worker import LatestJobWorker
+from bnstudio.gui.shell.banners import Banners
 from bnstudio.model.project import Project
 
 _MILLISECONDS_BEFORE_COPY = 1500
@@ -70,11 +71,9 @@ def claim_orphan() -> Copy | None:
 
 
 class Recovery(QObject):
-    failed = Signal(str)
-
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, banners: Banners) -> None:
         super().__init__(document)
-        self._document = document
+        self._document, self._banners = document, banners
         self._copy = Copy(os.urandom(12).hex())
         self._copied = self._warned = False
         self.lane = LatestJobWorker(self)
@@ -109,4 +108,5 @@ class Recovery(QObject):
     def _fail(self, error: Error) -> None:
         if not self._warned:
             self._warned = True
-            self.failed.emit(f"Unsaved work is not being kept safe from a crash. {error}")
+            text = f"Unsaved work is not being kept safe from a crash. {error}"
+            self._banners.show("recovery", text, problem=True)

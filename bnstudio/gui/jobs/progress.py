@@ -6,7 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from bnstudio.gui.jobs.worker import LatestJobWorker
-from bnstudio.gui.widgets.basic import button, row
+from bnstudio.gui.widgets.basic import button, named
+from bnstudio.gui.widgets.layouts import row
 
 _MILLISECONDS_UNANNOUNCED, _MILLISECONDS_BETWEEN_LOOKS = 100, 25
 
@@ -19,8 +20,7 @@ class ProgressRow(QWidget):
     ) -> None:
         super().__init__()
         self._lane = lane
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
         self._bar.setFixedHeight(6)
         self.cancel_button = button("Cancel", cancel)
         self.restart_button = button("Start Again", restart)

@@ -2,26 +2,27 @@
 
 from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStyledItemDelegate, QWidget
 
 from bnstudio.gui.widgets.roles import Index
 from bnstudio.model.numbers import BadNumber, parse_probability
 
+Move = QAbstractItemView.CursorAction
 _MOVES = {
-    Qt.Key.Key_Return: Qt.Key.Key_Down,
-    Qt.Key.Key_Enter: Qt.Key.Key_Down,
-    Qt.Key.Key_Down: Qt.Key.Key_Down,
-    Qt.Key.Key_Up: Qt.Key.Key_Up,
-    Qt.Key.Key_Tab: Qt.Key.Key_Tab,
-    Qt.Key.Key_Backtab: Qt.Key.Key_Backtab,
+    Qt.Key.Key_Return: Move.MoveDown,
+    Qt.Key.Key_Enter: Move.MoveDown,
+    Qt.Key.Key_Down: Move.MoveDown,
+    Qt.Key.Key_Up: Move.MoveUp,
+    Qt.Key.Key_Tab: Move.MoveNext,
+    Qt.Key.Key_Backtab: Move.MovePrevious,
 }
 
 
 class CellEditor(QStyledItemDelegate):
     typed = Signal(int, int, float)
     rejected = Signal(str)
-    left_by = Signal(Qt.Key)
-    """The editor has closed, and the cursor should move as this key moves it."""
+    left_by = Signal(object)
+    """The editor has closed, and the cursor should make this `Move`."""
 
     def createEditor(self, parent: QWidget, *_: object) -> QWidget:
         editor = QLineEdit(parent)
@@ -40,7 +41,7 @@ class CellEditor(QStyledItemDelegate):
             return super().eventFilter(editor, event)
         key = Qt.Key(event.key())
         at_end = editor.cursorPosition() == len(editor.text()) and not editor.hasSelectedText()
-        move = key if key == Qt.Key.Key_Right and at_end else _MOVES.get(key)
+        move = Move.MoveRight if key == Qt.Key.Key_Right and at_end else _MOVES.get(key)
         if move is None:
             return super().eventFilter(editor, event)
         # Text that is not a number keeps the editor open, so that it can be put right.

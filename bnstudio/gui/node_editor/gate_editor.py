@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QSpinBox
 from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.kind_editor import KindEditor
 from bnstudio.gui.node_editor.ordering import ask_order, show_order
-from bnstudio.gui.widgets.basic import button, combo, label, row
+from bnstudio.gui.widgets.basic import button, combo, label, named
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.model.definitions.gate import LOGICAL, OPERATORS, Gate
 from bnstudio.model.definitions.state_order import settled_order, state_numbers
@@ -26,8 +27,8 @@ class GateEditor(KindEditor[Gate]):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.operator, self.k = combo("Operator", list(OPERATORS)), QSpinBox(minimum=1)
-        self.k.setAccessibleName("How many parents must be true")
+        self.operator = combo("Operator", list(OPERATORS))
+        self.k = named(QSpinBox(minimum=1), "How many parents must be true")
         for at, meaning in enumerate(OPERATORS.values()):
             self.operator.setItemData(at, meaning, Qt.ItemDataRole.ToolTipRole)
         self.operator.textActivated.connect(self._set_operator)

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QPushButton, QScrollA
 from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.kind_editor import KindEditor
 from bnstudio.gui.node_editor.ordering import ask_order, show_order
-from bnstudio.gui.widgets.basic import button, column, combo, holding, label, row
+from bnstudio.gui.widgets.basic import button, combo, label, named
 from bnstudio.gui.widgets.dialogs import name_label
+from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.model.definitions.interpolated import BLENDS, Blend, Influence, Interpolated
 from bnstudio.model.definitions.state_order import settled_order, state_numbers
@@ -80,8 +81,7 @@ class InterpolationEditor(KindEditor[Interpolated]):
             weight = _WeightBox(decimals=_EVERY_DECIMAL, maximum=_LARGEST, prefix="Weight ")
             weight.setAccessibleName(f"Weight of {parent}")
             weight.valueChanged.connect(partial(self._set_weight, place))
-            order = button("", partial(self._choose_order, place))
-            order.setAccessibleName(f"Order of {parent}")
+            order = named(button("", partial(self._choose_order, place)), f"Order of {parent}")
             self.weights.append(weight)
             self.orders.append(order)
             line = name_label(parent), weight, label("Worst first:", "muted"), order

@@ -12,7 +12,8 @@ from bnstudio import edits
 from bnstudio.edits.intervals import rename_state
 from bnstudio.gui.document import Document
 from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import column, icon_button, row
+from bnstudio.gui.widgets.basic import icon_button, named
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.gui.widgets.roles import DISPLAY, EDIT, Index
 from bnstudio.gui.widgets.typed_text import Editable, finish_typing
 from bnstudio.jobs import Job
@@ -82,9 +83,8 @@ class NameList(QWidget):
         super().__init__()
         self.document, self._noun = document, noun.capitalize()
         self.names = _Names(self.rename)
-        self.view = NameListView(self)
+        self.view = named(NameListView(self), f"{self._noun}s")
         self.view.setModel(self.names)
-        self.view.setAccessibleName(f"{self._noun}s")
         self.remove_button = icon_button(theme, "remove", f"Remove {noun}", self.remove)
         self.up_button = icon_button(theme, "up", f"Move {noun} up", partial(self._step, -1))
         self.down_button = icon_button(theme, "down", f"Move {noun} down", partial(self._step, 1))

@@ -7,7 +7,8 @@ import numpy as np
 from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.kind_editor import KindEditor
 from bnstudio.gui.node_editor.ordering import ask_order, show_order
-from bnstudio.gui.widgets.basic import button, label, row
+from bnstudio.gui.widgets.basic import button, label
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.text import listing
 

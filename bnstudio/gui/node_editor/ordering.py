@@ -6,8 +6,9 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
 
 from bnstudio.errors import Error
-from bnstudio.gui.widgets.basic import button, label, menu_text, named, row
+from bnstudio.gui.widgets.basic import button, label, menu_text, named
 from bnstudio.gui.widgets.dialogs import fill_in
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.model.definitions.family import Variable
 from bnstudio.text import counted
 

@@ -19,7 +19,8 @@ from bnstudio.gui.node_editor.ordering import ask_order
 from bnstudio.gui.node_editor.tools import Tools
 from bnstudio.gui.node_editor.view import TableView
 from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import Line, button, column, holding, row, set_role
+from bnstudio.gui.widgets.basic import Line, button, set_role
+from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.jobs import Job
 from bnstudio.model.definitions.base import Definition

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from bnstudio.gui.node_editor.model import TableModel
 from bnstudio.gui.shell.actions import add_tick
-from bnstudio.gui.widgets.basic import combo, menu_text, row, tooltip
+from bnstudio.gui.widgets.basic import combo, menu_text, tooltip
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.model.definitions.registry import KINDS
 from bnstudio.model.node import Node

@@ -13,7 +13,7 @@ from bnstudio.errors import Error
 from bnstudio.formats.workbook.clipboard import numbers_text, read_block, table_text
 from bnstudio.gui.document import Document
 from bnstudio.gui.jobs.waiting import wait_for
-from bnstudio.gui.node_editor.cell_editor import CellEditor
+from bnstudio.gui.node_editor.cell_editor import CellEditor, Move
 from bnstudio.gui.node_editor.grid_view import GridView
 from bnstudio.gui.node_editor.grids import Grid
 from bnstudio.gui.node_editor.model import TableModel
@@ -21,7 +21,6 @@ from bnstudio.gui.shell.theme import Theme
 from bnstudio.model.rows import Cells, completed, scaled, unfinished, with_typed_cells
 from bnstudio.model.tables import Array, uniform_where_unfilled
 
-_Move = QAbstractItemView.CursorAction
 _NOTHING_TO_GO_ON = "No row is partly typed. Type some of a row's numbers first."
 
 
@@ -36,7 +35,7 @@ class TableView(GridView):
         editor = CellEditor(self)
         editor.typed.connect(self._set_cell)
         editor.rejected.connect(self.complained)
-        editor.left_by.connect(self._move_as)
+        editor.left_by.connect(self._move)
         self.setItemDelegate(editor)
         self.clicked.connect(self._choose_clicked)
         table.modelReset.connect(self._start)
@@ -148,7 +147,7 @@ class TableView(GridView):
             # A view that was hidden while its window was inactive can still hold the focus.
             event.ignore()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._move_as(Qt.Key.Key_Down)
+            self._move(Move.MoveDown)
         elif event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete):
             self.delete()
         elif event.text() == "=":
@@ -162,12 +161,12 @@ class TableView(GridView):
         else:
             super().keyPressEvent(event)
 
-    def moveCursor(self, action: _Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+    def moveCursor(self, action: Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """The cursor stays among the numbers, and Tab wraps from one row to the next."""
         now, stops = self.currentIndex(), self._stops()
-        if action in (_Move.MoveNext, _Move.MovePrevious) and now.column() in stops:
+        if action in (Move.MoveNext, Move.MovePrevious) and now.column() in stops:
             cell = now.row() * len(stops) + stops.index(now.column())
-            cell += 1 if action == _Move.MoveNext else -1
+            cell += 1 if action == Move.MoveNext else -1
             row, at = divmod(cell % (self.table.rowCount() * len(stops)), len(stops))
             return self.table.index(row, stops[at])
         moved = super().moveCursor(action, modifiers)
@@ -206,26 +205,18 @@ class TableView(GridView):
             present = self.grid.values(now.row()).argmax() if self.grid.filled(now.row()) else -1
             self.choose(next((at for at in matches if at > present), matches[0]))
         if len(matches) == 1:
-            self._move_as(Qt.Key.Key_Down)
+            self._move(Move.MoveDown)
 
-    def _move_as(self, key: Qt.Key) -> None:
-        moves = {
-            Qt.Key.Key_Down: _Move.MoveDown,
-            Qt.Key.Key_Up: _Move.MoveUp,
-            Qt.Key.Key_Right: _Move.MoveRight,
-            Qt.Key.Key_Tab: _Move.MoveNext,
-            Qt.Key.Key_Backtab: _Move.MovePrevious,
-        }
-        now = self.currentIndex()
-        moved = self.moveCursor(moves[key], Qt.KeyboardModifier.NoModifier)
+    def _move(self, move: Move) -> None:
+        now, moved = self.currentIndex(), self.moveCursor(move, Qt.KeyboardModifier.NoModifier)
         # As in a spreadsheet, Enter after a run of Tabs goes back to the column where it began.
         row, began, reached = self._tab_run
         in_run = (now.row(), now.column()) == (row, reached)
-        if key == Qt.Key.Key_Tab:
+        if move == Move.MoveNext:
             self._tab_run = now.row(), began if in_run else now.column(), moved.column()
-        elif key == Qt.Key.Key_Down and in_run:
+        elif move == Move.MoveDown and in_run:
             # Below the last row there is none, so it goes on to the cell that is left to fill.
-            onward = self.moveCursor(_Move.MoveRight, Qt.KeyboardModifier.NoModifier)
+            onward = self.moveCursor(Move.MoveRight, Qt.KeyboardModifier.NoModifier)
             moved = onward if moved.row() == now.row() else moved.siblingAtColumn(began)
         self._put_cursor(moved)
 

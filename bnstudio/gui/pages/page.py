@@ -44,6 +44,9 @@ class Page(QWidget):
         self._shown = QTimer(self, singleShot=True, interval=0)
         self._shown.timeout.connect(self.refresh_if_shown)
 
+    def build(self) -> None:
+        """Make the widgets. The base class of a panel's pages calls it, once it is ready."""
+
     def refresh(self) -> None:
         """Bring the page into step with the document. It is called as the page comes into sight."""
         raise NotImplementedError

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from bnstudio.gui.context import Context
 from bnstudio.gui.shell.actions import SEPARATOR, Command
-from bnstudio.gui.widgets.basic import column, holding, icon_button
+from bnstudio.gui.widgets.basic import icon_button
+from bnstudio.gui.widgets.layouts import column, holding
 
 Made = TypeVar("Made", bound=QWidget)
 

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainTextEdit, QWidget
 
-from bnstudio.gui.widgets.basic import column, label, named, row
+from bnstudio.gui.widgets.basic import label, named
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.version import versions
 
 _SUMMARY = (

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from bnstudio.gui.canvas.viewport import ZoomingView
 from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import button, icon_button, label, row
+from bnstudio.gui.widgets.basic import button, icon_button, label
+from bnstudio.gui.widgets.layouts import row
 
 Remedies = Mapping[str, Callable[[], object]]
 """The text of each button, and what it does."""

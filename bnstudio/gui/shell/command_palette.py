@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bnstudio.gui.widgets.basic import Field, column, named
+from bnstudio.gui.widgets.basic import Field, named
+from bnstudio.gui.widgets.layouts import column
 from bnstudio.gui.widgets.searching import searchable
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)

@@ -132,13 +132,11 @@ def commands_of(context: Context, nodes: NodesPanel, table: QWidget) -> dict[str
         "reset panels": Command("&Reset Panels", context.docks.reset),
         "add node": Command("A&dd Node", canvas.add_node, ["Ctrl+Return", "Ins"]),
         "add nodes": Command(
-            "Add Nodes fro&m a List…",
-            partial(add_from_list, canvas),
-            ["Ctrl+Shift+L"],
+            "Add Nodes fro&m a List…", partial(add_from_list, canvas), ["Ctrl+Shift+L"]
         ),
         "connect": Command(
             "Co&nnect to Last Selected",
-            lambda: editing.connect_selection(document),
+            lambda: editing.add_arrows(document, document.selection.nodes),
             ["Ctrl+J"],
             enabled=lambda: len(document.selection.nodes) > 1,
         ),

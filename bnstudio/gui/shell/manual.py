@@ -8,7 +8,8 @@ from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from bnstudio.bundled import bundled
-from bnstudio.gui.widgets.basic import Field, button, column, holding, row
+from bnstudio.gui.widgets.basic import Field, button, named
+from bnstudio.gui.widgets.layouts import column, holding, row
 
 PAGES = (
     *("editor", "tutorial", "modelling", "analysis", "data", "classroom", "lectures", "switching"),
@@ -35,13 +36,12 @@ class Manual(QDialog):
         self.move(room.right() - self.width() - 10, room.top() + 10)
         self._paths = [bundled("docs", f"{page}.md") for page in PAGES]
         self._texts = [path.read_text(encoding="utf-8") for path in self._paths]
-        self.search, self.contents, self.browser = Field("Search"), QListWidget(), _Browser()
-        self.contents.setAccessibleName("Pages")
+        self.search, self.browser = Field("Search"), named(_Browser(), "Page")
+        self.contents = named(QListWidget(), "Pages")
         self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts])
         self.contents.setSpacing(2)
         self.contents.setWordWrap(True)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.browser.setAccessibleName("Page")
         self.browser.document().setDocumentMargin(20)
         back = button("Back", self.browser.backward)
         back.setAutoDefault(False)

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from bnstudio.formats.examples import EXAMPLES, ON_WELCOME, Example
 from bnstudio.gui.canvas.viewport import ZoomingView
-from bnstudio.gui.widgets.basic import button, column, label
+from bnstudio.gui.widgets.basic import button, label
+from bnstudio.gui.widgets.layouts import column
 
 _GAP = 10
 _STEPS = (

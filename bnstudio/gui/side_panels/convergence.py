@@ -7,7 +7,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.gui.context import Context
-from bnstudio.gui.widgets.basic import column, label, narrow_combo, offer, row
+from bnstudio.gui.widgets.basic import label, narrow_combo, offer
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.inference.catalogue import METHODS
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.context import Context
 from bnstudio.gui.pages.page import Page
-from bnstudio.gui.widgets.basic import Field, check_box, column, combo, label, row
+from bnstudio.gui.widgets.basic import Field, check_box, combo, label
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.inference.exact.orders import HEURISTICS
 from bnstudio.inference.notation import parse_order, written
 from bnstudio.inference.query import Query

@@ -12,7 +12,8 @@ from bnstudio.gui.canvas.view import NODE_KIND_TYPE
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing.editing import NODE_KINDS
 from bnstudio.gui.shell.theme import Theme
-from bnstudio.gui.widgets.basic import Field, column, label, named
+from bnstudio.gui.widgets.basic import Field, label, named
+from bnstudio.gui.widgets.layouts import column
 from bnstudio.gui.widgets.searching import Match, matches
 
 _ROW_HEIGHT = 24

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from bnstudio.gui.context import Context
-from bnstudio.gui.widgets.basic import Line, Message, column, label
+from bnstudio.gui.widgets.basic import Line, Message, label
+from bnstudio.gui.widgets.layouts import column
 from bnstudio.inference.answers import Answer
 from bnstudio.inference.query import Query
 from bnstudio.model.problems import unfilled_notices

@@ -10,7 +10,8 @@ from bnstudio.gui.jobs.live_inference import LiveInference
 from bnstudio.gui.side_panels.convergence import ConvergencePanel
 from bnstudio.gui.side_panels.cost import CostPanel
 from bnstudio.gui.side_panels.posterior import PosteriorPanel
-from bnstudio.gui.widgets.basic import button, column, combo, holding, label, row
+from bnstudio.gui.widgets.basic import button, combo, label
+from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.inference.catalogue import METHODS
 from bnstudio.inference.solver import InferenceOptions
 

@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
 )
 
 from bnstudio.errors import Error
-from bnstudio.gui.widgets.basic import Line, column, holding, label
+from bnstudio.gui.widgets.basic import Line, label
+from bnstudio.gui.widgets.layouts import column, holding
 from bnstudio.text import quoted
 
 Button = QMessageBox.StandardButton

@@ -12,7 +12,8 @@ from bnstudio.gui.data.cases.choices import Choices
 from bnstudio.gui.data.cases.offers import accepting, state_offers
 from bnstudio.gui.data.cases.readings import Readings
 from bnstudio.gui.jobs.waiting import wait_for
-from bnstudio.gui.widgets.basic import Line, button, column, label, narrow_combo, offer, row
+from bnstudio.gui.widgets.basic import Line, button, label, narrow_combo, offer
+from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.jobs import Job
 from bnstudio.text import listing, names, quoted

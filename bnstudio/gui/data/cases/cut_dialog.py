@@ -14,8 +14,9 @@ from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.fields import form, whole_number
 from bnstudio.gui.data.plots import CutPlot
 from bnstudio.gui.jobs.waiting import wait_for
-from bnstudio.gui.widgets.basic import Message, column, label, narrow_combo
+from bnstudio.gui.widgets.basic import Message, label, narrow_combo
 from bnstudio.gui.widgets.dialogs import fill_in
+from bnstudio.gui.widgets.layouts import column
 from bnstudio.gui.widgets.result_grid import Cells, Content, ResultGrid, cases_cell, listed, number
 from bnstudio.learning.data.discretise import MOST_STATES, Cut, parse_points
 from bnstudio.learning.data.nodes_from_columns import node_for

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from bnstudio.gui.data.cases.casebook import Casebook
-from bnstudio.gui.widgets.basic import Line, button, label, narrow_combo, offer, row
+from bnstudio.gui.widgets.basic import Line, button, label, narrow_combo, offer
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.text import quoted
 

@@ -10,7 +10,6 @@ from bnstudio.formats.cases import READ_EXTENSIONS
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.formats.cases.in_memory import as_case_file
 from bnstudio.formats.cases.reading import read_case_file
-from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.cases.choices import Choices
 from bnstudio.gui.data.cases.column_editor import ColumnEditor
 from bnstudio.gui.data.cases.node_maker import NodeMaker
@@ -18,19 +17,11 @@ from bnstudio.gui.data.cases.offers import accepting, all_offers
 from bnstudio.gui.data.cases.readings import Readings
 from bnstudio.gui.data.cases.stepper import Stepper
 from bnstudio.gui.data.choice_buttons import ask_to_tick
+from bnstudio.gui.data.panel import Data
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.pages.page import Page
-from bnstudio.gui.widgets.basic import (
-    Line,
-    Message,
-    button,
-    column,
-    holding,
-    label,
-    narrow_combo,
-    offer,
-    row,
-)
+from bnstudio.gui.widgets.basic import Line, Message, button, label, narrow_combo, offer
+from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.gui.widgets.result_grid import Content, ResultGrid
 from bnstudio.jobs import Job
 from bnstudio.learning.parameters.result import cases_text
@@ -48,9 +39,10 @@ _NEXT = "Next, draw arrows or have Structure suggest them, and learn the numbers
 class CasesPage(Page):
     on_request = True
 
-    def __init__(self, book: Casebook, tutor: Callable[[], None]) -> None:
-        super().__init__(book.context)
-        self.book, open_file = book, self.ask_for_file
+    def __init__(self, panel: Data) -> None:
+        super().__init__(panel.context)
+        book, open_file = panel.book, self.ask_for_file
+        self.book = book
         self.readings: Readings | None = None
         self.title, self.summary = Line("heading"), Message()
         self.sheet = narrow_combo("Sheet")
@@ -69,7 +61,7 @@ class CasesPage(Page):
             "Forget Matches", self.forget, "Drop all the matches made by hand"
         )
         self.outcome = Message()
-        self.tutorial_button = button("Try the Smoking Example", tutor)
+        self.tutorial_button = button("Try the Smoking Example", panel.start_tutorial)
         invitation = label(_INVITATION, "muted", wrap=True)
         ways = row(button("Open Cases…", open_file), self.tutorial_button, None)
         self.empty = holding(column(invitation, ways))

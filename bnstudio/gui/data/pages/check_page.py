@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from bnstudio.gui.canvas.links import Link
-from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.fields import NumberBox
 from bnstudio.gui.data.pages.page import MOST_LINKS, DataPage
-from bnstudio.gui.widgets.basic import Message, label, row
+from bnstudio.gui.widgets.basic import Message, label
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.gui.widgets.result_grid import Cell, Cells, ResultGrid, listed, number
 from bnstudio.learning.independence.check_structure import StructureCheck, check_structure
 from bnstudio.learning.independence.g_test import LEVEL, GTest, p_text, statistic_text
@@ -16,13 +16,13 @@ _HEADINGS = ("Verdict", "Independence", "G²", "df", "Corrected p")
 
 
 class CheckPage(DataPage[StructureCheck]):
-    def __init__(self, book: Casebook) -> None:
-        super().__init__(
-            book,
-            "Check This Structure",
-            "Where there is no arrow, the network claims an independence. Press Check This "
-            "Structure to test each claim against the cases.",
-        )
+    verb = "Check This Structure"
+    purpose = (
+        "Where there is no arrow, the network claims an independence. Press Check This "
+        "Structure to test each claim against the cases."
+    )
+
+    def build(self) -> None:
         self.level = NumberBox("Level", 0.0001, 50, 100 * LEVEL, "%")
         self.level.setToolTip("The chance that a right structure is refuted")
         self.grid, self.detail = ResultGrid("Tests", self.theme, wide=1), Message()

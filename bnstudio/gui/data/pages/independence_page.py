@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from bnstudio.graph.separation import connected_to
 from bnstudio.gui.canvas.links import Link
-from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import NodesButton
 from bnstudio.gui.data.fields import form
 from bnstudio.gui.data.pages.page import DataPage
-from bnstudio.gui.widgets.basic import Message, button, narrow_combo, offer, row
+from bnstudio.gui.widgets.basic import Message, button, narrow_combo, offer
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.learning.independence.g_test import LEVEL, GTest, g_test
 
 
 class IndependencePage(DataPage[GTest]):
-    def __init__(self, book: Casebook) -> None:
-        super().__init__(
-            book, "Test", "Pick two nodes, and press Test to ask the cases if they are independent."
-        )
+    verb = "Test"
+    purpose = "Pick two nodes, and press Test to ask the cases if they are independent."
+
+    def build(self) -> None:
         self.one, self.other = narrow_combo("First node"), narrow_combo("Second node")
         self.given = NodesButton("Given", self.document)
         self.figures, self.caution, self.arrows = Message(), Message(), Message()

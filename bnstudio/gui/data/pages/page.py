@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -16,10 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from bnstudio.gui.canvas.links import Link
-from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import ChoiceButton
+from bnstudio.gui.data.panel import Data
 from bnstudio.gui.pages.page import Page
-from bnstudio.gui.widgets.basic import Piece, button, column
+from bnstudio.gui.widgets.basic import button
+from bnstudio.gui.widgets.layouts import Piece, column
 from bnstudio.model.cases import Cases
 from bnstudio.model.network import Network
 
@@ -41,13 +42,16 @@ class Model:
 
 class DataPage(Page, Generic[Result]):
     on_request = True
+    verb: ClassVar[str]
+    purpose: ClassVar[str]
 
-    def __init__(self, book: Casebook, verb: str, purpose: str) -> None:
-        super().__init__(book.context)
-        self.book, self._purpose = book, purpose
+    def __init__(self, panel: Data) -> None:
+        super().__init__(panel.context)
+        self.panel, self.book = panel, panel.book
         self.result: Result | None = None
         self._basis: tuple[object, ...] | None = None
-        self.run_button, self.results = button(verb, self.run), QWidget()
+        self.run_button, self.results = button(self.verb, self.run), QWidget()
+        self.build()
 
     def arrange(self, form: Sequence[Piece], results: Sequence[Piece]) -> None:
         """Lay the page out, once it has made its widgets."""
@@ -109,7 +113,7 @@ class DataPage(Page, Generic[Result]):
             outdated = "The last result is out of date. " if self.result or self.lane.busy else ""
             self._basis = None
             self.stop()
-            self.show_nothing(obstacle or outdated + self._purpose)
+            self.show_nothing(obstacle or outdated + self.purpose)
 
     def clear(self) -> None:
         self.results.hide()

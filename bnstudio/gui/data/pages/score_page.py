@@ -4,23 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
-from bnstudio.gui.data.cases.casebook import WRITTEN_KINDS, Casebook
+from bnstudio.gui.data.cases.casebook import WRITTEN_KINDS
 from bnstudio.gui.data.fields import form, whole_number
 from bnstudio.gui.data.pages.page import DataPage, Model
-from bnstudio.gui.data.pages.tables_page import TablesPage
+from bnstudio.gui.data.panel import TABLES
 from bnstudio.gui.data.plots import SquarePlot
 from bnstudio.gui.jobs.worker import LatestJobWorker
-from bnstudio.gui.widgets.basic import (
-    Line,
-    button,
-    column,
-    holding,
-    label,
-    named,
-    narrow_combo,
-    offer,
-    row,
-)
+from bnstudio.gui.widgets.basic import Line, button, label, named, narrow_combo, offer
+from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid, cases_cell, number
 from bnstudio.jobs import Job
 from bnstudio.learning.evaluation.cross_validation import cross_validate
@@ -31,6 +22,10 @@ from bnstudio.learning.parameters.result import cases_text
 from bnstudio.model.cases import MISSING
 from bnstudio.text import percentage
 
+_CROSSING_TIP = (
+    "Cross-validation predicts each fold with tables learnt from the other folds, as set "
+    "under Tables"
+)
 _FLATTERY = (
     "The tables were learnt from these very cases, so the score flatters them. For a fair one, "
     "choose Cross-validated."
@@ -38,17 +33,13 @@ _FLATTERY = (
 
 
 class ScorePage(DataPage[Predictions]):
-    def __init__(self, book: Casebook, learning: TablesPage) -> None:
-        super().__init__(
-            book, "Score", "Press Score to predict the target in each case from its other values."
-        )
-        self._learning = learning
+    verb = "Score"
+    purpose = "Press Score to predict the target in each case from its other values."
+
+    def build(self) -> None:
+        self._learning = self.panel.page(TABLES)
         self.target = narrow_combo("Target")
-        self.tables = narrow_combo("Tables", ["As they are", "Cross-validated"])
-        self.tables.setToolTip(
-            "Cross-validation predicts each fold with tables learnt from the other folds, as set "
-            "under Tables"
-        )
+        self.tables = narrow_combo("Tables", ["As they are", "Cross-validated"], _CROSSING_TIP)
         self.folds = named(whole_number(2, 1000, 10), "Folds")
         self.folds.setSuffix(" folds")
         self.export_button = button("Export Posteriors…", self.export)
@@ -71,7 +62,9 @@ class ScorePage(DataPage[Predictions]):
             [fields, row(self.export_button, None, self.folds, self.run_button)], [self.views]
         )
         self.state.activated.connect(self._plot)
-        self.each.activated.connect(lambda at: book.observe(at.row(), self.target.currentText()))
+        self.each.activated.connect(
+            lambda at: self.book.observe(at.row(), self.target.currentText())
+        )
 
     @property
     def crossing(self) -> bool:

@@ -1,15 +1,15 @@
 """Draws cases from the network, for a file or for the panel."""
 
-from collections.abc import Callable
 from functools import partial
 
 from bnstudio.formats.cases.writing import write_cases
-from bnstudio.gui.data.cases.casebook import WRITTEN_KINDS, Casebook
+from bnstudio.gui.data.cases.casebook import WRITTEN_KINDS
 from bnstudio.gui.data.fields import NumberBox, form, seed_box, whole_number
-from bnstudio.gui.data.pages.cases_page import CasesPage
 from bnstudio.gui.data.pages.page import DataPage, Model
+from bnstudio.gui.data.panel import CASES
 from bnstudio.gui.pages.page import NO_NODES
-from bnstudio.gui.widgets.basic import button, row
+from bnstudio.gui.widgets.basic import button
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid
 from bnstudio.learning.data.simulate import Simulated, simulate
 from bnstudio.model.cases import MISSING, Cases
@@ -18,9 +18,10 @@ from bnstudio.text import counted, listing
 
 
 class SimulatePage(DataPage[Simulated]):
-    def __init__(self, book: Casebook, show_cases: Callable[[], CasesPage]) -> None:
-        super().__init__(book, "Simulate", "Press Simulate to draw cases from the network.")
-        self._show_cases = show_cases
+    verb = "Simulate"
+    purpose = "Press Simulate to draw cases from the network."
+
+    def build(self) -> None:
         self.count, self.seed = whole_number(1, 10**7, 1000), seed_box()
         self.count.setSingleStep(1000)
         self.missing = NumberBox("Share missing", 0, 100, 0, "% of values")
@@ -60,7 +61,9 @@ class SimulatePage(DataPage[Simulated]):
 
     def use(self) -> None:
         if self.result:
-            self._show_cases().take(self.result.cases, f"Simulated with seed {self.seed.value()}")
+            self.panel.show(CASES).take(
+                self.result.cases, f"Simulated with seed {self.seed.value()}"
+            )
 
     def save(self) -> None:
         if self.result is not None:

@@ -9,12 +9,12 @@ from PySide6.QtCore import QTimer
 from bnstudio import edits
 from bnstudio.drawing.placement import laid_out
 from bnstudio.gui.canvas.links import Link
-from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import ArrowsButton
 from bnstudio.gui.data.fields import form, whole_number
 from bnstudio.gui.data.pages.page import MOST_LINKS, DataPage
 from bnstudio.gui.document import Arrow
-from bnstudio.gui.widgets.basic import button, narrow_combo, offer, row
+from bnstudio.gui.widgets.basic import button, narrow_combo, offer
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.gui.widgets.result_grid import Cell, Cells, Content, ResultGrid, listed, number
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.structure.learn import Structure, find_structure
@@ -53,12 +53,10 @@ class Suggestion(NamedTuple):
 
 
 class StructurePage(DataPage[Structure]):
-    def __init__(self, book: Casebook) -> None:
-        super().__init__(
-            book,
-            "Suggest Arrows",
-            "Press Suggest Arrows to find those that suit the cases. You choose which to keep.",
-        )
+    verb = "Suggest Arrows"
+    purpose = "Press Suggest Arrows to find those that suit the cases. You choose which to keep."
+
+    def build(self) -> None:
         self.open: list[Suggestion] = []
         self._rejected: set[Suggestion] = set()
         self.method = narrow_combo("Method", _METHODS)

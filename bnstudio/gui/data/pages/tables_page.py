@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, QTimer
 
-from bnstudio.gui.data.cases.casebook import Casebook
 from bnstudio.gui.data.choice_buttons import NodesButton
 from bnstudio.gui.data.fields import NumberBox, form, seed_box, whole_number
 from bnstudio.gui.data.pages.page import DataPage, Model
-from bnstudio.gui.data.panel import ShowRowCounts
 from bnstudio.gui.data.plots import LikelihoodPlot
 from bnstudio.gui.data.table_changes import TableChange, overview
-from bnstudio.gui.widgets.basic import Message, button, check_box, narrow_combo, row
+from bnstudio.gui.widgets.basic import Message, button, check_box, narrow_combo
+from bnstudio.gui.widgets.layouts import row
 from bnstudio.gui.widgets.result_grid import ResultGrid
 from bnstudio.jobs import Job
 from bnstudio.learning.parameters.learn import learn_tables
@@ -37,13 +36,10 @@ class Proposal(NamedTuple):
 
 
 class TablesPage(DataPage[Proposal]):
-    def __init__(self, book: Casebook, show_row_counts: ShowRowCounts) -> None:
-        super().__init__(
-            book,
-            "Learn",
-            "Press Learn to fill the tables from the cases. You see what would change first.",
-        )
-        self._show_row_counts = show_row_counts
+    verb = "Learn"
+    purpose = "Press Learn to fill the tables from the cases. You see what would change first."
+
+    def build(self) -> None:
         self._trails: dict[int, list[float]] = {}
         self._taught: tuple[Learnt, Cases] | None = None
         """What was last applied, and from which cases."""
@@ -175,7 +171,7 @@ class TablesPage(DataPage[Proposal]):
             self._describe(self.result)
             # Beside a hidden node no case is known to be of any row, though many bear on it.
             counts = {name: rows for name, rows in learnt.recorded.items() if rows.any()}
-            self._show_row_counts(network, counts)
+            self.panel.show_row_counts(network, counts)
 
     def _without_a_column(self) -> list[str]:
         matched = self.book.matching.matched if self.book.matching else ()
