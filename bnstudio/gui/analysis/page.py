@@ -33,7 +33,11 @@ class AnalysisPage(Page):
 
     @property
     def query(self) -> Query:
-        return self.target.query(with_state=self.uses_state)
+        """About the target, under the present evidence."""
+        assert self.target.node
+        name = self.target.node.name
+        event = {name: self.target.state} if self.uses_state else {}
+        return Query((name,), event=event).under(self.document.project.conditions)
 
     def hold_target(self) -> None:
         """Take the row that picks the target from the page that last showed it."""

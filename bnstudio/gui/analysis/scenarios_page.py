@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
 
@@ -14,8 +13,6 @@ from bnstudio.analysis.scenarios import (
     with_scenario_renamed,
     without_scenario,
 )
-from bnstudio.formats.disk import write_atomically
-from bnstudio.formats.export.csv_tables import for_spreadsheets
 from bnstudio.gui.analysis.page import AnalysisPage
 from bnstudio.gui.analysis.rows import Bar, Row, RowsView
 from bnstudio.gui.side_panels.posterior import posterior_text
@@ -104,12 +101,11 @@ class ScenariosPage(AnalysisPage):
     def export_table(self, targets: Sequence[str]) -> None:
         project = self.document.project
 
-        def write(path: Path, job: Job) -> Iterable[str]:
+        def make(job: Job) -> tuple[str, Iterable[str]]:
             found = comparison_of(project.network, project.scenarios, targets, None, job)
-            write_atomically(path, for_spreadsheets(found.csv()).encode(errors="backslashreplace"))
-            return found.notices
+            return found.csv(), found.notices
 
-        self.context.exports.export("Scenarios", {".csv": "CSV"}, write, "scenarios")
+        self.context.exports.csv("Scenarios", make)
 
     def _follow(self) -> None:
         if self._listed != self.document.project.scenarios:

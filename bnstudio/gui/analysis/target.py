@@ -7,7 +7,6 @@ from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
 from bnstudio.gui.widgets.basic import button, label, narrow_combo
 from bnstudio.gui.widgets.layouts import row
-from bnstudio.inference.query import Query
 from bnstudio.model.node import Node
 
 
@@ -22,7 +21,7 @@ class Target(QWidget):
         super().__init__()
         self._document = document
         self._name: str | None = None
-        self._state = ""
+        self.state = ""
         self.nodes, self.states = narrow_combo("Target node"), narrow_combo("Target state")
         take = "Make the selected node the target"
         self.take_button = button("Use Selected", lambda: self._choose(document.current), take)
@@ -39,18 +38,12 @@ class Target(QWidget):
     def node(self) -> Node | None:
         return None if self._name is None else self._document.network.node(self._name)
 
-    def query(self, *, with_state: bool) -> Query:
-        """Under the present evidence."""
-        assert self._name is not None
-        event = {self._name: self._state} if with_state else {}
-        return Query((self._name,), event=event).under(self._document.project.conditions)
-
     def take_selected(self) -> None:
         if (current := self._document.current) and not self.is_fixed(current):
             self._choose(current)
 
     def _start_afresh(self) -> None:
-        document, self._state = self._document, ""
+        document, self.state = self._document, ""
         candidates = *document.selection.nodes[-1:], *document.network
         free = (name for name in candidates if not self.is_fixed(name))
         self._choose(next(free, next(iter(document.network), None)))
@@ -90,15 +83,15 @@ class Target(QWidget):
         if node := self.node:
             self.nodes.setCurrentIndex(self._document.network.numbers[node.name])
             self.states.addItems(node.state_titles)
-            at = node.state_numbers.get(self._state, 0) if same else 0
-            self._state = node.states[at]
+            at = node.state_numbers.get(self.state, 0) if same else 0
+            self.state = node.states[at]
             self.states.setCurrentIndex(at)
         self.setEnabled(node is not None)
         self._enable()
 
     def _choose_state(self, at: int) -> None:
         assert self.node
-        self._state = self.node.states[at]
+        self.state = self.node.states[at]
         self.changed.emit()
 
     def _enable(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QColor, QDropEvent, QKeyEvent, QPixmap
+from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from bnstudio.errors import Error
@@ -117,11 +117,6 @@ class OrderColumn(QWidget):
         else:
             largest = with_power(self.cost.largest_entries, self.cost.largest_variables)
             self.summary.say(f"Largest: {largest}", f"Total: {big_number(self.cost.total_entries)}")
-
-    def show_colour(self, colour: QColor) -> None:
-        swatch = QPixmap(12, 12)
-        swatch.fill(colour)
-        self.swatch.setPixmap(swatch)
 
     def _pick(self) -> None:
         if self.heuristic.currentText() != OWN:

@@ -3,9 +3,6 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QMouseEvent
-
 from bnstudio.documents.focus import Focus, Tag
 from bnstudio.errors import Error
 from bnstudio.graph.polytree import loop
@@ -13,6 +10,7 @@ from bnstudio.gui.classroom.order_column import OrderColumn, with_power
 from bnstudio.gui.classroom.page import NO_QUERY, ClassroomPage
 from bnstudio.gui.classroom.panel import SOLUTION
 from bnstudio.gui.classroom.plots import OrdersPlot
+from bnstudio.gui.editing.grouping import swatch
 from bnstudio.gui.widgets.basic import Line, button, label
 from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.inference.cost import Cost, best_cost, elimination_cost, treewidth_of
@@ -43,7 +41,7 @@ class OrdersPage(ClassroomPage):
         self.facts.setMinimumHeight(3 * self.facts.fontMetrics().lineSpacing())
         self.plot = OrdersPlot(self.theme)
         self.plot.widget.setMinimumHeight(110)
-        self.plot.surface.installEventFilter(self)
+        self.plot.pressed.connect(lambda pixel: self._light_up(*self.plot.bar_at(pixel)))
         self.columns = [
             OrderColumn(title, lambda: self.document.network) for title in ("First", "Second")
         ]
@@ -121,18 +119,13 @@ class OrdersPage(ClassroomPage):
         if 0 <= at < steps.topLevelItemCount():
             self._light_up(which, at)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
-            self._light_up(*self.plot.bar_at(event.position().toPoint()))
-        return False
-
     def _choose_second(self, choice: _Choice | None) -> None:
         self._second = choice
         self.refresh_if_shown()
 
     def _draw(self) -> None:
-        self.columns[0].show_colour(self.theme.colours.accent)
-        self.columns[1].show_colour(self.theme.colours.finding)
+        self.columns[0].swatch.setPixmap(swatch(self.theme.colours.accent))
+        self.columns[1].swatch.setPixmap(swatch(self.theme.colours.finding))
         sizes = [
             [step.product_entries for step in c.cost.steps] if c.cost else [] for c in self.columns
         ]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QColorDialog, QComboBox, QLineEdit, QMenu, QWidget
 
 from bnstudio import edits
@@ -19,7 +19,7 @@ def colour_box(present: str | None) -> QComboBox:
     box.addItem("None")
     own = {"Its own": present} if present and present not in TINTS.values() else {}
     for title, code in (TINTS | own).items():
-        box.addItem(_swatch(code), title, code)
+        box.addItem(swatch(code), title, code)
     box.setCurrentIndex(max(box.findData(present), 0))
     return box
 
@@ -37,7 +37,7 @@ def fill_colours(parent: QWidget, document: Document, menu: QMenu) -> None:
 
     menu.addAction("None", partial(colour, None))
     for title, code in TINTS.items():
-        menu.addAction(_swatch(code), title, partial(colour, code))
+        menu.addAction(swatch(code), title, partial(colour, code))
     menu.addAction("Another…", choose_another)
     for action in menu.actions():
         action.setEnabled(bool(nodes))
@@ -100,7 +100,7 @@ def fill_groups(document: Document, menu: QMenu) -> None:
         menu.addAction("There are no groups yet").setEnabled(False)
 
 
-def _swatch(code: str) -> QIcon:
+def swatch(colour: QColor | str) -> QPixmap:
     square = QPixmap(14, 14)
-    square.fill(QColor(code))
-    return QIcon(square)
+    square.fill(colour)
+    return square

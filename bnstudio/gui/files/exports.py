@@ -85,18 +85,23 @@ class Exports(QObject):
         _to_clipboard(*made)
 
     def posteriors(self) -> None:
-        from bnstudio.formats.export.csv_tables import for_spreadsheets, posteriors_csv
+        from bnstudio.formats.export.csv_tables import posteriors_csv
 
         if (beliefs := self._current_beliefs()) is None:
             self._document.refused.emit("There are no posteriors to export at the moment.")
-            return
+        else:
+            self.csv("Posteriors", lambda _: (posteriors_csv(beliefs), beliefs.report.notices))
 
-        def write(path: Path, _: Job) -> Iterable[str]:
-            text = for_spreadsheets(posteriors_csv(beliefs))
-            write_atomically(path, text.encode(errors="backslashreplace"))
-            return beliefs.report.notices
+    def csv(self, title: str, make: Callable[[Job], tuple[str, Iterable[str]]]) -> None:
+        """Export a table for spreadsheets. `make` gives its text and any notices, on the worker."""
+        from bnstudio.formats.export.csv_tables import for_spreadsheets
 
-        self.export("Posteriors", {".csv": "CSV"}, write, "posteriors")
+        def write(path: Path, job: Job) -> Iterable[str]:
+            text, notices = make(job)
+            write_atomically(path, for_spreadsheets(text).encode(errors="backslashreplace"))
+            return notices
+
+        self.export(title, {".csv": "CSV"}, write, title.lower())
 
     def plot(self, picture: "Callable[[], Picture]") -> None:
         """A plot is a widget, so it is painted here and not on the worker."""

@@ -6,7 +6,6 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSpinBox
 
-from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.kind_editor import KindEditor
 from bnstudio.gui.node_editor.ordering import ask_order, show_order
 from bnstudio.gui.widgets.basic import button, combo, label, named
@@ -25,8 +24,7 @@ class GateEditor(KindEditor[Gate]):
         "that means true, or is the highest."
     )
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def build(self) -> None:
         self.operator = combo("Operator", list(OPERATORS))
         self.k = named(QSpinBox(minimum=1), "How many parents must be true")
         for at, meaning in enumerate(OPERATORS.values()):

@@ -8,7 +8,6 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QPushButton, QScrollArea
 
-from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.kind_editor import KindEditor
 from bnstudio.gui.node_editor.ordering import ask_order, show_order
 from bnstudio.gui.widgets.basic import button, combo, label, named
@@ -25,8 +24,7 @@ _SLIDE_QUESTION = "The chances slide along the states. Click them in order, from
 
 
 class InterpolationEditor(KindEditor[Interpolated]):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def build(self) -> None:
         self.blend = combo("Blend", [_TITLES[blend] for blend in BLENDS])
         for at, meaning in enumerate(BLENDS.values()):
             self.blend.setItemData(at, meaning, Qt.ItemDataRole.ToolTipRole)

@@ -27,6 +27,10 @@ class KindEditor(QWidget, Generic[Kind]):
         self.document = document
         self.below: QWidget | None = None
         """Further settings, to go under the sheet."""
+        self.build()
+
+    def build(self) -> None:
+        """Make the widgets."""
 
     @property
     def node(self) -> Node:

@@ -18,7 +18,7 @@ from bnstudio.gui.widgets.roles import DISPLAY, EDIT, Index
 from bnstudio.gui.widgets.typed_text import Editable, finish_typing
 from bnstudio.jobs import Job
 from bnstudio.model.intervals import interval_name
-from bnstudio.model.node import Node
+from bnstudio.model.network import Network
 from bnstudio.model.project import Project
 from bnstudio.text import unused_name
 
@@ -77,6 +77,7 @@ class NameList(QWidget):
     """Shows names that belong to the document's current node."""
 
     fewest = 0
+    names_of: Callable[[Network, str], Sequence[str]]
     reordered: Callable[[Project, str, list[str]], Project]
 
     def __init__(self, document: Document, theme: Theme, noun: str, *extra: QToolButton) -> None:
@@ -98,9 +99,6 @@ class NameList(QWidget):
     @property
     def at(self) -> int:
         return self.view.currentIndex().row()
-
-    def names_of(self, node: Node) -> Sequence[str]:
-        raise NotImplementedError
 
     def rename(self, at: int, name: str) -> None:
         raise NotImplementedError
@@ -127,7 +125,7 @@ class NameList(QWidget):
 
     def follow(self) -> None:
         document, at = self.document, self.at
-        names = list(self.names_of(document.node)) if document.current else []
+        names = list(self.names_of(document.network, document.current)) if document.current else []
         if names != self.names.stringList():
             self.names.setStringList(names)
             self.view.setCurrentIndex(self.names.index(min(max(at, 0), len(names) - 1)))
@@ -145,6 +143,7 @@ class NameList(QWidget):
 
 class StateList(NameList):
     fewest = 1
+    names_of = staticmethod(Network.states)
     reordered = staticmethod(edits.reorder_states)
     numbers_wanted = Signal()
 
@@ -171,9 +170,6 @@ class StateList(NameList):
         self.view.setCurrentIndex(self.names.index(at))
         self.view.edit(self.names.index(at))
 
-    def names_of(self, node: Node) -> Sequence[str]:
-        return node.states
-
     def follow(self) -> None:
         intervals = self.document.node.intervals if self.document.current else {}
         spelled = {state: interval_name(ends) for state, ends in intervals.items()}
@@ -195,14 +191,12 @@ class StateList(NameList):
 
 
 class ParentList(NameList):
+    names_of = staticmethod(Network.parents)
     reordered = staticmethod(edits.reorder_parents)
 
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__(document, theme, "parent")
         self.view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-
-    def names_of(self, node: Node) -> Sequence[str]:
-        return node.parents
 
     def without(self, node: str, name: str, project: Project, job: Job) -> Project:
         return edits.remove(project, arrows=[(name, node)], job=job)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bnstudio.gui.document import Document
 from bnstudio.gui.node_editor.kind_editor import KindEditor
 from bnstudio.gui.node_editor.ordering import ask_order, show_order
 from bnstudio.gui.widgets.basic import button, label
@@ -19,8 +18,7 @@ class NoisyEditor(KindEditor[NoisyMax]):
         "and then the others from the weakest to the strongest."
     )
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def build(self) -> None:
         self.order = button("", self._reorder, "The states, from absent to strongest")
         self.setLayout(row(label("Absent first:", "muted"), self.order))
         self.setFocusProxy(self.order)

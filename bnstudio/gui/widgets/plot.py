@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Concatenate, ParamSpec, TypeVar
 
 import pyqtgraph
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSizeF, Qt, QTimer
-from PySide6.QtGui import QBrush, QColor, QHelpEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import QBrush, QColor, QHelpEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from bnstudio.drawing.colours import LIGHT, Colours
@@ -38,6 +38,8 @@ def redrawable(
 
 class Plot(QObject):
     """A plot that follows the theme and its room, and cannot be dragged or zoomed by accident."""
+
+    pressed = Signal(QPoint)
 
     def __init__(self, name: str, theme: Theme) -> None:
         self._plot = pyqtgraph.PlotWidget(enableMenu=False)
@@ -73,6 +75,8 @@ class Plot(QObject):
             text = self.tip_at(event.pos())
             QToolTip.showText(event.globalPos(), text and tooltip(text), self.widget)
             return True
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+            self.pressed.emit(event.position().toPoint())
         refit = isinstance(event, QResizeEvent) and event.size().width() != event.oldSize().width()
         if refit or event.type() == QEvent.Type.FontChange:
             self._refit.start()

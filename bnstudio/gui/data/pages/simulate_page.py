@@ -67,10 +67,8 @@ class SimulatePage(DataPage[Simulated]):
 
     def save(self) -> None:
         if self.result is not None:
-            write = partial(write_cases, self.result.cases)
-            self.context.exports.export(
-                "Cases", WRITTEN_KINDS, lambda path, job: write(path, job=job), "cases"
-            )
+            cases, export = self.result.cases, self.context.exports.export
+            export("Cases", WRITTEN_KINDS, lambda to, job: write_cases(cases, to, job=job), "cases")
 
 
 def _content(cases: Cases) -> Content:
