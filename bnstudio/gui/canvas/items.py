@@ -51,7 +51,7 @@ class CardItem(QGraphicsRectItem):
 
     @property
     def box(self) -> Box:
-        return self.card.box_at(self.x(), self.y())
+        return self.card.box.at(self.x(), self.y())
 
     @property
     def frame(self) -> QRectF:
