@@ -65,6 +65,8 @@ def new_editor(qtbot, qapp, tmp_path, monkeypatch):
     for window in MainWindow.all():
         window.files.may_discard = window.exports.may_abandon = lambda: True
         window.close()
+    # Offscreen, what was copied would be destroyed after Python has ended, which crashes.
+    QApplication.clipboard().clear()
     theme.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
