@@ -9,11 +9,10 @@ from bnstudio.analysis import NoticedMapping
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model import Array, Network
 from bnstudio.model.definitions.family import Family
 from bnstudio.model.definitions.gate import Gate
 from bnstudio.model.definitions.noisy_max import NoisyMax
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
 
 
 def strengths_of(

@@ -18,8 +18,7 @@ from bnstudio.inference.exact.noisy_leaves import Planned, noisy_leaves, plan_ma
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.query import Query
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model import Array, Network
 from bnstudio.text import text_table
 
 _ROUNDING = 2e-15

@@ -12,9 +12,8 @@ from bnstudio.inference.answers import Beliefs, probability_text
 from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import NOTHING_GIVEN, Conditions
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import Conditions, Network, Project
+from bnstudio.model.conditions import NOTHING_GIVEN
 from bnstudio.text import listing, quoted, text_table
 
 Problem = Literal["impossible", "broken"]

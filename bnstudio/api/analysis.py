@@ -15,9 +15,8 @@ from bnstudio.api.contents import as_project, warned
 from bnstudio.api.queries import Targets, query_from
 from bnstudio.inference.arguments import one_or_several, require_network
 from bnstudio.inference.conflict import Conflict, conflict_in
-from bnstudio.model.conditions import Evidence, Given, GivenWeights, as_conditions
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import Evidence, Given, Network, Project
+from bnstudio.model.conditions import GivenWeights, as_conditions
 
 __all__ = [
     "Comparison",

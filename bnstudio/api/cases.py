@@ -25,9 +25,8 @@ from bnstudio.learning.structure import learn as structure
 from bnstudio.learning.structure.cpdag import Arrow
 from bnstudio.learning.structure.learn import Structure
 from bnstudio.learning.structure.options import Method, Score, Search, bare_network
-from bnstudio.model.cases import Cases, InvalidCases, require_cases
-from bnstudio.model.frozen import EMPTY
-from bnstudio.model.network import Network
+from bnstudio.model import EMPTY, Cases, Network
+from bnstudio.model.cases import InvalidCases, require_cases
 from bnstudio.text import quoted
 
 __all__ = [

@@ -17,9 +17,7 @@ from bnstudio.formats.registry import PathLike
 from bnstudio.graph import separation
 from bnstudio.inference.arguments import one_or_several, require_network
 from bnstudio.inference.temporal import filtering as chains
-from bnstudio.model.conditions import Given
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import Given, Network, Project
 
 __all__ = [
     "exercises",

@@ -4,8 +4,7 @@ from typing import Protocol, TypeVar, cast
 
 from bnstudio.errors import warn
 from bnstudio.inference.arguments import require_network
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import Network, Project
 
 
 class _Noticed(Protocol):

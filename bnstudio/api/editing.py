@@ -6,8 +6,7 @@ from bnstudio import edits
 from bnstudio.api.contents import Content, as_project, like
 from bnstudio.edits import reshaping
 from bnstudio.errors import InvalidNetwork, warn
-from bnstudio.model.node import Node
-from bnstudio.model.project import Point, Project
+from bnstudio.model import Node, Point, Project
 
 __all__ = [
     "absorb",

@@ -15,9 +15,7 @@ from bnstudio.learning.evaluation.predict import Predictions
 from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import Learnt
-from bnstudio.model.cases import Cases
-from bnstudio.model.conditions import Evidence
-from bnstudio.model.network import Network
+from bnstudio.model import Cases, Evidence, Network
 
 __all__ = [
     "ImpossibleCases",

@@ -15,6 +15,7 @@ from bnstudio.errors import InvalidNetwork, warn
 from bnstudio.formats.registry import PathLike
 from bnstudio.formats.workbook.read import read_workbook
 from bnstudio.formats.workbook.write import write_workbook
+from bnstudio.model import EMPTY, Array, Network, Node, Project
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.gate import LOGICAL, Gate
 from bnstudio.model.definitions.interpolated import Blend, Influence, Interpolated
@@ -22,13 +23,10 @@ from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.definitions.state_order import required_order, state_numbers
 from bnstudio.model.definitions.table import Table
-from bnstudio.model.frozen import EMPTY
-from bnstudio.model.network import Network, require_room
-from bnstudio.model.node import Node
+from bnstudio.model.network import require_room
 from bnstudio.model.problems import require_finished_rows
-from bnstudio.model.project import Project
 from bnstudio.model.rows import unfinished, with_remainder
-from bnstudio.model.tables import Array, frozen_numbers
+from bnstudio.model.tables import frozen_numbers
 from bnstudio.text import counted, quoted
 
 __all__ = [

@@ -15,8 +15,8 @@ from bnstudio.inference.methods import event_probability, joint_answer, posterio
 from bnstudio.inference.notation import is_notation, parse_query, with_conditions
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.model.conditions import Evidence, Given, GivenWeights, as_conditions
-from bnstudio.model.network import Network
+from bnstudio.model import Evidence, Given, Network
+from bnstudio.model.conditions import GivenWeights, as_conditions
 
 __all__ = ["ask", "cost", "junction_tree", "posteriors", "probability", "treewidth"]
 

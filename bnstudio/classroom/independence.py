@@ -13,7 +13,7 @@ from bnstudio.documents.tree import Block, Bullets, Formula, Inline, Math, Name,
 from bnstudio.errors import InvalidQuery
 from bnstudio.graph.separation import Junction, Path, connected_to, markov_blanket, paths_between
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import quoted
 
 _MOST_PATHS = 12

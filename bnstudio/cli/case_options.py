@@ -9,7 +9,7 @@ from bnstudio.errors import FileError
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.formats.cases.matching import Matching, match
 from bnstudio.formats.cases.reading import read_case_file
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import quoted
 
 

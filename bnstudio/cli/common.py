@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from bnstudio.formats.registry import read_file
 from bnstudio.jobs import Job
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 DOCUMENTS = ".pdf, .html, .md, .tex or .txt"
 

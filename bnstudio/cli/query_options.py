@@ -18,9 +18,7 @@ from bnstudio.inference.notation import (
     with_conditions,
 )
 from bnstudio.inference.query import Query
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import Conditions, Network, Project
 from bnstudio.text import listing, names, quoted, suggestion
 
 

@@ -7,7 +7,7 @@ from bnstudio.cli.common import notify
 from bnstudio.formats.overwriting import require_source_kept
 from bnstudio.formats.registry import NATIVE, format_named_by, read_file
 from bnstudio.layout.arrangement import spread_for_cards
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 
 def read_for_output(options: argparse.Namespace) -> Project:

@@ -20,14 +20,11 @@ from bnstudio.errors import TooCostly, UnfinishedRow
 from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.engine import Engine
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Conditions
+from bnstudio.model import Array, Conditions, Group, Network, Node, Project
 from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.intervals import interval_name
 from bnstudio.model.moments import moments
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
 from bnstudio.model.problems import unfilled_notices
-from bnstudio.model.project import Group, Project
 from bnstudio.text import counted, listing, names
 
 _MOST_ROWS = 2048

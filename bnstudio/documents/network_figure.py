@@ -8,7 +8,7 @@ from bnstudio.graph.dag import Dag
 from bnstudio.layout.layered import layered, spread
 from bnstudio.layout.lettering import shortened
 from bnstudio.layout.node_view import view_in
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 _WIDEST_CANVAS = 1800
 """A wider diagram would be shrunk to tiny type, so its names wrap and its nodes close up."""

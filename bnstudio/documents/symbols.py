@@ -7,8 +7,7 @@ from fractions import Fraction
 
 from bnstudio.documents.tree import Atom, Formula, Inline, Math, Name, Ratio, Script, Upright
 from bnstudio.inference.query import Query
-from bnstudio.model.frozen import EMPTY
-from bnstudio.model.network import Network
+from bnstudio.model import EMPTY, Network
 
 Number = Decimal | Fraction
 

@@ -10,7 +10,7 @@ from bnstudio.drawing.card_shape import font, rect_of_box, row_font, wrapped
 from bnstudio.drawing.colours import Colours, mixed
 from bnstudio.layout.nesting import Nesting, frames
 from bnstudio.layout.routing import Edges
-from bnstudio.model.project import Group
+from bnstudio.model import Group
 
 GROUP_PADDING, GROUP_TITLE = 14, 28
 ZOOM_FOR_INNER_TITLES = 0.36

@@ -12,9 +12,8 @@ from bnstudio.drawing.card_shape import PERCENT_WIDTH, CardShape, font, summary_
 from bnstudio.drawing.colours import Colours, mixed
 from bnstudio.inference.answers import Beliefs
 from bnstudio.layout.node_view import Marks
+from bnstudio.model import Node, Project
 from bnstudio.model.moments import moments
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
 from bnstudio.text import percentage
 
 

@@ -8,8 +8,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QStaticText
 
 from bnstudio.layout.node_view import NodeView, view_in, view_of
 from bnstudio.layout.routing import Box
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
+from bnstudio.model import Node, Project
 
 ROW_HEIGHT = 20
 PADDING = 9
@@ -117,9 +116,6 @@ class CardShape:
         self.header = QRectF(-width / 2, -height / 2, width, header)
         self.handle = QPointF(0, self.height / 2)
         self.summary = QRectF(4 - width / 2, height / 2 - 8 - summary, width - 8, summary)
-
-    def box_at(self, x: float, y: float) -> Box:
-        return Box(x, y, *self.box[2:])
 
     def summary_of(self, state: int, number: str) -> str:
         metrics = QFontMetricsF(summary_font())

@@ -17,7 +17,7 @@ from bnstudio.inference.answers import Beliefs
 from bnstudio.layout.nesting import nested
 from bnstudio.layout.node_view import NodeView, view_in
 from bnstudio.layout.routing import clear_bends
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 _MARGIN = 8
 _WIDEST_NAME = 150

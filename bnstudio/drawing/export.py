@@ -9,8 +9,7 @@ from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.overwriting import require_nothing_lost
 from bnstudio.formats.registry import PICTURES, PathLike, write_file
 from bnstudio.inference.answers import Beliefs
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import Network, Project
 from bnstudio.qt_checks import require_libraries
 
 

@@ -10,7 +10,7 @@ from bnstudio.graph.dag import Dag
 from bnstudio.layout.arrangement import placed_at, with_spread_positions
 from bnstudio.layout.layered import Sizes, completed, layered, mostly_overlapping
 from bnstudio.layout.nesting import layered_in_blocks, nested
-from bnstudio.model.project import Note, Point, Project
+from bnstudio.model import Note, Point, Project
 
 _GAP = 30
 

@@ -9,7 +9,7 @@ from bnstudio.documents.tree import Block
 from bnstudio.errors import FileError
 from bnstudio.formats.disk import write_atomically
 from bnstudio.jobs import UNWATCHED, Job, TakeSteps, take_here
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 from bnstudio.qt_checks import require_libraries
 from bnstudio.text import listing
 

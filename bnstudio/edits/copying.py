@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from bnstudio.edits.structure import remove, rename_nodes
 from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model import Diagram, Network, Note, Point, Project
 from bnstudio.model.conditions import carried
-from bnstudio.model.network import Network
 from bnstudio.model.node import Words
-from bnstudio.model.project import Diagram, Note, Point, Project
 from bnstudio.text import unused_name
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from bnstudio.layout.routing import Box
-from bnstudio.model.project import Group, Note, Point, Project
+from bnstudio.model import Group, Note, Point, Project
 
 GRID = 20
 _LEAST_GAP = 20

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bnstudio.model.conditions import Condition, Conditions, Weights
-from bnstudio.model.network import Network
-from bnstudio.model.project import Diagram, Project
+from bnstudio.model import Conditions, Diagram, Network, Project
+from bnstudio.model.conditions import Condition, Weights
 
 
 def observe(project: Project, variable: str, state: str | None) -> Project:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bnstudio.edits.states import restate
 from bnstudio.edits.structure import with_nodes
+from bnstudio.model import Project
 from bnstudio.model.intervals import interval_name, named_intervals
 from bnstudio.model.node import Interval
-from bnstudio.model.project import Project
 
 
 def with_intervals(

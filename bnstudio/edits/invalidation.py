@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 
 @dataclass(frozen=True)

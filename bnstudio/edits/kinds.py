@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bnstudio.model import Network, Node
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.state_order import Order
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.model.tables import fits_in_a_table
 

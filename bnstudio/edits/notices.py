@@ -1,8 +1,6 @@
 """What a structural edit did beyond what was asked, for the user to be told."""
 
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
+from bnstudio.model import Conditions, Node, Project
 from bnstudio.text import counted, listing, names, quoted
 
 

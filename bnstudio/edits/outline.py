@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from bnstudio.edits import structure as edits
 from bnstudio.errors import InvalidNetwork
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
+from bnstudio.model import Node, Project
 from bnstudio.text import names, quoted, suggestion
 
 _USUAL_STATES = ("yes", "no")

@@ -12,12 +12,11 @@ from bnstudio.edits.notices import consequences
 from bnstudio.errors import InvalidNetwork
 from bnstudio.graph.dag import Dag, trace
 from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model import Array, Network, Node, Project
 from bnstudio.model.definitions.table import Table
-from bnstudio.model.network import Network, family_of, table_shape
-from bnstudio.model.node import Node
+from bnstudio.model.network import family_of, table_shape
 from bnstudio.model.problems import require_finished_rows
-from bnstudio.model.project import Project
-from bnstudio.model.tables import Array, along
+from bnstudio.model.tables import along
 from bnstudio.text import counted, names, quoted
 
 

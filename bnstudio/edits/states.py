@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from bnstudio.edits.evidence import carried_over
 from bnstudio.errors import InvalidNetwork
+from bnstudio.model import Node, Project
 from bnstudio.model.conditions import Condition, carried
 from bnstudio.model.definitions.base import Sources
 from bnstudio.model.network import require_room
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
 from bnstudio.text import quoted
 
 

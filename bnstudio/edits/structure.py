@@ -6,12 +6,10 @@ from dataclasses import replace
 from bnstudio.edits.evidence import carried_over
 from bnstudio.errors import InvalidNetwork
 from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model import Array, Network, Node, Point, Project
 from bnstudio.model.conditions import Condition, carried
 from bnstudio.model.definitions.family import Family
-from bnstudio.model.network import Network, table_shape
-from bnstudio.model.node import Node
-from bnstudio.model.project import Point, Project
-from bnstudio.model.tables import Array
+from bnstudio.model.network import table_shape
 from bnstudio.text import quoted
 
 

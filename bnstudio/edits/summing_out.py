@@ -8,9 +8,8 @@ from bnstudio.errors import TooCostly
 from bnstudio.inference.methods import joint_answer
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Job
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
-from bnstudio.model.tables import Array, along, unfilled
+from bnstudio.model import Array, Network, Node
+from bnstudio.model.tables import along, unfilled
 
 _MOST_CHECKED = 20
 """Each unfilled node takes a query, to see whether its gaps matter. Of more, some surely do."""

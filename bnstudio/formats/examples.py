@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bnstudio.bundled import bundled
 from bnstudio.errors import FileError
 from bnstudio.formats.registry import load
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import names, quoted
 
 

@@ -10,7 +10,7 @@ from bnstudio.formats import registry
 from bnstudio.formats.common.reading import Omission, Reading
 from bnstudio.formats.common.writing import LAID_OUT
 from bnstudio.formats.disk import is_file, read_bytes, read_text
-from bnstudio.model.project import Diagram
+from bnstudio.model import Diagram
 from bnstudio.text import listing
 
 

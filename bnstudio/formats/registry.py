@@ -14,8 +14,7 @@ from bnstudio.errors import FileError, InvalidNetwork, TooCostly, UnfinishedRow,
 from bnstudio.formats.common.reading import Malformed, Reading
 from bnstudio.formats.common.writing import LIBRARIES, Posteriors, WriteOptions, Writing
 from bnstudio.formats.disk import is_file, read_text, unix_lines, write_atomically
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import Network, Project
 from bnstudio.text import listing
 
 PathLike = str | os.PathLike[str]

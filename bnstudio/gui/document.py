@@ -14,9 +14,7 @@ from bnstudio.errors import Error
 from bnstudio.gui.jobs.waiting import wait_for
 from bnstudio.gui.jobs.worker import workers_paused
 from bnstudio.jobs import Job
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
+from bnstudio.model import Network, Node, Project
 
 Arrow = tuple[str, str]
 

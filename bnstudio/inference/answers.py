@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bnstudio.model.frozen import EMPTY
+from bnstudio.model import EMPTY, Array, Network
 from bnstudio.model.moments import Moments, moments
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
 from bnstudio.text import counted, probability_from_log, text_table
 
 Outcome = Any

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from numbers import Real
 
 from bnstudio.errors import InvalidQuery
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 
 def require_network(network: Network) -> Network:

@@ -11,8 +11,8 @@ from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Conditions, Given, as_conditions
-from bnstudio.model.network import Network
+from bnstudio.model import Conditions, Given, Network
+from bnstudio.model.conditions import as_conditions
 from bnstudio.text import listing
 
 # Work is counted in planned variables, so that the result does not depend on the machine.

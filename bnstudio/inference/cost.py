@@ -15,7 +15,7 @@ from bnstudio.inference.compile.rewording import rewording
 from bnstudio.inference.exact.orders import given_order, heuristic_order
 from bnstudio.inference.query import Query
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import big_number, counted, listing, text_table
 
 _MOST_PROVEN_QUICKLY = 18

@@ -12,8 +12,8 @@ from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.exact.noisy_leaves import Planned, plan_marginals
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Evidence, Finding, Given, GivenWeights
-from bnstudio.model.network import Network
+from bnstudio.model import Evidence, Given, Network
+from bnstudio.model.conditions import Finding, GivenWeights
 
 
 class Engine:

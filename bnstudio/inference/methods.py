@@ -13,8 +13,8 @@ from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import EXACT, InferenceOptions, Result, SolverInput
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Conditions, Given
-from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES, Network
+from bnstudio.model import Conditions, Given, Network
+from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES
 from bnstudio.text import big_number, names, quoted, suggestion
 
 

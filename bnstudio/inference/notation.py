@@ -10,8 +10,8 @@ from functools import reduce
 
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
 from bnstudio.inference.query import Query
-from bnstudio.model.conditions import NOTHING_GIVEN, Conditions, ruling_out
-from bnstudio.model.network import Network
+from bnstudio.model import Conditions, Network
+from bnstudio.model.conditions import NOTHING_GIVEN, ruling_out
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.text import assignments, listing, quoted
 

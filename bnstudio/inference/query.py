@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from bnstudio.model.conditions import Conditions, Evidence, Given, as_conditions
-from bnstudio.model.frozen import EMPTY
-from bnstudio.model.network import Network
+from bnstudio.model import EMPTY, Conditions, Evidence, Given, Network
+from bnstudio.model.conditions import as_conditions
 
 
 @dataclass(frozen=True, init=False)

@@ -14,7 +14,7 @@ from bnstudio.inference.answers import Diagnostics, normalised, starts_of
 from bnstudio.inference.arguments import whole_number
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.jobs import Job
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 
 @dataclass(frozen=True)

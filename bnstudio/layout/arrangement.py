@@ -7,7 +7,7 @@ from bnstudio.graph.dag import Dag
 from bnstudio.layout.layered import Sizes, completed, spread
 from bnstudio.layout.lettering import text_width
 from bnstudio.layout.node_view import NodeView, view_in
-from bnstudio.model.project import Note, Point, Project
+from bnstudio.model import Note, Point, Project
 
 _MOST_ARRANGED_WITH_CARE = 2000
 """Above this, plain rows keep the time linear. Nobody reads such a drawing as a whole."""

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from bnstudio.layout.routing import Box, Point
+from bnstudio.model import Node, Project
 from bnstudio.model.moments import has_moments
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
 
 Filling = Literal["filled", "partly filled in", "not filled in", "unfinished"]
 

@@ -1,1 +1,29 @@
-"""Immutable networks, diagrams and projects, and the edits that make new ones."""
+"""Immutable networks, projects and cases. The types that every layer uses are named here."""
+
+from bnstudio.model.cases import MISSING, Cases, Codes
+from bnstudio.model.conditions import Conditions, Evidence, Given
+from bnstudio.model.exercise import Exercise
+from bnstudio.model.frozen import EMPTY
+from bnstudio.model.network import Network
+from bnstudio.model.node import Node
+from bnstudio.model.project import Diagram, Group, Note, Point, Project
+from bnstudio.model.tables import Array
+
+__all__ = [
+    "EMPTY",
+    "MISSING",
+    "Array",
+    "Cases",
+    "Codes",
+    "Conditions",
+    "Diagram",
+    "Evidence",
+    "Exercise",
+    "Given",
+    "Group",
+    "Network",
+    "Node",
+    "Note",
+    "Point",
+    "Project",
+]

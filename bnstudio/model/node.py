@@ -14,10 +14,7 @@ from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.definitions.table import Table
 from bnstudio.model.frozen import EMPTY, frozen
-from bnstudio.model.tables import Array as Array
 from bnstudio.model.tables import frozen_numbers
-from bnstudio.model.tables import misses_one as misses_one
-from bnstudio.model.tables import row_sums as row_sums
 from bnstudio.text import counted, quoted
 
 

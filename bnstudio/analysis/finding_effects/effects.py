@@ -12,8 +12,7 @@ from bnstudio.inference.methods import joint_answer
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.network import Network
+from bnstudio.model import Conditions, Network
 from bnstudio.text import text_table
 
 _ROUNDING = 1e-13

@@ -21,9 +21,7 @@ from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Job
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model import Array, Conditions, Network
 
 Switches = dict[str, list[int]]
 

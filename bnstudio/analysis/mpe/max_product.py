@@ -23,7 +23,7 @@ from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Job
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 
 class Maximiser:

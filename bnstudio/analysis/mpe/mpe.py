@@ -13,7 +13,7 @@ from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import probability_from_log, text_table
 
 

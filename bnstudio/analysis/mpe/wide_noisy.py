@@ -20,10 +20,8 @@ from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.compile.compiler import compile_network, separated_nodes
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.jobs import Job
-from bnstudio.model.conditions import Conditions
+from bnstudio.model import Array, Conditions, Network, Node
 from bnstudio.model.definitions.noisy_max import NoisyMax
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
 from bnstudio.text import quoted
 
 MOST_EXPANDED = 2**16

@@ -25,8 +25,7 @@ from bnstudio.inference.exact.planner import Planner
 from bnstudio.inference.notation import query_text
 from bnstudio.inference.query import Query
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model import Array, Network
 
 Masks = Mapping[int, Array]
 """For some variables, 1 for each state that is allowed and 0 for the others."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.compile.compiled import Compiled
+from bnstudio.model import Network
 from bnstudio.model.definitions.sheet import Sheet
-from bnstudio.model.network import Network
 from bnstudio.model.numbers import remainder
 from bnstudio.model.rows import scaled
 from bnstudio.text import assignments, listing, quoted

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.analysis.sensitivity.parameters import Block
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 Places = NDArray[np.intp]
 

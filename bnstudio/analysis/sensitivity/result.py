@@ -14,9 +14,8 @@ from bnstudio.analysis.sensitivity.rational_function import Dependence, Places
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.answers import starts_of
 from bnstudio.inference.query import Query
+from bnstudio.model import Array, Network
 from bnstudio.model.definitions.sheet import Sheet
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
 from bnstudio.text import counted, text_table
 
 MOST_PRINTED = 20

@@ -8,8 +8,8 @@ from bnstudio.classroom.practice.posed import Draft, Posed
 from bnstudio.errors import Error, InvalidQuery
 from bnstudio.inference.arguments import require_network
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.exercise import Exercise, ExerciseKind
-from bnstudio.model.network import Network
+from bnstudio.model import Exercise, Network
+from bnstudio.model.exercise import ExerciseKind
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.text import listing, names
 

@@ -25,11 +25,9 @@ from bnstudio.documents.tree import (
 )
 from bnstudio.errors import Error, InvalidQuery
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.exercise import Exercise
-from bnstudio.model.network import Network
+from bnstudio.model import Exercise, Network, Project
 from bnstudio.model.numbers import typed_text
 from bnstudio.model.problems import require_finished_rows, unfilled_notices
-from bnstudio.model.project import Project
 from bnstudio.text import listing
 
 _MOST_NODES_IN_FULL, _MOST_ROWS_IN_FULL = 20, 512

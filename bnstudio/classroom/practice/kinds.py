@@ -3,8 +3,8 @@
 from bnstudio.classroom.practice.on_numbers import NextFactor, Posterior
 from bnstudio.classroom.practice.on_structure import Cheaper, Classify, Independent
 from bnstudio.classroom.practice.posed import Posed
-from bnstudio.model.exercise import Exercise, ExerciseKind
-from bnstudio.model.network import Network
+from bnstudio.model import Exercise, Network
+from bnstudio.model.exercise import ExerciseKind
 
 KINDS: dict[ExerciseKind, type[Posed]] = {
     "classify": Classify,

@@ -26,10 +26,8 @@ from bnstudio.errors import InvalidQuery
 from bnstudio.inference.cost import Cost
 from bnstudio.inference.methods import event_probability, log_evidence_of
 from bnstudio.inference.query import Query
-from bnstudio.model.exercise import Exercise
-from bnstudio.model.network import Network
+from bnstudio.model import Evidence, Exercise, Network
 from bnstudio.model.numbers import BadNumber, parse_probability
-from bnstudio.model.project import Evidence
 from bnstudio.text import assignments, big_number
 
 MOST_CELLS = 64

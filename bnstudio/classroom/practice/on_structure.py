@@ -14,8 +14,7 @@ from bnstudio.errors import Error, InvalidQuery
 from bnstudio.graph.separation import connected_to
 from bnstudio.inference.cost import Cost, best_cost, elimination_cost
 from bnstudio.inference.notation import parse_order
-from bnstudio.model.exercise import Exercise
-from bnstudio.model.network import Network
+from bnstudio.model import Exercise, Network
 from bnstudio.text import big_number, listing
 
 

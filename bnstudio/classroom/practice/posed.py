@@ -12,8 +12,7 @@ from bnstudio.errors import InvalidQuery
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.cost import Cost, elimination_cost
 from bnstudio.inference.query import Query
-from bnstudio.model.exercise import Exercise
-from bnstudio.model.network import Network
+from bnstudio.model import Exercise, Network
 from bnstudio.text import listing, names
 
 _MOST_ANCESTORS = 9

@@ -13,7 +13,7 @@ from bnstudio.documents.symbols import (
 )
 from bnstudio.documents.tree import Block, Formula, Math, Paragraph, Strong
 from bnstudio.inference.query import Query
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 Difficulty = Literal["lookup", "joint-row", "reducible", "computed"]
 

@@ -8,7 +8,7 @@ from bnstudio.documents.render.text import plain
 from bnstudio.documents.symbols import number
 from bnstudio.documents.tree import Box, Figure, Link
 from bnstudio.inference.textbook.factor import Factor
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 Level = tuple[str, Factor, str | None]
 """A variable, its table, and the variable whose sum opens just before it, if one does."""

@@ -8,7 +8,7 @@ from decimal import Decimal
 from bnstudio.documents.symbols import number, p_of_table
 from bnstudio.documents.tree import Inline, Math, Name, Table
 from bnstudio.inference.textbook.factor import Factor, make_factor
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.model.numbers import as_typed
 
 

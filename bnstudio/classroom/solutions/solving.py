@@ -12,7 +12,7 @@ from bnstudio.errors import InvalidQuery
 from bnstudio.inference.conflict import narrowing
 from bnstudio.inference.query import Query
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import names, quoted
 
 

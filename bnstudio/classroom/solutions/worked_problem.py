@@ -51,7 +51,7 @@ from bnstudio.inference.methods import joint_answer, log_evidence_of
 from bnstudio.inference.query import Query
 from bnstudio.inference.textbook.factor import Factor
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import listing, quoted
 
 MOST_OUTCOMES_WRITTEN = 12

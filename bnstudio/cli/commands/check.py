@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio.analysis.scenarios import broken_notice
 from bnstudio.cli.common import notify, read_project
 from bnstudio.errors import Error, FileError
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.model.problems import not_filled_in, problems, unfilled_notices
 from bnstudio.text import counted, quoted
 

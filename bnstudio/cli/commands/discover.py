@@ -21,8 +21,7 @@ from bnstudio.learning.data.discretise import parse_cut
 from bnstudio.learning.data.nodes_from_columns import start_from
 from bnstudio.learning.structure.learn import discover
 from bnstudio.learning.structure.options import METHODS, SCORES, Search
-from bnstudio.model.cases import Cases
-from bnstudio.model.project import Project
+from bnstudio.model import Cases, Project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from bnstudio.drawing.export import export
 from bnstudio.edits.reshaping import Reshaped, absorb, reverse_arrow
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.notation import parse_order, variable_named
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 from bnstudio.text import on_one_line, quoted
 
 

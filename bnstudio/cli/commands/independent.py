@@ -8,7 +8,7 @@ from bnstudio.cli.case_options import add_case_arguments, match_cases
 from bnstudio.cli.common import Output, notify, read_project
 from bnstudio.inference.notation import parse_order, parse_query, variable_named
 from bnstudio.learning.independence.g_test import LEVEL, g_test
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

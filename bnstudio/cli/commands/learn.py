@@ -15,7 +15,7 @@ from bnstudio.inference.notation import variable_named
 from bnstudio.learning.data.align import ImpossibleCases
 from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 PRIOR_HELP = "for each cell; by default 1, in the rows that have cases"
 

@@ -15,7 +15,7 @@ from bnstudio.inference.methods import event_probability, joint_answer, posterio
 from bnstudio.inference.notation import is_notation
 from bnstudio.inference.query import Query
 from bnstudio.inference.solver import InferenceOptions
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import probability_from_log
 
 

@@ -8,7 +8,7 @@ from bnstudio.formats.cases.writing import check_destination, write_cases
 from bnstudio.inference.notation import parse_finding, variable_named, with_conditions
 from bnstudio.inference.query import Query
 from bnstudio.learning.data.simulate import simulate
-from bnstudio.model.conditions import Conditions
+from bnstudio.model import Conditions
 from bnstudio.text import counted
 
 

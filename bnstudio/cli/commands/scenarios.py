@@ -14,7 +14,7 @@ from bnstudio.cli.query_options import add_query_arguments, conditions_of, query
 from bnstudio.drawing.export import export
 from bnstudio.errors import InvalidQuery
 from bnstudio.formats.overwriting import require_source_kept
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 from bnstudio.text import listing, text_table
 
 

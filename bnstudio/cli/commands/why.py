@@ -9,7 +9,7 @@ from bnstudio.cli.query_options import add_query_arguments, read_query
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.conflict import conflict_in
 from bnstudio.inference.query import Query
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import text_table
 
 

@@ -16,7 +16,7 @@ from bnstudio.formats.common.properties import (
 )
 from bnstudio.formats.common.reading import Reading
 from bnstudio.formats.common.scanner import STRING, Scanner, token, unquoted, without_comments
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 from bnstudio.text import counted, quoted
 
 _COMMENT = r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"

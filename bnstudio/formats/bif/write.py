@@ -14,7 +14,7 @@ from bnstudio.formats.common.writing import (
     row_texts,
     single_states,
 )
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 _KEYWORDS = "network variable probability property type discrete default table"
 _NAMES = PLAIN._replace(reserved=frozenset(_KEYWORDS.split()))

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.formats.cases.columns import Row
-from bnstudio.model.cases import Codes, code_type
+from bnstudio.model import Codes
+from bnstudio.model.cases import code_type
 
 _PACKED = np.dtypes.StringDType()
 _MOST_RECENT_TEXTS = 2**16

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from bnstudio.errors import FileError
 from bnstudio.formats.cases.values import folded, is_missing, is_number, numbers_in
-from bnstudio.model.cases import Codes
-from bnstudio.model.tables import Array
+from bnstudio.model import Array, Codes
 from bnstudio.text import on_one_line, quoted, suggestion
 
 Row = tuple[int, list[str]]

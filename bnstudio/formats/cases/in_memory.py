@@ -9,7 +9,8 @@ import numpy as np
 from bnstudio.formats.cases.coding import Numbering
 from bnstudio.formats.cases.columns import CaseFile, Column
 from bnstudio.jobs import Job
-from bnstudio.model.cases import MISSING, Cases, InvalidCases
+from bnstudio.model import MISSING, Cases
+from bnstudio.model.cases import InvalidCases
 from bnstudio.text import counted, quoted
 
 Table = Mapping[Any, Iterable[Any]] | Iterable[Mapping[Any, Any]]

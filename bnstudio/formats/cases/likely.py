@@ -11,8 +11,8 @@ import numpy as np
 from bnstudio.formats.cases.columns import Column
 from bnstudio.formats.cases.measures import in_intervals, intervals_of
 from bnstudio.formats.cases.values import folded, numbers_in
+from bnstudio.model import Node
 from bnstudio.model.intervals import held_ends, named_intervals
-from bnstudio.model.node import Node
 
 _TRUTH = {
     **dict.fromkeys(["yes", "y", "true", "t", "1", "+", "present", "positive", "on"], True),

@@ -14,11 +14,9 @@ from bnstudio.formats.cases.likely import is_likely_gap, likely_nodes, likely_st
 from bnstudio.formats.cases.measures import intervals_of
 from bnstudio.formats.cases.states import UNMATCHED, states_of, unambiguous
 from bnstudio.formats.cases.values import folded
-from bnstudio.model.cases import MISSING, Cases, Codes, code_type
-from bnstudio.model.frozen import EMPTY
+from bnstudio.model import EMPTY, MISSING, Cases, Codes, Network, Node
+from bnstudio.model.cases import code_type
 from bnstudio.model.intervals import interval_name
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
 from bnstudio.text import counted, listing, names, quoted
 
 

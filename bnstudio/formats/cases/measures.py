@@ -7,9 +7,9 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from bnstudio.model import Array, Node
 from bnstudio.model.intervals import held_ends, named_intervals
-from bnstudio.model.node import Interval, Node
-from bnstudio.model.tables import Array
+from bnstudio.model.node import Interval
 
 _MAY_BE_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d)")
 

@@ -18,7 +18,7 @@ from bnstudio.formats.cases.widths import Widths, has_row_names
 from bnstudio.formats.disk import read_text
 from bnstudio.formats.workbook.worksheets import WORKBOOK_EXTENSIONS, Worksheet, read_sheets
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import counted, names, quoted
 
 MOST_COLUMNS = 20_000

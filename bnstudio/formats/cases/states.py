@@ -10,8 +10,8 @@ from bnstudio.formats.cases.columns import Column
 from bnstudio.formats.cases.header import loose
 from bnstudio.formats.cases.measures import in_intervals
 from bnstudio.formats.cases.values import folded, is_number, numbers_in
-from bnstudio.model.cases import MISSING, Codes, code_type
-from bnstudio.model.node import Node
+from bnstudio.model import MISSING, Codes, Node
+from bnstudio.model.cases import code_type
 
 Value = TypeVar("Value")
 

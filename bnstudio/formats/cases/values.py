@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bnstudio.formats.workbook.clipboard import inert
-from bnstudio.model.tables import Array
+from bnstudio.model import Array
 
 MISSING_MARKS = ("?", "*", "NA", "N/A", "#N/A", "NaN")
 _PLAIN_MARKS = frozenset(["", " ", *MISSING_MARKS])

@@ -21,9 +21,8 @@ from bnstudio.formats.cases.values import MISSING_MARKS, escaped, folded
 from bnstudio.formats.disk import write_atomically
 from bnstudio.formats.workbook.worksheets import Cell, check_sheet_size, write_sheets
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.cases import MISSING, Cases, InvalidCases
-from bnstudio.model.frozen import EMPTY
-from bnstudio.model.tables import Array
+from bnstudio.model import EMPTY, MISSING, Array, Cases
+from bnstudio.model.cases import InvalidCases
 from bnstudio.text import listing, quoted, short_number
 
 Extra = Mapping[str, Array | Sequence[str]]

@@ -12,14 +12,14 @@ from bnstudio.errors import InvalidNetwork
 from bnstudio.formats.common.identifiers import distinct
 from bnstudio.formats.common.reading import Malformed, Reading, Repairs
 from bnstudio.formats.common.remarks import parts_of_comment
-from bnstudio.model.conditions import Conditions
+from bnstudio.model import Array, Conditions, Diagram, Network, Node, Note, Point, Project
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.definitions.table import Table
 from bnstudio.model.intervals import interval_name
-from bnstudio.model.network import Network, family_shape, table_shape
-from bnstudio.model.node import NO_WORDS, Array, Interval, Node, Words
-from bnstudio.model.project import FARTHEST_POSITION, Diagram, Note, Point, Project
+from bnstudio.model.network import family_shape, table_shape
+from bnstudio.model.node import NO_WORDS, Interval, Words
+from bnstudio.model.project import FARTHEST_POSITION
 from bnstudio.text import counted, quoted, suggestion
 
 MOST_ENTRIES = 2**26

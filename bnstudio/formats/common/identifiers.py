@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from bnstudio.formats.common.remarks import with_single_comments
 from bnstudio.formats.common.writing import plain_scenarios
-from bnstudio.model.conditions import Conditions, carried
-from bnstudio.model.node import Node
-from bnstudio.model.project import Diagram, Project
+from bnstudio.model import Conditions, Diagram, Node, Project
+from bnstudio.model.conditions import carried
 from bnstudio.text import listing, names, quoted
 
 # Spelt out, these keep "+r" and "-r", or "<5" and ">5", apart for a reader too.

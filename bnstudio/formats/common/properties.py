@@ -8,8 +8,7 @@ import re
 
 from bnstudio.formats.common.assembly import Assembly, Draft
 from bnstudio.formats.common.scanner import STRING, unquoted
-from bnstudio.model.node import Node
-from bnstudio.model.project import Note, Point, Project
+from bnstudio.model import Node, Note, Point, Project
 from bnstudio.text import short_number
 
 _NUMBER = r"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|inf)"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bnstudio.errors import Error
-from bnstudio.model.project import Project
-from bnstudio.model.tables import LARGEST_NUMBER, Array, misses_one, row_sums
+from bnstudio.model import Array, Project
+from bnstudio.model.tables import LARGEST_NUMBER, misses_one, row_sums
 from bnstudio.text import names
 
 ROUNDING_TOLERANCE = 0.025

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from bnstudio.model.network import Network
-from bnstudio.model.node import NO_WORDS, Node, Words
+from bnstudio.model import Network, Node
+from bnstudio.model.node import NO_WORDS, Words
 
 _HEADINGS = {"source": "Source", "table_description": "Table", "table_source": "Table source"}
 _HEADING = re.compile(rf"(?:\A|\n)\[({'|'.join(_HEADINGS.values())})\] ")

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from bnstudio.formats.common.reading import Malformed
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 from bnstudio.text import quoted
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'

@@ -4,12 +4,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from bnstudio.formats.common.remarks import has_sources, words_in
-from bnstudio.model.conditions import Conditions
+from bnstudio.model import Array, Conditions, Diagram, Network, Node, Project
 from bnstudio.model.definitions.table import Table
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
 from bnstudio.model.problems import not_filled_in, require_finished_rows
-from bnstudio.model.project import Diagram, Project
 from bnstudio.text import listing, names
 
 LIBRARIES = ("bnstudio", "pgmpy", "pyagrum")

@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from bnstudio.formats.common.reading import DEEPEST_NESTING, Malformed, require_few_parts, too_deep
 from bnstudio.formats.common.scanner import Scanner
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 from bnstudio.text import quoted
 
 # Real files have ill-formed declarations and comments, and none of these holds any of the network.

@@ -13,9 +13,7 @@ from bnstudio.formats.common.writing import (
 )
 from bnstudio.formats.workbook.clipboard import inert
 from bnstudio.inference.answers import Answer, Beliefs
-from bnstudio.model.frozen import EMPTY
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import EMPTY, Network, Project
 
 _RESULT = ("probability", "kind", "standard_error")
 

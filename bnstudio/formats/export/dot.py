@@ -9,7 +9,7 @@ from bnstudio.formats.export.figure import BAR_WIDTH, Bar, Card, figure_of
 from bnstudio.layout.inks import PAPER
 from bnstudio.layout.node_view import ROUNDED
 from bnstudio.layout.routing import Box
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 # Graphviz keeps names that start with % for its own use.
 _NAMES = Rules(rf'[^"\\{UNPRINTABLE}]', "[^%]", longest=1000)

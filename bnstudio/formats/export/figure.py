@@ -13,9 +13,8 @@ from bnstudio.layout.lettering import shortened, text_width
 from bnstudio.layout.nesting import frames, nested
 from bnstudio.layout.node_view import Marks, Shape, view_in
 from bnstudio.layout.routing import Box
+from bnstudio.model import Node, Project
 from bnstudio.model.moments import moments
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
 from bnstudio.text import on_one_line, percentage, quoted
 
 # All lengths are in points, for text of 9 points.

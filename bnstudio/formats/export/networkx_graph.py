@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 from bnstudio.errors import TooCostly
 from bnstudio.formats.common.writing import is_table
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
+from bnstudio.model import Array, Network, Node
 
 if TYPE_CHECKING:
     import networkx

@@ -14,11 +14,8 @@ from bnstudio.formats.common.writing import (
     losses,
     row_texts,
 )
-from bnstudio.model.conditions import Conditions
+from bnstudio.model import Conditions, Diagram, Exercise, Group, Node, Note, Project
 from bnstudio.model.definitions.base import Definition
-from bnstudio.model.exercise import Exercise
-from bnstudio.model.node import Node
-from bnstudio.model.project import Diagram, Group, Note, Project
 from bnstudio.text import listing, quoted
 
 _LONGEST_LINE = 72

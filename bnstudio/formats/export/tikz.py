@@ -8,7 +8,7 @@ from bnstudio.formats.export.figure import Card, Figure, Frame, figure_of
 from bnstudio.formats.export.latex_text import escaped, preamble
 from bnstudio.layout.inks import PAPER
 from bnstudio.layout.routing import enclosing, route
-from bnstudio.model.project import Point, Project
+from bnstudio.model import Point, Project
 
 _LARGEST_PAGE, _MARGIN = 5000, 6
 """In points. TeX cannot count much beyond three times this page."""

@@ -9,9 +9,9 @@ from bnstudio.formats.common.assembly import Assembly, Family
 from bnstudio.formats.common.reading import Malformed
 from bnstudio.formats.common.writing import row_texts
 from bnstudio.formats.common.xml_tree import Element
+from bnstudio.model import Array, Node
 from bnstudio.model.definitions.noisy_max import NoisyMax
-from bnstudio.model.node import Node
-from bnstudio.model.tables import Array, uniform_where_unfilled
+from bnstudio.model.tables import uniform_where_unfilled
 from bnstudio.text import quoted
 
 STATE_ORDER = "bnstudio_state_order"

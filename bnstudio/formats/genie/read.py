@@ -10,10 +10,9 @@ from bnstudio.formats.common.properties import take_network_property, take_node_
 from bnstudio.formats.common.reading import PYAGRUM_DOUBT, Malformed, Reading
 from bnstudio.formats.common.xml_tree import Element, parse
 from bnstudio.formats.genie.noisy import STATE_ORDER, read_parameters
+from bnstudio.model import Array, Note, Point
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.intervals import at_values, between
-from bnstudio.model.node import Array
-from bnstudio.model.project import Note, Point
 from bnstudio.text import quoted
 
 DEFAULT_COLOUR = "e5f6f7"

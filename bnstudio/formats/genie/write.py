@@ -21,12 +21,10 @@ from bnstudio.formats.common.xml_tree import escaped, without_unfit_characters
 from bnstudio.formats.genie.noisy import STATE_ORDER, parameter_lines, writable_noisy
 from bnstudio.formats.genie.read import DEFAULT_COLOUR, FINDINGS
 from bnstudio.layout.arrangement import on_a_page
+from bnstudio.model import Network, Node, Point, Project
 from bnstudio.model.definitions.gate import Gate
 from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.definitions.outcomes import Outcomes
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
-from bnstudio.model.project import Point, Project
 from bnstudio.text import names, unused_name
 
 _NAMES = Rules(rf"[A-Za-z0-9_]|[^\x00-\x7f\s{UNPRINTABLE}]", "[^0-9_]")

@@ -7,8 +7,8 @@ from bnstudio.formats.common.assembly import Assembly, Draft
 from bnstudio.formats.common.properties import take_network_property, take_node_property
 from bnstudio.formats.common.reading import Reading
 from bnstudio.formats.common.scanner import LONG_STRING, Scanner, token, without_comments
+from bnstudio.model import Point
 from bnstudio.model.intervals import at_values, between
-from bnstudio.model.project import Point
 from bnstudio.text import counted, quoted
 
 EXACT = "bnstudio_exact_"

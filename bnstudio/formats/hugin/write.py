@@ -22,9 +22,8 @@ from bnstudio.formats.common.writing import (
 )
 from bnstudio.formats.hugin.read import EXACT, upside_down
 from bnstudio.layout.arrangement import on_a_page
+from bnstudio.model import Node, Project
 from bnstudio.model.intervals import boundaries_of, values_of
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
 from bnstudio.text import short_number
 
 _KEYWORDS = (

@@ -9,6 +9,7 @@ import numpy as np
 
 from bnstudio.errors import InvalidNetwork
 from bnstudio.formats.native.entries import NodeEntry
+from bnstudio.model import Array
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.family import Family, Variable
 from bnstudio.model.definitions.gate import LOGICAL, Gate, Levels
@@ -17,7 +18,6 @@ from bnstudio.model.definitions.noisy_max import NoisyMax
 from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.definitions.state_order import required_order
 from bnstudio.model.definitions.table import Table
-from bnstudio.model.tables import Array
 from bnstudio.text import counted, names, quoted, suggestion
 
 Keys = dict[str, Any]

@@ -25,11 +25,9 @@ from bnstudio.formats.native.entries import (
     NoteEntry,
     ScenarioEntry,
 )
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.exercise import Exercise
-from bnstudio.model.network import Network, family_of, family_shape, nodes_by_name
-from bnstudio.model.node import NO_WORDS, Node, Words
-from bnstudio.model.project import Diagram, Group, Note, Project
+from bnstudio.model import Conditions, Diagram, Exercise, Group, Network, Node, Note, Project
+from bnstudio.model.network import family_of, family_shape, nodes_by_name
+from bnstudio.model.node import NO_WORDS, Words
 from bnstudio.text import quoted, suggestion
 
 _ENTRIES: dict[str, type[msgspec.Struct]] = {

@@ -14,10 +14,7 @@ from bnstudio.formats.native.entries import (
     NoteEntry,
     ScenarioEntry,
 )
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.exercise import Exercise
-from bnstudio.model.node import Node
-from bnstudio.model.project import Point, Project
+from bnstudio.model import Conditions, Exercise, Node, Point, Project
 
 _json = json.JSONEncoder(ensure_ascii=False).encode
 

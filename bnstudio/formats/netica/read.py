@@ -12,10 +12,9 @@ from bnstudio.formats.common.properties import take_network_property, take_node_
 from bnstudio.formats.common.reading import Malformed, Reading
 from bnstudio.formats.common.scanner import Scanner
 from bnstudio.formats.netica.syntax import Block, parse
+from bnstudio.model import Array, Note, Point
 from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.intervals import at_values, between
-from bnstudio.model.node import Array
-from bnstudio.model.project import Note, Point
 from bnstudio.text import counted, quoted
 
 MOST_INHERITED = 20 * 10**6

@@ -15,11 +15,9 @@ from bnstudio.formats.common.writing import (
 )
 from bnstudio.formats.netica.syntax import string
 from bnstudio.layout.arrangement import on_a_page
+from bnstudio.model import Network, Node, Point, Project
 from bnstudio.model.definitions.outcomes import Outcomes
 from bnstudio.model.intervals import boundaries_of, values_of
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
-from bnstudio.model.project import Point, Project
 from bnstudio.model.tables import unfilled
 from bnstudio.text import short_number
 

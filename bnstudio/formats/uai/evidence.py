@@ -6,9 +6,7 @@ from bnstudio.errors import FileError
 from bnstudio.formats.common.reading import Malformed, Omission, Reading
 from bnstudio.formats.disk import is_file, read_text, unix_lines, write_atomically
 from bnstudio.formats.uai.model import scanner_of, whole_number
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import Conditions, Network, Project
 
 
 def with_findings(reading: Reading, path: Path) -> Reading:

@@ -14,8 +14,8 @@ from bnstudio.formats.common.writing import (
     losses,
     row_texts,
 )
-from bnstudio.model.node import Array, misses_one
-from bnstudio.model.project import Project
+from bnstudio.model import Array, Project
+from bnstudio.model.tables import misses_one
 from bnstudio.text import counted, quoted
 
 _KIND = token(r"(BAYES|MARKOV)\b")

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from bnstudio.errors import Error
 from bnstudio.jobs import Job
+from bnstudio.model import Network, Node
 from bnstudio.model.definitions.sheet import Sheet
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.text import names, quoted, suggestion
 

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 
 from bnstudio.errors import Error
 from bnstudio.formats.workbook.cells import Names, RowFinder
+from bnstudio.model import Array, Network
 from bnstudio.model.definitions.sheet import Sheet
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
 from bnstudio.model.numbers import BadNumber, parse_probability
 from bnstudio.model.rows import Cells
 from bnstudio.text import counted, quoted

@@ -23,12 +23,11 @@ from bnstudio.formats.workbook.cells import (
 )
 from bnstudio.formats.workbook.worksheets import read_sheets, sheet_names
 from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model import Array, Network, Node
 from bnstudio.model.definitions.sheet import Sheet
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
 from bnstudio.model.numbers import parse_probability
 from bnstudio.model.rows import scaled, with_remainder
-from bnstudio.model.tables import ROW_TOLERANCE, Array, misses_one, row_sums
+from bnstudio.model.tables import ROW_TOLERANCE, misses_one, row_sums
 from bnstudio.text import counted, listing, names, quoted
 
 _SAME = 1e-14

@@ -18,8 +18,8 @@ from bnstudio.formats.workbook.cells import (
 )
 from bnstudio.formats.workbook.worksheets import MOST_COLUMNS, sheet_names, write_number, write_text
 from bnstudio.jobs import UNWATCHED, Job
+from bnstudio.model import Network
 from bnstudio.model.definitions.sheet import Sheet
-from bnstudio.model.network import Network
 from bnstudio.model.tables import ROW_TOLERANCE
 from bnstudio.text import names, on_one_line
 

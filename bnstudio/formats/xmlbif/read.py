@@ -13,7 +13,7 @@ from bnstudio.formats.common.properties import (
 )
 from bnstudio.formats.common.reading import Malformed, Reading
 from bnstudio.formats.common.xml_tree import Element, parse
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 from bnstudio.text import quoted
 
 WEKA_INTERVAL = r"'\\'(.+)\\''"

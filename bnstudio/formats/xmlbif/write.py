@@ -13,7 +13,7 @@ from bnstudio.formats.common.writing import (
 )
 from bnstudio.formats.common.xml_tree import escaped
 from bnstudio.formats.xmlbif.read import WEKA_INTERVAL
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 _STATES = TEXT._replace(whole=rf"(?!{WEKA_INTERVAL}\Z){TEXT.whole}")
 

@@ -14,9 +14,7 @@ from bnstudio.inference.answers import Beliefs
 from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
+from bnstudio.model import Conditions, Network, Node
 from bnstudio.text import counted, percentage, probability_from_log
 
 _HEADINGS = "Node", "State", "Its posterior", "Likelier alone"

@@ -6,7 +6,7 @@ from bnstudio.analysis.information import Information, information_about
 from bnstudio.gui.analysis.page import AnalysisPage
 from bnstudio.gui.analysis.rows import Bar, Row, RowsView
 from bnstudio.gui.widgets.layouts import column
-from bnstudio.model.node import Node
+from bnstudio.model import Node
 from bnstudio.text import counted, percentage
 
 _MOST_BARS = 60

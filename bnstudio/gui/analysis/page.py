@@ -11,7 +11,7 @@ from bnstudio.gui.pages.page import NO_NODES, Page
 from bnstudio.gui.widgets.basic import Message
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
-from bnstudio.model.node import Node
+from bnstudio.model import Node
 
 
 class AnalysisPage(Page):

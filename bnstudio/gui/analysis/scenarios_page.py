@@ -21,10 +21,7 @@ from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.gui.widgets.result_grid import Cell, Cells, ResultGrid, listed
 from bnstudio.jobs import Job
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
+from bnstudio.model import Conditions, Network, Node, Project
 from bnstudio.text import listing, unused_name
 
 _MOST_BARS = 300

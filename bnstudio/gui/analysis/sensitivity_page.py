@@ -14,7 +14,7 @@ from bnstudio.gui.widgets.basic import Field, Line, Message, button, label, narr
 from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.gui.widgets.result_grid import Cells, ResultGrid, listed, number
 from bnstudio.jobs import Job
-from bnstudio.model.node import Node
+from bnstudio.model import Node
 from bnstudio.model.numbers import parse_probability
 
 _SPREADS = {0.1: "10%", 0.25: "25%", 0.5: "50%", None: "all of 0 to 1"}

@@ -7,7 +7,7 @@ from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
 from bnstudio.gui.widgets.basic import button, label, narrow_combo
 from bnstudio.gui.widgets.layouts import row
-from bnstudio.model.node import Node
+from bnstudio.model import Node
 
 
 class Target(QWidget):

@@ -11,8 +11,7 @@ from bnstudio.gui.widgets.layouts import column
 from bnstudio.inference.conflict import Conflict, conflict_in
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
+from bnstudio.model import Network, Node
 from bnstudio.text import counted, listing
 
 _MOST_BARS = 100

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsRectItem, QGraphicsScene
 from bnstudio.drawing.backdrop import group_rects, note_rect, paint_group, paint_note
 from bnstudio.gui.canvas.items import CardItem, Stage
 from bnstudio.layout.nesting import Nesting, nested
-from bnstudio.model.project import Diagram, Group, Note
+from bnstudio.model import Diagram, Group, Note
 
 
 class NoteItem(QGraphicsRectItem):

@@ -16,7 +16,7 @@ from bnstudio.drawing.colours import Colours
 from bnstudio.drawing.marks import paint_handle
 from bnstudio.inference.answers import Beliefs
 from bnstudio.layout.routing import Box
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 _MARGIN = HANDLE_RADIUS + 4
 

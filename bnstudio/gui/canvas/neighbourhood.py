@@ -8,7 +8,7 @@ from bnstudio.gui.canvas.selecting import children, parents
 from bnstudio.gui.context import Context
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.jobs import Job
-from bnstudio.model.project import Point
+from bnstudio.model import Point
 from bnstudio.text import counted, names
 
 _TOPIC = "neighbourhood"

@@ -19,7 +19,8 @@ from bnstudio.gui.document import Arrow, Document, Selection
 from bnstudio.gui.editing import editing
 from bnstudio.gui.jobs.live_inference import LiveInference
 from bnstudio.gui.shell.theme import Theme
-from bnstudio.model.project import FARTHEST_POSITION, Point
+from bnstudio.model import Point
+from bnstudio.model.project import FARTHEST_POSITION
 
 
 class NetworkScene(QGraphicsScene):

@@ -12,7 +12,7 @@ from bnstudio.gui.widgets.basic import label, narrow_combo, offer
 from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.jobs import Job
-from bnstudio.model.conditions import Conditions
+from bnstudio.model import Conditions
 
 _HINT = "Click a heading to see it on the canvas. Click states to change what is given."
 

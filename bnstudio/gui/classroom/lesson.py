@@ -10,7 +10,7 @@ from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 if TYPE_CHECKING:
     from bnstudio.classroom.solutions.solution import Solution

@@ -10,10 +10,9 @@ from bnstudio.errors import Error
 from bnstudio.gui.editing.properties import TextBox
 from bnstudio.gui.files.files import MOST_NODES
 from bnstudio.gui.widgets.dialogs import fill_in
+from bnstudio.model import Array, Diagram, Project
 from bnstudio.model.markov import hidden_markov_model
-from bnstudio.model.node import Array
 from bnstudio.model.numbers import parse_probability
-from bnstudio.model.project import Diagram, Project
 from bnstudio.model.rows import unfinished
 from bnstudio.text import counted
 

@@ -12,7 +12,7 @@ from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.inference.cost import Cost
 from bnstudio.inference.exact.orders import HEURISTICS
 from bnstudio.inference.notation import parse_order, written
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import big_number, superscript
 
 OWN = "my own"

@@ -16,7 +16,7 @@ from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.inference.cost import Cost, best_cost, elimination_cost, treewidth_of
 from bnstudio.inference.query import Query
 from bnstudio.jobs import Job
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 from bnstudio.text import big_number, listing
 
 _MOST_MIRRORED = 12

@@ -11,7 +11,7 @@ from bnstudio.drawing.colours import Colours
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.side_panels.plots import CostPlot
 from bnstudio.gui.widgets.plot import Plot, dashes, hatching, redrawable, size_ticks
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 _MOST_PAIRED = 80
 

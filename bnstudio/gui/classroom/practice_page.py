@@ -23,7 +23,7 @@ from bnstudio.gui.classroom.questions import (
 from bnstudio.gui.widgets.basic import Message, button, icon_button, named, narrow_combo
 from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.inference.query import Query
-from bnstudio.model.exercise import Exercise
+from bnstudio.model import Exercise
 
 _SEED_TIP = "The same seed and kind always make up the same question"
 

@@ -14,7 +14,7 @@ from bnstudio.gui.widgets.basic import check_box, combo, label
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.inference.notation import parse_order, parse_query, query_text, written
 from bnstudio.inference.query import Query
-from bnstudio.model.exercise import Exercise
+from bnstudio.model import Exercise
 
 KIND_TITLES: dict[str, str] = {name: kind.title for name, kind in KINDS.items()}
 _ADVICE = {

@@ -13,7 +13,7 @@ from bnstudio.gui.document import Arrow, Document
 from bnstudio.gui.widgets.basic import button, label, menu_text, named, narrow_combo
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.gui.widgets.layouts import column, row
-from bnstudio.model.frozen import EMPTY
+from bnstudio.model import EMPTY
 from bnstudio.text import listing
 
 Item = TypeVar("Item", str, Arrow)

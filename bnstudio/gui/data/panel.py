@@ -15,8 +15,7 @@ from bnstudio.gui.pages.panel import Made, PageSpec, Panel
 from bnstudio.gui.shell.actions import SEPARATOR as _
 from bnstudio.gui.shell.actions import Command
 from bnstudio.gui.shell.windows import with_room
-from bnstudio.model.network import Network
-from bnstudio.model.tables import Array
+from bnstudio.model import Array, Network
 
 if TYPE_CHECKING:
     from bnstudio.gui.data.cases.casebook import Casebook

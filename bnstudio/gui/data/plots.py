@@ -8,7 +8,7 @@ import pyqtgraph
 from bnstudio.drawing.colours import Colours
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.plot import Plot, dashes, redrawable
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 _MOST_POINTS = 2000
 _BINS = 60

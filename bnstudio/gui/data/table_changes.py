@@ -7,9 +7,8 @@ import numpy as np
 
 from bnstudio.gui.widgets.result_grid import Cell, Content, cases_cell, listed, number
 from bnstudio.learning.parameters.result import Learnt
+from bnstudio.model import Array, Network
 from bnstudio.model.definitions.sheet import Sheet
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
 from bnstudio.text import assignments
 
 _NOTABLE_CHANGE = 0.1

@@ -6,9 +6,7 @@ from typing import NamedTuple
 from bnstudio import edits
 from bnstudio.gui.document import Document, Selection
 from bnstudio.jobs import Job
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.node import Node
-from bnstudio.model.project import Point, Project
+from bnstudio.model import Conditions, Node, Point, Project
 from bnstudio.text import unused_name
 
 ADD_NODE = "Add Node"

@@ -11,9 +11,9 @@ from bnstudio.gui.editing import editing
 from bnstudio.gui.shell.actions import add_tick, fill_choices
 from bnstudio.gui.widgets.basic import label, menu_text, named
 from bnstudio.gui.widgets.dialogs import fill_in, name_label, scrolling
+from bnstudio.model import Project
 from bnstudio.model.conditions import ruling_out
 from bnstudio.model.numbers import parse_probability, typed_text
-from bnstudio.model.project import Project
 from bnstudio.text import quoted
 
 _MOST_STATES_LISTED = 1000

@@ -10,7 +10,7 @@ from bnstudio.drawing.colours import TINTS
 from bnstudio.gui.document import Document
 from bnstudio.gui.widgets.basic import menu_text
 from bnstudio.gui.widgets.dialogs import fill_in
-from bnstudio.model.project import Group
+from bnstudio.model import Group
 
 
 def colour_box(present: str | None) -> QComboBox:

@@ -6,7 +6,7 @@ from bnstudio import edits
 from bnstudio.gui.document import Document
 from bnstudio.gui.editing.grouping import colour_box
 from bnstudio.gui.widgets.dialogs import fill_in
-from bnstudio.model.project import Note, Point
+from bnstudio.model import Note, Point
 
 
 class TextBox(QPlainTextEdit):

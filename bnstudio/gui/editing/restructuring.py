@@ -14,7 +14,7 @@ from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.widgets.basic import label, named
 from bnstudio.gui.widgets.dialogs import fill_in
 from bnstudio.jobs import Job
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 from bnstudio.text import counted
 
 _ADVICE = (

@@ -13,7 +13,7 @@ from bnstudio.formats.common.writing import WriteOptions
 from bnstudio.formats.registry import NATIVE
 from bnstudio.gui.document import Document, Selection
 from bnstudio.gui.jobs.waiting import wait_for
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 _NODES_TYPE = "application/x-bnstudio-nodes"
 _PASTE_GAP = 30

@@ -29,7 +29,7 @@ from bnstudio.gui.shell.banners import Banners
 from bnstudio.gui.widgets.dialogs import Button, choose, choose_destination, tell
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.jobs import Job
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 from bnstudio.text import quoted
 
 MOST_NODES = 20_000

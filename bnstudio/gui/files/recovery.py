@@ -12,7 +12,7 @@ from bnstudio.formats.registry import write_file
 from bnstudio.gui.document import Document, Source
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.gui.shell.banners import Banners
-from bnstudio.model.project import Project
+from bnstudio.model import Project
 
 _MILLISECONDS_BEFORE_COPY = 1500
 

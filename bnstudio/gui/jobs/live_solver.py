@@ -12,9 +12,7 @@ from bnstudio.inference.engine import Engine
 from bnstudio.inference.methods import posteriors_of
 from bnstudio.inference.solver import InferenceOptions
 from bnstudio.jobs import Job
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import Conditions, Network, Project
 
 _SECONDS_BETWEEN_REFINEMENTS = 0.06
 _MOST_TRAIL_POINTS = 150

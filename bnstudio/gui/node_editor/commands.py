@@ -12,9 +12,9 @@ from bnstudio.gui.editing import properties
 from bnstudio.gui.node_editor.slot import TableSlot
 from bnstudio.gui.shell.actions import SEPARATOR as _
 from bnstudio.gui.shell.actions import Command
+from bnstudio.model import Node
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.registry import KINDS
-from bnstudio.model.node import Node
 
 if TYPE_CHECKING:
     from bnstudio.gui.node_editor.panel import TablePanel

@@ -8,10 +8,11 @@ from bnstudio.errors import Error
 from bnstudio.gui.node_editor.view import TableView
 from bnstudio.gui.widgets.basic import narrow_combo
 from bnstudio.gui.widgets.dialogs import fill_in, name_label, scrolling
+from bnstudio.model import Array
 from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.numbers import parse_probability, typed_text
 from bnstudio.model.rows import unfinished, with_remainder
-from bnstudio.model.tables import Array, unfilled
+from bnstudio.model.tables import unfilled
 from bnstudio.text import counted
 
 

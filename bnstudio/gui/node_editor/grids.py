@@ -7,11 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from bnstudio.model import EMPTY, Array, Network, Node
 from bnstudio.model.definitions.sheet import Combinations
-from bnstudio.model.frozen import EMPTY
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
-from bnstudio.model.tables import Array, misses_one
+from bnstudio.model.tables import misses_one
 from bnstudio.text import assignments
 
 Filter = Mapping[str, Sequence[str]]
@@ -45,7 +43,7 @@ class Grid:
         self.last_title = "Sum" if sheet.remainder_state is None else ""
         """Of the column after the states, if there is one."""
         if sheet.certain:
-            self.last_title = "Outcome" if sheet.is_table else "Counts as"
+            self.last_title = sheet.choice
 
     @property
     def outline(self) -> object:

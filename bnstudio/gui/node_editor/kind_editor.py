@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from bnstudio import edits
 from bnstudio.gui.document import Document
+from bnstudio.model import Node
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.family import Family
-from bnstudio.model.node import Node
 
 Kind = TypeVar("Kind", bound=Definition, covariant=True)
 

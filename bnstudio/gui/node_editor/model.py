@@ -11,8 +11,7 @@ from bnstudio.gui.node_editor.grids import Filter, Grid
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.basic import tooltip
 from bnstudio.gui.widgets.roles import ALIGN, DISPLAY, EDIT, INK, PAPER, RIGHT, TIP, Index
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
+from bnstudio.model import Array, Network, Node
 from bnstudio.model.numbers import typed_text
 
 # Labels are selectable too, or Qt would search through all of them for a selected cell that is.

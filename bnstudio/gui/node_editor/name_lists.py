@@ -17,9 +17,8 @@ from bnstudio.gui.widgets.layouts import column, row
 from bnstudio.gui.widgets.roles import DISPLAY, EDIT, Index
 from bnstudio.gui.widgets.typed_text import Editable, finish_typing
 from bnstudio.jobs import Job
+from bnstudio.model import Network, Project
 from bnstudio.model.intervals import interval_name
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
 from bnstudio.text import unused_name
 
 _ADD_STATE = "Add State"

@@ -23,13 +23,11 @@ from bnstudio.gui.widgets.basic import Line, button, set_role
 from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.gui.widgets.typed_text import finish_typing
 from bnstudio.jobs import Job
+from bnstudio.model import Array, Network, Project
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.registry import KINDS
 from bnstudio.model.definitions.state_order import Order
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
 from bnstudio.model.rows import unfinished
-from bnstudio.model.tables import Array
 from bnstudio.text import big_number, counted, listing, quoted
 
 _NARROWEST_PREVIEW, _TWO_COLUMNS = 300, 130

@@ -11,8 +11,8 @@ from bnstudio.gui.shell.actions import add_tick
 from bnstudio.gui.widgets.basic import combo, menu_text, tooltip
 from bnstudio.gui.widgets.layouts import row
 from bnstudio.gui.widgets.typed_text import finish_typing
+from bnstudio.model import Node
 from bnstudio.model.definitions.registry import KINDS
-from bnstudio.model.node import Node
 
 _MOST_STATES_LISTED = 300
 

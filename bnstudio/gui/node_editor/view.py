@@ -18,8 +18,9 @@ from bnstudio.gui.node_editor.grid_view import GridView
 from bnstudio.gui.node_editor.grids import Grid
 from bnstudio.gui.node_editor.model import TableModel
 from bnstudio.gui.shell.theme import Theme
+from bnstudio.model import Array
 from bnstudio.model.rows import Cells, completed, scaled, unfinished, with_typed_cells
-from bnstudio.model.tables import Array, uniform_where_unfilled
+from bnstudio.model.tables import uniform_where_unfilled
 
 _NOTHING_TO_GO_ON = "No row is partly typed. Type some of a row's numbers first."
 

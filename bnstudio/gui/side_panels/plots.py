@@ -12,7 +12,7 @@ from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.side_panels.posterior import posterior_text
 from bnstudio.gui.widgets.plot import Plot, dashes, hatching, power_of_ten, redrawable, size_ticks
 from bnstudio.inference.answers import Answer, Beliefs
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 from bnstudio.text import big_number
 
 _BAR_PITCH = 18

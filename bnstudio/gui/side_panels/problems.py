@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from bnstudio.edits.invalidation import Invalidation
 from bnstudio.gui.document import Document
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
+from bnstudio.model import Network, Node
 from bnstudio.model.problems import problems, unfilled_notices
 from bnstudio.text import names, quoted
 

@@ -3,8 +3,7 @@
 import unicodedata
 from typing import NamedTuple
 
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
+from bnstudio.model import Network, Node
 
 
 class Match(NamedTuple):

@@ -14,7 +14,7 @@ from bnstudio.inference.answers import starts_of
 from bnstudio.inference.approximate.forward import own_table
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.solver import Result, Solver, SolverInput, final
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 MOST_ITERATIONS = 300
 _MOST_CONDITIONED_RUNS = 256

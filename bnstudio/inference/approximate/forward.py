@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.jobs import Job
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 States = NDArray[np.intp]
 """A row for each variable and a column for each case."""

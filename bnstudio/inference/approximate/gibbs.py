@@ -18,7 +18,7 @@ from bnstudio.inference.approximate.audit import Audit
 from bnstudio.inference.approximate.forward import ForwardSampler, States, own_table
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.solver import Result, SolverInput
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 _SWEEPS_WANTED = 200
 _FEWEST_CHAINS, _MOST_CHAINS = 32, 512

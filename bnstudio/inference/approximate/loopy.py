@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio.inference.approximate.factor_graph import MOST_ITERATIONS, FactorGraph, with_joints
 from bnstudio.inference.exact.arithmetic import log_sum
 from bnstudio.inference.solver import Result, SolverInput
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 _TOLERANCE = 1e-8
 _UNDAMPED_ITERATIONS = 30

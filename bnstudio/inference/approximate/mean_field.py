@@ -14,7 +14,7 @@ from bnstudio.inference.approximate.factor_graph import (
     with_joints,
 )
 from bnstudio.inference.solver import Result, SolverInput
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 _TOLERANCE = 1e-7
 _LOG_OF_ZERO = -750.0

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bnstudio.inference.answers import Diagnostics
 from bnstudio.inference.approximate.forward import States
 from bnstudio.inference.solver import SolverInput
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 from bnstudio.text import big_number
 
 MOST_JOINT_OUTCOMES = 2**16

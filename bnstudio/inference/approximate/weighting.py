@@ -9,7 +9,7 @@ from bnstudio.inference.approximate import tally
 from bnstudio.inference.approximate.audit import Audit
 from bnstudio.inference.approximate.forward import ForwardSampler, States
 from bnstudio.inference.solver import Result, SolverInput
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 _FIRST_BATCH = 128
 _HARMLESS_SHARE = 0.002

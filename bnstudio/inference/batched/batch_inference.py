@@ -14,8 +14,7 @@ from bnstudio.inference.batched.flat_tables import FlatTables, Indices
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.cases import MISSING, Cases, Codes
-from bnstudio.model.node import Array
+from bnstudio.model import MISSING, Array, Cases, Codes
 
 # Work is counted in entries of a plan's tensors.
 _WORK_OF_A_STEP = 4_000

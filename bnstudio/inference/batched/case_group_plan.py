@@ -25,8 +25,7 @@ from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.plan import BYTES_PER_ENTRY
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Job
-from bnstudio.model.cases import MISSING, Codes
-from bnstudio.model.node import Array
+from bnstudio.model import MISSING, Array, Codes
 
 _CHUNK_BYTES = 64 * 2**20
 _LARGEST_CHUNK = 4096

@@ -8,7 +8,7 @@ The cases lie side by side in memory, which keeps the inner loops long however s
 import numpy as np
 
 from bnstudio.inference.exact.arithmetic import FLOATS, LOGARITHMS, Product, log_sum
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 _WORTH_MOVING = 3
 """With this many multiplications for each entry, a matrix product for each case is faster."""

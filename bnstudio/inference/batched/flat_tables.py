@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bnstudio.inference.answers import starts_of
 from bnstudio.inference.compile.compiled import Compiled
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 Indices = NDArray[np.intp]
 

@@ -9,16 +9,8 @@ import numpy as np
 from bnstudio.errors import ImpossibleEvidence
 from bnstudio.graph.dag import Dag, reachable
 from bnstudio.graph.ordering.buckets import Factors, Scope
-from bnstudio.model.conditions import (
-    NOTHING_GIVEN,
-    Conditions,
-    Evidence,
-    Given,
-    GivenWeights,
-    as_conditions,
-)
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
+from bnstudio.model import Array, Conditions, Evidence, Given, Network, Node
+from bnstudio.model.conditions import NOTHING_GIVEN, GivenWeights, as_conditions
 from bnstudio.model.problems import unfilled_notices
 from bnstudio.text import listing
 

@@ -13,9 +13,8 @@ import numpy as np
 
 from bnstudio.inference.arguments import require_network
 from bnstudio.inference.compile.compiled import Compiled, Derived, Origin, parted
-from bnstudio.model.conditions import NOTHING_GIVEN, Evidence, Given, Weights
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
+from bnstudio.model import Evidence, Given, Network, Node
+from bnstudio.model.conditions import NOTHING_GIVEN, Weights
 from bnstudio.model.problems import require_finished_rows
 from bnstudio.text import unused_name
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 Product = Callable[..., Array]
 """Takes two stacks of matrices and, optionally, where to put their product."""

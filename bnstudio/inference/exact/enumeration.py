@@ -9,7 +9,7 @@ from bnstudio.errors import TooCostly
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.inference.solver import Result, SolverInput
 from bnstudio.jobs import Job
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 from bnstudio.text import big_number, counted
 
 MOST_COMBINATIONS = 2**24

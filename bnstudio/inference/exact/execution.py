@@ -14,7 +14,7 @@ from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.inference.exact.arithmetic import Arithmetic
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 Operation = Callable[[], object]
 

@@ -8,7 +8,7 @@ import numpy as np
 from bnstudio.graph.ordering.buckets import Scope
 from bnstudio.inference.compile.compiled import Compiled, Findings
 from bnstudio.inference.exact.arithmetic import Arithmetic
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 
 class FactorSet:

@@ -18,9 +18,8 @@ from bnstudio.inference.exact.factor_set import FactorSet
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import NOTHING_GIVEN, Given
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model import Array, Given, Network
+from bnstudio.model.conditions import NOTHING_GIVEN
 from bnstudio.text import counted, text_table
 
 _MOST_PRINTED = 50

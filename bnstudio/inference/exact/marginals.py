@@ -11,7 +11,7 @@ from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.plan import ContractionPlan
 from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.jobs import Job
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 _Tensor = tuple[int, Array, Array]
 """Its number, its value and the derivative by it."""

@@ -19,8 +19,8 @@ from bnstudio.inference.exact.perturbed_runs import PerturbedRuns
 from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.inference.exact.planner import Planner
 from bnstudio.jobs import Job
+from bnstudio.model import Array
 from bnstudio.model.definitions.noisy_max import NoisyMax
-from bnstudio.model.node import Array
 
 _ENTRIES_PER_PASS = 20_000
 """What the calls of one more pass cost, counted in entries of a product."""

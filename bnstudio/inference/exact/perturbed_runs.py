@@ -10,7 +10,7 @@ from bnstudio.inference.exact.arithmetic import FLOATS
 from bnstudio.inference.exact.execution import Execution
 from bnstudio.inference.exact.planned_query import PlannedQuery
 from bnstudio.jobs import Job
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 Changes = Mapping[int, Array]
 """Factors by their number, in the arithmetic of the passes."""

@@ -12,9 +12,8 @@ from bnstudio.inference.compile.compiler import Purpose, compile_network
 from bnstudio.inference.exact.arithmetic import LOGARITHMS
 from bnstudio.inference.methods import posteriors_of
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.conditions import Given, as_conditions
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model import Array, Given, Network
+from bnstudio.model.conditions import as_conditions
 
 
 class OverTime(NamedTuple):

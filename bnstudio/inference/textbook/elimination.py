@@ -14,7 +14,7 @@ from bnstudio.inference.textbook.factor import (
     pointwise_product,
     sum_out,
 )
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 F = TypeVar("F", bound=Factor)
 

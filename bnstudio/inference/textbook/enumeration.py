@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bnstudio.inference.textbook.factor import Factor, Number, NumberType, make_factor, normalise
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 
 def enumeration_ask(

@@ -20,7 +20,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 Number: TypeAlias = Any
 """A float, a `Decimal` or a `Fraction`. The last two never underflow."""

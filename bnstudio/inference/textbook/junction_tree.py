@@ -17,7 +17,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from bnstudio.inference.textbook.elimination import take_bucket
 from bnstudio.inference.textbook.factor import Factor, pointwise_product, sum_out, unit_factor
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 
 class JunctionTree:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnstudio.inference.arguments import require_network
-from bnstudio.model.cases import MISSING, Cases, InvalidCases, code_type, require_cases
-from bnstudio.model.network import Network
+from bnstudio.model import MISSING, Cases, Network
+from bnstudio.model.cases import InvalidCases, code_type, require_cases
 from bnstudio.text import listing, names, quoted, suggestion
 
 

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bnstudio.model.cases import MISSING, Cases, Codes
-from bnstudio.model.tables import Array
+from bnstudio.model import MISSING, Array, Cases, Codes
 
 
 def cell_numbers(columns: Sequence[Codes], sizes: Sequence[int]) -> NDArray[np.intp]:

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from bnstudio.formats.cases.values import numbers_in
+from bnstudio.model import Array
 from bnstudio.model.cases import InvalidCases
 from bnstudio.model.intervals import interval_name
 from bnstudio.model.node import Interval
-from bnstudio.model.tables import Array
 from bnstudio.text import quoted
 
 MOST_STATES = 1000

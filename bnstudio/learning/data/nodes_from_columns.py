@@ -15,11 +15,7 @@ from bnstudio.formats.cases.matching import match
 from bnstudio.formats.cases.values import folded
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.data.discretise import MOST_STATES, Cut, intervals_of, moments_within
-from bnstudio.model.cases import Cases
-from bnstudio.model.frozen import EMPTY
-from bnstudio.model.network import Network
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
+from bnstudio.model import EMPTY, Cases, Network, Node, Project
 from bnstudio.text import counted, names, quoted, short_number
 
 Kind = Literal["states", "measurements", "identifiers", "empty"]

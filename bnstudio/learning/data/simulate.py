@@ -10,10 +10,8 @@ from bnstudio.inference.arguments import require_between, whole_number
 from bnstudio.inference.compile.compiler import compile_network
 from bnstudio.inference.exact.planner import Budget
 from bnstudio.jobs import UNWATCHED, Job
-from bnstudio.model.cases import MISSING, Cases, code_type
-from bnstudio.model.conditions import Conditions, Evidence
-from bnstudio.model.frozen import EMPTY
-from bnstudio.model.network import Network
+from bnstudio.model import EMPTY, MISSING, Cases, Conditions, Evidence, Network
+from bnstudio.model.cases import code_type
 from bnstudio.text import byte_size, counted
 
 

@@ -11,8 +11,8 @@ from bnstudio.learning.evaluation.predict import Predictions, predict
 from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import cases_text
-from bnstudio.model.cases import MISSING, Cases, InvalidCases
-from bnstudio.model.network import Network
+from bnstudio.model import MISSING, Cases, Network
+from bnstudio.model.cases import InvalidCases
 from bnstudio.text import quoted
 
 

@@ -9,8 +9,7 @@ import numpy as np
 from bnstudio.errors import InvalidQuery
 from bnstudio.inference.arguments import whole_number
 from bnstudio.learning.parameters.result import cases_text, count_text
-from bnstudio.model.cases import Codes
-from bnstudio.model.node import Array
+from bnstudio.model import Array, Codes
 from bnstudio.text import names, on_one_line, quoted, text_table
 
 LEAST_PROBABILITY = 2.0**-52

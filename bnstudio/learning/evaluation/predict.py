@@ -13,9 +13,7 @@ from bnstudio.learning.data.align import fitted, in_rows
 from bnstudio.learning.data.counting import distinct
 from bnstudio.learning.evaluation.metrics import LEAST_PROBABILITY, Score, most_probable
 from bnstudio.learning.parameters.result import cases_text
-from bnstudio.model.cases import MISSING, Cases, Codes
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
+from bnstudio.model import MISSING, Array, Cases, Codes, Network
 from bnstudio.text import quoted
 
 

@@ -10,8 +10,7 @@ from bnstudio.formats.cases.measures import intervals_of
 from bnstudio.formats.cases.writing import write_cases
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.evaluation.predict import Predictions
-from bnstudio.model.cases import Cases
-from bnstudio.model.tables import Array
+from bnstudio.model import Array, Cases
 from bnstudio.text import unused_name
 
 

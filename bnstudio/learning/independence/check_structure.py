@@ -22,8 +22,8 @@ from bnstudio.learning.independence.g_test import (
     statistic_text,
 )
 from bnstudio.learning.parameters.result import above_table
-from bnstudio.model.cases import Cases, InvalidCases
-from bnstudio.model.network import Network
+from bnstudio.model import Cases, Network
+from bnstudio.model.cases import InvalidCases
 from bnstudio.text import counted, names, on_one_line
 
 MOST_VARIABLES = 1200

@@ -10,8 +10,8 @@ from bnstudio.errors import InvalidQuery
 from bnstudio.inference.arguments import one_or_several
 from bnstudio.learning.data.counting import cell_numbers, counts_in
 from bnstudio.learning.parameters.result import cases_text
-from bnstudio.model.cases import MISSING, Cases, Codes, InvalidCases
-from bnstudio.model.tables import Array
+from bnstudio.model import MISSING, Array, Cases, Codes
+from bnstudio.model.cases import InvalidCases
 from bnstudio.text import counted, listing, names, on_one_line, quoted
 
 LEVEL = 0.05

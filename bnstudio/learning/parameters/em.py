@@ -9,7 +9,7 @@ import numpy as np
 from bnstudio.jobs import Job
 from bnstudio.learning.parameters.free_parameters import FreeParameters
 from bnstudio.learning.parameters.result import Iteration
-from bnstudio.model.node import Array
+from bnstudio.model import Array
 
 Expectation = Callable[[Array], tuple[Array, float]]
 """From the tables' numbers to each cell's expected count, and the log-likelihood."""

@@ -10,8 +10,8 @@ from bnstudio.inference.answers import normalised
 from bnstudio.inference.batched.flat_tables import FlatTables
 from bnstudio.inference.compile.compiled import Compiled
 from bnstudio.learning.parameters.options import LearningOptions
+from bnstudio.model import Array
 from bnstudio.model.definitions.state_order import settled_presence
-from bnstudio.model.tables import Array
 
 _SHARE_OF_UNIFORM = 0.1
 """Blended into a start, since EM is slow to leave a number that is near zero."""

@@ -21,11 +21,10 @@ from bnstudio.learning.parameters.free_parameters import (
 )
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import OVERWRITTEN, Credit, Iteration, Learnt, cases_text
-from bnstudio.model.cases import Cases, InvalidCases
+from bnstudio.model import Array, Cases, Network
+from bnstudio.model.cases import InvalidCases
 from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.table import Table
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array
 from bnstudio.model.problems import unfilled_notices
 from bnstudio.text import counted, listing, names, quoted
 

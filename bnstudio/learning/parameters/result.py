@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bnstudio.model import Array, Network, Node
 from bnstudio.model.definitions.base import Definition
-from bnstudio.model.network import Network
-from bnstudio.model.node import Array, Node
 from bnstudio.text import counted, on_one_line, text_table
 
 _MOST_PRINTED = 50

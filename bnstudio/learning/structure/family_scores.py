@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from bnstudio.jobs import Job
 from bnstudio.learning.data.counting import cell_numbers
-from bnstudio.model.cases import MISSING, Cases, Codes, code_type
-from bnstudio.model.tables import Array
+from bnstudio.model import MISSING, Array, Cases, Codes
+from bnstudio.model.cases import code_type
 
 ScoreName = Literal["bic", "bdeu", "likelihood"]
 Parents = tuple[int, ...]

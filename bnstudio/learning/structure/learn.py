@@ -18,10 +18,9 @@ from bnstudio.learning.structure.family_scores import FamilyScores
 from bnstudio.learning.structure.options import SCORE_TITLES, Search, bare_network, first_arrows
 from bnstudio.learning.structure.structural_em import Completer
 from bnstudio.learning.structure.tabu import Arrows, Climber, Rules, parents_in
-from bnstudio.model.cases import MISSING, Cases, InvalidCases
+from bnstudio.model import MISSING, Cases, Network, Project
+from bnstudio.model.cases import InvalidCases
 from bnstudio.model.definitions.table import Table
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
 from bnstudio.text import counted, names, on_one_line, percentage
 
 MOST_VARIABLES = 1200

@@ -12,9 +12,8 @@ from bnstudio.inference.arguments import require_between, whole_number
 from bnstudio.learning.structure.cpdag import Arrow
 from bnstudio.learning.structure.family_scores import LARGEST_TABLE
 from bnstudio.learning.structure.tabu import Arrows, Rules
-from bnstudio.model.cases import Cases
-from bnstudio.model.network import MOST_PARENTS, Network
-from bnstudio.model.node import Node
+from bnstudio.model import Cases, Network, Node
+from bnstudio.model.network import MOST_PARENTS
 from bnstudio.text import counted, listing, quoted
 
 Method = Literal["tabu", "naive-bayes", "tan"]

@@ -7,8 +7,7 @@ import numpy as np
 from bnstudio.jobs import Job
 from bnstudio.learning.data.counting import cell_numbers, counts_in
 from bnstudio.learning.structure.tabu import Arrows, parents_in
-from bnstudio.model.cases import MISSING, Cases
-from bnstudio.model.tables import Array
+from bnstudio.model import MISSING, Array, Cases
 
 _DRAWS, _MOST_DRAWS, _ENOUGH_ROWS = 4, 40, 20_000
 """Each incomplete case is drawn several times, and more often where the cases are few."""

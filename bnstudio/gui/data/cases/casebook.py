@@ -12,9 +12,7 @@ from bnstudio.gui.context import Context
 from bnstudio.gui.data.cases.choices import Choices, recall, remember
 from bnstudio.gui.jobs.worker import LatestJobWorker
 from bnstudio.jobs import Job
-from bnstudio.model.cases import Cases
-from bnstudio.model.conditions import Conditions
-from bnstudio.model.network import Network
+from bnstudio.model import Cases, Conditions, Network
 
 WRITTEN_KINDS = {".csv": "CSV", ".tsv": "TSV", ".xlsx": "Excel workbook", ".cas": "Netica cases"}
 NO_CASES = "No cases are open. Drop a file of them on the window, or choose Data > Open Cases."

@@ -11,7 +11,7 @@ from PySide6.QtCore import QSettings
 from bnstudio.formats.cases.columns import CaseFile
 from bnstudio.formats.cases.matching import Matching, match
 from bnstudio.formats.cases.measures import intervals_of
-from bnstudio.model.network import Network
+from bnstudio.model import Network
 
 _SETTING = "case matches"
 _MOST_FILES = 20

@@ -20,7 +20,7 @@ from bnstudio.gui.widgets.layouts import column
 from bnstudio.gui.widgets.result_grid import Cells, Content, ResultGrid, cases_cell, listed, number
 from bnstudio.learning.data.discretise import MOST_STATES, Cut, parse_points
 from bnstudio.learning.data.nodes_from_columns import node_for
-from bnstudio.model.node import Array, Node
+from bnstudio.model import Array, Node
 from bnstudio.text import counted, names, quoted, short_number
 
 _METHODS = {

@@ -14,8 +14,7 @@ from bnstudio.gui.jobs.waiting import run_cancellable
 from bnstudio.gui.pages.page import Page
 from bnstudio.jobs import Job
 from bnstudio.learning.data.nodes_from_columns import node_for, recut, start_from
-from bnstudio.model.node import Node
-from bnstudio.model.project import Project
+from bnstudio.model import Node, Project
 from bnstudio.text import unused_name
 
 NewNodes = tuple[Sequence[Node], Sequence[str]]

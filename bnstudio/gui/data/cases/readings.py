@@ -9,7 +9,7 @@ from bnstudio.formats.cases.values import is_missing
 from bnstudio.gui.data.cases.choices import Choices
 from bnstudio.gui.data.cases.offers import node_offers
 from bnstudio.gui.widgets.result_grid import Cell, Content, number
-from bnstudio.model.cases import MISSING
+from bnstudio.model import MISSING
 from bnstudio.text import on_one_line, quoted
 
 

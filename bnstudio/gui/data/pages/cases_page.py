@@ -25,7 +25,7 @@ from bnstudio.gui.widgets.layouts import column, holding, row
 from bnstudio.gui.widgets.result_grid import Content, ResultGrid
 from bnstudio.jobs import Job
 from bnstudio.learning.parameters.result import cases_text
-from bnstudio.model.cases import Cases
+from bnstudio.model import Cases
 from bnstudio.text import counted, names, quoted
 
 _INVITATION = (

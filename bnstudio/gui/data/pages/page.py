@@ -21,8 +21,7 @@ from bnstudio.gui.data.panel import Data
 from bnstudio.gui.pages.page import Page
 from bnstudio.gui.widgets.basic import button
 from bnstudio.gui.widgets.layouts import Piece, column
-from bnstudio.model.cases import Cases
-from bnstudio.model.network import Network
+from bnstudio.model import Cases, Network
 
 Result = TypeVar("Result")
 

@@ -19,7 +19,7 @@ from bnstudio.learning.evaluation.metrics import Calibration, Roc, Score
 from bnstudio.learning.evaluation.predict import Predictions, predict
 from bnstudio.learning.evaluation.prediction_file import write_predictions
 from bnstudio.learning.parameters.result import cases_text
-from bnstudio.model.cases import MISSING
+from bnstudio.model import MISSING
 from bnstudio.text import percentage
 
 _CROSSING_TIP = (

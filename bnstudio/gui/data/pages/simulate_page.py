@@ -12,8 +12,7 @@ from bnstudio.gui.widgets.basic import button
 from bnstudio.gui.widgets.layouts import row
 from bnstudio.gui.widgets.result_grid import Cell, Content, ResultGrid
 from bnstudio.learning.data.simulate import Simulated, simulate
-from bnstudio.model.cases import MISSING, Cases
-from bnstudio.model.conditions import Conditions
+from bnstudio.model import MISSING, Cases, Conditions
 from bnstudio.text import counted, listing
 
 

@@ -19,8 +19,7 @@ from bnstudio.gui.widgets.result_grid import Cell, Cells, Content, ResultGrid, l
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.learning.structure.learn import Structure, find_structure
 from bnstudio.learning.structure.options import SCORE_TITLES, Method, Search
-from bnstudio.model.network import Network
-from bnstudio.model.project import Project
+from bnstudio.model import Network, Project
 from bnstudio.text import counted
 
 _METHODS: dict[Method, str] = {

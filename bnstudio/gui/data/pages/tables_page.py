@@ -17,8 +17,7 @@ from bnstudio.jobs import Job
 from bnstudio.learning.parameters.learn import learn_tables
 from bnstudio.learning.parameters.options import LearningOptions
 from bnstudio.learning.parameters.result import OVERWRITTEN, Iteration, Learnt
-from bnstudio.model.cases import Cases
-from bnstudio.model.network import Network
+from bnstudio.model import Cases, Network
 from bnstudio.text import counted, names
 
 _MILLISECONDS_BETWEEN_PLOTS = 120
