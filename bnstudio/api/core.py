@@ -1,31 +1,25 @@
 """Networks, their files, and the errors. Every name here is offered."""
 
-from bnstudio.drawing.export import save as save
-from bnstudio.errors import Error as Error
-from bnstudio.errors import FileError as FileError
-from bnstudio.errors import ImpossibleEvidence as ImpossibleEvidence
-from bnstudio.errors import InvalidNetwork as InvalidNetwork
-from bnstudio.errors import InvalidQuery as InvalidQuery
-from bnstudio.errors import NoEstimate as NoEstimate
-from bnstudio.errors import Notice as Notice
-from bnstudio.errors import TooCostly as TooCostly
-from bnstudio.errors import UnfinishedRow as UnfinishedRow
-from bnstudio.errors import UnsettledOrder as UnsettledOrder
-from bnstudio.formats.examples import example as example
-from bnstudio.formats.export.networkx_graph import to_networkx as to_networkx
-from bnstudio.formats.registry import load as load
-from bnstudio.formats.registry import load_project as load_project
-from bnstudio.inference.answers import Answer as Answer
-from bnstudio.inference.answers import Beliefs as Beliefs
-from bnstudio.inference.engine import Engine as Engine
-from bnstudio.model.conditions import Conditions as Conditions
-from bnstudio.model.definitions.noisy_max import NoisyMax as NoisyMax
-from bnstudio.model.exercise import Exercise as Exercise
-from bnstudio.model.markov import hidden_markov_model as hidden_markov_model
-from bnstudio.model.network import Network as Network
-from bnstudio.model.node import Node as Node
-from bnstudio.model.problems import problems as problems
-from bnstudio.model.project import Diagram as Diagram
-from bnstudio.model.project import Group as Group
-from bnstudio.model.project import Note as Note
-from bnstudio.model.project import Project as Project
+# ruff: noqa: F401
+from bnstudio.drawing.export import save
+from bnstudio.errors import (
+    Error,
+    FileError,
+    ImpossibleEvidence,
+    InvalidNetwork,
+    InvalidQuery,
+    NoEstimate,
+    Notice,
+    TooCostly,
+    UnfinishedRow,
+    UnsettledOrder,
+)
+from bnstudio.formats.examples import example
+from bnstudio.formats.export.networkx_graph import to_networkx
+from bnstudio.formats.registry import load, load_project
+from bnstudio.inference.answers import Answer, Beliefs
+from bnstudio.inference.engine import Engine
+from bnstudio.model import Conditions, Diagram, Exercise, Group, Network, Node, Note, Project
+from bnstudio.model.definitions.noisy_max import NoisyMax
+from bnstudio.model.markov import hidden_markov_model
+from bnstudio.model.problems import problems

@@ -7,7 +7,7 @@ from bnstudio.edits.evidence import carried_over
 from bnstudio.errors import InvalidNetwork
 from bnstudio.model import Node, Project
 from bnstudio.model.conditions import Condition, carried
-from bnstudio.model.definitions.base import Sources
+from bnstudio.model.definitions.following import Sources
 from bnstudio.model.network import require_room
 from bnstudio.text import quoted
 

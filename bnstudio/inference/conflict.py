@@ -168,7 +168,7 @@ class _Search:
                 self._interventions = before
 
     def _among(self, variables: Sequence[str]) -> Conditions:
-        kept = self._conditions.carried(dict(zip(variables, variables)))
+        kept = self._conditions.only(*variables)
         return Conditions(kept.evidence, kept.likelihoods, self._interventions)
 
     def _spend(self, work: int) -> None:

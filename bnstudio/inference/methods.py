@@ -14,7 +14,7 @@ from bnstudio.inference.query import Query
 from bnstudio.inference.solver import EXACT, InferenceOptions, Result, SolverInput
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model import Conditions, Given, Network
-from bnstudio.model.network import MOST_PARENTS, MOST_TABLE_ENTRIES
+from bnstudio.model.tables import MOST_PARENTS, MOST_TABLE_ENTRIES
 from bnstudio.text import big_number, names, quoted, suggestion
 
 

@@ -1,5 +1,6 @@
 """Immutable networks, projects and cases. The types that every layer uses are named here."""
 
+# ruff: noqa: F401
 from bnstudio.model.cases import MISSING, Cases, Codes
 from bnstudio.model.conditions import Conditions, Evidence, Given
 from bnstudio.model.exercise import Exercise
@@ -8,22 +9,3 @@ from bnstudio.model.network import Network
 from bnstudio.model.node import Node
 from bnstudio.model.project import Diagram, Group, Note, Point, Project
 from bnstudio.model.tables import Array
-
-__all__ = [
-    "EMPTY",
-    "MISSING",
-    "Array",
-    "Cases",
-    "Codes",
-    "Conditions",
-    "Diagram",
-    "Evidence",
-    "Exercise",
-    "Given",
-    "Group",
-    "Network",
-    "Node",
-    "Note",
-    "Point",
-    "Project",
-]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from bnstudio.errors import ImpossibleEvidence, InvalidQuery
-from bnstudio.model.definitions.base import Sources
+from bnstudio.model.definitions.following import Sources
 from bnstudio.model.frozen import EMPTY, Value, frozen
 from bnstudio.model.network import Network
 from bnstudio.text import counted, listing, names, quoted, short_number
@@ -150,17 +150,13 @@ class Conditions:
         for part in self.parts:
             part.check(network)
 
-    def only(self, variable: str) -> "Conditions":
-        return Conditions(parts=(part for part in self.parts if part.variable == variable))
+    def only(self, *variables: str) -> "Conditions":
+        kept = set(variables)
+        return Conditions(parts=(part for part in self.parts if part.variable in kept))
 
     def without(self, variables: Iterable[str]) -> "Conditions":
         dropped = set(variables)
         return replace(self, parts=tuple(p for p in self.parts if p.variable not in dropped))
-
-    def carried(self, kept: Mapping[str, str]) -> "Conditions":
-        """Those on the variables of `kept`, under the new names that it gives them."""
-        parts = (replace(p, variable=kept[p.variable]) for p in self.parts if p.variable in kept)
-        return replace(self, parts=tuple(parts))
 
     def __and__(self, other: "Conditions") -> "Conditions":
         """Both together. Two likelihoods multiply, and two findings must agree."""

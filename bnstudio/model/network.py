@@ -14,9 +14,7 @@ from bnstudio.model.definitions.base import Definition
 from bnstudio.model.definitions.family import Family
 from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.node import Node
-from bnstudio.model.tables import MOST_PARENTS as MOST_PARENTS
-from bnstudio.model.tables import MOST_TABLE_ENTRIES as MOST_TABLE_ENTRIES
-from bnstudio.model.tables import Array, fits_in_a_table
+from bnstudio.model.tables import MOST_PARENTS, MOST_TABLE_ENTRIES, Array, fits_in_a_table
 from bnstudio.text import big_number, counted, names, quoted, suggestion
 
 
@@ -147,14 +145,6 @@ class Network:
     def row(self, variable: str, parent_states: Sequence[int]) -> Array:
         """The row for these state numbers. It needs no full table that is too large to hold."""
         return self.node(variable).definition.row(self.family(variable), parent_states)
-
-    def row_states(self, variable: str, row: int) -> dict[str, str]:
-        """The parent states that row number `row` is for."""
-        states = {}
-        for parent in reversed(self.parents(variable)):
-            row, number = divmod(row, len(self.states(parent)))
-            states[parent] = self.states(parent)[number]
-        return dict(reversed(states.items()))
 
     def state_number(self, variable: str, state: str) -> int:
         node = self.node(variable)

@@ -116,7 +116,7 @@ def assert_table_matches(editor):
     ]
     for row in {0, len(rows) // 2, len(rows) - 1}:
         *cells, total = [model.index(row, at).data() for at in range(model.columnCount())]
-        assert cells[: len(parents)] == list(network.row_states(name, row).values())
+        assert cells[: len(parents)] == list(network.sheet(name).labels[row])
         if not network.sheet(name).filled[row]:
             assert (set(cells[len(parents) :]), total) == ({""}, "not filled in")
             continue

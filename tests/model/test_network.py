@@ -49,7 +49,7 @@ def test_a_table_has_its_parents_axes_and_then_its_own():
     assert network.variables == ("C", "A", "B")
     assert network.table("C").shape == (2, 3, 2)
     assert network.table("C")[1, 0, 0] == 0.3
-    assert network.row_states("C", 3) == {"A": "b", "B": "x"}
+    assert network.sheet("C").labels[3] == ("b", "x")
     assert network.table("B").tolist() == [1 / 3] * 3
 
 

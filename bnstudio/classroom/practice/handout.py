@@ -26,6 +26,7 @@ from bnstudio.documents.tree import (
 from bnstudio.errors import Error, InvalidQuery
 from bnstudio.jobs import UNWATCHED, Job
 from bnstudio.model import Exercise, Network, Project
+from bnstudio.model.definitions.sheet import Combinations
 from bnstudio.model.numbers import typed_text
 from bnstudio.model.problems import require_finished_rows, unfilled_notices
 from bnstudio.text import listing
@@ -136,9 +137,10 @@ def _tables(network: Network, variables: list[str], fractions: bool) -> list[Blo
 def _table(network: Network, variable: str, fractions: bool) -> Table:
     parents, states = network.parents(variable), network.states(variable)
     numbers = network.given_table(variable).reshape(-1, len(states))
+    labels = Combinations([network.states(parent) for parent in parents])
 
     def row(at: int) -> list[Inline]:
-        given = network.row_states(variable, at)
+        given = dict(zip(parents, labels[at]))
         if math.isnan(numbers[at, 0]):
             return [*given.values(), *["not filled in"] * len(states)]
         values = table_factor(network, variable, given, fractions=fractions).values

@@ -7,13 +7,7 @@ from collections.abc import Iterator
 
 from bnstudio.formats.common.identifiers import PLAIN, identifiers, with_identifiers
 from bnstudio.formats.common.properties import customary_properties, network_properties
-from bnstudio.formats.common.writing import (
-    WriteOptions,
-    Writing,
-    losses,
-    row_texts,
-    single_states,
-)
+from bnstudio.formats.common.writing import WriteOptions, Writing, losses, row_texts, single_states
 from bnstudio.model import Project
 
 _KEYWORDS = "network variable probability property type discrete default table"

@@ -6,11 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import SimpleNamespace
 
-from bnstudio.formats.common.writing import (
-    WriteOptions,
-    Writing,
-    losses,
-)
+from bnstudio.formats.common.writing import WriteOptions, Writing, losses
 from bnstudio.formats.workbook.clipboard import inert
 from bnstudio.inference.answers import Answer, Beliefs
 from bnstudio.model import EMPTY, Network, Project

@@ -8,12 +8,7 @@ import msgspec
 
 from bnstudio.formats.common.writing import WriteOptions, Writing
 from bnstudio.formats.native.definitions import FORMS, version_needed
-from bnstudio.formats.native.entries import (
-    ExerciseEntry,
-    GroupEntry,
-    NoteEntry,
-    ScenarioEntry,
-)
+from bnstudio.formats.native.entries import ExerciseEntry, GroupEntry, NoteEntry, ScenarioEntry
 from bnstudio.model import Conditions, Exercise, Node, Point, Project
 
 _json = json.JSONEncoder(ensure_ascii=False).encode

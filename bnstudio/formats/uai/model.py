@@ -8,12 +8,7 @@ import numpy as np
 from bnstudio.formats.common.assembly import Assembly, Draft, Family
 from bnstudio.formats.common.reading import PYAGRUM_DOUBT, Reading
 from bnstudio.formats.common.scanner import Scanner, token
-from bnstudio.formats.common.writing import (
-    WriteOptions,
-    Writing,
-    losses,
-    row_texts,
-)
+from bnstudio.formats.common.writing import WriteOptions, Writing, losses, row_texts
 from bnstudio.model import Array, Project
 from bnstudio.model.tables import misses_one
 from bnstudio.text import counted, quoted

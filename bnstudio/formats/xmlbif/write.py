@@ -5,12 +5,7 @@ from collections.abc import Iterator
 
 from bnstudio.formats.common.identifiers import TEXT, identifiers, with_identifiers
 from bnstudio.formats.common.properties import customary_properties, network_properties
-from bnstudio.formats.common.writing import (
-    WriteOptions,
-    Writing,
-    losses,
-    row_texts,
-)
+from bnstudio.formats.common.writing import WriteOptions, Writing, losses, row_texts
 from bnstudio.formats.common.xml_tree import escaped
 from bnstudio.formats.xmlbif.read import WEKA_INTERVAL
 from bnstudio.model import Project

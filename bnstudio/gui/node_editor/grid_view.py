@@ -7,7 +7,7 @@ from bnstudio.gui.node_editor.header import Corner, RowLabels, StateHeader
 from bnstudio.gui.node_editor.model import GridModel
 from bnstudio.gui.shell.theme import Theme
 from bnstudio.gui.widgets.typed_text import Editable
-from bnstudio.model.network import MOST_PARENTS
+from bnstudio.model.tables import MOST_PARENTS
 
 _WIDEST_COLUMN = 170
 _MOST_COLUMNS_MEASURED = 300

@@ -13,7 +13,7 @@ from bnstudio.learning.structure.cpdag import Arrow
 from bnstudio.learning.structure.family_scores import LARGEST_TABLE
 from bnstudio.learning.structure.tabu import Arrows, Rules
 from bnstudio.model import Cases, Network, Node
-from bnstudio.model.network import MOST_PARENTS
+from bnstudio.model.tables import MOST_PARENTS
 from bnstudio.text import counted, listing, quoted
 
 Method = Literal["tabu", "naive-bayes", "tan"]

@@ -8,14 +8,9 @@ from typing import Self
 import numpy as np
 
 from bnstudio.errors import InvalidNetwork, UnsettledOrder
-from bnstudio.model.definitions.base import (
-    Definition,
-    ParentDistribution,
-    Piece,
-    Sources,
-    renumbered,
-)
+from bnstudio.model.definitions.base import Definition, ParentDistribution, Piece
 from bnstudio.model.definitions.family import Family, Variable
+from bnstudio.model.definitions.following import Sources, renumbered
 from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.definitions.state_order import (
     Order,

@@ -11,17 +11,9 @@ from typing import Literal, NamedTuple, Self, get_args
 import numpy as np
 
 from bnstudio.errors import InvalidNetwork
-from bnstudio.model.definitions.base import (
-    Definition,
-    ParentDistribution,
-    Piece,
-    Sources,
-    averaged,
-    renumbered,
-    restated,
-    tidied,
-)
+from bnstudio.model.definitions.base import Definition, ParentDistribution, Piece
 from bnstudio.model.definitions.family import Family, Variable
+from bnstudio.model.definitions.following import Sources, averaged, renumbered, restated, tidied
 from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.definitions.state_order import Order, settled_order, state_numbers
 from bnstudio.model.rows import Cells, scaled, unfinished

@@ -8,10 +8,9 @@ from typing import Any, Self
 import numpy as np
 
 from bnstudio.errors import InvalidNetwork
-from bnstudio.model.definitions.base import (
-    Definition,
-    ParentDistribution,
-    Piece,
+from bnstudio.model.definitions.base import Definition, ParentDistribution, Piece
+from bnstudio.model.definitions.family import Family
+from bnstudio.model.definitions.following import (
     Sources,
     averaged,
     renumbered,
@@ -19,7 +18,6 @@ from bnstudio.model.definitions.base import (
     taken,
     tidied,
 )
-from bnstudio.model.definitions.family import Family
 from bnstudio.model.definitions.sheet import Sheet
 from bnstudio.model.definitions.state_order import (
     Order,

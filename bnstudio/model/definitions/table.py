@@ -9,15 +9,9 @@ from typing import Any, Self
 import numpy as np
 
 from bnstudio.errors import InvalidNetwork
-from bnstudio.model.definitions.base import (
-    Definition,
-    ParentDistribution,
-    Sources,
-    averaged,
-    restated,
-    taken,
-)
+from bnstudio.model.definitions.base import Definition, ParentDistribution
 from bnstudio.model.definitions.family import Family
+from bnstudio.model.definitions.following import Sources, averaged, restated, taken
 from bnstudio.model.definitions.sheet import Combinations, Sheet
 from bnstudio.model.definitions.state_order import Order
 from bnstudio.model.tables import (
