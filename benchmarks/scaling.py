@@ -42,7 +42,8 @@ def load_and_answer(network, folder):
     bnstudio.save(network, path)
     seconds, before, peak = in_own_process(f"""
 import time, psutil, charset_normalizer
-import bnstudio.api.core, bnstudio.api.queries, bnstudio.formats.native
+import bnstudio.api.core, bnstudio.api.queries
+import bnstudio.formats.native.read, bnstudio.formats.native.write
 before, start = psutil.Process().memory_info().rss, time.perf_counter()
 network = bnstudio.load({str(path)!r})
 bnstudio.posteriors(network, dict.fromkeys(network.variables[1::3], "a"))

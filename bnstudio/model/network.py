@@ -230,7 +230,11 @@ def nodes_by_name(nodes: Iterable[Node]) -> dict[str, Node]:
 
 
 def family_of(node: Node, nodes: Mapping[str, Node]) -> Family:
-    return Family(node, tuple(map(nodes.__getitem__, node.parents)))
+    try:
+        return Family(node, tuple(map(nodes.__getitem__, node.parents)))
+    except KeyError:
+        family_shape(node, nodes)  # Names the parent that is missing.
+        raise
 
 
 def family_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from bnstudio.errors import InvalidNetwork
@@ -179,7 +180,7 @@ class Node:
 
     def same_model(self, other: "Node") -> bool:
         """Whether the two differ in nothing but their words."""
-        return self is other or self._values[:-1] == other._values[:-1]
+        return self is other or _model_of(self) == _model_of(other)
 
     def defined(self, definition: Definition) -> "Node":
         """The same node with another definition, which its network will check."""
@@ -197,12 +198,11 @@ class Node:
         parents = self.parents if parents is None else tuple(parents)
         return replace(self, parents=parents, definition=definition, words=words)
 
-    @property
-    def _values(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, each.name) for each in fields(self))
-
     def __hash__(self) -> int:
         return hash((self.name, self.states, self.parents))
+
+
+_model_of = attrgetter(*(each.name for each in fields(Node) if each.name != "words"))
 
 
 def _definition_of(name: str, table: Any, noisy: NoisyMax | None, certain: bool) -> Definition:

@@ -6,6 +6,7 @@ NaN leaves the model: `uniform_where_unfilled` makes the numbers that the rest o
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,12 @@ LARGEST_NUMBER = 1e100
 def row_sums(table: Array) -> Array:
     # A product with ones is many times faster than sum() along a short last axis.
     width = table.shape[-1]
-    return table.reshape(-1, width) @ np.ones(width)
+    return table.reshape(-1, width) @ _ones(width)
+
+
+@lru_cache(64)
+def _ones(width: int) -> Array:
+    return np.ones(width)
 
 
 def misses_one(sums: Array) -> NDArray[np.bool_]:
@@ -65,7 +71,7 @@ def read_only(numbers: Array) -> Array:
 
 def frozen_rows(rows: Any, what: str, width: int = 0, node: str | None = None) -> Array:
     """A read-only copy of given rows, in which a row of None or NaN is not filled in."""
-    if type(rows) in (list, tuple) and any(row is None for row in rows):
+    if type(rows) in (list, tuple) and type(None) in map(type, rows):
         width = width or max(map(np.size, rows))
         rows = [[math.nan] * width if row is None else row for row in rows]
     return frozen_numbers(rows, what, node, gaps=True)

@@ -76,13 +76,16 @@ def blocks_of(compiled: Compiled) -> list[Block]:
         node, _, first_row = compiled.origin(variable)
         if first_row is not None and width > 1:
             blocks.append(Block(node, first_row, variable, compiled.table(variable).size, width))
-    return sorted(blocks, key=lambda block: (compiled.network.numbers[block.node], block.first_row))
+    if len(compiled.sizes) > len(numbers := compiled.network.numbers):
+        blocks.sort(key=lambda block: (numbers[block.node], block.first_row))
+    return blocks
 
 
 def left_out_notices(compiled: Compiled, blocks: Iterable[Block]) -> tuple[str, ...]:
     """A notice that names the nodes with no parameter to vary, unless an intervention is why."""
-    covered = {block.node for block in blocks} | compiled.conditions.interventions.keys()
-    nodes = [n for n in compiled.network.nodes if n.name not in covered and len(n.states) > 1]
+    nodes = [n for n in compiled.network.nodes if not n.definition.table_is_parameters]
+    covered = {b.node for b in blocks} | compiled.conditions.interventions.keys() if nodes else ()
+    nodes = [n for n in nodes if n.name not in covered and len(n.states) > 1]
     if not nodes:
         return ()
     left_out = listing((f"{quoted(node.name)} ({node.definition.title})" for node in nodes), 20)

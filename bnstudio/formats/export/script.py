@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
 
+import msgspec
 import numpy as np
 
 from bnstudio.errors import FileError
@@ -12,7 +13,6 @@ from bnstudio.formats.common.writing import (
     WriteOptions,
     Writing,
     losses,
-    row_texts,
 )
 from bnstudio.model import Conditions, Diagram, Exercise, Group, Node, Note, Project
 from bnstudio.model.definitions.base import Definition
@@ -56,8 +56,6 @@ def _source(value: object) -> str:
             rest = {"parents": value.parents, "definition": value.definition}
             numbers = {"intervals": value.intervals, "state_moments": value.state_moments}
             return _call("Node", [value.name, value.states], rest | numbers | value.words._asdict())
-        case Definition():
-            return _call(type(value).__name__, value.arguments, {})
         case Conditions():
             parts = value.evidence, value.likelihoods, value.interventions
             return _call("Conditions", parts, {"broken": value.broken})
@@ -67,17 +65,22 @@ def _source(value: object) -> str:
         case Note() | Group():
             return _call(type(value).__name__, value, {})
         case np.ndarray() if value.ndim > 1:
-            rows = row_texts(value.reshape(-1, value.shape[-1]), ", ")
-            return _bracketed("[", [f"[{row}]" for row in rows], "]")
+            # JSON spells floats as Python does, and its encoder is several times as fast as repr.
+            packed = msgspec.json.encode(value.reshape(-1, value.shape[-1]).tolist()).decode()
+            rows = packed[1:-1].replace("null", "nan").replace(",", ", ").replace("], [", "]|[")
+            return _bracketed("[", rows.split("|"), "]")
         case np.ndarray() | np.generic():
             return repr(value.tolist())
+        case tuple():
+            items = [repr(item) if type(item) is str else _source(item) for item in value]
+            return _bracketed("(", items, ")")
+        case list() | frozenset():
+            members = value if isinstance(value, list) else sorted(value)
+            return _bracketed("[", map(_source, members), "]")
+        case Definition():
+            return _call(type(value).__name__, value.arguments, {})
         case Mapping():
             return _bracketed("{", [f"{key!r}: {_source(v)}" for key, v in value.items()], "}")
-        case tuple():
-            return _bracketed("(", map(_source, value), ")")
-        case list() | frozenset():
-            items = value if isinstance(value, list) else sorted(value)
-            return _bracketed("[", map(_source, items), "]")
     return repr(value)
 
 
@@ -93,9 +96,10 @@ def _keywords(values: Mapping[str, object]) -> list[str]:
 def _bracketed(opening: str, items: Iterable[str], closing: str) -> str:
     """The items on one line if they fit, or else each on its own."""
     items = list(items)
-    line = ", ".join(items) + ("," if opening == "(" and len(items) == 1 else "")
-    if len(line) <= _LONGEST_LINE and "\n" not in line:
-        return f"{opening}{line}{closing}"
+    if sum(map(len, items)) + 2 * len(items) - 2 <= _LONGEST_LINE:
+        line = ", ".join(items) + ("," if opening == "(" and len(items) == 1 else "")
+        if "\n" not in line:
+            return f"{opening}{line}{closing}"
     body = ",\n".join(items).replace("\n", "\n    ")
     return f"{opening}\n    {body},\n{closing}"
 

@@ -1,8 +1,10 @@
 """Each kind of node in the project's own JSON format: its keys, read and written."""
 
+import itertools
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,8 +37,8 @@ class Form(NamedTuple):
 
 
 def read_definition(entry: NodeEntry, family: Family) -> Definition:
-    present = [form for form in FORMS.values() if getattr(entry, form.key) not in (None, False)]
-    if entry.deterministic and entry.table is not None:
+    present = list(itertools.compress(FORMS.values(), _keys_of(entry)))
+    if entry.deterministic and entry.table:
         present.remove(FORMS[Table])
     if len(present) > 1:
         keys = names(form.key for form in present)
@@ -175,6 +177,7 @@ FORMS: Mapping[type[Definition], Form] = {
     Gate: Form("gate", 2, _read_gate, _write_gate),
     Interpolated: Form("interpolated", 2, _read_interpolated, _write_interpolated),
 }
+_keys_of = attrgetter(*(form.key for form in FORMS.values()))
 
 
 def _rows(given: Array) -> list[list[float] | None]:

@@ -26,7 +26,7 @@ from bnstudio.formats.native.entries import (
     ScenarioEntry,
 )
 from bnstudio.model import Conditions, Diagram, Exercise, Group, Network, Node, Note, Project
-from bnstudio.model.network import family_of, family_shape, nodes_by_name
+from bnstudio.model.network import family_of, nodes_by_name
 from bnstudio.model.node import NO_WORDS, Words
 from bnstudio.text import quoted, suggestion
 
@@ -121,7 +121,6 @@ def _nodes(entries: list[NodeEntry]) -> Iterator[Node]:
     bare = list(map(_bare_node, entries))
     by_name = nodes_by_name(bare)
     for entry, node in zip(entries, bare):
-        family_shape(node, by_name)  # Names a parent that is missing.
         yield node.defined(read_definition(entry, family_of(node, by_name)))
 
 

@@ -183,7 +183,7 @@ class Definition(ABC):
     @property
     def arguments(self) -> tuple[Any, ...]:
         """What to call its class with, to make it again."""
-        return tuple(getattr(self, each.name) for each in fields(self))
+        return tuple([getattr(self, each.name) for each in fields(self)])
 
 
 def _same(one: object, other: object) -> bool:

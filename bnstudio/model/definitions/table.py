@@ -84,8 +84,9 @@ class Table(Definition):
         if found == (rows, width) or (rows == 1 and found == (width,)):
             # The numbers were checked already, and a file's every table comes this way.
             table = object.__new__(type(self))
-            arrays = {k: v.reshape(shape) for k, v in vars(self).items() if type(v) is np.ndarray}
-            vars(table).update(vars(self), **arrays, shape=shape)
+            ready = None if self.ready is None else self.ready.reshape(shape)
+            vars(table).update(given=self.given.reshape(shape), ready=ready, shape=shape)
+            vars(table).update(filled_in=self.filled_in, unfinished_rows=self.unfinished_rows)
             return table
         why = f"one for each combination of {names(family.parent_names)}"
         has = f"the shape {found}" if len(found) > 2 else counted(math.prod(found[:-1]), "row")
