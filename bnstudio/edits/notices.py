@@ -13,8 +13,8 @@ def consequences(before: Project, after: Project) -> tuple[str, ...]:
     if gaps := [now.name for was, now in pairs if _has_new_gaps(was, now, before, after)]:
         notices.append(f"Some rows of {names(gaps)} are not filled in now, and count as uniform.")
     for was, now in pairs:
-        shapes = old.shape(now.name)[:-1], new.shape(now.name)[:-1]
-        if shapes[0] != shapes[1] and type(was.definition) is type(now.definition):
+        reshaped = old.shape(now.name) != new.shape(now.name)
+        if reshaped and type(was.definition) is type(now.definition):
             notices += now.definition.remarks(was.definition, new.family(now.name))
     if bare := [now.name for was, now in pairs if _cites(was) and not _cites(now)]:
         notices.append(f"The numbers of {names(bare)} are new, so their source was removed.")

@@ -56,6 +56,12 @@ def test_a_lost_cause_joins_the_leak():
     assert bnstudio.ask(after, "Damage")["true"] == pytest.approx(1 - 0.98 * (1 - 0.009))
 
 
+def test_a_noisy_nodes_new_state_is_ranked_in_the_open():
+    noisy = bnstudio.noisy_or(QUAKE, "Damage", {"Quake": 0.9})
+    with pytest.warns(Notice, match="now run false < slight < true"):
+        bnstudio.add_state(noisy, "Damage", "slight")
+
+
 def test_an_interpolation_sums_a_lost_parent_out_of_its_two_rows():
     one = bnstudio.interpolated(QUAKE, "Damage", {"true": 0.9}, {"true": 0.01})
     two = bnstudio.add_arrow(QUAKE.with_nodes(binary("Old", [], 0.2)), "Old", "Damage")

@@ -166,7 +166,7 @@ class Definition(ABC):
     def with_states(self, sources: Sources) -> Self: ...
 
     def remarks(self, before: Self, family: Family) -> list[str]:
-        """What the user should be told, now that its parents or their states have changed."""
+        """What the user should be told, now that its parents or some states have changed."""
         return []
 
     def __eq__(self, other: object) -> bool:

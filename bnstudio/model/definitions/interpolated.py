@@ -189,7 +189,7 @@ class Interpolated(Definition):
         if gained and self._top_score < before._top_score:
             fate = "are now means over" if moved else "stay as typed, and now hold in all"
             return [f"The best and worst rows of {name} {fate} the lost parent's states."]
-        if moved:
+        if moved and self.ends.shape == before.ends.shape:
             return [f"The best and worst rows of {name} are now those of the states that are left."]
         pairs = () if gained else zip(self.influences, before.influences)
         if any(now.weight and 2 < len(now.order) < len(was.order) for now, was in pairs):

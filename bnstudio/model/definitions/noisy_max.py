@@ -227,10 +227,13 @@ class NoisyMax(Definition):
         return self._of_rows(rows, self.shape, ranking)
 
     def remarks(self, before: Self, family: Family) -> list[str]:
-        if np.array_equal(self.leak, before.leak, equal_nan=True):
+        name = quoted(family.node.name)
+        if len(self.leak) > len(before.leak):
+            order = " < ".join(family.node.states[state] for state in reversed(self.ranking))
+            return [f"The states of {name} now run {order}. Check the new one's place."]
+        if len(self.causes) >= len(before.causes) or np.array_equal(self.leak, before.leak, True):
             return []
         was, now = (f"{1 - noisy.leak[self.absent]:.4g}" for noisy in (before, self))
-        name = quoted(family.node.name)
         return [f"The leak of {name} takes in the lost cause, and goes from {was} to {now}."]
 
     @classmethod
