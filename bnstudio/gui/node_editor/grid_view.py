@@ -70,7 +70,7 @@ class GridView(QTableView, Editable):
         ]
         for column, wanted in zip(columns, widths):
             self.setColumnWidth(column, max(wanted, usual))
-        last = metrics.horizontalAdvance("0.0000000 ≠ 1")
+        last = max(map(metrics.horizontalAdvance, ("0.0000000 ≠ 1", f"{grid.last_title}    ")))
         self.setColumnWidth(columns.stop, max(last, *widths) if grid.sheet.certain else last)
         cases = self.fontMetrics().horizontalAdvance("100,000.5") + 10
         self.setColumnWidth(columns.stop + 1, cases)
