@@ -218,9 +218,9 @@ def _defined(
     node = old.recomputed(definition, parents)
     if old.definition.blank:
         node = replace(node, words=old.words)
-    elif node.words != old.words:
-        warn([f"The numbers of {quoted(variable)} are new, so their source was removed."])
-    return like(content, edits.with_nodes(project, node))
+    edited = edits.with_nodes(project, node)
+    warn(edits.consequences(project, edited))
+    return like(content, edited)
 
 
 def _require_parents(node: Node, purpose: str, mentioned: Collection[str]) -> None:

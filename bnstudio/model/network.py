@@ -232,21 +232,23 @@ def nodes_by_name(nodes: Iterable[Node]) -> dict[str, Node]:
 def family_of(node: Node, nodes: Mapping[str, Node]) -> Family:
     try:
         return Family(node, tuple(map(nodes.__getitem__, node.parents)))
-    except KeyError:
-        family_shape(node, nodes)  # Names the parent that is missing.
-        raise
+    except KeyError as missing:
+        raise _no_such_parent(node, missing.args[0], nodes) from None
 
 
 def family_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:
     try:
         return (*[len(nodes[parent].states) for parent in node.parents], len(node.states))
     except KeyError as missing:
-        [parent] = missing.args
-        raise InvalidNetwork(
-            f"{quoted(node.name)} has the parent {quoted(parent)}, but no node has that name."
-            + suggestion(parent, nodes.keys() - {node.name}),
-            node.name,
-        ) from None
+        raise _no_such_parent(node, missing.args[0], nodes) from None
+
+
+def _no_such_parent(node: Node, parent: str, nodes: Mapping[str, Node]) -> InvalidNetwork:
+    return InvalidNetwork(
+        f"{quoted(node.name)} has the parent {quoted(parent)}, but no node has that name."
+        + suggestion(parent, nodes.keys() - {node.name}),
+        node.name,
+    )
 
 
 def table_shape(node: Node, nodes: Mapping[str, Node]) -> tuple[int, ...]:

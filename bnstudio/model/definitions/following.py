@@ -27,8 +27,8 @@ def restated(given: Array, sources: Sources) -> Array:
     rows = taken(given, sources, -1, new=0)
     gone = np.delete(given, [source for source in sources if source is not None], axis=-1)
     lost_some = gone.any(axis=-1) & ~misses_one(given.sum(axis=-1))
+    kept = rows.sum(axis=-1)
     rows[lost_some] = scaled(rows[lost_some])
-    kept = taken(given, sources, -1, new=0).sum(axis=-1)
     rows[np.isnan(kept) | (gone.any(axis=-1) & (kept == 0))] = np.nan
     return rows
 

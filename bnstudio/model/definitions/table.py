@@ -40,20 +40,23 @@ class Table(Definition):
 
     def __init__(self, given: Any = None, *, node: str | None = None) -> None:
         """`node` serves only to name a faulty table."""
-        if given is not None:
-            what = f"the table of {quoted(node)}" if node else "the table"
-            given = frozen_rows(given, what, node=node)
-            if not given.size:
-                raise InvalidNetwork(f"T{what[1:]} has the wrong shape: it is empty.", node)
-            sums = row_sums(given)
-            if np.abs(sums - 1).max() <= 1e-15:
-                known = {"shape": given.shape, "filled_in": True, "unfinished_rows": ()}
-                vars(self).update(known, given=given, ready=given)
-                return
-        vars(self).update(given=None if given is None or np.isnan(sums).all() else given)
-        if self.given is not None and not self.unfinished_rows:
-            shares = self._table / row_sums(self._table).reshape(*given.shape[:-1], 1)
-            vars(self).update(ready=read_only(shares))
+        vars(self).update(given=None)
+        if given is None:
+            return
+        what = f"the table of {quoted(node)}" if node else "the table"
+        given = frozen_rows(given, what, node=node)
+        if not given.size:
+            raise InvalidNetwork(f"T{what[1:]} has the wrong shape: it is empty.", node)
+        sums = row_sums(given)
+        if np.abs(sums - 1).max() <= 1e-15:
+            # The usual case, in which the cached answers are known already.
+            vars(self).update(given=given, ready=given, shape=given.shape)
+            vars(self).update(filled_in=True, unfinished_rows=())
+        elif not np.isnan(sums).all():
+            vars(self).update(given=given)
+            if not self.unfinished_rows:
+                shares = self._table / row_sums(self._table).reshape(*given.shape[:-1], 1)
+                vars(self).update(ready=read_only(shares))
 
     @cached_property
     def shape(self) -> tuple[int, ...] | None:
