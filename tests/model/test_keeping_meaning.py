@@ -3,12 +3,14 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 import bnstudio
 from bnstudio import Conditions, Diagram, Exercise, Group, Network, Node, Notice, Project, edits
+from bnstudio.edits import summing_out
 from bnstudio.edits.invalidation import invalidation_between
 from tests.support import binary, brute_force, random_network
 
@@ -47,6 +49,21 @@ def test_a_parent_with_no_numbers_leaves_rows_to_fill_in_but_another_such_parent
         assert not bnstudio.remove_node(unknown, "Quake").node("Damage").filled_in
     wider = bnstudio.add_arrow(QUAKE.with_nodes(Node("Wind", ["a", "b"])), "Wind", "Damage")
     assert bnstudio.remove_node(wider, "Quake").rows("Damage")[:, 0].tolist() == [0.0189] * 2
+
+
+def test_removing_a_parent_takes_no_more_queries_for_many_more_ancestors_with_gaps(monkeypatch):
+    queries = Mock(wraps=summing_out.joint_answer)
+    monkeypatch.setattr(summing_out, "joint_answer", queries)
+
+    def queries_below(count):
+        states = ["true", "false"]
+        chain = [Node(f"N{n}", states, [f"N{n - 1}"], [[0.9, 0.1], None]) for n in range(1, count)]
+        network = Network([binary("N0", [], 0.5), *chain, binary("Y", [chain[-1].name], 0.9, 0.1)])
+        queries.reset_mock()
+        assert not edits.remove(Project(network), [chain[-1].name]).network.node("Y").filled_in
+        return queries.call_count
+
+    assert queries_below(300) < queries_below(10)
 
 
 def test_a_lost_cause_joins_the_leak():
